@@ -1,0 +1,88 @@
+// Package backend states what the engine asks of a processor: the work whose
+// cost grows with the square of the number of rows. Packages cpu and gpu meet it.
+package backend
+
+import (
+	"context"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Backend computes over pairs of rows. Its methods are safe for concurrent use,
+// stop soon after a cancel, and return the same bytes at any thread count.
+type Backend interface {
+	// Name is "cpu" or "gpu".
+	Name() string
+
+	// Nearest lists the k nearest rows of p for each query, exactly as
+	// Points.Distance ranks them, with ties to the lower index. Nil queries
+	// stand for p's own rows, each of which then leaves itself out.
+	Nearest(ctx context.Context, p Points, queries *mat.Dense, k int) (*Neighbors, error)
+
+	// Within returns, in row i, the distance to every other row that lies at
+	// most radius[i] from it. Columns ascend, and a distance of zero is stored.
+	Within(ctx context.Context, p Points, radius []float64) (*sparse.CSR, error)
+
+	// Pairwise returns the matrix of e for all pairs of p's rows.
+	Pairwise(ctx context.Context, p Points, e Entry) (Matrix, error)
+
+	// Cross fills dst with e between each query and each row of p, one query after another.
+	Cross(ctx context.Context, dst []float32, p Points, queries *mat.Dense, e Entry) error
+
+	// Geodesics returns the squared lengths of all shortest paths in a
+	// connected graph, given as the symmetric matrix of its edge lengths.
+	Geodesics(ctx context.Context, graph *sparse.CSR) (Matrix, error)
+}
+
+// Matrix is a symmetric float32 matrix with a zero diagonal. It stays in the
+// memory of the back end that made it, and is safe for concurrent use.
+type Matrix interface {
+	// Size is the number of rows.
+	Size() int
+	// Apply multiplies the matrix by each of the vectors that src holds end to
+	// end. A few vectors cost little more than one.
+	Apply(ctx context.Context, dst, src []float64) error
+	// Release frees the matrix, which must not be used again.
+	Release()
+}
+
+// Neighbors lists K rows for each query, nearest first.
+type Neighbors struct {
+	K        int
+	Index    []int32
+	Distance []float64
+}
+
+// NewNeighbors allocates the lists of n queries.
+func NewNeighbors(n, k int) *Neighbors {
+	return &Neighbors{K: k, Index: make([]int32, n*k), Distance: make([]float64, n*k)}
+}
+
+// Len is the number of queries.
+func (nb *Neighbors) Len() int {
+	if nb.K == 0 {
+		return 0
+	}
+	return len(nb.Index) / nb.K
+}
+
+// Row returns views of the list of query i.
+func (nb *Neighbors) Row(i int) (index []int32, distance []float64) {
+	lo, hi := i*nb.K, (i+1)*nb.K
+	return nb.Index[lo:hi:hi], nb.Distance[lo:hi:hi]
+}
+
+// First returns the k nearest of each list: nb itself if it has no more.
+func (nb *Neighbors) First(k int) *Neighbors {
+	if k >= nb.K {
+		return nb
+	}
+	first := NewNeighbors(nb.Len(), k)
+	for i := range nb.Len() {
+		index, distance := nb.Row(i)
+		copy(first.Index[i*k:], index[:k])
+		copy(first.Distance[i*k:], distance[:k])
+	}
+	return first
+}
