@@ -1,0 +1,96 @@
+package neighbors
+
+import (
+	"github.com/james-bowman/sparse"
+
+	"github.com/unroll-app/unroll/compute/backend"
+)
+
+// Pieces gives each row the number of its connected piece. Pieces are numbered
+// in the order of their first rows.
+func Pieces(g *sparse.CSR) (piece []int, count int) {
+	// Union-find reads the edges in storage order, where a search would jump about.
+	raw := g.RawMatrix()
+	parent := make([]int32, raw.I)
+	root := func(i int32) int32 {
+		for parent[i] != i {
+			parent[i] = parent[parent[i]]
+			i = parent[i]
+		}
+		return i
+	}
+	for i := range raw.I {
+		first := int32(i)
+		parent[i] = first
+		for _, j := range raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]] {
+			if j >= i {
+				break
+			}
+			other := root(int32(j))
+			parent[max(first, other)] = min(first, other)
+			first = min(first, other)
+		}
+	}
+	piece = make([]int, raw.I)
+	for i, above := range parent {
+		if int(above) == i {
+			piece[i] = count
+			count++
+		} else {
+			piece[i] = piece[above]
+		}
+	}
+	return piece, count
+}
+
+// ClosedGroups counts the strongly connected groups of the directed graph that
+// no edge leaves. Each gives LLE's matrix one null vector.
+func ClosedGroups(nb *backend.Neighbors) int {
+	// This is Tarjan's search, cut short at the first edge to a finished row:
+	// all rows still open can reach that row, so none is in a closed group.
+	const unseen, finished = 0, -1
+	type frame struct{ row, slot, low int32 }
+	var (
+		rank   = make([]int32, nb.Len()) // of an open row, its place in open, from 1
+		open   []int32
+		path   []frame
+		groups int
+	)
+	enter := func(row int32) {
+		open = append(open, row)
+		rank[row] = int32(len(open))
+		path = append(path, frame{row: row, low: rank[row]})
+	}
+	for first := range rank {
+		if rank[first] != unseen {
+			continue
+		}
+		for enter(int32(first)); ; {
+			top := &path[len(path)-1]
+			if int(top.slot) == nb.K {
+				if top.low == rank[top.row] {
+					groups++
+					break
+				}
+				path = path[:len(path)-1]
+				path[len(path)-1].low = min(path[len(path)-1].low, top.low)
+				continue
+			}
+			next := nb.Index[int(top.row)*nb.K+int(top.slot)]
+			top.slot++
+			if rank[next] == finished {
+				break
+			}
+			if rank[next] == unseen {
+				enter(next)
+			} else {
+				top.low = min(top.low, rank[next])
+			}
+		}
+		for _, row := range open {
+			rank[row] = finished
+		}
+		open, path = open[:0], path[:0]
+	}
+	return groups
+}
