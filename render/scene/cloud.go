@@ -1,0 +1,93 @@
+package scene
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/render/camera"
+)
+
+// Cloud holds one position for each row, centred and scaled alike on all axes
+// to fit in [−1, 1]³. Making one takes time in proportion to the rows.
+type Cloud struct {
+	// Points holds NaN for a row that has no place.
+	Points []camera.Vec
+	Box    camera.Box
+	// Dims is the number of axes in use, from 1 to 3.
+	Dims int
+	// Unit is the length, in the data's own units, of one unit of Points.
+	Unit float64
+
+	placed int
+}
+
+// NewCloud takes up to three columns of x as axes: the first three, if none are
+// named. A row that is not finite in all of them has no place.
+func NewCloud(x mat.Matrix, columns ...int) *Cloud {
+	n, width := x.Dims()
+	if len(columns) == 0 {
+		columns = []int{0, 1, 2}[:min(width, 3)]
+	}
+	return newCloud(n, len(columns), func(row int) (p [3]float64) {
+		for axis, column := range columns {
+			p[axis] = x.At(row, column)
+		}
+		return p
+	})
+}
+
+// newCloud centres in float64, so that a shape far from the origin keeps its detail.
+func newCloud(n, dims int, position func(row int) [3]float64) *Cloud {
+	c := &Cloud{Points: make([]camera.Vec, n), Dims: dims}
+	var lo, hi [3]float64
+	for row := range n {
+		p := position(row)
+		if !finite(p) {
+			continue
+		}
+		if c.placed++; c.placed == 1 {
+			lo, hi = p, p
+		}
+		for axis, v := range p {
+			lo[axis], hi[axis] = min(lo[axis], v), max(hi[axis], v)
+		}
+	}
+	var centre, half [3]float64
+	for axis := range centre {
+		centre[axis], half[axis] = lo[axis]/2+hi[axis]/2, hi[axis]/2-lo[axis]/2
+	}
+	if c.Unit = max(half[0], half[1], half[2]); c.Unit == 0 {
+		c.Unit, half = 1, [3]float64{1, 1, 1}
+	}
+	for axis := range dims {
+		c.Box.Half[axis] = float32(half[axis] / c.Unit)
+	}
+	if dims == 3 {
+		c.Box.Solid = 1
+	}
+	nan := float32(math.NaN())
+	for row := range n {
+		c.Points[row] = camera.Vec{nan, nan, nan}
+		if p := position(row); finite(p) {
+			for axis, v := range p {
+				c.Points[row][axis] = float32((v - centre[axis]) / c.Unit)
+			}
+		}
+	}
+	return c
+}
+
+// Len is the number of rows, placed or not.
+func (c *Cloud) Len() int { return len(c.Points) }
+
+// Has reports whether a row exists and has a place.
+func (c *Cloud) Has(row int) bool {
+	return row >= 0 && row < len(c.Points) && !math.IsNaN(float64(c.Points[row][0]))
+}
+
+func finite(p [3]float64) bool {
+	return math.Abs(p[0]) <= math.MaxFloat64 && math.Abs(p[1]) <= math.MaxFloat64 && math.Abs(p[2]) <= math.MaxFloat64
+}
+
+func widen(v camera.Vec) [3]float64 { return [3]float64{float64(v[0]), float64(v[1]), float64(v[2])} }

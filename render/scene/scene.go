@@ -1,0 +1,121 @@
+// Package scene describes a picture of a point cloud as plain data, and answers
+// what can be asked of it without drawing: what lies where, and under the pointer.
+//
+// Whatever a Scene points to must not change once made. Renderers know clouds,
+// colourings, selections and lines by their addresses, and upload each once.
+package scene
+
+import (
+	"image"
+	"image/color"
+	"slices"
+
+	"github.com/unroll-app/unroll/render/camera"
+	"github.com/unroll-app/unroll/render/colormap"
+)
+
+// Scene is one view. Only Cloud and Size are required.
+type Scene struct {
+	View
+	// Lines lie over the points, and Marks over those.
+	Lines []*Lines
+	Marks []Mark
+}
+
+// View is the part of a scene that can be compared with ==.
+type View struct {
+	Cloud *Cloud
+	// From is the cloud that the points are gliding away from, and Remaining the
+	// part of the way, from 1 down to 0, that they still have to go.
+	From      *Cloud
+	Remaining float32
+
+	Camera camera.Camera
+	// Size is in pixels, and Scale is the pixels in one device-independent pixel (0 means 1).
+	Size  image.Point
+	Scale float32
+
+	Colors *colormap.Coloring
+	// Selection greys out all other rows, unless it is empty.
+	Selection *Selection
+	// Images draws rows as their own pictures, as many as fit.
+	Images *Images
+	// Background also decides the colours of the frame and of greyed rows. Zero means white.
+	Background color.NRGBA
+	// Moving allows a slow renderer to leave out points. Draw once more without it when motion ends.
+	Moving bool
+}
+
+// Lines joins pairs of rows.
+type Lines struct {
+	Edges [][2]int
+	Color color.NRGBA
+	// Width is in device-independent pixels.
+	Width float32
+}
+
+// Mark singles out a row.
+type Mark struct {
+	Row   int
+	Color color.NRGBA
+	Shape Shape
+}
+
+// Shape is the outline of a mark.
+type Shape int
+
+// The shapes.
+const (
+	Ring Shape = iota
+	Dot
+	Cross
+	Diamond
+)
+
+// Equal reports whether two scenes give the same picture.
+func (s Scene) Equal(other Scene) bool {
+	return s.View == other.View && slices.Equal(s.Lines, other.Lines) && slices.Equal(s.Marks, other.Marks)
+}
+
+// Ease turns the elapsed fraction of a glide into Remaining.
+func Ease(elapsed float64) float32 {
+	t := min(max(elapsed, 0), 1)
+	return float32(1 - t*t*(3-2*t))
+}
+
+// Gliding reports whether the points are on their way from one cloud to the next.
+func (v *View) Gliding() bool { return v.From != nil && v.Remaining > 0 }
+
+// Position returns where a row is now. A row that From lacks is at its goal already.
+func (v *View) Position(row int) camera.Vec {
+	if v.Gliding() && v.From.Has(row) {
+		return v.Cloud.Points[row].Mix(v.From.Points[row], v.Remaining)
+	}
+	return v.Cloud.Points[row]
+}
+
+// Box returns the box around the points as they are now.
+func (v *View) Box() camera.Box {
+	box := v.Cloud.Box
+	if v.Gliding() {
+		box.Half = box.Half.Mix(v.From.Box.Half, v.Remaining)
+		box.Solid += (v.From.Box.Solid - box.Solid) * v.Remaining
+	}
+	return box
+}
+
+// Projection returns the map from positions to pixels.
+func (v *View) Projection() camera.Projection { return v.Camera.Project(v.Box(), v.Size) }
+
+// Snapshot returns the points as they are now: the From of a glide that interrupts this one.
+func (v *View) Snapshot() *Cloud {
+	if !v.Gliding() {
+		return v.Cloud
+	}
+	now := *v.Cloud
+	now.Box, now.Points = v.Box(), make([]camera.Vec, v.Cloud.Len())
+	for row := range now.Points {
+		now.Points[row] = v.Position(row)
+	}
+	return &now
+}
