@@ -1,0 +1,35 @@
+package quality
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/cpu"
+)
+
+// Classification returns Q_clas, the leave-one-out error rate of the
+// nearest-neighbour classifier in the embedding y, and the rows that it gets
+// wrong. Ties go to the lower index. Rows with no coordinates or a negative
+// class are left out, and the score is NaN if fewer than two remain.
+func Classification(ctx context.Context, y *mat.Dense, class []int) (qclas float64, wrong []bool, err error) {
+	wrong = make([]bool, len(class))
+	rows := placedRows(y, func(i int) bool { return class[i] >= 0 })
+	if len(rows) < 2 {
+		return math.NaN(), wrong, nil
+	}
+	nearest, err := cpu.Backend{}.Nearest(ctx, backend.Points{X: nearUnit(pickRows(y, rows))}, nil, 1)
+	if err != nil {
+		return 0, nil, err
+	}
+	mistakes := 0
+	for i, row := range rows {
+		if class[row] != class[rows[nearest.Index[i]]] {
+			wrong[row] = true
+			mistakes++
+		}
+	}
+	return float64(mistakes) / float64(len(rows)), wrong, nil
+}

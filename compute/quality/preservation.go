@@ -1,0 +1,180 @@
+package quality
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/progress"
+)
+
+const (
+	scoredNeighbors = 12
+	maxScoredRows   = 10_000  // larger data is scored on a sample
+	sampledRows     = 2_000   // the size of that sample
+	tileEntries     = 1 << 24 // distances held at once
+)
+
+// Preservation says how well an embedding keeps neighbourhoods, by the measures
+// of Venna and Kaski (2001). 1 is perfect, and chance is about 0.5.
+type Preservation struct {
+	// Trustworthiness falls when neighbours in the embedding are far apart in the input.
+	Trustworthiness float64
+	// Continuity falls when neighbours in the input are far apart in the embedding.
+	Continuity float64
+	// RowTrustworthiness and RowContinuity are the terms of those two means,
+	// with NaN for a row that was not scored.
+	RowTrustworthiness, RowContinuity []float64
+	// K is the size of a neighbourhood: 12, or fewer than half the rows.
+	K int
+	// Sampled is the number of rows scored if they were a sample, and 0 otherwise.
+	Sampled int
+}
+
+// Neighborhoods scores the embedding y of input. Rows that are not finite in
+// either are left out, and the scores are NaN if fewer than three remain. Above
+// 10,000 rows it scores a seeded sample of them, each ranked against all rows.
+func Neighborhoods(ctx context.Context, input backend.Points, y *mat.Dense) (*Preservation, error) {
+	total := input.Len()
+	rows := placedRows(y, func(i int) bool { return !slices.ContainsFunc(input.X.RawRowView(i), notFinite) })
+	n := len(rows)
+	p := &Preservation{
+		Trustworthiness: math.NaN(), Continuity: math.NaN(), K: min(scoredNeighbors, (n-1)/2),
+		RowTrustworthiness: undefined(total), RowContinuity: undefined(total),
+	}
+	if p.K < 1 {
+		return p, nil
+	}
+	queries := Sample(n, n)
+	if n > maxScoredRows {
+		queries, p.Sampled = Sample(n, sampledRows), sampledRows
+	}
+	before, err := newSpace(ctx, pickPoints(input, rows), queries, p.K)
+	if err != nil {
+		return nil, err
+	}
+	after, err := newSpace(ctx, pickPoints(backend.Points{X: y}, rows), queries, p.K)
+	if err != nil {
+		return nil, err
+	}
+
+	stage := progress.Start(ctx, "scores", 2*len(queries))
+	worst := float64(p.K) * float64(2*n-3*p.K-1) / 2
+	score := func(judge, claimant *space, perRow []float64) (float64, error) {
+		excess, err := judge.excessRanks(ctx, claimant.nearest, stage)
+		sum := 0
+		for q, e := range excess {
+			perRow[rows[queries[q]]] = 1 - float64(e)/worst
+			sum += e
+		}
+		return 1 - float64(sum)/worst/float64(len(queries)), err
+	}
+	if p.Trustworthiness, err = score(before, after, p.RowTrustworthiness); err != nil {
+		return nil, err
+	}
+	if p.Continuity, err = score(after, before, p.RowContinuity); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Sample returns m of the numbers below n, ascending and always the same: one
+// from each of m equal stretches. If m is n or more it returns them all.
+func Sample(n, m int) []int {
+	m = min(m, n)
+	random := rand.New(rand.NewPCG(1, 2))
+	sample := make([]int, m)
+	for i := range sample {
+		lo, hi := i*n/m, (i+1)*n/m
+		sample[i] = lo + random.IntN(hi-lo)
+	}
+	return sample
+}
+
+func pickPoints(p backend.Points, rows []int) backend.Points {
+	x := pickRows(p.X, rows)
+	if p.Metric == backend.Precomputed && len(rows) < p.Len() {
+		x = pickRows(mat.DenseCopyOf(x.T()), rows)
+	}
+	return backend.Points{X: nearUnit(x), Metric: p.Metric}
+}
+
+// space is the input or the embedding, with the neighbours of the scored rows.
+type space struct {
+	points  backend.Points
+	queries []int
+	nearest [][]int32
+}
+
+func newSpace(ctx context.Context, p backend.Points, queries []int, k int) (*space, error) {
+	var sample *mat.Dense
+	listed := k
+	if len(queries) < p.Len() {
+		sample, listed = pickRows(p.X, queries), k+1 // each finds itself too
+	}
+	found, err := cpu.Backend{}.Nearest(ctx, p, sample, listed)
+	if err != nil {
+		return nil, err
+	}
+	s := &space{points: p, queries: queries, nearest: make([][]int32, len(queries))}
+	for q, row := range queries {
+		list, _ := found.Row(q)
+		s.nearest[q] = slices.DeleteFunc(list, func(j int32) bool { return int(j) == row })[:k]
+	}
+	return s, nil
+}
+
+// excessRanks sums, for each query, how far beyond its k nearest the claimed neighbours rank in s.
+func (s *space) excessRanks(ctx context.Context, claimed [][]int32, stage *progress.Stage) ([]int, error) {
+	n := s.points.Len()
+	excess := make([]int, len(s.queries))
+	height := min(max(tileEntries/n, 1), len(s.queries), 512)
+	tile := make([]float32, height*n)
+	for first := 0; first < len(s.queries); first += height {
+		batch := s.queries[first:min(first+height, len(s.queries))]
+		err := cpu.Backend{}.Cross(ctx, tile[:len(batch)*n], s.points, pickRows(s.points.X, batch), backend.Entry{Form: backend.Squared})
+		if err != nil {
+			return nil, err
+		}
+		err = parallel.For(ctx, len(batch), 4, func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				distances := tile[i*n : (i+1)*n]
+				distances[batch[i]] = float32(math.Inf(1))
+				excess[first+i] = excessRank(distances, s.nearest[first+i], claimed[first+i])
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		stage.Add(len(batch))
+	}
+	return excess, nil
+}
+
+func excessRank(distances []float32, nearest, claimed []int32) (excess int) {
+	for _, j := range claimed {
+		if slices.Contains(nearest, j) {
+			continue
+		}
+		d := distances[j]
+		tied := math.Nextafter32(d, math.MaxFloat32) // lower rows win ties
+		rank := 1 + countBelow(distances[:j], tied) + countBelow(distances[j:], d)
+		excess += max(rank-len(nearest), 1) // the exact list overrules float32
+	}
+	return excess
+}
+
+func countBelow(values []float32, limit float32) (count int) {
+	for _, v := range values {
+		if v < limit {
+			count++
+		}
+	}
+	return count
+}
