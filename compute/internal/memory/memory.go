@@ -1,0 +1,54 @@
+// Package memory refuses work that cannot fit before anything is allocated for it.
+package memory
+
+import (
+	"fmt"
+	"math"
+	"runtime/metrics"
+	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// Error says that a job needs more memory than there is.
+type Error struct {
+	What, Advice string
+	Need, Free   int64
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s needs about %.1f GB of memory, but %.1f GB is available; %s",
+		e.What, float64(e.Need)/1e9, float64(e.Free)/1e9, e.Advice)
+}
+
+// Check returns an *Error unless that many more bytes fit beside the live heap.
+// what names the job and advice says what to change.
+func Check(what string, bytes int64, advice string) error {
+	const negligible = 32 << 20
+	if bytes < negligible {
+		return nil
+	}
+	if free := max(0, Limit()-liveHeap()); bytes > free {
+		return &Error{What: what, Advice: advice, Need: bytes, Free: free}
+	}
+	return nil
+}
+
+// Limit is the least of the machine's memory, its container's and the process's own limit.
+func Limit() int64 { return limit() }
+
+var limit = sync.OnceValue(func() int64 {
+	least := uint64(math.MaxInt64)
+	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, addressSpace} {
+		if bytes, err := source(); err == nil {
+			least = min(least, bytes)
+		}
+	}
+	return int64(least)
+})
+
+func liveHeap() int64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
