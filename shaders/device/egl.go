@@ -1,0 +1,117 @@
+//go:build cgo && !windows && !darwin
+
+package device
+
+/*
+#cgo pkg-config: egl
+#cgo CFLAGS: -DEGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+// go-gl finds OpenGL through this one GLX function. Answering from EGL lets the
+// linker drop libGL, and with it the X libraries that a server lacks.
+__attribute__((visibility("hidden"))) void *glXGetProcAddress(const char *name) {
+	return eglGetProcAddress(name);
+}
+
+static EGLint listDevices(EGLDeviceEXT *devices, EGLint most) {
+	PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+	EGLint count = 0;
+	return query && query(most, devices, &count) ? count : 0;
+}
+
+static const char *deviceExtensions(EGLDeviceEXT device) {
+	PFNEGLQUERYDEVICESTRINGEXTPROC query = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+	return query ? query(device, EGL_EXTENSIONS) : NULL;
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+const driverAdvice = "install a graphics driver with EGL (on Debian or Ubuntu, libegl1 and libgl1-mesa-dri)"
+
+// Mesa warns on standard error about each device that it tries and cannot use.
+// The environment is set this early because C's getenv is not safe beside a setenv.
+func init() {
+	if _, chosen := os.LookupEnv("EGL_LOG_LEVEL"); !chosen {
+		_ = os.Setenv("EGL_LOG_LEVEL", "fatal")
+	}
+}
+
+// platform names an EGL display that needs no window system.
+type platform struct {
+	kind   C.EGLenum
+	native unsafe.Pointer
+}
+
+// platforms lists the hardware devices first. The surfaceless display comes
+// last, since Gio may use that one too, and terminates it when it is done.
+func platforms() []platform {
+	var hardware, software []platform
+	var devices [32]C.EGLDeviceEXT
+	for _, d := range devices[:C.listDevices(&devices[0], C.EGLint(len(devices)))] {
+		p := platform{C.EGL_PLATFORM_DEVICE_EXT, unsafe.Pointer(d)}
+		if strings.Contains(C.GoString(C.deviceExtensions(d)), "EGL_MESA_device_software") {
+			software = append(software, p)
+		} else {
+			hardware = append(hardware, p)
+		}
+	}
+	return slices.Concat(hardware, software, []platform{{kind: C.EGL_PLATFORM_SURFACELESS_MESA}})
+}
+
+func makeCurrent() (release func(), err error) {
+	for _, p := range platforms() {
+		if release, err = p.makeCurrent(); err == nil {
+			break
+		}
+	}
+	return release, err
+}
+
+// makeCurrent never terminates the display, which the process's other contexts share.
+func (p platform) makeCurrent() (release func(), err error) {
+	display := C.eglGetPlatformDisplay(p.kind, p.native, nil)
+	if display == 0 {
+		return nil, errors.New("EGL has no driver")
+	}
+	if C.eglInitialize(display, nil, nil) == C.EGL_FALSE || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE {
+		return nil, eglError()
+	}
+	for _, version := range versions {
+		attributes := []C.EGLint{
+			C.EGL_CONTEXT_MAJOR_VERSION, C.EGLint(version[0]),
+			C.EGL_CONTEXT_MINOR_VERSION, C.EGLint(version[1]),
+			C.EGL_CONTEXT_OPENGL_PROFILE_MASK, C.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+			C.EGL_NONE,
+		}
+		context := C.eglCreateContext(display, 0, nil, &attributes[0])
+		if context == nil {
+			err = eglError()
+			continue
+		}
+		release = func() {
+			C.eglMakeCurrent(display, nil, nil, nil)
+			C.eglDestroyContext(display, context)
+			C.eglReleaseThread()
+		}
+		if C.eglMakeCurrent(display, nil, nil, context) == C.EGL_TRUE {
+			return release, nil
+		}
+		err = eglError()
+		release()
+		return nil, err
+	}
+	C.eglReleaseThread()
+	return nil, err
+}
+
+func eglError() error { return fmt.Errorf("EGL error %#x", int(C.eglGetError())) }

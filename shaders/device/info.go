@@ -1,0 +1,61 @@
+//go:build cgo
+
+package device
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-gl/gl/all-core/gl"
+)
+
+// Info describes a device and its limits.
+type Info struct {
+	Renderer, Version string
+	// Software is set for a rasteriser that runs on the CPU.
+	Software bool
+	// Compute is set from OpenGL 4.3, which has compute shaders.
+	Compute bool
+	// MaxImage is the longest side of a framebuffer, in pixels.
+	MaxImage int
+	// MaxStorage is the most bytes in one storage buffer, and MaxGroups the most
+	// work groups along any axis of a dispatch. Both are zero without Compute.
+	MaxStorage, MaxGroups int
+
+	extensions []string
+}
+
+// Has reports whether the driver offers an extension, such as "GL_ARB_gpu_shader_int64".
+func (i Info) Has(extension string) bool { return slices.Contains(i.extensions, extension) }
+
+// softwareRenderers are parts of the names that CPU rasterisers go by.
+var softwareRenderers = []string{"llvmpipe", "softpipe", "swiftshader", "software", "basic render"}
+
+func queryInfo() Info {
+	info := Info{
+		Renderer: gl.GoStr(gl.GetString(gl.RENDERER)),
+		Version:  gl.GoStr(gl.GetString(gl.VERSION)),
+		Compute:  10*integer(gl.MAJOR_VERSION)+integer(gl.MINOR_VERSION) >= 43,
+		MaxImage: min(integer(gl.MAX_RENDERBUFFER_SIZE), integer(gl.MAX_TEXTURE_SIZE)),
+	}
+	info.Software = slices.ContainsFunc(softwareRenderers, func(name string) bool {
+		return strings.Contains(strings.ToLower(info.Renderer), name)
+	})
+	for i := range uint32(integer(gl.NUM_EXTENSIONS)) {
+		info.extensions = append(info.extensions, gl.GoStr(gl.GetStringi(gl.EXTENSIONS, i)))
+	}
+	if info.Compute {
+		var across, down int32
+		gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, 0, &across)
+		gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, 1, &down)
+		info.MaxGroups = int(min(across, down))
+		info.MaxStorage = integer(gl.MAX_SHADER_STORAGE_BLOCK_SIZE)
+	}
+	return info
+}
+
+func integer(name uint32) int {
+	var value int64
+	gl.GetInteger64v(name, &value)
+	return int(value)
+}
