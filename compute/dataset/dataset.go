@@ -1,0 +1,121 @@
+// Package dataset generates, reads and writes the data that Unroll embeds.
+//
+// Generate makes one of the data sets in the Catalog. Read opens a user's file,
+// by way of a Table whose columns each have a role.
+package dataset
+
+import (
+	"image"
+	"math"
+	"strconv"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Dataset is a matrix of samples with all that is known about its rows.
+type Dataset struct {
+	Name     string
+	X        *mat.Dense // one sample a row; NaN where a value is missing
+	Features []string   // names of X's columns
+	Labels   []Column   // the columns that are not features, in input order
+
+	Class      []int // index into ClassNames, or -1 if unknown; nil if there are no classes
+	ClassNames []string
+	Target     []float64  // what Q_reg predicts; nil if there is nothing
+	Truth      *mat.Dense // true coordinates; nil if unknown
+	Sheet      *mat.Dense // the perfectly unrolled sheet, whose scores are the floor; nil if there is none
+
+	Dims, K      int         // suggested output dimensions and neighbours; 0 for none
+	Image        image.Point // width and height, if each row is a grey image
+	Distances    bool        // X is a square matrix of distances
+	Standardized bool        // X's columns were scaled to unit variance
+	Notes        []string    // what reading decided, in sentences for the user
+}
+
+// Column is a named value for each row. Numbers is set if the values are
+// numeric, with NaN for a missing one. Text is set if they came from text, and
+// keeps their spelling. At least one of the two is set.
+type Column struct {
+	Name    string
+	Numbers []float64
+	Text    []string
+}
+
+// Cell is the value in a row as text, empty if it is missing.
+func (c Column) Cell(row int) string {
+	if c.Text != nil {
+		return c.Text[row]
+	}
+	return string(appendNumber(nil, c.Numbers[row]))
+}
+
+// Len is the number of rows.
+func (d *Dataset) Len() int { return d.X.RawMatrix().Rows }
+
+// Subset copies the given rows, of which there must be at least one.
+func (d *Dataset) Subset(rows []int) *Dataset {
+	s := *d
+	s.X, s.Truth, s.Sheet = pickRows(d.X, rows), pickRows(d.Truth, rows), pickRows(d.Sheet, rows)
+	s.Class, s.Target = pick(d.Class, rows), pick(d.Target, rows)
+	s.Labels = make([]Column, len(d.Labels))
+	for i, c := range d.Labels {
+		s.Labels[i] = Column{c.Name, pick(c.Numbers, rows), pick(c.Text, rows)}
+	}
+	if d.Distances {
+		s.X, s.Features = pickColumns(s.X, rows), pick(d.Features, rows)
+	}
+	return &s
+}
+
+func pick[T any](values []T, indices []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(indices))
+	for i, index := range indices {
+		picked[i] = values[index]
+	}
+	return picked
+}
+
+func pickRows(m *mat.Dense, rows []int) *mat.Dense {
+	if m == nil {
+		return nil
+	}
+	picked := mat.NewDense(len(rows), m.RawMatrix().Cols, nil)
+	for i, row := range rows {
+		picked.SetRow(i, m.RawRowView(row))
+	}
+	return picked
+}
+
+func pickColumns(m *mat.Dense, columns []int) *mat.Dense {
+	picked := mat.NewDense(m.RawMatrix().Rows, len(columns), nil)
+	for i := range m.RawMatrix().Rows {
+		from, to := m.RawRowView(i), picked.RawRowView(i)
+		for j, column := range columns {
+			to[j] = from[column]
+		}
+	}
+	return picked
+}
+
+// numbered gives prefix1 … prefixN.
+func numbered(prefix string, n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = prefix + strconv.Itoa(i+1)
+	}
+	return names
+}
+
+// appendNumber appends the shortest text that reads back as v, and nothing for NaN.
+func appendNumber(dst []byte, v float64) []byte {
+	switch {
+	case math.IsNaN(v):
+		return dst
+	case v == math.Trunc(v) && math.Abs(v) < 1e15:
+		return strconv.AppendInt(dst, int64(v), 10)
+	}
+	return strconv.AppendFloat(dst, v, 'g', -1, 64)
+}

@@ -1,0 +1,112 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// WriteCSV writes the features, then the labels.
+func (d *Dataset) WriteCSV(w io.Writer) error {
+	return writeTable(w, d.Features, d.X, d.Labels)
+}
+
+// WriteEmbedding writes coords as dim1…dimD, then the labels. Numbers read back
+// exactly, and a row that was not placed has empty coordinates.
+func (d *Dataset) WriteEmbedding(w io.Writer, coords *mat.Dense) error {
+	rows, dims := coords.Dims()
+	if rows != d.Len() {
+		return fmt.Errorf("the embedding has %d rows, but %s has %d", rows, d.Name, d.Len())
+	}
+	return writeTable(w, numbered("dim", dims), coords, d.Labels)
+}
+
+func writeTable(w io.Writer, names []string, x *mat.Dense, labels []Column) error {
+	names = slices.Clone(names)
+	for _, c := range labels {
+		if _, isCoordinate := numberAfter("dim", c.Name); isCoordinate {
+			c.Name = "input_" + c.Name
+		}
+		names = append(names, c.Name)
+	}
+	var header []byte
+	for _, name := range names {
+		header = append(appendText(header, name), ',')
+	}
+	header[len(header)-1] = '\n'
+	if _, err := w.Write(header); err != nil {
+		return err
+	}
+
+	// Blocks of rows are formatted in parallel and written in order.
+	const cellsPerBlock, blocksPerRound = 8192, 64
+	n, grain := x.RawMatrix().Rows, max(1, cellsPerBlock/len(names))
+	blocks := make([][]byte, blocksPerRound)
+	for start := 0; start < n; start += grain * blocksPerRound {
+		count := min(n-start, grain*blocksPerRound)
+		err := parallel.For(context.Background(), count, grain, func(lo, hi int) {
+			block := slices.Grow(blocks[lo/grain][:0], 21*(hi-lo)*len(names))
+			for i := start + lo; i < start+hi; i++ {
+				block = appendRow(block, x.RawRowView(i), labels, i)
+			}
+			blocks[lo/grain] = block
+		})
+		if err != nil {
+			return err
+		}
+		for _, block := range blocks[:parallel.Chunks(count, grain)] {
+			if _, err := w.Write(block); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func appendRow(dst []byte, values []float64, labels []Column, row int) []byte {
+	start := len(dst)
+	for _, v := range values {
+		dst = append(appendNumber(dst, v), ',')
+	}
+	for _, c := range labels {
+		if c.Text != nil {
+			dst = appendText(dst, c.Text[row])
+		} else {
+			dst = appendNumber(dst, c.Numbers[row])
+		}
+		dst = append(dst, ',')
+	}
+	if dst = dst[:len(dst)-1]; len(dst) == start {
+		dst = append(dst, `""`...) // readers skip a blank line
+	}
+	return append(dst, '\n')
+}
+
+// appendText appends one CSV field. Text that a spreadsheet would run as a
+// formula gets the apostrophe that marks it as text. Semicolons and tabs are
+// quoted too, since some spreadsheets split on them.
+func appendText(dst []byte, text string) []byte {
+	if lead := strings.TrimLeft(text, " \t\r\n"); lead != "" && strings.IndexByte("=+-@", lead[0]) >= 0 {
+		if _, err := strconv.ParseFloat(text, 64); err != nil {
+			text = "'" + text
+		}
+	}
+	if !strings.ContainsAny(text, ",;\t\"\r\n") {
+		return append(dst, text...)
+	}
+	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}
+
+// numberAfter parses a name such as dim2.
+func numberAfter(prefix, name string) (int, bool) {
+	suffix, found := strings.CutPrefix(name, prefix)
+	n, err := strconv.ParseUint(suffix, 10, 31)
+	return int(n), found && err == nil
+}
