@@ -12,9 +12,6 @@ import (
 type Camera struct {
 	// Angles turn a 3-D view away from its home position.
 	Angles Angles
-	// Fitted holds the angles at which the box fills the view. They stay behind
-	// while the view turns, so that its scale does not breathe.
-	Fitted Angles
 	// Zoom is the base-2 logarithm of the magnification.
 	Zoom float64
 	// X and Y shift the picture right and down, in units of the view's shorter side.
@@ -26,7 +23,7 @@ type Angles struct{ Yaw, Pitch float64 }
 
 const (
 	// From home one looks nearly along the second axis, and so into a swiss roll.
-	homeYaw, homePitch = 0.36, 0.22
+	homeYaw, homePitch = 0.085, 0.11
 
 	radiansPerView = 3.5
 	// Beyond maxZoom float32 positions would show their steps.
@@ -58,6 +55,6 @@ func (c Camera) ZoomAt(factor, x, y float64, size image.Point) Camera {
 }
 
 // Fit shows the whole box again, from the same side.
-func (c Camera) Fit() Camera { return Camera{Angles: c.Angles, Fitted: c.Angles} }
+func (c Camera) Fit() Camera { return Camera{Angles: c.Angles} }
 
 func shorter(size image.Point) float64 { return float64(max(1, min(size.X, size.Y))) }

@@ -42,11 +42,10 @@ const fill = 0.9
 
 // Project returns the camera's map of a box into a view of the given size.
 func (c Camera) Project(box Box, size image.Point) Projection {
-	right, down, _ := c.Fitted.axes(box.Solid)
+	right, down, away := c.Angles.axes(box.Solid)
 	const tiny = 1e-6
 	scale := fill / 2 * float32(math.Exp2(c.Zoom)) *
-		min(float32(size.X)/max(box.reach(right), tiny), float32(size.Y)/max(box.reach(down), tiny))
-	right, down, away := c.Angles.axes(box.Solid)
+		min(float32(size.X)/max(box.room(right), tiny), float32(size.Y)/max(box.room(down), tiny))
 	return Projection{
 		Right: right.times(scale),
 		Down:  down.times(scale),
@@ -79,6 +78,16 @@ func (b Box) reach(direction Vec) (sum float32) {
 		sum += half * max(direction[i], -direction[i])
 	}
 	return sum
+}
+
+// room is the reach to make room for. In a solid view it follows an ellipsoid
+// around the box, so that a cube keeps its scale as it turns, while a long box
+// fills the view when seen end on and draws back when seen from the side.
+func (b Box) room(direction Vec) float32 {
+	along := Vec{b.Half[0] * direction[0], b.Half[1] * direction[1], b.Half[2] * direction[2]}
+	round := float32(math.Sqrt(float64(min(2*along.Dot(along), b.Half.Dot(b.Half)))))
+	reach := b.reach(direction)
+	return reach + b.Solid*(max(round, (fill+0.02)*reach)-reach)
 }
 
 func (v Vec) times(s float32) Vec { return Vec{v[0] * s, v[1] * s, v[2] * s} }

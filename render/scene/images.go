@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"golang.org/x/image/draw"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -52,8 +53,11 @@ type Tile struct {
 	Bounds image.Rectangle
 }
 
-// tileSide is the longer side of a tile in device-independent pixels.
-const tileSide = 28
+// The longer side of a tile, and the width of the frame that is part of it, in device-independent pixels.
+const (
+	tileSide  = 30
+	TileFrame = 1
+)
 
 // Tiles centres a picture on each row, in order, whose picture would touch no
 // earlier one. With a selection only its rows have pictures.
@@ -82,6 +86,20 @@ func (v *View) Tiles() []Tile {
 		}
 	}
 	return tiles
+}
+
+// DrawTiles draws the rows' pictures over a picture of the view, each framed in its row's colour.
+func (v *View) DrawTiles(dst *image.RGBA) {
+	for _, tile := range v.Tiles() {
+		draw.Draw(dst, tile.Bounds, image.NewUniform(v.Color(tile.Row)), image.Point{}, draw.Src)
+		picture := v.Images.At(tile.Row)
+		inner := tile.Bounds.Inset(int(TileFrame*v.Dp() + 0.5))
+		if inner.Size() == picture.Rect.Size() {
+			draw.Draw(dst, inner, picture, image.Point{}, draw.Src)
+		} else {
+			draw.BiLinear.Scale(dst, inner, picture, picture.Rect, draw.Src, nil)
+		}
+	}
 }
 
 func (v *View) tileSize() image.Point {

@@ -7,6 +7,20 @@ import (
 	"github.com/unroll-app/unroll/render/colormap"
 )
 
+// What every renderer of a scene agrees on. Lengths are in device-independent pixels.
+const (
+	// Fog is how far the farthest point fades into the background.
+	Fog = 0.38
+	// Swell is how much larger the nearest point is, and how much smaller the farthest.
+	Swell = 0.16
+	// GreyInk and FrameInk are the strengths of greyed rows and of the frame.
+	GreyInk, FrameInk = 0.16, 0.17
+	// MarkRadius and MarkStroke are the size of a mark and the width of its line.
+	MarkRadius, MarkStroke = 5.5, 1.8
+
+	smallestRadius, largestRadius = 0.7, 4.0
+)
+
 // Dp is the number of pixels in a device-independent pixel.
 func (v *View) Dp() float32 {
 	if v.Scale <= 0 {
@@ -18,10 +32,7 @@ func (v *View) Dp() float32 {
 // Radius returns the radius in pixels at which that many points cover a fixed
 // share of the box's picture. It grows slowly with the zoom, so that crowds come apart.
 func (v *View) Radius(points int) float32 {
-	const (
-		cover             = 0.5
-		smallest, largest = 0.7, 4.0
-	)
+	cover := 0.55 + 0.5*float64(v.Box().Solid) // A solid view shows several layers.
 	fitted := v.Camera
 	fitted.Zoom /= 2
 	box := v.Box()
@@ -30,7 +41,12 @@ func (v *View) Radius(points int) float32 {
 	// Points on a line have no area, and still want to be seen.
 	area := 4 * scale * scale * max(x*y, x*z, y*z, 0.1)
 	radius := math.Sqrt(cover * area / (math.Pi * float64(max(points, 1))))
-	return min(max(float32(radius), smallest*v.Dp()), largest*v.Dp())
+	return min(max(float32(radius), smallestRadius*v.Dp()), largestRadius*v.Dp())
+}
+
+// SelectedRadius enlarges a radius for selected rows, so that a few stand out of a million.
+func (v *View) SelectedRadius(radius float32) float32 {
+	return max(radius, min(v.Radius(8*v.Selection.Len()), 2.5*v.Dp()))
 }
 
 // Paper is the colour of the background.

@@ -12,7 +12,7 @@ import (
 	"github.com/unroll-app/unroll/shaders"
 )
 
-var stageKinds = map[string]uint32{".vert": gl.VERTEX_SHADER, ".frag": gl.FRAGMENT_SHADER, ".comp": gl.COMPUTE_SHADER}
+var stageKinds = map[string]uint32{".vert": gl.VERTEX_SHADER, ".geom": gl.GEOMETRY_SHADER, ".frag": gl.FRAGMENT_SHADER, ".comp": gl.COMPUTE_SHADER}
 
 // Program is a linked set of shader stages. It lasts as long as its context.
 type Program struct {

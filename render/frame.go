@@ -1,0 +1,256 @@
+//go:build cgo
+
+package render
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"math"
+
+	"github.com/go-gl/gl/all-core/gl"
+
+	"github.com/unroll-app/unroll/render/camera"
+	"github.com/unroll-app/unroll/render/scene"
+	"github.com/unroll-app/unroll/shaders/device"
+)
+
+const (
+	// What a software rasteriser draws of a moving view.
+	movingPoints, movingLines = 12_000, 4_000
+	// What it draws of a set of lines at rest.
+	stillLines = 150_000
+	// Above sortedPoints, hardware draws all points at once and tests their depth.
+	// Sorting gives cleaner edges, which such small points do not show.
+	sortedPoints = 100_000
+)
+
+// The vertex attributes.
+const (
+	goalAttribute = iota
+	startAttribute
+	colorAttribute
+)
+
+// frame is one picture in the making.
+type frame struct {
+	*Renderer
+	*scene.Scene
+
+	grey, vivid []uint32
+	unsorted    bool
+	radius      float32
+	lineLimit   int
+	err         error
+}
+
+// plan decides what to draw. It needs no OpenGL, and so holds up no other view.
+func (r *Renderer) plan(s *scene.Scene) *frame {
+	f := &frame{Renderer: r, Scene: s, lineLimit: math.MaxInt}
+	limit := s.Cloud.Len()
+	switch {
+	case !r.software:
+		f.unsorted = limit > sortedPoints
+	case s.Moving:
+		limit, f.lineLimit = min(limit, movingPoints), movingLines
+	default:
+		f.lineLimit = stillLines
+	}
+	f.radius = s.Radius(limit)
+	if !f.unsorted {
+		f.grey, f.vivid = s.Order(limit)
+		return f
+	}
+	for _, row := range s.Selection.Rows() {
+		if s.Cloud.Has(row) {
+			f.vivid = append(f.vivid, uint32(row))
+		}
+	}
+	return f
+}
+
+// draw fills a framebuffer with one tile of the picture.
+func (f *frame) draw(tile image.Rectangle) {
+	kind := targetKind{tile.Size(), f.unsorted}
+	target, err := cached(&f.objects, kind, kind.create)
+	if err != nil {
+		f.err = err
+		return
+	}
+	gl.BindFramebuffer(gl.FRAMEBUFFER, target.framebuffer)
+	viewport := tile.Inset(-guard)
+	gl.Viewport(-guard, -guard, int32(viewport.Dx()), int32(viewport.Dy()))
+	paper := channels(f.Paper())
+	gl.ClearColor(paper[0], paper[1], paper[2], 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+
+	p := f.Projection()
+	view := device.Uniforms{
+		"right":     [4]float32{p.Right[0], p.Right[1], p.Right[2], p.X},
+		"down":      [4]float32{p.Down[0], p.Down[1], p.Down[2], p.Y},
+		"away":      [3]float32(p.Away),
+		"viewport":  [4]float32{float32(viewport.Min.X), float32(viewport.Min.Y), float32(viewport.Dx()), float32(viewport.Dy())},
+		"paper":     [3]float32(paper[:3]),
+		"remaining": float32(0),
+	}
+	f.drawBox(view)
+	f.bindPositions(goalAttribute, f.Cloud)
+	if f.Gliding() {
+		f.bindPositions(startAttribute, f.From)
+		view["remaining"] = f.Remaining
+	}
+	if f.err == nil {
+		f.drawPoints(view)
+		f.drawLines(view)
+		f.drawMarks(view)
+	}
+	for attribute := range uint32(colorAttribute + 1) {
+		gl.DisableVertexAttribArray(attribute)
+	}
+}
+
+func (f *frame) drawBox(view device.Uniforms) {
+	corners, edges := f.Frame()
+	if edges == nil {
+		return
+	}
+	buffer, err := upload(corners[:], len(corners), camera.Vec{})
+	if !f.bind(gl.ARRAY_BUFFER, buffer, err) {
+		return
+	}
+	defer buffer.Delete()
+	enableAttribute(goalAttribute, 3, gl.FLOAT)
+	f.lines.Use(view)
+	f.lines.Use(device.Uniforms{"width": f.Dp(), "color": channels(f.Ink(scene.FrameInk * float64(f.Box().Solid)))})
+	f.drawIndexed(gl.LINES, lineIndices(edges, len(edges), len(corners)))
+}
+
+func (f *frame) drawPoints(view device.Uniforms) {
+	program := f.points
+	if f.unsorted {
+		program = f.deepPoints
+		gl.Enable(gl.DEPTH_TEST)
+		defer gl.Disable(gl.DEPTH_TEST)
+	}
+	program.Use(view)
+	program.Use(device.Uniforms{"radius": f.radius, "fog": scene.Fog * f.Box().Solid, "swell": float32(scene.Swell)})
+	layer := func(rows []uint32, everyRow bool) {
+		if f.unsorted && everyRow {
+			gl.DrawArrays(gl.POINTS, 0, int32(f.Cloud.Len()))
+			gl.Clear(gl.DEPTH_BUFFER_BIT)
+		} else {
+			f.drawIndexed(gl.POINTS, rows)
+		}
+	}
+	if f.Selection != nil {
+		setColor(f.Ink(scene.GreyInk))
+		layer(f.grey, true)
+		program.Use(device.Uniforms{"radius": f.SelectedRadius(f.radius)})
+	}
+	f.bindColors()
+	layer(f.vivid, f.Selection == nil)
+}
+
+func (f *frame) drawLines(view device.Uniforms) {
+	type key struct {
+		lines       *scene.Lines
+		count, rows int
+	}
+	for _, lines := range f.Lines {
+		k := key{lines, min(len(lines.Edges), f.lineLimit), f.Cloud.Len()}
+		buffer, err := cached(&f.objects, k, func() (*device.Buffer, error) {
+			return upload(lineIndices(lines.Edges, k.count, k.rows), 2*k.count, 0)
+		})
+		if f.bind(gl.ELEMENT_ARRAY_BUFFER, buffer, err) {
+			f.lines.Use(view)
+			f.lines.Use(device.Uniforms{"width": cmp.Or(lines.Width, 1) * f.Dp(), "color": channels(lines.Color)})
+			gl.DrawElementsWithOffset(gl.LINES, int32(2*k.count), gl.UNSIGNED_INT, 0)
+		}
+	}
+}
+
+// lineIndices lists the ends of an even sample of edges, less those that name a row beyond the last.
+func lineIndices(edges [][2]int, count, rows int) []uint32 {
+	indices := make([]uint32, 0, 2*count)
+	for i := range count {
+		if e := edges[scene.Sample(i, count, len(edges))]; min(e[0], e[1]) >= 0 && max(e[0], e[1]) < rows {
+			indices = append(indices, uint32(e[0]), uint32(e[1]))
+		}
+	}
+	return indices
+}
+
+func (f *frame) drawMarks(view device.Uniforms) {
+	stroke := scene.MarkStroke / 2 * f.Dp()
+	for _, mark := range f.Marks {
+		if f.Cloud.Has(mark.Row) {
+			f.marks.Use(view)
+			f.marks.Use(device.Uniforms{"shape": int(mark.Shape), "stroke": stroke, "radius": scene.MarkRadius*f.Dp() + 3*stroke})
+			setColor(mark.Color)
+			gl.DrawArrays(gl.POINTS, int32(mark.Row), 1)
+		}
+	}
+}
+
+// drawIndexed draws from a list that serves this frame only.
+func (f *frame) drawIndexed(mode uint32, indices []uint32) {
+	buffer, err := upload(indices, len(indices), 0)
+	if f.bind(gl.ELEMENT_ARRAY_BUFFER, buffer, err) {
+		gl.DrawElementsWithOffset(mode, int32(len(indices)), gl.UNSIGNED_INT, 0)
+		buffer.Delete()
+	}
+}
+
+// rowsOf is the key of a buffer that holds a cloud's or a colouring's values for that many rows.
+type rowsOf struct {
+	source any
+	rows   int
+}
+
+func (f *frame) bindPositions(attribute uint32, cloud *scene.Cloud) {
+	buffer, err := cached(&f.objects, rowsOf{cloud, f.Cloud.Len()}, func() (*device.Buffer, error) {
+		return upload(cloud.Points, f.Cloud.Len(), camera.Vec{float32(math.NaN())})
+	})
+	if f.bind(gl.ARRAY_BUFFER, buffer, err) {
+		enableAttribute(attribute, 3, gl.FLOAT)
+	}
+}
+
+func (f *frame) bindColors() {
+	plain := f.Color(math.MaxInt)
+	if f.Colors == nil {
+		setColor(plain)
+		return
+	}
+	buffer, err := cached(&f.objects, rowsOf{f.Colors, f.Cloud.Len()}, func() (*device.Buffer, error) {
+		return upload(f.Colors.Colors, f.Cloud.Len(), plain)
+	})
+	if f.bind(gl.ARRAY_BUFFER, buffer, err) {
+		enableAttribute(colorAttribute, 4, gl.UNSIGNED_BYTE)
+	}
+}
+
+// bind binds a buffer that was just asked for, or records why there is none.
+func (f *frame) bind(target uint32, buffer *device.Buffer, err error) bool {
+	if err != nil {
+		f.err = err
+		return false
+	}
+	buffer.Bind(target)
+	return true
+}
+
+func enableAttribute(attribute uint32, size int32, kind uint32) {
+	gl.VertexAttribPointerWithOffset(attribute, size, kind, true, 0, 0)
+	gl.EnableVertexAttribArray(attribute)
+}
+
+// setColor gives all vertices one colour.
+func setColor(c color.NRGBA) {
+	gl.DisableVertexAttribArray(colorAttribute)
+	gl.VertexAttrib4Nub(colorAttribute, c.R, c.G, c.B, c.A)
+}
+
+func channels(c color.NRGBA) [4]float32 {
+	return [4]float32{float32(c.R) / 255, float32(c.G) / 255, float32(c.B) / 255, float32(c.A) / 255}
+}

@@ -1,0 +1,105 @@
+//go:build cgo
+
+// Package render draws scenes with OpenGL, off screen, into images.
+package render
+
+import (
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/go-gl/gl/all-core/gl"
+
+	"github.com/unroll-app/unroll/render/scene"
+	"github.com/unroll-app/unroll/shaders"
+	"github.com/unroll-app/unroll/shaders/device"
+)
+
+const (
+	// guard is the border, in pixels, by which the viewport exceeds the picture:
+	// OpenGL drops a whole point as soon as its centre leaves the viewport.
+	guard = 128
+	// tileSide bounds the framebuffer. Larger pictures are drawn in tiles.
+	tileSide = 2048
+)
+
+// Renderer owns an OpenGL context. One serves any number of views, from any goroutine.
+type Renderer struct {
+	context *device.Context
+
+	points, deepPoints, marks, lines *device.Program
+
+	objects cache
+
+	software bool
+	tileSide int
+}
+
+// Open makes a renderer, on a hardware device if there is one.
+func Open() (*Renderer, error) {
+	context, err := device.Open()
+	if err != nil {
+		return nil, err
+	}
+	info := context.Info()
+	r := &Renderer{context: context, software: info.Software, tileSide: min(tileSide, info.MaxImage-2*guard)}
+	if err := context.Do(r.setUp); err != nil {
+		context.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Renderer) setUp() error {
+	var failures []error
+	program := func(depth int, stages ...string) *device.Program {
+		p, err := device.NewProgram(shaders.Defines{"GUARD": guard, "DEPTH": depth}, stages...)
+		failures = append(failures, err)
+		return p
+	}
+	r.points = program(0, "points.vert", "points.frag")
+	r.deepPoints = program(1, "points.vert", "points.frag")
+	r.marks = program(0, "points.vert", "marks.frag")
+	r.lines = program(0, "lines.vert", "lines.geom", "lines.frag")
+
+	var vertexArray uint32
+	gl.GenVertexArrays(1, &vertexArray)
+	gl.BindVertexArray(vertexArray)
+	gl.Enable(gl.PROGRAM_POINT_SIZE)
+	gl.Enable(gl.BLEND)
+	gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+	gl.DepthFunc(gl.LEQUAL)
+	return errors.Join(failures...)
+}
+
+// Info describes the device that draws.
+func (r *Renderer) Info() device.Info { return r.context.Info() }
+
+// Close frees the context and everything in it.
+func (r *Renderer) Close() { r.context.Close() }
+
+// Draw returns a new, opaque picture of a scene.
+func (r *Renderer) Draw(s scene.Scene) (*image.RGBA, error) {
+	if s.Size.X <= 0 || s.Size.Y <= 0 {
+		return nil, fmt.Errorf("cannot draw a picture of %d×%d pixels: both sides must be positive", s.Size.X, s.Size.Y)
+	}
+	picture := image.NewRGBA(image.Rectangle{Max: s.Size})
+	f := r.plan(&s)
+	err := r.context.Do(func() error {
+		defer r.objects.sweep()
+		for y := 0; y < s.Size.Y; y += r.tileSide {
+			for x := 0; x < s.Size.X; x += r.tileSide {
+				tile := image.Rect(x, y, x+r.tileSide, y+r.tileSide).Intersect(picture.Rect)
+				f.draw(tile)
+				gl.PixelStorei(gl.PACK_ROW_LENGTH, int32(s.Size.X))
+				gl.ReadPixels(0, 0, int32(tile.Dx()), int32(tile.Dy()), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(&picture.Pix[picture.PixOffset(x, y)]))
+			}
+		}
+		return f.err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("drawing a view: %w", err)
+	}
+	s.DrawTiles(picture)
+	return picture, nil
+}

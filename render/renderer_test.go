@@ -1,0 +1,177 @@
+//go:build cgo
+
+package render
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+var (
+	red   = colormap.RGB(0xff0000)
+	white = colormap.RGB(0xffffff)
+)
+
+func open(t testing.TB) *Renderer {
+	t.Helper()
+	r, err := Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	return r
+}
+
+func draw(t testing.TB, r *Renderer, s scene.Scene) *image.RGBA {
+	t.Helper()
+	picture, err := r.Draw(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture
+}
+
+func rollScene(n int, size image.Point) scene.Scene {
+	random := rand.New(rand.NewPCG(1, 2))
+	x, angles := mat.NewDense(n, 3, nil), make([]float64, n)
+	for i := range angles {
+		angles[i] = math.Pi * (1.5 + 3*random.Float64())
+		x.SetRow(i, []float64{angles[i] * math.Cos(angles[i]), 100 * random.Float64(), angles[i] * math.Sin(angles[i])})
+	}
+	return scene.Scene{View: scene.View{Cloud: scene.NewCloud(x), Colors: colormap.Continuous("θ", angles), Size: size}}
+}
+
+// corners has rows at the pixels (10, 190), (190, 190) and (10, 10), and one with no place.
+func corners() scene.Scene {
+	return scene.Scene{View: scene.View{
+		Cloud:  scene.NewCloud(mat.NewDense(4, 2, []float64{0, 0, 1, 0, 0, 1, math.NaN(), 0})),
+		Colors: colormap.Categorical("", []int{0, 1, 2, 3}, nil),
+		Size:   image.Pt(200, 200),
+	}}
+}
+
+func expect(t *testing.T, picture *image.RGBA, x, y int, want color.NRGBA) {
+	t.Helper()
+	if got := picture.RGBAAt(x, y); got != color.RGBA(want) {
+		t.Errorf("pixel (%d, %d) is %v, want %v", x, y, got, want)
+	}
+}
+
+// difference is the mean absolute difference between two pictures' bytes.
+func difference(a, b *image.RGBA) (mean float64) {
+	for i, v := range a.Pix {
+		mean += math.Abs(float64(v)-float64(b.Pix[i])) / float64(len(a.Pix))
+	}
+	return mean
+}
+
+func TestPointsAreRoundSmoothAndInPlace(t *testing.T) {
+	picture := draw(t, open(t), corners())
+	expect(t, picture, 10, 190, colormap.Category(0))
+	expect(t, picture, 190, 190, colormap.Category(1))
+	expect(t, picture, 10, 10, colormap.Category(2))
+	expect(t, picture, 13, 13, white) // The corner of the point's square.
+	inked, blended := 0, 0
+	for y := range 200 {
+		for x := range 200 {
+			if c := picture.RGBAAt(x, y); c != color.RGBA(white) {
+				inked++
+				if x < 20 && y < 20 && c.G > 0x40 {
+					blended++
+				}
+			}
+		}
+	}
+	if area := 3 * math.Pi * 4.5 * 4.5; math.Abs(float64(inked)-area) > 0.1*area || blended < 8 {
+		t.Errorf("%d pixels inked, want about %.0f; %d blended", inked, area, blended)
+	}
+}
+
+func TestSelectionLinesAndMarks(t *testing.T) {
+	s := corners()
+	s.Selection = scene.Select(1, 99)
+	s.Lines = []*scene.Lines{{Edges: [][2]int{{1, 2}, {0, 3}, {0, 99}}, Color: red, Width: 3}, {}}
+	s.Marks = []scene.Mark{{Row: 0, Color: red, Shape: scene.Ring}, {Row: 3}, {Row: 99}}
+	picture := draw(t, open(t), s)
+	expect(t, picture, 10, 190, s.Ink(scene.GreyInk))
+	expect(t, picture, 191, 191, colormap.Category(1))
+	expect(t, picture, 100, 100, red)
+	expect(t, picture, 104, 100, white)
+	expect(t, picture, 15, 190, red)
+}
+
+func TestGlideFromFewerRows(t *testing.T) {
+	s := corners()
+	s.From, s.Remaining = scene.NewCloud(mat.NewDense(2, 2, []float64{1, 1, 0, 0})), 0.25
+	picture := draw(t, open(t), s)
+	expect(t, picture, 55, 145, colormap.Category(0))
+	expect(t, picture, 145, 190, colormap.Category(1))
+	expect(t, picture, 10, 10, colormap.Category(2))
+}
+
+func TestTilesJoinWithoutSeams(t *testing.T) {
+	r := open(t)
+	s := rollScene(2000, image.Pt(230, 170))
+	whole := draw(t, r, s)
+	r.tileSide = 64
+	if d := difference(whole, draw(t, r, s)); d > 0.05 {
+		t.Errorf("tiles differ from the whole by %.3f", d)
+	}
+}
+
+func TestDepthTestAgreesWithSorting(t *testing.T) {
+	r := open(t)
+	s := rollScene(sortedPoints+1, image.Pt(700, 600))
+	for _, s.Selection = range []*scene.Selection{nil, s.Lasso([]image.Point{{0, 0}, {700, 0}, {0, 600}})} {
+		r.software = true
+		sorted := draw(t, r, s)
+		r.software = false
+		if d := difference(sorted, draw(t, r, s)); d > 6 {
+			t.Errorf("%d rows selected: the pictures differ by %.2f", s.Selection.Len(), d)
+		}
+	}
+}
+
+func TestOnlyMovingViewsOnSoftwareAreThinned(t *testing.T) {
+	s := rollScene(50_000, image.Pt(2000, 2000))
+	for _, c := range []struct {
+		software, moving bool
+		want             int
+	}{{true, true, movingPoints}, {true, false, 50_000}, {false, true, 50_000}} {
+		s.Moving = c.moving
+		if got := len((&Renderer{software: c.software}).plan(&s).vivid); got != c.want {
+			t.Errorf("%+v: %d points", c, got)
+		}
+	}
+}
+
+func TestBuffersAreKeptThenFreed(t *testing.T) {
+	r := open(t)
+	s := corners()
+	draw(t, r, s)
+	key := rowsOf{s.Cloud, 4}
+	first := r.objects.entries[key]
+	for range 3 * keepFor {
+		draw(t, r, s)
+		draw(t, r, corners())
+	}
+	if first == nil || r.objects.entries[key] != first || len(r.objects.entries) > keepFor+3 {
+		t.Errorf("%d objects are held; the one in use was %p and is %p", len(r.objects.entries), first, r.objects.entries[key])
+	}
+}
+
+func TestImagesReplacePoints(t *testing.T) {
+	s := corners()
+	s.Images = scene.NewImages(mat.NewDense(4, 2, []float64{0, 0, 1, 1, 0, 0, 0, 0}), image.Pt(2, 1))
+	picture := draw(t, open(t), s)
+	expect(t, picture, 10, 190, colormap.RGB(0))
+	expect(t, picture, 190, 190, white)
+}
