@@ -1,0 +1,72 @@
+// Package eigen finds a few eigenpairs at one end of the spectrum of a large
+// symmetric matrix. One solver, a restarted block Lanczos, does all the work;
+// the bottom of a sparse matrix reaches it as an inverse or as a polynomial.
+package eigen
+
+import "context"
+
+// Operator is a symmetric matrix, known only by its products.
+type Operator interface {
+	// Size is the number of rows.
+	Size() int
+	// Apply multiplies the matrix by each of the vectors that src holds end to end.
+	Apply(ctx context.Context, dst, src []float64) error
+}
+
+// Settings says which eigenpairs are wanted, and how well.
+type Settings struct {
+	// Count is the number of pairs. A matrix that has fewer gives all it has.
+	Count int
+	// Tolerance bounds the angle between each vector and the true span of the
+	// wanted ones. Zero stands for 10⁻⁴.
+	Tolerance float64
+	// Deflate holds known orthonormal eigenvectors, which are left out.
+	Deflate [][]float64
+	// Block is the number of vectors in each product, at least 2. Zero stands for 4.
+	Block int
+	// Noise is the accuracy of a product relative to the norm of the matrix:
+	// 10⁻⁷ for one stored in float32. Zero stands for that of float64.
+	Noise float64
+}
+
+// Result holds eigenpairs, the most extreme first.
+type Result struct {
+	Values []float64
+	// Vectors are orthonormal.
+	Vectors [][]float64
+	// Residuals holds ‖Av − λv‖ for each pair.
+	Residuals []float64
+	// Converged is false if the work ran out first. The pairs are then the best found.
+	Converged bool
+	// Products counts the vectors that were multiplied or solved for.
+	Products int
+}
+
+const (
+	defaultTolerance = 1e-4
+	defaultBlock     = 4
+	float64Noise     = 1e-13
+	// defaultSteps bounds the block products of one Lanczos run.
+	defaultSteps = 400
+)
+
+// Largest returns the algebraically largest eigenpairs of op in descending
+// order, each as often as it is repeated. The work is bounded: running out of
+// it is reported in the result, and is not an error.
+func Largest(ctx context.Context, op Operator, s Settings) (*Result, error) {
+	return search{op: op, Settings: s.resolved(op.Size()), steps: defaultSteps}.run(ctx)
+}
+
+// resolved fills in the defaults for a matrix of n rows.
+func (s Settings) resolved(n int) Settings {
+	s.Count = max(0, min(s.Count, n-len(s.Deflate)))
+	if s.Tolerance == 0 {
+		s.Tolerance = defaultTolerance
+	}
+	if s.Block == 0 {
+		s.Block = defaultBlock
+	}
+	s.Block = max(s.Block, 2)
+	s.Noise = max(s.Noise, float64Noise)
+	return s
+}
