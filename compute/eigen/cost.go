@@ -1,0 +1,46 @@
+package eigen
+
+import (
+	"math"
+
+	"github.com/unroll-app/unroll/compute/internal/cholesky"
+)
+
+// Rough costs in nanoseconds, measured on two cores. Only their ratios matter,
+// and they are constants so that every machine takes the same route.
+const (
+	productCostPerEntry  = 0.45
+	productCostPerRow    = 4
+	analysisCostPerEntry = 40
+	factorCostPerFlop    = 0.012
+	solveCostPerEntry    = 8 // of the factor, over all the solves
+)
+
+// productCost is the time of one sparse product with a block.
+func (p *problem) productCost() float64 {
+	return productCostPerEntry*float64(p.matrix.NNZ()) + productCostPerRow*float64(p.graph.Len())
+}
+
+// likelyProducts guesses how many products the filter needs. That goes with the
+// root of the norm over the gap, which for a graph Laplacian is the graph's
+// diameter, or more if some rows are weakly joined. Any other matrix is taken
+// for the square of a Laplacian.
+func (p *problem) likelyProducts() float64 {
+	root := max(float64(p.graph.Depth), math.Sqrt(p.diagonal.mean/p.diagonal.min))
+	if !p.laplacian {
+		root *= 10 * root
+	}
+	return 12 * root * math.Sqrt(max(1, float64(p.Count)/2))
+}
+
+// likelyInverseCost guesses the time of the whole inverse route without
+// analysing the matrix: the widest level of a search stands for the densest block of the factor.
+func (p *problem) likelyInverseCost() float64 {
+	width := float64(p.graph.Width)
+	return analysisCostPerEntry*float64(p.matrix.NNZ()) + factorCostPerFlop*width*width*width/4 + solveCostPerEntry*width*width/2
+}
+
+// inverseCost is the time that the inverse route has left after the analysis.
+func inverseCost(a *cholesky.Analysis) float64 {
+	return factorCostPerFlop*a.Flops + solveCostPerEntry*float64(a.Entries)
+}
