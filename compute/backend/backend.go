@@ -7,6 +7,8 @@ import (
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/huge"
 )
 
 // Backend computes over pairs of rows. Its methods are safe for concurrent use,
@@ -56,7 +58,7 @@ type Neighbors struct {
 
 // NewNeighbors allocates the lists of n queries.
 func NewNeighbors(n, k int) *Neighbors {
-	return &Neighbors{K: k, Index: make([]int32, n*k), Distance: make([]float64, n*k)}
+	return &Neighbors{K: k, Index: huge.Make[int32](n * k), Distance: huge.Make[float64](n * k)}
 }
 
 // Len is the number of queries.

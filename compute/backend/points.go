@@ -3,8 +3,9 @@ package backend
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // Metric says how far apart two rows are.
@@ -40,17 +41,33 @@ func (p Points) Distance(query []float64, j int) float64 {
 	case Precomputed:
 		return query[j]
 	case Manhattan:
-		return floats.Distance(query, p.X.RawRowView(j), 1)
-	case Cosine:
-		return squaredDistance(query, p.X.RawRowView(j)) / 2
+		return simd.Absolutes.Sum(query, p.X.RawRowView(j))
 	default:
-		return math.Sqrt(squaredDistance(query, p.X.RawRowView(j)))
+		return p.Metric.FromSum(simd.Squares.Sum(query, p.X.RawRowView(j)))
 	}
 }
 
-func squaredDistance(a, b []float64) (sum float64) {
-	for i, v := range a {
-		sum += (v - b[i]) * (v - b[i])
+// FromSum returns the distance between two rows, given the sum of their
+// differences: absolute ones for Manhattan, and squared ones otherwise.
+func (m Metric) FromSum(sum float64) float64 {
+	switch m {
+	case Euclidean:
+		return math.Sqrt(sum)
+	case Cosine:
+		return sum / 2
+	default:
+		return sum
 	}
-	return sum
+}
+
+// ToSum is the inverse of FromSum, up to rounding.
+func (m Metric) ToSum(distance float64) float64 {
+	switch m {
+	case Euclidean:
+		return distance * distance
+	case Cosine:
+		return distance * 2
+	default:
+		return distance
+	}
 }

@@ -1,0 +1,99 @@
+package nearest
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// Frame moves rows to where float32 holds them best: near the origin, at about unit size.
+type Frame struct {
+	// Columns lists those that vary, or just the first if none does.
+	Columns []int
+	// Scale is a power of two.
+	Scale float64
+	// Centre has an entry for every column. It is a median, which outliers do not move.
+	Centre []float64
+}
+
+// NewFrame returns a frame for the rows of x and of queries, which may be nil.
+func NewFrame(ctx context.Context, x, queries *mat.Dense) (*Frame, error) {
+	rows, columns := x.Dims()
+	f := &Frame{Centre: make([]float64, columns)}
+	sample := make([]float64, min(rows, 15))
+	for j := range columns {
+		for i := range sample {
+			sample[i] = x.At(i*rows/len(sample), j)
+		}
+		slices.Sort(sample)
+		f.Centre[j] = sample[len(sample)/2]
+	}
+
+	spread := make([]float64, columns)
+	for _, m := range []*mat.Dense{x, queries} {
+		if m == nil {
+			continue
+		}
+		if err := f.addSpread(ctx, spread, m); err != nil {
+			return nil, err
+		}
+	}
+	for j, s := range spread {
+		if s > 0 {
+			f.Columns = append(f.Columns, j)
+		}
+	}
+	if f.Columns == nil {
+		f.Columns = []int{0}
+	}
+	f.Scale = UnitScale(floats.Max(spread) / float64(rows))
+	return f, nil
+}
+
+// UnitScale returns a power of two that brings a magnitude near 1, as far as its square stays finite.
+func UnitScale(magnitude float64) float64 {
+	_, exponent := math.Frexp(magnitude)
+	return math.Ldexp(1, -max(-500, min(exponent, 500)))
+}
+
+// addSpread adds each column's absolute deviations from the centre.
+func (f *Frame) addSpread(ctx context.Context, spread []float64, x *mat.Dense) error {
+	raw := x.RawMatrix()
+	grain := max(16, 1<<17/raw.Cols)
+	parts := make([][]float64, parallel.Chunks(raw.Rows, grain))
+	err := parallel.For(ctx, raw.Rows, grain, func(lo, hi int) {
+		const cacheLine = 8 // of room, so that no two cores write to one
+		centre := f.Centre
+		part := make([]float64, len(centre), len(centre)+cacheLine)
+		for i := lo; i < hi; i++ {
+			for j, v := range raw.Data[i*raw.Stride:][:len(centre)] {
+				part[j] += math.Abs(v - centre[j])
+			}
+		}
+		parts[lo/grain] = part
+	})
+	if err != nil {
+		return err
+	}
+	for _, part := range parts {
+		floats.Add(spread, part)
+	}
+	return nil
+}
+
+// Put writes a row's coordinates in the frame to every stride-th entry of dst,
+// and returns their Euclidean norm.
+func (f *Frame) Put(dst []float32, stride int, row []float64) (norm float64) {
+	centre, scale := f.Centre[:len(row)], f.Scale
+	for i, j := range f.Columns {
+		v := (row[j] - centre[j]) * scale
+		dst[i*stride] = float32(v)
+		norm += v * v
+	}
+	return math.Sqrt(norm)
+}

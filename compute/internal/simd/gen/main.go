@@ -1,0 +1,31 @@
+// Command gen writes the assembly of package simd, each kernel once for AVX2
+// and once for AVX-512. Its argument names the file to write. Run it through
+// go generate in that package.
+package main
+
+import (
+	"flag"
+	"log"
+
+	. "github.com/mmcloughlin/avo/build"
+)
+
+var files = map[string][]func(vec){
+	"tile":    {sumSquares, sumAbsolutes, atMost, quadratic, exponential},
+	"product": {multiplyStrip},
+	"sweep":   {sweep},
+	"row":     {countBelow, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
+}
+
+func main() {
+	flag.Parse()
+	kernels, ok := files[flag.Arg(0)]
+	if !ok {
+		log.Fatalf("no file is named %q", flag.Arg(0))
+	}
+	for _, kernel := range kernels {
+		kernel(avx2)
+		kernel(avx512)
+	}
+	Generate()
+}

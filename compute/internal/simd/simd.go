@@ -1,0 +1,55 @@
+// Package simd holds the few loops that are worth assembly. Each has a plain Go
+// twin, which defines it and serves on other processors. The program in gen
+// writes the AVX2 and AVX-512 versions.
+package simd
+
+//go:generate go run -C gen . -pkg simd -out ../tile_amd64.s -stubs ../tile_amd64.go tile
+//go:generate go run -C gen . -pkg simd -out ../product_amd64.s -stubs ../product_amd64.go product
+//go:generate go run -C gen . -pkg simd -out ../sweep_amd64.s -stubs ../sweep_amd64.go sweep
+//go:generate go run -C gen . -pkg simd -out ../row_amd64.s -stubs ../row_amd64.go row
+
+// The instruction sets, each of which implies those before it.
+const (
+	plain = iota
+	avx2
+	avx512
+	levels
+)
+
+// level is the best instruction set that the processor has.
+var level = plain
+
+// Instructions names the instruction set in use.
+func Instructions() string { return [levels]string{"plain Go", "AVX2", "AVX-512"}[level] }
+
+// kernelSet is one instruction set's version of each kernel. Assembly checks no
+// bounds, and its loops run at least once: the exported functions see to both.
+type kernelSet struct {
+	sumDifferences [norms]tileKernel
+	atMost         func(marks *[Side]uint32, t *Tile, rowLimit, columnLimit *[Side]float32) uint32
+	quadratic      func(dst, src *Tile, a, b float32)
+	exponential    func(t *Tile, factor, offset float32)
+	multiplyStrip  func(strip []Tile, rowX, columnX, columnY, partial []float32)
+	sweep          func(paths []float32, stale []bool, order, start []int32, edges []Edge) int
+	countBelow     func(x []float32, limit float32) int
+	distance       [norms]distanceKernel
+	leaf           [norms]leafKernel
+}
+
+type (
+	tileKernel     func(t *Tile, rows, columns []float32, onto bool)
+	distanceKernel func(a, b []float64) float64
+	leafKernel     func(sums *[Side]float64, query, points []float64, stride int, limit float64) uint32
+)
+
+var kernels = [levels]kernelSet{plain: {
+	sumDifferences: [norms]tileKernel{Squares.sumDifferencesGo, Absolutes.sumDifferencesGo},
+	atMost:         atMostGo,
+	quadratic:      quadraticGo,
+	exponential:    exponentialGo,
+	multiplyStrip:  multiplyStripGo,
+	sweep:          sweepGo,
+	countBelow:     countBelowGo,
+	distance:       [norms]distanceKernel{Squares.distanceGo, Absolutes.distanceGo},
+	leaf:           [norms]leafKernel{Squares.leafGo, Absolutes.leafGo},
+}}

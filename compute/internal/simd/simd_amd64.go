@@ -1,0 +1,34 @@
+package simd
+
+import "golang.org/x/sys/cpu"
+
+func init() {
+	if x := &cpu.X86; x.HasAVX2 && x.HasFMA {
+		level = avx2
+		if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL {
+			level = avx512
+		}
+	}
+	kernels[avx2] = kernelSet{
+		sumDifferences: [norms]tileKernel{sumSquaresAVX2, sumAbsolutesAVX2},
+		atMost:         atMostAVX2,
+		quadratic:      quadraticAVX2,
+		exponential:    exponentialAVX2,
+		multiplyStrip:  multiplyStripAVX2,
+		sweep:          sweepAVX2,
+		countBelow:     countBelowAVX2,
+		distance:       [norms]distanceKernel{squaredDistanceAVX2, absoluteDistanceAVX2},
+		leaf:           [norms]leafKernel{squaredLeafAVX2, absoluteLeafAVX2},
+	}
+	kernels[avx512] = kernelSet{
+		sumDifferences: [norms]tileKernel{sumSquaresAVX512, sumAbsolutesAVX512},
+		atMost:         atMostAVX512,
+		quadratic:      quadraticAVX512,
+		exponential:    exponentialAVX512,
+		multiplyStrip:  multiplyStripAVX512,
+		sweep:          sweepAVX512,
+		countBelow:     countBelowAVX512,
+		distance:       [norms]distanceKernel{squaredDistanceAVX512, absoluteDistanceAVX512},
+		leaf:           [norms]leafKernel{squaredLeafAVX512, absoluteLeafAVX512},
+	}
+}

@@ -1,0 +1,102 @@
+package simd
+
+import "math"
+
+// Side is the number of points that the float32 kernels take at once.
+const Side = 32
+
+// Tile is a square block of a matrix, row after row.
+type Tile = [Side * Side]float32
+
+// Norm says what is summed over the differences between two points' coordinates.
+type Norm int
+
+// The norms.
+const (
+	Squares Norm = iota
+	Absolutes
+	norms
+)
+
+// SumDifferences sets t(r, c), or adds to it if onto is set, the norm's sum between
+// point r of one panel and point c of another. A panel holds Side points: all
+// their first coordinates, then all their second, and so on for at least one.
+//
+// Differences, unlike a Gram product, lose no digits to cancellation. They cost
+// little more on processors whose adders work beside their multipliers.
+func (n Norm) SumDifferences(t *Tile, rows, columns []float32, onto bool) {
+	_, _ = rows[Side-1], columns[len(rows)-1]
+	kernels[level].sumDifferences[n](t, rows, columns, onto)
+}
+
+func (n Norm) sumDifferencesGo(t *Tile, rows, columns []float32, onto bool) {
+	if !onto {
+		clear(t[:])
+	}
+	for r := range Side {
+		for c := 0; c < Side; c += 4 {
+			var s0, s1, s2, s3 float32
+			for at := 0; at < len(rows); at += Side {
+				x, y := rows[at+r], (*[4]float32)(columns[at+c:])
+				d0, d1, d2, d3 := x-y[0], x-y[1], x-y[2], x-y[3]
+				if n == Squares {
+					s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
+				} else {
+					s0, s1, s2, s3 = s0+abs32(d0), s1+abs32(d1), s2+abs32(d2), s3+abs32(d3)
+				}
+			}
+			sums := (*[4]float32)(t[r*Side+c:])
+			*sums = [4]float32{sums[0] + s0, sums[1] + s1, sums[2] + s2, sums[3] + s3}
+		}
+	}
+}
+
+func abs32(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+// AtMost sets bit c of marks[r] if t(r, c) is at most the limit of its row or of
+// its column. Bit r of the result says whether row r has any mark.
+func AtMost(marks *[Side]uint32, t *Tile, rowLimit, columnLimit *[Side]float32) uint32 {
+	return kernels[level].atMost(marks, t, rowLimit, columnLimit)
+}
+
+func atMostGo(marks *[Side]uint32, t *Tile, rowLimit, columnLimit *[Side]float32) (marked uint32) {
+	for r := range Side {
+		marks[r] = 0
+		for c, v := range t[r*Side:][:Side] {
+			if v <= rowLimit[r] || v <= columnLimit[c] {
+				marks[r] |= 1 << c
+				marked |= 1 << r
+			}
+		}
+	}
+	return marked
+}
+
+// Quadratic sets dst to a·x² + b·x for each x of src, which may be dst.
+func Quadratic(dst, src *Tile, a, b float32) { kernels[level].quadratic(dst, src, a, b) }
+
+func quadraticGo(dst, src *Tile, a, b float32) {
+	for i, x := range src {
+		dst[i] = (a*x + b) * x
+	}
+}
+
+// Decay replaces each x ≥ 0 of t with exp(−rate·x), less one if minusOne is
+// set. Either keeps its relative accuracy near zero.
+func Decay(t *Tile, rate float64, minusOne bool) {
+	var offset float32
+	if minusOne {
+		offset = 1
+	}
+	kernels[level].exponential(t, -float32(min(rate*math.Log2E, math.MaxFloat32)), offset)
+}
+
+func exponentialGo(t *Tile, factor, offset float32) {
+	exp := math.Exp
+	if offset == 1 {
+		exp = math.Expm1
+	}
+	for i, x := range t {
+		t[i] = float32(exp(float64(factor*x) * math.Ln2))
+	}
+}
