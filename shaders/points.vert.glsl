@@ -13,7 +13,7 @@ flat out vec3 disc; // centre and radius, in the framebuffer's pixels
 
 void main() {
     vec3 pixel = place();
-    fill = mix(color.rgb, paper, fog * smoothstep(-0.6, 1.0, pixel.z));
+    fill = mix(color.rgb, paper, fog * 0.5 * (pixel.z + 1.0));
     disc = vec3(pixel.xy - viewport.xy - float(GUARD), radius * (1.0 - swell * pixel.z));
     gl_PointSize = 2.0 * disc.z + 1.0;
     gl_Position = isnan(pixel.x) ? vec4(2.0, 2.0, 2.0, 1.0) : clip(pixel);

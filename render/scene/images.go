@@ -2,6 +2,7 @@ package scene
 
 import (
 	"image"
+	"image/color"
 	"math"
 
 	"golang.org/x/image/draw"
@@ -49,15 +50,13 @@ func (m *Images) At(row int) *image.Gray {
 
 // Tile is the place of a row's picture in a view.
 type Tile struct {
-	Row    int
-	Bounds image.Rectangle
+	Row int
+	// Bounds includes a thin frame around Picture.
+	Bounds, Picture image.Rectangle
 }
 
-// The longer side of a tile, and the width of the frame that is part of it, in device-independent pixels.
-const (
-	tileSide  = 30
-	TileFrame = 1
-)
+// tileSide is the longer side of a tile in device-independent pixels.
+const tileSide = 30
 
 // Tiles centres a picture on each row, in order, whose picture would touch no
 // earlier one. With a selection only its rows have pictures.
@@ -82,30 +81,45 @@ func (v *View) Tiles() []Tile {
 		at := image.Pt(int(math.Round(float64(x))), int(math.Round(float64(y))))
 		bounds := image.Rectangle{Max: size}.Add(origin.Add(at))
 		if taken.claim(at) && bounds.Overlaps(image.Rectangle{Max: v.Size}) {
-			tiles = append(tiles, Tile{row, bounds})
+			tiles = append(tiles, Tile{row, bounds, bounds.Inset(int(v.Dp() + 0.5))})
 		}
 	}
 	return tiles
 }
 
-// DrawTiles draws the rows' pictures over a picture of the view, each framed in its row's colour.
-func (v *View) DrawTiles(dst *image.RGBA) {
-	for _, tile := range v.Tiles() {
-		draw.Draw(dst, tile.Bounds, image.NewUniform(v.Color(tile.Row)), image.Point{}, draw.Src)
-		picture := v.Images.At(tile.Row)
-		inner := tile.Bounds.Inset(int(TileFrame*v.Dp() + 0.5))
-		if inner.Size() == picture.Rect.Size() {
-			draw.Draw(dst, inner, picture, image.Point{}, draw.Src)
-		} else {
-			draw.BiLinear.Scale(dst, inner, picture, picture.Rect, draw.Src, nil)
+// DrawTiles draws the rows' pictures over a picture of the scene, each framed in
+// its row's colour. A ringed row always shows its picture, larger and on top.
+func (s *Scene) DrawTiles(dst *image.RGBA) {
+	if s.Images == nil || s.Gliding() {
+		return
+	}
+	for _, tile := range s.Tiles() {
+		s.Images.draw(dst, tile, s.Color(tile.Row))
+	}
+	projection, size := s.Projection(), s.tileSize().Mul(2)
+	for _, mark := range s.Marks {
+		if mark.Shape == Ring && s.Cloud.Has(mark.Row) && mark.Row < s.Images.x.RawMatrix().Rows {
+			x, y := projection.Pixel(&s.Cloud.Points[mark.Row])
+			bounds := image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y)).Sub(size.Div(2)))
+			s.Images.draw(dst, Tile{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
 		}
+	}
+}
+
+func (m *Images) draw(dst *image.RGBA, tile Tile, frame color.NRGBA) {
+	draw.Draw(dst, tile.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
+	picture := m.At(tile.Row)
+	if tile.Picture.Size() == m.size {
+		draw.Draw(dst, tile.Picture, picture, image.Point{}, draw.Src)
+	} else {
+		draw.BiLinear.Scale(dst, tile.Picture, picture, picture.Rect, draw.Src, nil)
 	}
 }
 
 func (v *View) tileSize() image.Point {
 	size := v.Images.size
 	scale := tileSide * v.Dp() / float32(max(size.X, size.Y))
-	return image.Pt(max(1, int(float32(size.X)*scale+0.5)), max(1, int(float32(size.Y)*scale+0.5)))
+	return image.Pt(max(3, int(float32(size.X)*scale+0.5)), max(3, int(float32(size.Y)*scale+0.5)))
 }
 
 // lattice keeps points at least a pitch apart on one axis. Each cell can hold only one.

@@ -32,14 +32,18 @@ func (v *View) Dp() float32 {
 // Radius returns the radius in pixels at which that many points cover a fixed
 // share of the box's picture. It grows slowly with the zoom, so that crowds come apart.
 func (v *View) Radius(points int) float32 {
-	cover := 0.55 + 0.5*float64(v.Box().Solid) // A solid view shows several layers.
+	cover := 0.6 + 0.6*float64(v.Box().Solid) // A solid view shows several layers.
 	fitted := v.Camera
 	fitted.Zoom /= 2
 	box := v.Box()
-	scale := float64(fitted.Project(box, v.Size).Scale)
-	x, y, z := float64(box.Half[0]), float64(box.Half[1]), float64(box.Half[2])
+	p := fitted.Project(box, v.Size)
+	var area float64
+	for i := range 3 {
+		j := (i + 1) % 3
+		area += 4 * math.Abs(float64(box.Half[i]*box.Half[j]*(p.Right[i]*p.Down[j]-p.Right[j]*p.Down[i])))
+	}
 	// Points on a line have no area, and still want to be seen.
-	area := 4 * scale * scale * max(x*y, x*z, y*z, 0.1)
+	area = max(area, 0.1*math.Pow(float64(min(v.Size.X, v.Size.Y)), 2)*math.Exp2(v.Camera.Zoom))
 	radius := math.Sqrt(cover * area / (math.Pi * float64(max(points, 1))))
 	return min(max(float32(radius), smallestRadius*v.Dp()), largestRadius*v.Dp())
 }

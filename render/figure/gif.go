@@ -1,0 +1,82 @@
+package figure
+
+import (
+	"image"
+	"image/color"
+	"image/gif"
+	"io"
+	"time"
+
+	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// Animation collects sheets of one layout as the frames of a looping GIF.
+type Animation struct {
+	// Render draws a scene.
+	Render func(scene.Scene) (*image.RGBA, error)
+
+	file gif.GIF
+}
+
+// Add appends a frame that shows for the given time.
+func (a *Animation) Add(s Sheet, shown time.Duration) error {
+	picture, err := s.Image(a.Render)
+	if err != nil {
+		return err
+	}
+	a.file.Image = append(a.file.Image, quantize(picture, palette(s.legends())))
+	a.file.Delay = append(a.file.Delay, int(shown/(10*time.Millisecond)))
+	a.file.Config.Width = max(a.file.Config.Width, picture.Rect.Dx())
+	a.file.Config.Height = max(a.file.Config.Height, picture.Rect.Dy())
+	return nil
+}
+
+// Write writes the GIF.
+func (a *Animation) Write(w io.Writer) error { return gif.EncodeAll(w, &a.file) }
+
+// palette holds the greys of the lettering, and the legends' colours as a point's
+// rim, its middle and its smooth edge show them. So colours neither dither nor flicker.
+func palette(legends []colormap.Legend) color.Palette {
+	const greys, mostHues = 31, 56
+	var colors color.Palette
+	for i := range greys {
+		colors = append(colors, color.Gray{Y: uint8(255 - 255*i/(greys-1))})
+	}
+	hues := []color.NRGBA{colormap.Category(0)}
+	for _, legend := range legends {
+		if legend.Ramp != nil {
+			steps := max(2, (mostHues-1)/len(legends))
+			for i := range steps {
+				hues = append(hues, legend.Ramp.At(float64(i)/float64(steps-1)))
+			}
+		}
+		for _, class := range legend.Classes {
+			hues = append(hues, class.Color)
+		}
+	}
+	hues = hues[:min(len(hues), mostHues)]
+	tints := (256-greys)/len(hues) - 1
+	for _, hue := range hues {
+		colors = append(colors, colormap.Mix(hue, colormap.RGB(0), 0.18))
+		for i := range tints {
+			colors = append(colors, colormap.Mix(hue, Paper, float64(i)/float64(tints)))
+		}
+	}
+	return colors
+}
+
+// quantize maps each pixel to the nearest colour, which it looks up once for all that agree in six bits a channel.
+func quantize(picture *image.RGBA, colors color.Palette) *image.Paletted {
+	out := image.NewPaletted(picture.Rect, colors)
+	known := make([]int16, 1<<18)
+	for i := range out.Pix {
+		r, g, b := picture.Pix[4*i]>>2, picture.Pix[4*i+1]>>2, picture.Pix[4*i+2]>>2
+		slot := &known[int(r)<<12|int(g)<<6|int(b)]
+		if *slot == 0 {
+			*slot = 1 + int16(colors.Index(color.RGBA{R: r<<2 | r>>4, G: g<<2 | g>>4, B: b<<2 | b>>4, A: 0xff}))
+		}
+		out.Pix[i] = uint8(*slot - 1)
+	}
+	return out
+}

@@ -1,0 +1,142 @@
+package figure
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/xml"
+	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/gif"
+	"image/png"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+const hostile = `<b>&"$x^2$"</b>`
+
+func square() Sheet {
+	x := mat.NewDense(5, 2, []float64{0, 0, 1, 0, 0, 1, 1, 1, math.NaN(), 0})
+	view := scene.View{
+		Cloud:  scene.NewCloud(x),
+		Colors: colormap.Categorical("kind", []int{0, 1, 1, 1, 1}, []string{hostile, "bell\a\xff😀"}),
+	}
+	return Sheet{Title: "σ² = 1", Panels: []Panel{{Title: "Isomap", Caption: "k = 8", Scene: scene.Scene{View: view}}}}
+}
+
+func write(t *testing.T, s Sheet, format Format) *bytes.Buffer {
+	t.Helper()
+	var file bytes.Buffer
+	if err := s.Write(&file, format); err != nil {
+		t.Fatal(err)
+	}
+	return &file
+}
+
+// svgParts parses a file and returns its texts and how often each style occurs.
+func svgParts(t *testing.T, file io.Reader) (texts []string, styles map[string]int) {
+	t.Helper()
+	var svg struct {
+		Texts []string `xml:"g>text"`
+		Paths []struct {
+			Style string `xml:"style,attr"`
+		} `xml:"g>path"`
+	}
+	if err := xml.NewDecoder(file).Decode(&svg); err != nil {
+		t.Fatal(err)
+	}
+	styles = map[string]int{}
+	for _, path := range svg.Paths {
+		styles[path.Style]++
+	}
+	return svg.Texts, styles
+}
+
+func TestSVGKeepsLabelsAsTextAndPointsAsShapes(t *testing.T) {
+	texts, styles := svgParts(t, write(t, square(), SVG))
+	for _, want := range []string{"σ² = 1", "Isomap", "k = 8", "kind", hostile, "bell \uFFFD😀"} {
+		if !slices.Contains(texts, want) {
+			t.Errorf("%q is not among %q", want, texts)
+		}
+	}
+	if got := styles["fill:#FFA90E"]; got != 3+1 {
+		t.Errorf("%d orange shapes, want three points and a swatch: %v", got, styles)
+	}
+}
+
+func TestPanelsShareOnlyEqualLegends(t *testing.T) {
+	s := square()
+	s.Panels = append(s.Panels, square().Panels[0], Panel{Title: "failed"})
+	count := func() int { return strings.Count(write(t, s, SVG).String(), ">kind<") }
+	if got := count(); got != 1 {
+		t.Errorf("%d legends for equal colourings", got)
+	}
+	s.Panels[1].Scene.Colors = colormap.Continuous("kind", []float64{1, 2, 3, 4, math.NaN()})
+	if got := count(); got != 2 {
+		t.Errorf("%d legends for different colourings", got)
+	}
+}
+
+func TestPNGPutsTheFirstRowBottomLeft(t *testing.T) {
+	picture, err := png.Decode(write(t, square(), PNG))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const inset = lonePanel * 0.05
+	x, y := (margin+inset)*printDPI/72.0, (margin+titleBand+headingBand+lonePanel-inset)*printDPI/72.0
+	if got := color.NRGBAModel.Convert(picture.At(int(x), int(y))); got != colormap.Category(0) {
+		t.Errorf("the corner is %v", got)
+	}
+}
+
+func TestPDFHoldsUnicodeText(t *testing.T) {
+	file := write(t, square(), PDF).Bytes()
+	_, stream, _ := bytes.Cut(file, []byte("stream\n"))
+	reader, err := zlib.NewReader(bytes.NewReader(stream))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := io.ReadAll(reader)
+	if sigmaSquared := "\x03\xc3\x00\xb2"; err != nil || !bytes.Contains(page, []byte(sigmaSquared)) {
+		t.Errorf("the page lacks σ² in UTF-16 (error %v)", err)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	if err := square().Write(io.Discard, FormatOf("a.EPS")); err == nil || !strings.Contains(err.Error(), `"eps"`) {
+		t.Errorf("an unknown format gave %v", err)
+	}
+	if err := (Sheet{}).Write(io.Discard, SVG); !errors.Is(err, errNoPanels) {
+		t.Errorf("no panels gave %v", err)
+	}
+}
+
+func TestAnimationKeepsColoursAndTimes(t *testing.T) {
+	a := Animation{Render: func(s scene.Scene) (*image.RGBA, error) {
+		picture := image.NewRGBA(image.Rectangle{Max: s.Size})
+		draw.Draw(picture, picture.Rect, image.NewUniform(s.Color(1)), image.Point{}, draw.Src)
+		return picture, nil
+	}}
+	var file bytes.Buffer
+	if err := errors.Join(a.Add(square(), time.Second), a.Add(square(), 40*time.Millisecond), a.Write(&file)); err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := gif.DecodeAll(&file)
+	if err != nil || !slices.Equal(decoded.Delay, []int{100, 4}) {
+		t.Fatalf("decoded %v, error %v", decoded, err)
+	}
+	frame := decoded.Image[1]
+	if middle, corner := frame.At(300, 300), frame.At(1, 1); middle != color.RGBA(colormap.Category(1)) || corner != color.RGBA(Paper) {
+		t.Errorf("the panel is %v and the page %v", middle, corner)
+	}
+}

@@ -1,0 +1,206 @@
+package scene
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"github.com/unroll-app/unroll/render/camera"
+)
+
+func randomMatrix(n, columns int, seed uint64) *mat.Dense {
+	random := rand.New(rand.NewPCG(seed, 0))
+	x := mat.NewDense(n, columns, nil)
+	x.Apply(func(_, j int, _ float64) float64 { return random.Float64() * float64(j+1) }, x)
+	return x
+}
+
+func randomView(n, columns int, seed uint64) View {
+	x := randomMatrix(n, columns, seed)
+	x.Set(n/2, 0, math.NaN())
+	return View{Cloud: NewCloud(x), Size: image.Pt(400, 300)}
+}
+
+func gap(a, b []camera.Vec) (worst float64) {
+	for i := range a {
+		for axis := range 3 {
+			worst = max(worst, math.Abs(float64(a[i][axis]-b[i][axis])))
+		}
+	}
+	return worst
+}
+
+func TestCloudIgnoresUnitsAndOrigin(t *testing.T) {
+	x := randomMatrix(50, 3, 1)
+	for _, change := range [][2]float64{{1e-12, 0}, {1e12, 0}, {1, 1e8}} {
+		var moved mat.Dense
+		moved.Apply(func(_, _ int, v float64) float64 { return v*change[0] + change[1] }, x)
+		if d := gap(NewCloud(x).Points, NewCloud(&moved).Points); !(d < 1e-6) {
+			t.Errorf("scale and shift %v move points by %g", change, d)
+		}
+	}
+}
+
+func TestDegenerateCloudsAreDrawnInTheMiddle(t *testing.T) {
+	v := View{Cloud: NewCloud(mat.NewDense(3, 1, []float64{7, 7, math.Inf(1)})), Size: image.Pt(100, 100)}
+	if _, rows := v.Order(10); v.Pick(50, 50) != 0 || !slices.Equal(rows, []uint32{0, 1}) || v.Radius(3) != largestRadius {
+		t.Errorf("picked %d, drew %v with radius %v", v.Pick(50, 50), rows, v.Radius(3))
+	}
+}
+
+func TestAlignmentUndoesTurnsAndMirrors(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		dims, seed := rapid.IntRange(1, 3).Draw(t, "dims"), rapid.Uint64().Draw(t, "seed")
+		x := randomMatrix(40, dims, seed)
+		var (
+			qr           mat.QR
+			turn, turned mat.Dense
+		)
+		qr.Factorize(randomMatrix(dims, dims, seed+1))
+		qr.QTo(&turn)
+		turn.Scale(float64(int(seed%2)*6-3), &turn)
+		turned.Mul(x, &turn)
+		previous := NewCloud(x)
+		if d := gap(NewCloud(&turned).AlignedTo(previous).Points, previous.Points); !(d < 1e-4) {
+			t.Fatalf("off by %g", d)
+		}
+	})
+}
+
+func TestSnapshotContinuesAGlide(t *testing.T) {
+	v := View{Cloud: NewCloud(randomMatrix(20, 2, 1)), From: NewCloud(randomMatrix(10, 3, 2)), Remaining: Ease(0.5)}
+	next := View{Cloud: NewCloud(randomMatrix(20, 2, 3)), From: v.Snapshot(), Remaining: Ease(0)}
+	if d := gap(v.Snapshot().Points, next.Snapshot().Points); !(d < 1e-6) || next.Box().Solid != 0.5 || Ease(2) != 0 {
+		t.Errorf("points jump by %g, and the box is %+v", d, next.Box())
+	}
+}
+
+func TestPickFindsTheNearestPointWithinReach(t *testing.T) {
+	v := randomView(200, 2, 1)
+	p := v.Projection()
+	rapid.Check(t, func(t *rapid.T) {
+		x, y := rapid.Float32Range(0, 400).Draw(t, "x"), rapid.Float32Range(0, 300).Draw(t, "y")
+		want, least := -1, float64(pickReach)
+		for row := range v.Cloud.Points {
+			px, py := p.Pixel(&v.Cloud.Points[row])
+			if d := math.Hypot(float64(px-x), float64(py-y)); d < least {
+				want, least = row, d
+			}
+		}
+		if got := v.Pick(x, y); got != want {
+			t.Fatalf("got row %d, want %d", got, want)
+		}
+	})
+}
+
+func TestLassoAgreesWithHalfPlanes(t *testing.T) {
+	v := randomView(2000, 3, 2)
+	p := v.Projection()
+	triangle := []image.Point{{-50, 20}, {390, 100}, {150, 400}}
+	selection := v.Lasso(triangle)
+	for row := range v.Cloud.Points {
+		x, y := p.Pixel(&v.Cloud.Points[row])
+		inside := math.Inf(1)
+		for i, a := range triangle {
+			d := triangle[(i+1)%3].Sub(a)
+			inside = min(inside, (float64(d.X)*(float64(y)-float64(a.Y))-float64(d.Y)*(float64(x)-float64(a.X)))/math.Hypot(float64(d.X), float64(d.Y)))
+		}
+		if !(math.Abs(inside) < 0.5) && selection.Has(row) != (inside > 0) {
+			t.Errorf("row %d is %.1f pixels inside, selected: %v", row, inside, selection.Has(row))
+		}
+	}
+	if selection.Len() == 0 || v.Lasso(nil) != nil {
+		t.Errorf("the triangle holds %d rows, and no outline %d", selection.Len(), v.Lasso(nil).Len())
+	}
+}
+
+func TestOrderRunsFromBackToFrontAndKeepsTheForemost(t *testing.T) {
+	for _, size := range []image.Point{{400, 300}, {20, 20}} {
+		v := randomView(3000, 3, 3)
+		v.Size = size
+		p := v.Projection()
+		// paint returns the depth that ends up on each pixel.
+		paint := func(rows []uint32, blend func(old, next float32) float32) map[image.Point]float32 {
+			depths := map[image.Point]float32{}
+			for _, row := range rows {
+				x, y := p.Pixel(&v.Cloud.Points[row])
+				at := image.Pt(int(x), int(y))
+				depths[at] = blend(depths[at], 2-p.Away.Dot(v.Cloud.Points[row]))
+			}
+			return depths
+		}
+		var all []uint32
+		for row := range v.Cloud.Len() {
+			if v.Cloud.Has(row) {
+				all = append(all, uint32(row))
+			}
+		}
+		_, rows := v.Order(3000)
+		got := paint(rows, func(_, next float32) float32 { return next })
+		for at, want := range paint(all, func(old, next float32) float32 { return max(old, next) }) {
+			if want-got[at] > 2.0/depthLevels {
+				t.Errorf("size %v: pixel %v shows nearness %v, want %v", size, at, got[at], want)
+			}
+		}
+	}
+}
+
+func TestSampleAscendsWithinRange(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(1, 10_000_000).Draw(t, "n")
+		count := rapid.IntRange(1, min(n, 200)).Draw(t, "count")
+		for i, last := 0, -1; i < count; i++ {
+			index := Sample(i, count, n)
+			if index <= last || index >= n {
+				t.Fatalf("%d follows %d", index, last)
+			}
+			last = index
+		}
+	})
+}
+
+func TestTilesNeverOverlapAndMultiplyOnZooming(t *testing.T) {
+	v := randomView(1000, 2, 4)
+	v.Images = NewImages(randomMatrix(1000, 6, 5), image.Pt(3, 2))
+	middle, last := v.Lasso([]image.Point{{180, 130}, {220, 130}, {220, 170}, {180, 170}}), 0
+	for range 3 {
+		tiles, shown := v.Tiles(), 0
+		for i, a := range tiles {
+			if middle.Has(a.Row) {
+				shown++
+			}
+			if slices.ContainsFunc(tiles[:i], func(b Tile) bool { return a.Bounds.Overlaps(b.Bounds) }) {
+				t.Errorf("%v overlaps another tile", a)
+			}
+			if got := v.Pick(float32(a.Bounds.Min.X), float32(a.Bounds.Min.Y)); got != a.Row {
+				t.Errorf("the corner of %v picks row %d", a, got)
+			}
+		}
+		if shown <= last {
+			t.Errorf("%d of the middle rows show after zooming, and %d before", shown, last)
+		}
+		last, v.Camera = shown, v.Camera.ZoomAt(2.5, 200, 150, v.Size)
+	}
+}
+
+func BenchmarkPointer(b *testing.B) {
+	for _, n := range []int{3500, 1_000_000} {
+		v := randomView(n, 3, 1)
+		b.Run(fmt.Sprint("pick/n=", n), func(b *testing.B) {
+			for b.Loop() {
+				v.Pick(200, 150)
+			}
+		})
+		b.Run(fmt.Sprint("lasso/n=", n), func(b *testing.B) {
+			for b.Loop() {
+				v.Lasso([]image.Point{{0, 0}, {400, 0}, {0, 300}})
+			}
+		})
+	}
+}
