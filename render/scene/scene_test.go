@@ -168,7 +168,7 @@ func TestSampleAscendsWithinRange(t *testing.T) {
 func TestTilesNeverOverlapAndMultiplyOnZooming(t *testing.T) {
 	v := randomView(1000, 2, 4)
 	v.Images = NewImages(randomMatrix(1000, 6, 5), image.Pt(3, 2))
-	middle, last := v.Lasso([]image.Point{{180, 130}, {220, 130}, {220, 170}, {180, 170}}), 0
+	middle, last := v.Lasso([]image.Point{{180, 130}, {220, 130}, {220, 170}, {180, 170}}), -1
 	for range 3 {
 		tiles, shown := v.Tiles(), 0
 		for i, a := range tiles {
