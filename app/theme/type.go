@@ -1,0 +1,54 @@
+package theme
+
+import (
+	"strings"
+
+	"gioui.org/font"
+	"gioui.org/font/opentype"
+	"gioui.org/text"
+
+	"github.com/unroll-app/unroll/assets/fonts"
+)
+
+// The two faces.
+var (
+	Regular = font.Font{Typeface: "Inter"}
+	Strong  = font.Font{Typeface: "Inter", Weight: font.SemiBold}
+)
+
+// Type shapes text. The zero value is ready for use by one goroutine.
+type Type struct{ bundled, system *text.Shaper }
+
+// Shaper returns a shaper that has the glyphs of s. Indexing the system's fonts
+// takes a while, so that waits for a script that the bundled font lacks.
+func (t *Type) Shaper(s string) *text.Shaper {
+	if strings.ContainsFunc(s, foreign) {
+		if t.system == nil {
+			t.system = text.NewShaper(collection())
+		}
+		return t.system
+	}
+	if t.bundled == nil {
+		t.bundled = text.NewShaper(collection(), text.NoSystemFonts())
+	}
+	return t.bundled
+}
+
+func foreign(r rune) bool {
+	return r >= 0x180 && r < 0x2b0 || r >= 0x460 && r < 0x1d40 || r >= 0x1d6b && r < 0x2010 || r > 0x2713
+}
+
+func collection() text.ShaperOption {
+	return text.WithCollection([]font.FontFace{
+		{Font: Regular, Face: parse(fonts.Regular)},
+		{Font: Strong, Face: parse(fonts.SemiBold)},
+	})
+}
+
+func parse(file []byte) font.Face {
+	face, err := opentype.Parse(file)
+	if err != nil {
+		panic("theme: the bundled font is damaged: " + err.Error())
+	}
+	return face
+}

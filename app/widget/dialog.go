@@ -1,0 +1,63 @@
+package widget
+
+import (
+	"image"
+	"image/color"
+
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+	"gioui.org/unit"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"github.com/unroll-app/unroll/app/theme"
+)
+
+// Dialog is a question or a form that covers the window until it is closed.
+type Dialog struct {
+	Title   string
+	Width   unit.Dp // by default 440
+	Body    layout.Widget
+	Buttons []Button // from left to right
+	Close   func()   // on Escape and the close button
+}
+
+// Dialog returns the control. Lay it out over the whole window, after all else.
+func (u *UI) Dialog(d Dialog) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		window := image.Rectangle{Max: gtx.Constraints.Max}
+		scrim := State[byte](u, "dialog", d.Title)
+		for range Pointer(gtx, pointer.Filter{Target: scrim, Kinds: pointer.Press}) {
+			// The scrim only keeps the pointer from what lies under it.
+		}
+		if u.popup == nil {
+			for range Keys(gtx, key.Filter{Name: key.NameEscape}) {
+				u.Later(d.Close)
+			}
+		}
+		defer clip.Rect(window).Push(gtx.Ops).Pop()
+		event.Op(gtx.Ops, scrim)
+		Fill(gtx, window, color.NRGBA{A: 130})
+
+		buttons := []layout.Widget{Blank}
+		for _, b := range d.Buttons {
+			buttons = append(buttons, u.Button(b))
+		}
+		if d.Width == 0 {
+			d.Width = 440
+		}
+		// The body is last in turn, so that it gets the height which the title and the buttons leave.
+		content := func(gtx layout.Context) layout.Dimensions {
+			body := func(gtx layout.Context) layout.Dimensions {
+				gtx.Constraints.Min.Y = 0
+				return d.Body(gtx)
+			}
+			title := Spread(u.Label(d.Title, Strong|Large), u.IconButton(icons.NavigationClose, "Close (Esc)", d.Close))
+			return Stack(12, 1, title, body, If(len(d.Buttons) > 0, Line(theme.Gap, 0, buttons...)))(gtx)
+		}
+		gtx.Constraints = layout.Exact(window.Max)
+		return Pad(16, 16, Align(layout.Center, Sized(d.Width, 0, u.Floating(Pad(16, 14, content)))))(gtx)
+	}
+}

@@ -1,0 +1,119 @@
+package widget
+
+import (
+	"image"
+	"image/color"
+	"slices"
+	"strconv"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/clip"
+	gio "gioui.org/widget"
+
+	"github.com/unroll-app/unroll/app/theme"
+)
+
+// List scrolls through n items, and builds only those that show. The name tells it from other lists.
+func (u *UI) List(name string, n int, item func(i int) layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		list := State[gio.List](u, name, "")
+		list.Axis = layout.Vertical
+		gtx.Constraints.Min.X = gtx.Constraints.Max.X
+		dims := list.List.Layout(gtx, n, func(gtx layout.Context, i int) layout.Dimensions { return item(i)(gtx) })
+		u.scrollbar(gtx, list, n, dims.Size)
+		return dims
+	}
+}
+
+// Scroll is a column, with no gaps, that scrolls if it is too tall. It skips nil children.
+func (u *UI) Scroll(name string, children ...layout.Widget) layout.Widget {
+	// As one item, its length is exact and controls out of sight keep their state.
+	return u.List(name, 1, func(int) layout.Widget { return Stack(0, -1, children...) })
+}
+
+func (u *UI) scrollbar(gtx layout.Context, list *gio.List, n int, size image.Point) {
+	p := list.Position
+	if n == 0 || p.Length <= size.Y || p.First == 0 && p.Offset == 0 && !p.BeforeEnd {
+		return
+	}
+	shown := float32(size.Y) / float32(p.Length)
+	start := min(float32(p.First)/float32(n)+float32(p.Offset)/float32(p.Length), 1-shown)
+	track := image.Pt(gtx.Dp(theme.Gap), size.Y)
+	gtx.Constraints = layout.Exact(track)
+	list.Update(gtx, layout.Vertical, start, start+shown)
+	if distance := list.ScrollDistance(); distance != 0 {
+		list.ScrollBy(distance * float32(n))
+		gtx.Execute(op.InvalidateCmd{})
+	}
+	length := max(int(shown*float32(size.Y)), gtx.Dp(theme.Row))
+	top := int(start / (1 - shown) * float32(size.Y-length))
+	thumb := image.Rect(0, top, track.X, top+length)
+
+	defer op.Offset(image.Pt(size.X-track.X, 0)).Push(gtx.Ops).Pop()
+	defer clip.Rect{Max: track}.Push(gtx.Ops).Pop()
+	list.AddDrag(gtx.Ops)
+	defer clip.Rect(thumb).Push(gtx.Ops).Pop()
+	list.AddIndicator(gtx.Ops)
+	ink := u.Outline
+	if list.IndicatorHovered() || list.Scrollbar.Dragging() {
+		ink = u.Muted
+	}
+	rounded(gtx, thumb.Inset(gtx.Dp(2)), gtx.Dp(2), ink, color.NRGBA{})
+}
+
+// Table is a grid of text under a header. It scrolls if it is given less height than it needs.
+type Table struct {
+	Name    string
+	Columns []TableColumn
+	Rows    int
+	Cell    func(row, column int) string
+
+	// The rest is optional.
+	Color    func(row int) color.NRGBA // of a row's text; zero for the usual one
+	Selected func(row int) bool
+	Click    func(row int)
+	Tip      string // what a click does
+}
+
+// TableColumn is a title and a share of the width, by default 1.
+type TableColumn struct {
+	Title   string
+	Weight  float32
+	Numeric bool // flush right
+}
+
+// Table returns the control.
+func (u *UI) Table(t Table) layout.Widget {
+	header := t.line(func(c int, style Style) layout.Widget { return u.Label(t.Columns[c].Title, style|Muted|Small) })
+	row := func(r int) layout.Widget {
+		ink := u.Text
+		if t.Color != nil && t.Color(r).A > 0 {
+			ink = t.Color(r)
+		}
+		line := t.line(func(c int, style Style) layout.Widget { return u.Colored(t.Cell(r, c), ink, style) })
+		if t.Click == nil {
+			return line
+		}
+		return u.Clickable(t.Name+" "+strconv.Itoa(r+1), t.Tip, t.Selected != nil && t.Selected(r), func() { t.Click(r) }, line)
+	}
+	titled := slices.ContainsFunc(t.Columns, func(c TableColumn) bool { return c.Title != "" })
+	return Stack(0, -1, If(titled, header), If(titled, u.Rule), u.List(t.Name, t.Rows, row))
+}
+
+func (t Table) line(cell func(column int, style Style) layout.Widget) layout.Widget {
+	return Sized(0, 20, func(gtx layout.Context) layout.Dimensions {
+		cells := make([]layout.FlexChild, len(t.Columns))
+		for i, column := range t.Columns {
+			var style Style
+			if column.Numeric {
+				style = End
+			}
+			if column.Weight == 0 {
+				column.Weight = 1
+			}
+			cells[i] = layout.Flexed(column.Weight, Pad(2, 0, cell(i, style)))
+		}
+		return layout.Flex{}.Layout(gtx, cells...)
+	})
+}

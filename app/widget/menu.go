@@ -1,0 +1,156 @@
+package widget
+
+import (
+	"image"
+
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+	gio "gioui.org/widget"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"github.com/unroll-app/unroll/app/theme"
+)
+
+// Item is a line of a menu. It is disabled if Do is nil, and a divider if it has no text.
+type Item struct {
+	Text, Tip string
+	Key       string // the shortcut, as shown
+	Checked   bool
+	Do        func()
+}
+
+type popup struct {
+	anchor image.Rectangle
+	items  []Item
+	cursor int // the item that the arrow keys have reached, or −1
+	width  int
+}
+
+// Menu is a button that opens a list of items. b.Do is not used.
+func (u *UI) Menu(b Button, items func() []Item) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		var (
+			anchor image.Rectangle
+			state  *gio.Clickable
+		)
+		b.Do = func() {
+			// Gio tells no widget where it is, but a press is known in both frames of reference.
+			corner := u.press
+			if presses := state.History(); len(presses) > 0 {
+				corner = corner.Sub(presses[len(presses)-1].Position)
+			}
+			u.popup = &popup{anchor: anchor.Add(corner), items: items(), cursor: -1}
+		}
+		dims := u.clickable(b.Text, b.Tip, b.Do, func(c *gio.Clickable) layout.Widget {
+			state = c
+			return u.face(b, c, true)
+		})(gtx)
+		anchor.Max = dims.Size.Add(image.Pt(0, gtx.Dp(2)))
+		return dims
+	}
+}
+
+// Select is a drop-down list that shows the current option.
+func (u *UI) Select(tip string, options []string, current int, set func(int)) layout.Widget {
+	text := "–"
+	if current >= 0 && current < len(options) {
+		text = options[current]
+	}
+	return u.Menu(Button{Text: text, Tip: tip}, func() []Item {
+		items := make([]Item, len(options))
+		for i, option := range options {
+			items[i] = Item{Text: option, Checked: i == current, Do: func() { set(i) }}
+		}
+		return items
+	})
+}
+
+func (u *UI) layoutPopup(gtx layout.Context) {
+	p := u.popup
+	if p == nil {
+		return
+	}
+	u.steerPopup(gtx, p)
+	window := gtx.Constraints.Max
+	scrim := clip.Rect{Max: window}.Push(gtx.Ops)
+	event.Op(gtx.Ops, p)
+	scrim.Pop()
+
+	if p.width == 0 {
+		p.width = max(p.anchor.Dx(), gtx.Dp(120))
+		for _, item := range p.items[:min(len(p.items), 100)] {
+			_, size := Measure(gtx, u.Label(item.Text+item.Key))
+			p.width = max(p.width, min(size.X+gtx.Dp(64), gtx.Dp(460), window.X))
+		}
+	}
+	room := max(p.anchor.Min.Y, window.Y-p.anchor.Max.Y) - gtx.Dp(theme.Gap)
+	gtx.Constraints = layout.Constraints{Min: image.Pt(p.width, 0), Max: image.Pt(p.width, max(room, 0))}
+	list := u.List("menu", len(p.items), func(i int) layout.Widget { return u.item(p.items[i], i == p.cursor) })
+	drawing, size := record(gtx, u.Floating(Pad(theme.Tight, theme.Tight, list)))
+	Place(gtx, below(p.anchor, size, window), drawing)
+}
+
+// steerPopup closes the menu on Escape or a press outside it, and lets keys choose an item.
+func (u *UI) steerPopup(gtx layout.Context, p *popup) {
+	for range Pointer(gtx, pointer.Filter{Target: p, Kinds: pointer.Press}) {
+		u.Later(u.closePopup)
+	}
+	for e := range Keys(gtx, key.Filter{Name: key.NameEscape}, key.Filter{Name: key.NameReturn},
+		key.Filter{Name: key.NameUpArrow}, key.Filter{Name: key.NameDownArrow}) {
+		switch e.Name {
+		case key.NameUpArrow:
+			p.move(-1)
+		case key.NameDownArrow:
+			p.move(1)
+		default:
+			u.Later(u.closePopup)
+			if e.Name == key.NameReturn && p.cursor >= 0 {
+				u.Later(p.items[p.cursor].Do)
+			}
+		}
+	}
+}
+
+func (p *popup) move(step int) {
+	for i := p.cursor + step; i >= 0 && i < len(p.items); i += step {
+		if p.items[i].Do != nil {
+			p.cursor = i
+			return
+		}
+	}
+}
+
+func (u *UI) closePopup() { u.popup = nil }
+
+func (u *UI) item(item Item, reached bool) layout.Widget {
+	if item.Text == "" {
+		return Pad(0, theme.Tight, u.Rule)
+	}
+	ink, check := u.Text, layout.Widget(Blank)
+	do := func() {
+		u.closePopup()
+		item.Do()
+	}
+	if item.Do == nil {
+		ink, do = u.Faint(), nil
+	}
+	if item.Checked {
+		check = u.Icon(icons.NavigationCheck, u.Accent)
+	}
+	line := Line(theme.Tight, 1, Sized(theme.Icon, 0, check), u.Colored(item.Text, ink, 0), u.Label(item.Key, Muted|Small))
+	return u.Clickable(item.Text, item.Tip, reached, do, Sized(0, theme.Row, Middle(Pad(theme.Tight, 0, line))))
+}
+
+// Keys yields the pending key presses that match any of the filters.
+func Keys(gtx layout.Context, filters ...event.Filter) func(yield func(key.Event) bool) {
+	return func(yield func(key.Event) bool) {
+		for e := range events[key.Event](gtx, filters...) {
+			if e.State == key.Press && !yield(e) {
+				return
+			}
+		}
+	}
+}

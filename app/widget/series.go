@@ -1,0 +1,95 @@
+package widget
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"gioui.org/f32"
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+	"gioui.org/op/paint"
+)
+
+// draw paints one series. A value above the range becomes an arrowhead at the top.
+func (p plot) draw(gtx layout.Context, s Series) {
+	dp := gtx.Metric.PxPerDp
+	var run, inside, beyond []f32.Point
+	stroke := func() {
+		if s.Kind == Dashed {
+			dashes(gtx, run, s.Color)
+		} else if s.Kind == Dotted || s.Kind == Curve {
+			Polyline(gtx, run, 1.4*dp, s.Color)
+		}
+		run = nil
+	}
+	for i, x := range s.X {
+		if !p.has(s, i) {
+			stroke()
+			continue
+		}
+		at := p.point(x, s.Y[i])
+		if run = append(run, at); p.y.unit(s.Y[i]) > 1 {
+			beyond = append(beyond, at)
+			continue
+		}
+		inside = append(inside, at)
+		column := func(half int, top, bottom float32) {
+			Fill(gtx, image.Rect(int(at.X)-half, int(top), int(at.X)+half+1, int(bottom)+1), s.Color)
+		}
+		if s.Kind == Bars {
+			column(min(p.area.Dx()/(3*len(s.X)), gtx.Dp(8)), at.Y, p.point(x, 0).Y)
+		}
+		if s.Error != nil && s.Error[i] > 0 {
+			column(int(dp/2), p.point(x, s.Y[i]+s.Error[i]).Y, p.point(x, max(s.Y[i]-s.Error[i], 0)).Y)
+		}
+	}
+	stroke()
+	if s.Kind == Dotted {
+		dots(gtx, inside, 2.6, s.Color)
+	} else if s.Kind == Scatter {
+		stamp(gtx, inside, 4, 1.3, s.Color)
+	}
+	stamp(gtx, beyond, 3, 5, s.Color)
+}
+
+func dots(gtx layout.Context, centres []f32.Point, radius float32, c color.NRGBA) {
+	stamp(gtx, centres, 12, radius, c)
+}
+
+// stamp fills, as one path, a regular polygon with a corner on top around each centre. The radius is in dp.
+func stamp(gtx layout.Context, centres []f32.Point, corners int, radius float32, c color.NRGBA) {
+	if len(centres) == 0 {
+		return
+	}
+	shape := make([]f32.Point, corners)
+	for i := range shape {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(corners))
+		shape[i] = f32.Pt(float32(sin), float32(-cos)).Mul(radius * gtx.Metric.PxPerDp)
+	}
+	var path clip.Path
+	path.Begin(gtx.Ops)
+	for _, centre := range centres {
+		path.MoveTo(centre.Add(shape[0]))
+		for _, corner := range shape[1:] {
+			path.LineTo(centre.Add(corner))
+		}
+		path.Close()
+	}
+	paint.FillShape(gtx.Ops, c, clip.Outline{Path: path.End()}.Op())
+}
+
+func dashes(gtx layout.Context, points []f32.Point, c color.NRGBA) {
+	dp := gtx.Metric.PxPerDp
+	var path clip.Path
+	path.Begin(gtx.Ops)
+	for i := 1; i < len(points); i++ {
+		span := points[i].Sub(points[i-1])
+		count := max(1, float32(math.Round(math.Hypot(float64(span.X), float64(span.Y))/float64(7*dp))))
+		for j := float32(0); j < count; j++ {
+			path.MoveTo(points[i-1].Add(span.Mul(j / count)))
+			path.Line(span.Mul(0.5 / count))
+		}
+	}
+	paint.FillShape(gtx.Ops, c, clip.Stroke{Path: path.End(), Width: dp}.Op())
+}

@@ -1,0 +1,116 @@
+package widget
+
+import (
+	"image/color"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/paint"
+	"gioui.org/text"
+	gio "gioui.org/widget"
+
+	"github.com/unroll-app/unroll/app/theme"
+)
+
+// Style is a set of departures from one line of body text, which ends in "…" if it is too long.
+type Style uint
+
+// The styles.
+const (
+	Muted Style = 1 << iota
+	Strong
+	Small
+	Large
+	Wrap   // as many lines as it takes
+	End    // flush right
+	Center // centred
+)
+
+// Label shows text.
+func (u *UI) Label(s string, styles ...Style) layout.Widget {
+	var style Style
+	for _, one := range styles {
+		style |= one
+	}
+	if style&Muted != 0 {
+		return u.Colored(s, u.Muted, style)
+	}
+	return u.Colored(s, u.Text, style)
+}
+
+// Note is a paragraph of small, muted text.
+func (u *UI) Note(s string) layout.Widget { return u.Label(s, Small|Muted|Wrap) }
+
+// Colored shows text in a colour.
+func (u *UI) Colored(s string, c color.NRGBA, style Style) layout.Widget {
+	label, face, size := gio.Label{MaxLines: 1, LineHeightScale: 1.3, WrapPolicy: text.WrapGraphemes}, theme.Regular, theme.Body
+	if style&Strong != 0 {
+		face = theme.Strong
+	}
+	if style&Small != 0 {
+		size = theme.Small
+	} else if style&Large != 0 {
+		size = theme.Large
+	}
+	if style&Wrap != 0 {
+		label.MaxLines, label.WrapPolicy = 0, text.WrapHeuristically
+	}
+	if style&End != 0 {
+		label.Alignment = text.End
+	} else if style&Center != 0 {
+		label.Alignment = text.Middle
+	}
+	return Middle(func(gtx layout.Context) layout.Dimensions {
+		return label.Layout(gtx, u.text.Shaper(s), face, size, s, material(gtx, c))
+	})
+}
+
+func material(gtx layout.Context, c color.NRGBA) op.CallOp {
+	recording := op.Record(gtx.Ops)
+	paint.ColorOp{Color: c}.Add(gtx.Ops)
+	return recording.Stop()
+}
+
+// Labelled is a row of a form: a name, and a control that takes the rest of the width.
+func (u *UI) Labelled(name string, control layout.Widget) layout.Widget {
+	return Line(theme.Tight, 1, Sized(72, theme.Row, u.Label(name, Muted)), control)
+}
+
+// Pair is a line of a read-out: a name at the left and its value at the right.
+func (u *UI) Pair(name, value string) layout.Widget {
+	return Spread(u.Label(name, Muted), u.Label(value))
+}
+
+// Format writes a number with about three significant digits, and a dash for NaN.
+func Format(v float64) string {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+		return "–"
+	case size >= 100 && size < 1e7:
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	default:
+		return strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(v, 'g', 3, 64))
+	}
+}
+
+// Count writes a whole number with commas between its thousands.
+func Count(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return Count(n/1000) + "," + strconv.Itoa(1000 + n%1000)[1:]
+}
+
+// Duration writes a time in milliseconds or seconds.
+func Duration(d time.Duration) string {
+	if ms := d.Seconds() * 1000; ms < 9.95 {
+		return strconv.FormatFloat(ms, 'f', 1, 64) + " ms"
+	} else if ms < 999.5 {
+		return strconv.FormatFloat(ms, 'f', 0, 64) + " ms"
+	}
+	return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + " s"
+}

@@ -1,0 +1,13 @@
+// Package fonts holds the window's typeface: a subset of Inter, under the SIL
+// Open Font License, whose digits all have one width. scripts/subset_fonts.py makes it.
+package fonts
+
+import _ "embed" // For the font files.
+
+// The OpenType files.
+var (
+	//go:embed Inter-Regular.otf
+	Regular []byte
+	//go:embed Inter-SemiBold.otf
+	SemiBold []byte
+)
