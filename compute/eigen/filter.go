@@ -58,7 +58,7 @@ func (p *problem) byFilter(ctx context.Context, products int) (*Result, error) {
 type chebyshev struct {
 	*problem
 	degree int
-	// The matrix 2·(centre·I − A)/radius, with each row's share of I as its last entry.
+	// The matrix 2·(centre·I − A)/radius, with each row's share of I after its entries, and then padding.
 	start   []int
 	columns []int32
 	values  []float64
@@ -69,7 +69,7 @@ func newChebyshev(p *problem) *chebyshev {
 	n := p.graph.Len()
 	c := &chebyshev{problem: p, start: make([]int, n+1), x: make([]simd.Quad, n), y: make([]simd.Quad, n)}
 	for v := range n {
-		c.start[v+1] = c.start[v] + len(p.graph.Neighbors(int32(v))) + 1
+		c.start[v+1] = c.start[v] + (len(p.graph.Neighbors(int32(v)))/simd.RowMultiple+1)*simd.RowMultiple
 	}
 	c.columns, c.values = make([]int32, c.start[n]), make([]float64, c.start[n])
 	return c

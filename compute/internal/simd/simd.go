@@ -7,6 +7,8 @@ package simd
 //go:generate go run -C gen . -pkg simd -out ../product_amd64.s -stubs ../product_amd64.go product
 //go:generate go run -C gen . -pkg simd -out ../sweep_amd64.s -stubs ../sweep_amd64.go sweep
 //go:generate go run -C gen . -pkg simd -out ../row_amd64.s -stubs ../row_amd64.go row
+//go:generate go run -C gen . -pkg simd -out ../dense64_amd64.s -stubs ../dense64_amd64.go dense64
+//go:generate go run -C gen . -pkg simd -out ../quads_amd64.s -stubs ../quads_amd64.go quads
 
 // The instruction sets, each of which implies those before it.
 const (
@@ -34,6 +36,11 @@ type kernelSet struct {
 	countBelow     func(x []float32, limit float32) int
 	distance       [norms]distanceKernel
 	leaf           [norms]leafKernel
+
+	subtractProduct             func(c, a, b []float64, cStride, aStride, bStride, m, n, k int)
+	innerTile                   func(sums *[3][4]float64, a *[4][]float64, b *[3][]float64, k int)
+	solveForward, solveBackward func(x []Quad, rows []int32, panel []float64, width int)
+	sparseStep                  func(y []Quad, start []int, columns []int32, values []float64, x []Quad)
 }
 
 type (
@@ -52,4 +59,10 @@ var kernels = [levels]kernelSet{plain: {
 	countBelow:     countBelowGo,
 	distance:       [norms]distanceKernel{Squares.distanceGo, Absolutes.distanceGo},
 	leaf:           [norms]leafKernel{Squares.leafGo, Absolutes.leafGo},
+
+	subtractProduct: subtractProductGo,
+	innerTile:       innerTileGo,
+	solveForward:    solveForwardGo,
+	solveBackward:   solveBackwardGo,
+	sparseStep:      sparseStepGo,
 }}

@@ -19,6 +19,12 @@ func init() {
 		countBelow:     countBelowAVX2,
 		distance:       [norms]distanceKernel{squaredDistanceAVX2, absoluteDistanceAVX2},
 		leaf:           [norms]leafKernel{squaredLeafAVX2, absoluteLeafAVX2},
+
+		subtractProduct: subtractProductAVX2,
+		innerTile:       innerTileAVX2,
+		solveForward:    solveForwardAVX2,
+		solveBackward:   solveBackwardAVX2,
+		sparseStep:      sparseStepAVX2,
 	}
 	kernels[avx512] = kernelSet{
 		sumDifferences: [norms]tileKernel{sumSquaresAVX512, sumAbsolutesAVX512},
@@ -30,5 +36,11 @@ func init() {
 		countBelow:     countBelowAVX512,
 		distance:       [norms]distanceKernel{squaredDistanceAVX512, absoluteDistanceAVX512},
 		leaf:           [norms]leafKernel{squaredLeafAVX512, absoluteLeafAVX512},
+
+		subtractProduct: subtractProductAVX512,
+		innerTile:       innerTileAVX512,
+		solveForward:    solveForwardAVX2,
+		solveBackward:   solveBackwardAVX2,
+		sparseStep:      sparseStepAVX2,
 	}
 }

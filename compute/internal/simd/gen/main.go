@@ -13,6 +13,8 @@ import (
 var files = map[string][]func(vec){
 	"tile":    {sumSquares, sumAbsolutes, atMost, quadratic, exponential},
 	"product": {multiplyStrip},
+	"dense64": {subtractProduct, innerTile},
+	"quads":   {narrow(solveForward), narrow(solveBackward), narrow(sparseStep)},
 	"sweep":   {sweep},
 	"row":     {countBelow, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
 }
