@@ -1,0 +1,52 @@
+package quality
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+)
+
+// IntrinsicDimension estimates the manifold's dimension from how fast distances
+// to the 12 nearest neighbours grow: Levina and Bickel's maximum-likelihood
+// estimate, pooled over rows as MacKay and Ghahramani advise. It looks at a sample
+// of the rows that y has placed, and is NaN if no row has neighbours at two distances.
+func IntrinsicDimension(ctx context.Context, input backend.Points, y *mat.Dense) (float64, error) {
+	const queries = 1000
+	rows := placedRows(y, everyRow)
+	if len(rows) < 3 {
+		return math.NaN(), nil
+	}
+	s, err := newSpace(ctx, pickPoints(input, rows), Sample(len(rows), queries), min(scoredNeighbors, len(rows)-1))
+	if err != nil {
+		return 0, err
+	}
+	var terms, sum float64
+	for q, list := range s.nearest {
+		query := s.points.X.RawRowView(s.queries[q])
+		radius := s.points.Distance(query, int(list[len(list)-1]))
+		for _, j := range list[:len(list)-1] {
+			if d := s.points.Distance(query, int(j)); d > 0 { // A repeated row says nothing about dimension.
+				terms++
+				sum += math.Log(radius / d)
+			}
+		}
+	}
+	if sum == 0 {
+		return math.NaN(), nil
+	}
+	if input.Metric == backend.Cosine {
+		sum /= 2 // It grows as the square of a length.
+	}
+	return terms / sum, nil
+}
+
+// Elbow returns the first dimension at which residual variances have made 95%
+// of their whole fall from 1, or 0 if they are undefined.
+func Elbow(residuals []float64) int {
+	floor := slices.Min(residuals)
+	return 1 + slices.IndexFunc(residuals, func(r float64) bool { return r <= floor+(1-floor)/20 })
+}

@@ -1,0 +1,129 @@
+package quality
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/neighbors"
+)
+
+// Pairs holds the distances among some rows of the input. The Shepard diagram,
+// residual variance, the R_NX curve and the heat maps all draw on it.
+type Pairs struct {
+	// Rows ascend. They are a seeded sample if Total is larger than their number.
+	Rows  []int
+	Total int
+	// Direct holds distances under the metric, and Geodesic the shortest paths in
+	// the graph: +Inf where there is none, and nil if there is no graph.
+	Direct, Geodesic *mat.Dense
+}
+
+// SamplePairs measures the rows that the embedding y has placed, or as many of
+// them as take a fraction of a second. The graph may be nil.
+func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y *mat.Dense) (*Pairs, error) {
+	const (
+		fewest, most       = 96, 1536
+		products, searches = 3e8, 4e7 // what each matrix may cost
+	)
+	placed := placedRows(y, everyRow)
+	affordable := math.Sqrt(products / float64(input.Columns()))
+	if graph != nil {
+		affordable = min(affordable, searches/float64(input.Len()))
+	}
+	p := &Pairs{Total: len(placed)}
+	for _, i := range Sample(len(placed), min(max(int(affordable), fewest), most)) {
+		p.Rows = append(p.Rows, placed[i])
+	}
+	m := len(p.Rows)
+	if m < 2 {
+		return nil, errTooFewRows
+	}
+	p.Direct = mat.NewDense(m, m, nil)
+	err := parallel.For(ctx, m, 1, func(a, _ int) {
+		for b, row := range p.Rows[:a] {
+			d := input.Distance(input.X.RawRowView(p.Rows[a]), row)
+			p.Direct.Set(a, b, d)
+			p.Direct.Set(b, a, d)
+		}
+	})
+	if err == nil && graph != nil {
+		p.Geodesic, err = geodesicsAmong(ctx, graph, p.Rows)
+	}
+	return p, err
+}
+
+var errTooFewRows = errors.New("too few rows are placed to compare their distances")
+
+func geodesicsAmong(ctx context.Context, graph *sparse.CSR, rows []int) (*mat.Dense, error) {
+	const batch = 32 // bounds memory: each source gets a distance to every row
+	among, a := mat.NewDense(len(rows), len(rows), nil), 0
+	for sources := range slices.Chunk(rows, batch) {
+		distances, err := neighbors.Distances(ctx, graph, sources)
+		if err != nil {
+			return nil, err
+		}
+		for _, from := range distances {
+			for b, row := range rows {
+				among.Set(a, b, float64(from[row]))
+			}
+			a++
+		}
+	}
+	return among, nil
+}
+
+// Pair is two rows and a distance between them.
+type Pair struct {
+	A, B     int
+	Distance float64
+}
+
+// Shepard returns at most limit pairs, each with its entry in distances (Direct
+// or Geodesic), and how far apart they lie in the embedding y. Pairs that no path joins are left out.
+func (p *Pairs) Shepard(distances, y *mat.Dense, limit int) (pairs []Pair, embedded []float64) {
+	m := len(p.Rows)
+	for _, k := range Sample(m*(m-1)/2, limit) {
+		// Pairs are numbered row by row through the lower triangle.
+		a := int((1 + math.Sqrt(float64(1+8*k))) / 2)
+		b := k - a*(a-1)/2
+		if d := distances.At(a, b); !math.IsInf(d, 1) {
+			pairs = append(pairs, Pair{p.Rows[a], p.Rows[b], d})
+			embedded = append(embedded, floats.Distance(y.RawRowView(p.Rows[a]), y.RawRowView(p.Rows[b]), 2))
+		}
+	}
+	return pairs, embedded
+}
+
+// ResidualVariance returns, for d = 1, 2 and so on, 1 − r² between distances in
+// the input and in the first d coordinates of y (Tenenbaum, de Silva and Langford,
+// 2000). The input's distances are geodesic if there is a graph.
+func (p *Pairs) ResidualVariance(y *mat.Dense) []float64 {
+	const limit = 50_000
+	n, dims := y.Dims()
+	residuals := make([]float64, dims)
+	for d := range residuals {
+		pairs, embedded := p.Shepard(cmp.Or(p.Geodesic, p.Direct), y.Slice(0, n, 0, d+1).(*mat.Dense), limit)
+		r := Correlation(pairs, embedded)
+		residuals[d] = max(0, 1-r*r)
+	}
+	return residuals
+}
+
+// Correlation is Pearson's r of a Shepard diagram: NaN if either distance is constant.
+func Correlation(pairs []Pair, embedded []float64) float64 {
+	input := make([]float64, len(pairs))
+	for i, pair := range pairs {
+		input[i] = pair.Distance
+	}
+	return stat.Correlation(input, embedded, nil)
+}
