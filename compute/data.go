@@ -1,0 +1,143 @@
+package compute
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/memo"
+	"github.com/unroll-app/unroll/compute/method"
+)
+
+// Config says how rows are compared, and where. The zero value is Euclidean
+// distance on the CPU.
+type Config struct {
+	Metric    Metric
+	Processor *Processor
+}
+
+// Data is a matrix made ready for embedding, with the stages that have been
+// computed on it. It is safe for concurrent use.
+type Data struct {
+	input     backend.Points  // all rows; unit vectors for Cosine
+	problem   *method.Problem // the distinct complete rows, divided by unit
+	unit      float64
+	first     []int // the input row behind each row of problem
+	site      []int // the row of problem behind each input row, or -1
+	processor *Processor
+	solutions memo.Cache[Options, *solution]
+}
+
+// Prepare checks x, whose rows are samples. A row that holds a NaN is missing:
+// it keeps its place, with NaN for coordinates. A *mat.Dense is not copied, so
+// it must not change afterwards.
+func Prepare(x mat.Matrix, c Config) (*Data, error) {
+	input, err := measurable(x, c.Metric)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := surveyRows(input)
+	if err != nil {
+		return nil, err
+	}
+	if c.Metric == Precomputed {
+		if input, err = distanceMatrix(input); err != nil {
+			return nil, err
+		}
+	}
+	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, unit: 1, processor: c.Processor}
+	d.first, d.site = rows.distinctRows(input)
+	switch complete := len(rows.complete); {
+	case complete < 2:
+		return nil, fmt.Errorf("an embedding needs at least 2 rows with no missing value, but the data has %d", complete)
+	case len(d.first) < 2:
+		return nil, fmt.Errorf("all %d rows are the same, so there is no shape to embed; check which columns are used", complete)
+	}
+
+	all := &method.Problem{Points: d.input, Mass: make([]float64, len(d.site))}
+	for _, row := range rows.complete {
+		all.Mass[d.first[d.site[row]]]++
+	}
+	d.problem = all.Subset(d.first)
+	if c.Metric != Cosine {
+		d.unit = lengthUnit(d.problem.X)
+	}
+	if d.unit < 1/maxMagnitude {
+		return nil, fmt.Errorf("the rows differ by less than %g; multiply the data by a large number", 1/maxMagnitude)
+	}
+	d.problem.X = scaled(d.problem.X, 1/d.unit)
+	return d, nil
+}
+
+// measurable returns x as the contiguous rows that the metric is computed on.
+func measurable(x mat.Matrix, metric Metric) (*mat.Dense, error) {
+	if rows, columns := x.Dims(); rows == 0 || columns == 0 {
+		return nil, errors.New("the data is empty; it needs rows of numbers")
+	}
+	dense, ok := x.(*mat.Dense)
+	if !ok || dense.RawMatrix().Stride != dense.RawMatrix().Cols {
+		dense = mat.DenseCopyOf(x)
+	}
+	if metric != Cosine {
+		return dense, nil
+	}
+	if _, err := surveyRows(dense); err != nil {
+		return nil, err
+	}
+	return directions(dense)
+}
+
+// scaled returns factor·x: x itself if factor is 1.
+func scaled(x *mat.Dense, factor float64) *mat.Dense {
+	if factor == 1 {
+		return x
+	}
+	var product mat.Dense
+	product.Scale(factor, x)
+	return &product
+}
+
+// MaxDims is the most coordinates that the method can give for this data.
+func (d *Data) MaxDims(m Method) int {
+	most := d.problem.Len() - 1
+	if m == PCA && d.input.Metric == Euclidean {
+		most = min(most, d.input.Columns())
+	}
+	return most
+}
+
+// Bytes estimates the memory that the data and its cached stages hold.
+func (d *Data) Bytes() int64 {
+	bytes := int64(d.input.Len())*int64(8*d.input.Columns()+24) + d.problem.Bytes()
+	if d.problem.X != d.input.X {
+		bytes += int64(d.problem.Len()) * int64(8*d.problem.Columns())
+	}
+	d.solutions.Each(func(_ Options, s *solution) { bytes += s.Bytes() })
+	return bytes
+}
+
+// spread gives each input row the row of y that site names, times factor, or NaN for -1.
+func spread(y *mat.Dense, site []int, factor float64) *mat.Dense {
+	all := mat.NewDense(len(site), y.RawMatrix().Cols, nil)
+	for row, source := range site {
+		to := all.RawRowView(row)
+		for j := range to {
+			to[j] = math.NaN()
+			if source >= 0 {
+				to[j] = factor * y.RawRowView(source)[j]
+			}
+		}
+	}
+	return all
+}
+
+// inputEdges renumbers edges from rows of the problem to rows of the input.
+func (d *Data) inputEdges(edges [][2]int) (renumbered [][2]int) {
+	for _, e := range edges {
+		renumbered = append(renumbered, [2]int{d.first[e[0]], d.first[e[1]]})
+	}
+	return renumbered
+}

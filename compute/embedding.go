@@ -1,0 +1,152 @@
+package compute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/method"
+)
+
+// Embedding is the result of one method. Rows are the input's, counted from 0.
+type Embedding struct {
+	// Coords has a row for each input row: NaN for one with a missing value.
+	Coords *mat.Dense
+	// Options are those that the method read, with every default filled in.
+	Options Options
+	// Eigenvalues has one entry for each coordinate of the largest piece.
+	Eigenvalues []float64
+	// Residual is the largest residual of an eigenpair.
+	Residual float64
+	// Converged is false if the solver gave up, which leaves the coordinates unreliable.
+	Converged bool
+	// Piece numbers each row's connected piece: 0 is the largest, and -1 a missing row.
+	Piece  []int
+	Pieces int
+	// Removed lists the edges that Options.Repair took out.
+	Removed [][2]int
+	// Backend is "cpu" or "gpu".
+	Backend string
+	// Fallback says why the CPU finished what the GPU began, if it did.
+	Fallback string
+	// Approximation says in plain words what stood in for the exact method, if anything did.
+	Approximation string
+	// Elapsed is the time that the solve took.
+	Elapsed time.Duration
+
+	data     *Data
+	solution *method.Solution
+	layout   *method.Layout
+	unit     float64 // of Coords, over layout's
+}
+
+// Project places new rows in the embedding without changing it. A row that
+// equals an input row lands on that row's coordinates, and one with a NaN gets
+// NaN. Under Precomputed, a new row holds its distances to all input rows.
+func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
+	d := e.data
+	queries, err := measurable(x, d.input.Metric)
+	if err != nil {
+		return nil, err
+	}
+	count, columns := queries.Dims()
+	if columns != d.input.Columns() {
+		return nil, fmt.Errorf("the new rows have %d columns, but the embedded rows have %d", columns, d.input.Columns())
+	}
+	rows, err := surveyRows(queries)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows.complete) == 0 {
+		return nil, errors.New("every new row has a missing value, so none can be placed")
+	}
+	first, site := rows.distinctRows(queries)
+	queries = scaled(d.problem.Queries(queries, first, d.first), 1/d.unit)
+	if d.input.Metric == Precomputed && mat.Min(queries) < 0 {
+		return nil, fmt.Errorf("the %d new rows hold a negative distance", count)
+	}
+
+	var placed *mat.Dense
+	_, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
+		placed, err = e.layout.Place(ctx, b, queries)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return spread(placed, site, e.unit), nil
+}
+
+// Graph returns the edge lengths of the neighbour graph, or nil if the method
+// has none. Of repeated rows, only the first has edges. It must not be changed.
+func (e *Embedding) Graph() *sparse.CSR {
+	d, g := e.data, e.solution.Graph
+	if g == nil {
+		return nil
+	}
+	n := len(d.site)
+	if len(d.first) == n && d.unit == 1 {
+		return g.Lengths
+	}
+	raw := g.Lengths.RawMatrix()
+	start, columns := make([]int, n+1), make([]int, len(raw.Ind))
+	for row, source := range d.site {
+		start[row+1] = start[row]
+		if source >= 0 && d.first[source] == row {
+			start[row+1] = raw.Indptr[source+1]
+		}
+	}
+	for at, source := range raw.Ind {
+		columns[at] = d.first[source]
+	}
+	return sparse.NewCSR(n, n, start, columns, floats.ScaleTo(make([]float64, len(raw.Data)), d.unit, raw.Data))
+}
+
+// Weights returns a row's neighbours and the LLE weights that rebuild it from
+// them. Both are empty if the method has no graph or the row no neighbour.
+func (e *Embedding) Weights(row int) (rows []int, weights []float64) {
+	d, g := e.data, e.solution.Graph
+	if g == nil || d.site[row] < 0 || len(g.Lists[d.site[row]]) == 0 {
+		return nil, nil
+	}
+	list := g.Lists[d.site[row]]
+	for _, source := range list {
+		rows = append(rows, d.first[source])
+	}
+	return rows, d.problem.Weights(d.site[row], list)
+}
+
+// Diffuse returns the chance that a diffusion map's random walk from row is on
+// each input row after some steps.
+func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
+	d := e.data
+	if e.Options.Method != Diffusion {
+		return nil, errors.New("only a diffusion map has a random walk")
+	}
+	if d.site[row] < 0 {
+		return nil, fmt.Errorf("row %d has a missing value, so no walk starts there", row+1)
+	}
+	var chance []float64
+	_, err := d.processor.run(ctx, func(b backend.Backend) (err error) {
+		job := &method.Job{Problem: d.problem, Params: d.params(e.Options), Backend: b}
+		chance, err = job.Diffuse(ctx, d.site[row], steps)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	floats.Div(chance, d.problem.Mass)
+	all := make([]float64, len(d.site))
+	for i, source := range d.site {
+		if source >= 0 {
+			all[i] = chance[source]
+		}
+	}
+	return all, nil
+}

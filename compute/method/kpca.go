@@ -1,0 +1,13 @@
+package method
+
+import (
+	"context"
+
+	"github.com/unroll-app/unroll/compute/backend"
+)
+
+// kernelPCA is classical scaling of the Gaussian kernel matrix (Schölkopf,
+// Smola and Müller 1998).
+func kernelPCA(ctx context.Context, job *Job) (*Fit, error) {
+	return scalePairs(ctx, job, backend.Entry{Form: backend.GaussianMinusOne, Sigma2: job.Sigma2}, 1)
+}

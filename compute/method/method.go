@@ -1,0 +1,120 @@
+// Package method holds the embedding methods. Each is a short recipe over the
+// shared stages, and sees only one connected piece of distinct rows.
+package method
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+)
+
+// ExactLimit is the number of rows above which a method that needs all pairs
+// approximates, unless Params.Exact forbids it.
+const ExactLimit = 20_000
+
+// Params are a method's settings, with nothing left to choose. Lengths are in
+// the units of the Problem's points.
+type Params struct {
+	Dims      int
+	K         int     // neighbours of a row, unless Radius is set
+	Radius    float64 // of the ball of neighbours
+	Sigma2    float64 // of the Gaussian kernel
+	Alpha     float64
+	Landmarks int
+	Exact     bool
+	Repair    bool
+}
+
+// approximate says whether a problem of n rows may be solved approximately.
+func (p Params) approximate(n int) bool {
+	if p.Landmarks > 0 {
+		return p.Landmarks < n
+	}
+	return n > ExactLimit && !p.Exact
+}
+
+// Job is what a recipe works on. It has more rows than Dims.
+type Job struct {
+	*Problem
+	Params
+	Backend backend.Backend
+	Graph   *Graph // nil unless the recipe links rows by one
+}
+
+// Fit is what a recipe returns.
+type Fit struct {
+	Coords        *mat.Dense // Dims columns
+	Values        []float64  // the eigenvalue behind each column
+	Residual      float64    // the largest among the eigenpairs
+	Converged     bool
+	Approximation string // in plain words; empty for an exact fit
+	Place         Placer
+}
+
+// Placer returns the coordinates of new points in a fitted embedding.
+type Placer func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error)
+
+// Links says what holds a method's rows together, and so what its pieces are.
+type Links int
+
+// The kinds of link.
+const (
+	AllPairs Links = iota
+	ByGraph
+	ByKernel
+)
+
+// Recipe describes one method.
+type Recipe struct {
+	Name, Title, Summary string
+	Params               []string // the parameters that it reads, by name
+	Links                Links
+	Isometric            bool // its coordinates are lengths, in the input's units
+	Fit                  func(context.Context, *Job) (*Fit, error)
+	// Bytes is a lower estimate of the memory that a fit of n rows takes.
+	Bytes func(n int, p Params) float64
+}
+
+// Recipes returns the table of methods, in the order in which they are shown.
+func Recipes() []Recipe {
+	return []Recipe{
+		{
+			Name: "isomap", Title: "Isomap",
+			Summary: "Keeps the distances along the neighbour graph.",
+			Params:  []string{"dims", "k", "radius", "repair", "independent", "landmarks", "exact"},
+			Links:   ByGraph, Isometric: true, Fit: isomap, Bytes: pairBytes,
+		},
+		{
+			Name: "lle", Title: "LLE",
+			Summary: "Keeps the weights that rebuild each point from its neighbours.",
+			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Links:   ByGraph, Fit: lle, Bytes: alignmentBytes,
+		},
+		{
+			Name: "laplacian", Title: "Laplacian eigenmaps",
+			Summary: "Puts neighbours close together, by the graph's smoothest functions.",
+			Params:  []string{"dims", "k", "radius", "sigma2", "repair", "independent"},
+			Links:   ByGraph, Fit: laplacian, Bytes: graphBytes,
+		},
+		{
+			Name: "diffusion", Title: "Diffusion map",
+			Summary: "Puts points close if random walks from them end up alike after t steps.",
+			Params:  []string{"dims", "sigma2", "t", "alpha", "independent", "landmarks", "exact"},
+			Links:   ByKernel, Fit: diffusion, Bytes: vectorBytes,
+		},
+		{
+			Name: "kpca", Title: "Kernel PCA",
+			Summary: "Finds the axes of most variance in the space of a Gaussian kernel.",
+			Params:  []string{"dims", "sigma2", "independent", "landmarks", "exact"},
+			Fit:     kernelPCA, Bytes: pairBytes,
+		},
+		{
+			Name: "pca", Title: "PCA",
+			Summary:   "Projects on the straight axes of most variance.",
+			Params:    []string{"dims"},
+			Isometric: true, Fit: pca, Bytes: coordinateBytes,
+		},
+	}
+}

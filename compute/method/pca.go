@@ -1,0 +1,93 @@
+package method
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/eigen"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// pca projects on the leading principal axes (Pearson 1901); its values are the
+// variances along them. Under any other metric it is classical scaling.
+func pca(ctx context.Context, job *Job) (fit *Fit, err error) {
+	if job.Metric == backend.Euclidean {
+		asGiven := func(_ context.Context, _ backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
+			return queries, nil
+		}
+		fit, err = principalAxes(ctx, &Fit{Coords: job.X, Converged: true, Place: asGiven}, job.Mass, job.Dims)
+	} else {
+		fit, err = scalePairs(ctx, job, backend.Entry{Form: backend.Squared}, squaredToInner)
+	}
+	if err != nil {
+		return nil, err
+	}
+	floats.Scale(1/(floats.Sum(job.Mass)-1), fit.Values)
+	return fit, nil
+}
+
+// principalAxes centres a fit and turns it to its dims axes of most variance.
+// The new values are the sums of squares along them.
+func principalAxes(ctx context.Context, fit *Fit, mass []float64, dims int) (*Fit, error) {
+	scatter, err := cpu.Covariance(ctx, repeatRows(fit.Coords, mass))
+	if err != nil {
+		return nil, err
+	}
+	axes, err := eigen.Largest(ctx, scatter, eigen.Settings{Count: min(dims, scatter.Size())})
+	if err != nil {
+		return nil, err
+	}
+	const float64Noise = 1e-16
+	dropNoise(axes.Values, float64Noise)
+	mean, place := scatter.Mean(), fit.Place
+	project := func(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
+		y := mat.NewDense(rowCount(x), dims, nil)
+		return y, parallel.For(ctx, rowCount(x), rowGrain/4, func(lo, hi int) {
+			centred := make([]float64, len(mean))
+			for i := lo; i < hi; i++ {
+				floats.SubTo(centred, x.RawRowView(i), mean)
+				for j, axis := range axes.Vectors {
+					if axes.Values[j] > 0 {
+						y.RawRowView(i)[j] = floats.Dot(centred, axis)
+					}
+				}
+			}
+		})
+	}
+
+	turned := &Fit{
+		Values:        append(axes.Values, make([]float64, dims-len(axes.Values))...),
+		Residual:      max(fit.Residual, floats.Max(axes.Residuals)),
+		Converged:     fit.Converged && axes.Converged,
+		Approximation: fit.Approximation,
+		Place: func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
+			placed, err := place(ctx, b, queries)
+			if err != nil {
+				return nil, err
+			}
+			return project(ctx, placed)
+		},
+	}
+	turned.Coords, err = project(ctx, fit.Coords)
+	return turned, err
+}
+
+// repeatRows returns x with each row as many times as its mass.
+func repeatRows(x *mat.Dense, mass []float64) *mat.Dense {
+	total := int(floats.Sum(mass))
+	if total == len(mass) {
+		return x
+	}
+	columns := x.RawMatrix().Cols
+	data := make([]float64, 0, total*columns)
+	for i, m := range mass {
+		for range int(m) {
+			data = append(data, x.RawRowView(i)...)
+		}
+	}
+	return mat.NewDense(total, columns, data)
+}

@@ -1,0 +1,130 @@
+package method
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/memo"
+)
+
+// Problem is a set of distinct rows, with the stages that all methods share.
+// It is safe for concurrent use.
+type Problem struct {
+	backend.Points
+	// Mass is the number of input rows that each row stands for.
+	Mass []float64
+
+	searches memo.Cache[int, *backend.Neighbors]
+	graphs   memo.Cache[graphKey, *Graph]
+}
+
+// Neighbors returns the k nearest rows of every row, for k below Len. Any
+// earlier search for as many or more serves it.
+func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*backend.Neighbors, error) {
+	// On small data a wider search costs little, and serves every usual k.
+	const usual = 20
+	search := k
+	if p.Len() <= ExactLimit {
+		search = min(max(k, usual), p.Len()-1)
+	}
+	p.searches.Each(func(found int, _ *backend.Neighbors) { search = max(search, found) })
+	nb, err := p.searches.Get(ctx, search, func() (*backend.Neighbors, error) {
+		return b.Nearest(ctx, p.Points, nil, search)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return nb.First(k), nil
+}
+
+// Bytes is the memory that the cached stages hold.
+func (p *Problem) Bytes() (bytes int64) {
+	p.searches.Each(func(_ int, nb *backend.Neighbors) { bytes += 12 * int64(len(nb.Index)) })
+	p.graphs.Each(func(_ graphKey, g *Graph) { bytes += g.bytes() })
+	return bytes
+}
+
+// Subset returns the problem of the given rows, which ascend.
+func (p *Problem) Subset(rows []int) *Problem {
+	if len(rows) == p.Len() {
+		return p
+	}
+	return &Problem{
+		Points: backend.Points{X: p.Queries(p.X, rows, rows), Metric: p.Metric},
+		Mass:   pick(p.Mass, rows),
+	}
+}
+
+// Queries returns the chosen queries in the form that Subset(rows) takes:
+// precomputed distances keep only the columns of those rows.
+func (p *Problem) Queries(queries *mat.Dense, chosen, rows []int) *mat.Dense {
+	if p.Metric != backend.Precomputed {
+		return pickRows(queries, chosen)
+	}
+	picked := mat.NewDense(len(chosen), len(rows), nil)
+	for i, q := range chosen {
+		from, to := queries.RawRowView(q), picked.RawRowView(i)
+		for j, row := range rows {
+			to[j] = from[row]
+		}
+	}
+	return picked
+}
+
+// subsetPlacer lets a placer that was fitted on Subset(rows) take p's queries.
+func (p *Problem) subsetPlacer(rows []int, place Placer) Placer {
+	if p.Metric != backend.Precomputed {
+		return place
+	}
+	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
+		return place(ctx, b, p.Queries(queries, sequence(rowCount(queries)), rows))
+	}
+}
+
+// sample returns m rows at random, ascending, and always the same ones.
+func (p *Problem) sample(m int) []int {
+	random, n := rand.New(rand.NewPCG(1, 1)), p.Len()
+	rows := make([]int, min(m, n))
+	for i := range rows {
+		lo, hi := i*n/len(rows), (i+1)*n/len(rows)
+		rows[i] = lo + random.IntN(hi-lo)
+	}
+	return rows
+}
+
+func pick[T any](values []T, rows []int) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
+}
+
+// pickRows returns the given rows of x, which ascend: x itself if they are all.
+func pickRows(x *mat.Dense, rows []int) *mat.Dense {
+	n, columns := x.Dims()
+	if len(rows) == n {
+		return x
+	}
+	picked := mat.NewDense(len(rows), columns, nil)
+	for i, row := range rows {
+		copy(picked.RawRowView(i), x.RawRowView(row))
+	}
+	return picked
+}
+
+func sequence(n int) []int {
+	rows := make([]int, n)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}
+
+func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
+
+func rowCount(x *mat.Dense) int { return x.RawMatrix().Rows }

@@ -1,0 +1,200 @@
+package method
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/progress"
+)
+
+// Solution holds a fit of each piece of a problem. Layout puts them in one picture.
+type Solution struct {
+	Graph  *Graph // nil unless the recipe links rows by one
+	Piece  []int  // of each row; 0 is the largest
+	Pieces int
+
+	Residual      float64
+	Converged     bool
+	Approximation string
+
+	problem *Problem
+	recipe  Recipe
+	parts   []*part
+}
+
+// part is a piece, with the stray rows that were placed in it.
+type part struct {
+	*Fit
+	fitted []int // the piece's rows
+	rows   []int // the rows of Coords: fitted, then the strays
+	sketch bool  // too small for the recipe, so drawn by PCA
+}
+
+// Solve runs a recipe on each sizeable piece of the problem. Rows of a smaller
+// piece are placed in a sizeable one as new points if they lie near it, and
+// otherwise stay a part of their own.
+func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b backend.Backend) (s *Solution, err error) {
+	job := &Job{Problem: p, Params: params, Backend: b}
+	if recipe.Links == ByGraph {
+		if job.Graph, err = p.Graph(ctx, b, params); err != nil {
+			return nil, err
+		}
+	}
+	pieces, err := job.pieces(ctx, recipe.Links)
+	if err != nil {
+		return nil, err
+	}
+	if len(pieces) == p.Len() {
+		return nil, errors.New("no two rows are joined, so there is nothing to embed; raise --sigma2 or --radius, or leave it out")
+	}
+	s = &Solution{Graph: job.Graph, Piece: make([]int, p.Len()), Pieces: len(pieces), Converged: true, problem: p, recipe: recipe}
+	for number, rows := range pieces {
+		for _, row := range rows {
+			s.Piece[row] = number
+		}
+	}
+
+	sizeable := 1
+	for sizeable < len(pieces) && len(pieces[sizeable]) >= max(params.Dims+2, min(p.Len()/100, 20)) {
+		sizeable++
+	}
+	for _, rows := range pieces[:sizeable] {
+		if err := s.add(ctx, job, rows, false); err != nil {
+			return nil, err
+		}
+	}
+	apart, err := s.adopt(ctx, b, pieces[sizeable:])
+	if err != nil {
+		return nil, err
+	}
+	job.Backend = cpu.Backend{}
+	for _, rows := range apart {
+		if err := s.add(progress.With(ctx, nil), job, rows, true); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// add fits one piece of the whole job.
+func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool) error {
+	job := &Job{Problem: whole.Subset(rows), Params: whole.Params, Backend: whole.Backend}
+	job.Dims = min(job.Dims, len(rows)-1)
+	recipe := s.recipe.Fit
+	switch {
+	case len(rows) == 1:
+		recipe = lonePoint
+	case sketch:
+		recipe = pca
+	case whole.Graph != nil:
+		job.Graph = whole.Graph.subset(rows)
+	}
+	fit, err := recipe(ctx, job)
+	if err != nil {
+		return err
+	}
+	fit.Place = whole.subsetPlacer(rows, fit.Place)
+	s.parts = append(s.parts, &part{Fit: fit, fitted: rows, rows: slices.Clip(rows), sketch: sketch})
+	if !sketch {
+		s.Residual, s.Converged = max(s.Residual, fit.Residual), s.Converged && fit.Converged
+	}
+	if s.Approximation == "" {
+		s.Approximation = fit.Approximation
+	}
+	return nil
+}
+
+func lonePoint(context.Context, *Job) (*Fit, error) {
+	place := func(_ context.Context, _ backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
+		return mat.NewDense(rowCount(queries), 1, nil), nil
+	}
+	return &Fit{Coords: mat.NewDense(1, 1, nil), Values: []float64{0}, Converged: true, Place: place}, nil
+}
+
+// adopt places the small pieces that lie near a fitted part in it, and returns the others.
+func (s *Solution) adopt(ctx context.Context, b backend.Backend, small [][]int) (apart [][]int, err error) {
+	if len(small) == 0 {
+		return nil, nil
+	}
+	p, owner := s.problem, s.owners()
+	strays := slices.Sorted(slices.Values(slices.Concat(small...)))
+	hosts := slices.DeleteFunc(sequence(p.Len()), func(row int) bool { return owner[row] < 0 })
+	nearest, err := b.Nearest(ctx, p.Subset(hosts).Points, p.Queries(p.X, strays, hosts), 1)
+	if err != nil {
+		return nil, err
+	}
+
+	const nearShare = 0.25 // of the typical distance within a part
+	near, guests := make([]float64, len(s.parts)), make([][]int, len(s.parts))
+	for i, part := range s.parts {
+		near[i] = nearShare * p.typicalDistance(part.fitted)
+	}
+	for _, rows := range small {
+		host := make([]int, 0, len(rows))
+		for _, row := range rows {
+			q, _ := slices.BinarySearch(strays, row)
+			if h := owner[hosts[nearest.Index[q]]]; nearest.Distance[q] <= near[h] {
+				host = append(host, h)
+			}
+		}
+		if len(host) < len(rows) {
+			apart = append(apart, rows)
+		} else {
+			guests[host[0]] = append(guests[host[0]], rows...)
+		}
+	}
+	for i, part := range s.parts {
+		if len(guests[i]) == 0 {
+			continue
+		}
+		slices.Sort(guests[i])
+		placed, err := part.Place(ctx, b, pickRows(p.X, guests[i]))
+		if err != nil {
+			return nil, err
+		}
+		var all mat.Dense
+		all.Stack(part.Coords, placed)
+		part.Coords, part.rows = &all, append(part.rows, guests[i]...)
+	}
+	return apart, nil
+}
+
+// owners returns the part of each row, or -1 where it has none yet.
+func (s *Solution) owners() []int {
+	owner := slices.Repeat([]int{-1}, s.problem.Len())
+	for i, part := range s.parts {
+		for _, row := range part.rows {
+			owner[row] = i
+		}
+	}
+	return owner
+}
+
+// Bytes is the memory that the fitted coordinates and their placers hold, roughly.
+func (s *Solution) Bytes() int64 {
+	return 8 * int64(len(s.Piece)) * int64(3+2*len(s.parts[0].Values))
+}
+
+// typicalDistance is the root mean square over some pairs of the rows.
+func (p *Problem) typicalDistance(rows []int) float64 {
+	const pairs = 256
+	sum, n := 0.0, len(rows)
+	for i := range pairs {
+		a, b := rows[i*n/pairs], rows[(i*n/pairs+1+i*i%(n-1))%n]
+		sum += math.Pow(p.Distance(p.X.RawRowView(a), b), 2)
+	}
+	return math.Sqrt(sum / pairs)
+}
+
+// setRows copies row i of src to rows[i] of dst.
+func setRows(dst *mat.Dense, rows []int, src *mat.Dense) {
+	for i, row := range rows {
+		copy(dst.RawRowView(row), src.RawRowView(i))
+	}
+}
