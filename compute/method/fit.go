@@ -1,12 +1,14 @@
 package method
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/eigen"
 )
 
@@ -23,6 +25,21 @@ func fitOf(pairs *eigen.Result, scale func(i, j int) float64) *Fit {
 		}
 	}
 	return &Fit{Coords: coords, Values: pairs.Values, Residual: slices.Max(pairs.Residuals), Converged: pairs.Converged}
+}
+
+// leading returns the fit with only its first dims columns.
+func (f *Fit) leading(dims int) *Fit {
+	cut := func(x *mat.Dense) *mat.Dense { return mat.DenseCopyOf(x.Slice(0, rowCount(x), 0, dims)) }
+	short, place := *f, f.Place
+	short.Coords, short.Values = cut(f.Coords), f.Values[:dims]
+	short.Place = func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
+		placed, err := place(ctx, b, queries)
+		if err != nil {
+			return nil, err
+		}
+		return cut(placed), nil
+	}
+	return &short
 }
 
 // dropNoise zeroes the descending values that are negative, or too small beside
