@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
@@ -18,6 +19,8 @@ const (
 	rowGrain = 4096
 	// rowTile is the number of rows of a basis that stay in cache while they are combined.
 	rowTile = 512
+	// streams is the number of columns that a processor can fetch ahead of their use.
+	streams = 8
 )
 
 var errNotFinite = errors.New("the matrix holds values that are not finite or are too large: rescale the data")
@@ -37,7 +40,7 @@ type basis struct {
 }
 
 func newBasis(rows, columns int) *basis {
-	return &basis{Columns: simd.Columns{Data: make([]float64, rows*columns), Stride: rows}, rows: rows}
+	return &basis{Columns: simd.Columns{Data: huge.Make[float64](rows * columns), Stride: rows}, rows: rows}
 }
 
 // vectors returns the columns of s, end to end.
@@ -80,7 +83,10 @@ func (b *basis) inner(ctx context.Context, left, right span) *mat.Dense {
 func (b *basis) project(ctx context.Context, known, block span) *mat.Dense {
 	components := b.inner(ctx, known, block)
 	b.eachChunk(ctx, func(lo, hi int) {
-		simd.SubtractProduct(b.From(lo, block.lo), b.From(lo, known.lo), transposed(components), hi-lo, block.len(), known.len())
+		for j := 0; j < known.len(); j += streams {
+			weights := transposed(components).From(0, j)
+			simd.SubtractProduct(b.From(lo, block.lo), b.From(lo, known.lo+j), weights, hi-lo, block.len(), min(streams, known.len()-j))
+		}
 	})
 	return components
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
@@ -71,7 +72,7 @@ func newChebyshev(p *problem) *chebyshev {
 	for v := range n {
 		c.start[v+1] = c.start[v] + (len(p.graph.Neighbors(int32(v)))/simd.RowMultiple+1)*simd.RowMultiple
 	}
-	c.columns, c.values = make([]int32, c.start[n]), make([]float64, c.start[n])
+	c.columns, c.values = huge.Make[int32](c.start[n]), huge.Make[float64](c.start[n])
 	return c
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/james-bowman/sparse/blas"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/internal/simd"
@@ -36,7 +37,7 @@ type Factor struct {
 // Factor factors m + shift·I, where m is the matrix that was analysed. It
 // allocates Entries values: the caller checks that they fit.
 func (a *Analysis) Factor(ctx context.Context, m *sparse.CSR, shift float64) (*Factor, error) {
-	f := &Factor{Analysis: a, values: make([]float64, a.Entries), waves: a.schedule()}
+	f := &Factor{Analysis: a, values: huge.Make[float64](a.Entries), waves: a.schedule()}
 	job := &factoring{Factor: f, matrix: m.RawMatrix(), shift: shift, updates: a.updates()}
 	job.workspaces.New = func() any {
 		return &workspace{position: make([]int32, len(a.column)), product: make([]float64, blockRows*maxWidth)}

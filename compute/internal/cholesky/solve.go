@@ -3,6 +3,7 @@ package cholesky
 import (
 	"context"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
@@ -35,7 +36,7 @@ func (f *Factor) prepareSolver(ctx context.Context) error {
 		}
 		tasks, size = append(tasks, wave...), max(size, slot)
 	}
-	f.x, f.slots, f.columnOfRow = make([]simd.Quad, size), make([][]int32, len(f.panels)), make([]int32, n)
+	f.x, f.slots, f.columnOfRow = huge.Make[simd.Quad](size), make([][]int32, len(f.panels)), make([]int32, n)
 	for v, row := range f.graph.Row {
 		f.columnOfRow[row] = f.column[v]
 	}

@@ -6,6 +6,8 @@ import (
 	"context"
 
 	"github.com/james-bowman/sparse"
+
+	"github.com/unroll-app/unroll/compute/internal/huge"
 )
 
 // Graph is the pattern of a symmetric matrix. Its vertices are the rows in
@@ -35,7 +37,7 @@ func NewGraph(ctx context.Context, a *sparse.CSR) (*Graph, error) {
 	raw := a.RawMatrix()
 	n := raw.I
 	g := &Graph{Row: make([]int32, 0, n), Vertex: make([]int32, n)}
-	g.start, g.edges = make([]int, n+1), make([]int32, raw.Indptr[n])
+	g.start, g.edges = make([]int, n+1), huge.Make[int32](raw.Indptr[n])
 	for i := range g.Vertex {
 		g.Vertex[i] = -1
 	}
