@@ -22,7 +22,7 @@ const (
 	Precomputed
 )
 
-// Points is a set of finite rows and the metric between them.
+// Points is a set of rows and the metric between them. All distances must be finite.
 type Points struct {
 	X      *mat.Dense
 	Metric Metric

@@ -3,13 +3,15 @@ package cpu
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/internal/parallel"
-	"github.com/unroll-app/unroll/compute/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/nearest"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // Backend meets backend.Backend. The zero value is ready for use.
@@ -20,95 +22,86 @@ func (Backend) Name() string { return "cpu" }
 
 // Nearest lists the k nearest rows of p for each query.
 func (Backend) Nearest(ctx context.Context, p backend.Points, queries *mat.Dense, k int) (*backend.Neighbors, error) {
-	own := queries == nil
-	if own {
-		queries = p.X
-	}
-	nb := backend.NewNeighbors(queries.RawMatrix().Rows, k)
-	return nb, parallel.For(ctx, nb.Len(), 16, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			index, distance := nb.Row(i)
-			size := 0
-			for j := range p.Len() {
-				d := p.Distance(queries.RawRowView(i), j)
-				if own && i == j || size == k && d >= distance[k-1] {
-					continue
-				}
-				size = min(size+1, k)
-				at := size - 1
-				for ; at > 0 && distance[at-1] > d; at-- {
-					index[at], distance[at] = index[at-1], distance[at-1]
-				}
-				index[at], distance[at] = int32(j), d
-			}
-		}
-	})
+	return findNearest(ctx, newTask(p, queries), k, cheapest)
 }
 
 // Within returns the distances to all other rows within each row's radius.
 func (Backend) Within(ctx context.Context, p backend.Points, radius []float64) (*sparse.CSR, error) {
-	start, columns, lengths := []int{0}, []int{}, []float64{}
-	for i, r := range radius {
-		for j := range radius {
-			if d := p.Distance(p.X.RawRowView(i), j); d <= r && i != j {
-				columns, lengths = append(columns, j), append(lengths, d)
-			}
-		}
-		start = append(start, len(columns))
-	}
-	return sparse.NewCSR(p.Len(), p.Len(), start, columns, lengths), ctx.Err()
+	return findWithin(ctx, newTask(p, nil), radius, cheapest)
 }
 
-// Pairwise returns the matrix of e for all pairs of p's rows.
-func (b Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entry) (backend.Matrix, error) {
-	n := p.Len()
-	all, m := make([]float32, n*n), make(dense, n)
-	err := b.Cross(ctx, all, p, p.X, e)
-	for i := range m {
-		m[i] = all[i*n : (i+1)*n]
-		m[i][i] = 0
-	}
-	return m, err
+// searchStage is the name under which searches report progress.
+const searchStage = "neighbours"
+
+// task is a set of points and the queries to search it with.
+type task struct {
+	backend.Points
+	queries *mat.Dense
+	// own says that the queries are the points, and that each leaves itself out.
+	own  bool
+	norm simd.Norm
 }
 
-// Cross fills dst with e between each query and each row of p.
-func (Backend) Cross(ctx context.Context, dst []float32, p backend.Points, queries *mat.Dense, e backend.Entry) error {
-	n := p.Len()
-	return parallel.For(ctx, queries.RawMatrix().Rows, 1, func(i, _ int) {
-		for j := range n {
-			dst[i*n+j] = float32(e.At(p.Distance(queries.RawRowView(i), j)))
-		}
-	})
+func newTask(p backend.Points, queries *mat.Dense) task {
+	t := task{Points: p, queries: queries, own: queries == nil}
+	if t.own {
+		t.queries = p.X
+	}
+	if p.Metric == backend.Manhattan {
+		t.norm = simd.Absolutes
+	}
+	return t
 }
 
-// Geodesics returns the squared lengths of all shortest paths.
-func (Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Matrix, error) {
-	all := make([]int, graph.RawMatrix().I)
-	for i := range all {
-		all[i] = i
-	}
-	rows, err := neighbors.Distances(ctx, graph, all)
-	for _, row := range rows {
-		for j := range row {
-			row[j] *= row[j]
-		}
-	}
-	return dense(rows), err
+func (t *task) queryCount() int { return t.queries.RawMatrix().Rows }
+
+// between is the distance from query i to row j.
+func (t *task) between(i, j int) float64 { return t.Distance(t.queries.RawRowView(i), j) }
+
+// searcher is one way to carry out a task. All give the same answer.
+type searcher interface {
+	nearest(ctx context.Context, nb *backend.Neighbors) error
+	within(ctx context.Context, radius []float64, lists [][]nearest.Hit) error
 }
 
-type dense [][]float32
+// chooser picks the searcher for a task that wants about k rows for each query.
+type chooser func(ctx context.Context, t task, k int) (searcher, error)
 
-func (m dense) Size() int { return len(m) }
-func (m dense) Release()  {}
-func (m dense) Apply(ctx context.Context, dst, src []float64) error {
-	n := len(m)
-	return parallel.For(ctx, n, 1, func(i, _ int) {
-		for at := 0; at < len(src); at += n {
-			sum := 0.0
-			for j, v := range m[i] {
-				sum += float64(v) * src[at+j]
-			}
-			dst[at+i] = sum
-		}
-	})
+func findNearest(ctx context.Context, t task, k int, choose chooser) (*backend.Neighbors, error) {
+	available := t.Len()
+	if t.own {
+		available--
+	}
+	if k < 1 || k > available {
+		return nil, fmt.Errorf("cannot list %d neighbours among %d other rows", k, available)
+	}
+	const bytesPerNeighbor = 20 // in the result and in a shortlist
+	if err := memory.Check("finding neighbours", bytesPerNeighbor*int64(k)*int64(t.queryCount()), "use a smaller k or fewer rows"); err != nil {
+		return nil, err
+	}
+	s, err := choose(ctx, t, k)
+	if err != nil {
+		return nil, err
+	}
+	nb := backend.NewNeighbors(t.queryCount(), k)
+	if err := s.nearest(ctx, nb); err != nil {
+		return nil, err
+	}
+	return nb, nil
+}
+
+func findWithin(ctx context.Context, t task, radius []float64, choose chooser) (*sparse.CSR, error) {
+	if err := nearest.CheckWithin(t.Points, radius); err != nil {
+		return nil, err
+	}
+	const typicalHits = 32
+	s, err := choose(ctx, t, min(typicalHits, t.Len()))
+	if err != nil {
+		return nil, err
+	}
+	lists := make([][]nearest.Hit, t.Len())
+	if err := s.within(ctx, radius, lists); err != nil {
+		return nil, err
+	}
+	return nearest.Matrix(ctx, lists)
 }

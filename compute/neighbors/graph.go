@@ -10,6 +10,7 @@ import (
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
@@ -36,7 +37,7 @@ func Graph(nb *backend.Neighbors) *sparse.CSR {
 	}
 
 	// A row holds the unreturned edges that point at it, then its own list.
-	columns, lengths := make([]int, start[n]), make([]float64, start[n])
+	columns, lengths := huge.Make[int](start[n]), huge.Make[float64](start[n])
 	next := slices.Clone(start)
 	for i := range n {
 		for slot := i * nb.K; slot < (i+1)*nb.K; slot++ {

@@ -1,79 +1,92 @@
 package neighbors
 
 import (
-	"container/heap"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/compact"
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
-type visit struct {
-	row      int
-	distance float64
-}
-type frontier []visit
-
-func (f frontier) Len() int           { return len(f) }
-func (f frontier) Less(i, j int) bool { return f[i].distance < f[j].distance }
-func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
-func (f *frontier) Push(v any)        { *f = append(*f, v.(visit)) }
-func (f *frontier) Pop() any          { v := (*f)[len(*f)-1]; *f = (*f)[:len(*f)-1]; return v }
-
-func dijkstra(g *sparse.CSR, from int) (distance []float64, before []int) {
-	raw := g.RawMatrix()
-	distance, before = slices.Repeat([]float64{math.Inf(1)}, raw.I), make([]int, raw.I)
-	distance[from] = 0
-	for f := (&frontier{{from, 0}}); f.Len() > 0; {
-		v := heap.Pop(f).(visit)
-		if v.distance > distance[v.row] {
-			continue
-		}
-		for e := raw.Indptr[v.row]; e < raw.Indptr[v.row+1]; e++ {
-			if j, d := raw.Ind[e], v.distance+raw.Data[e]; d < distance[j] {
-				distance[j], before[j] = d, v.row
-				heap.Push(f, visit{j, d})
-			}
-		}
-	}
-	return distance, before
-}
+// cellSize is the number of nearby vertices that a search finds side by side in memory.
+const cellSize = 256
 
 // Path returns a shortest path with both its ends, or nil and +Inf if there is none.
 func Path(g *sparse.CSR, from, to int) (rows []int, length float64) {
-	distance, before := dijkstra(g, to)
-	if math.IsInf(distance[from], 1) {
-		return nil, distance[from]
+	c, err := compact.New(context.Background(), g, cellSize)
+	if err != nil {
+		return nil, math.Inf(1)
 	}
-	for row := from; row != to; row = before[row] {
-		rows = append(rows, row)
+	s := newSearch(c)
+	s.from(context.Background(), c.Vertex[from])
+	if s.distance[c.Vertex[to]] == unreached {
+		return nil, math.Inf(1)
 	}
-	return append(rows, to), distance[from]
+
+	// Edges of no length can lead in circles, so the way back is searched for.
+	onward := map[int32]int32{c.Vertex[to]: -1}
+	for queue := []int32{c.Vertex[to]}; queue[0] != c.Vertex[from]; queue = queue[1:] {
+		for _, e := range c.From(queue[0]) {
+			if _, seen := onward[e.To]; !seen && s.distance[e.To]+e.Length == s.distance[queue[0]] {
+				onward[e.To], queue = queue[0], append(queue, e.To)
+			}
+		}
+	}
+	rows = []int{from}
+	for v := onward[c.Vertex[from]]; v >= 0; v = onward[v] {
+		length += g.At(rows[len(rows)-1], int(c.Row[v]))
+		rows = append(rows, int(c.Row[v]))
+	}
+	return rows, length
 }
 
 // Distances returns the shortest paths from each source to all rows: +Inf where there is none.
 func Distances(ctx context.Context, g *sparse.CSR, sources []int) ([][]float32, error) {
-	all := make([][]float32, len(sources))
-	err := parallel.For(ctx, len(sources), 1, func(s, _ int) {
-		distance, _ := dijkstra(g, sources[s])
-		all[s] = make([]float32, len(distance))
-		for i, d := range distance {
-			all[s][i] = float32(d)
-		}
-	})
-	return all, err
+	c, err := compact.New(ctx, g, cellSize)
+	if err != nil {
+		return nil, err
+	}
+	return distancesFrom(ctx, c, sources)
 }
 
-// Landmarks picks m well-spread rows, or all if there are fewer, and returns their Distances.
+// Landmarks picks m rows, or all if there are fewer, and returns their Distances.
+// They are spread as the rows are, so that outliers get no more than their share.
 func Landmarks(ctx context.Context, g *sparse.CSR, m int) (rows []int, distances [][]float32, err error) {
-	n, _ := g.Dims()
-	m = min(m, n)
-	for i := range m {
-		rows = append(rows, i*n/m)
+	c, err := compact.New(ctx, g, cellSize)
+	if err != nil {
+		return nil, nil, err
 	}
-	distances, err = Distances(ctx, g, rows)
+	rows = make([]int, min(m, c.Len()))
+	for i := range rows {
+		rows[i] = int(c.Row[(2*i+1)*c.Len()/(2*len(rows))])
+	}
+	distances, err = distancesFrom(ctx, c, rows)
 	return rows, distances, err
+}
+
+func distancesFrom(ctx context.Context, g *compact.Graph, sources []int) ([][]float32, error) {
+	n := g.Len()
+	if err := memory.Check("finding shortest paths", 4*int64(n)*int64(len(sources)), "use fewer landmarks or rows"); err != nil {
+		return nil, err
+	}
+	stage := progress.Start(ctx, "shortest paths", len(sources))
+	all, store := make([][]float32, len(sources)), huge.Make[float32](n*len(sources))
+	err := parallel.ForWith(ctx, len(sources), 1, func() *search { return newSearch(g) }, func(s *search, i, _ int) {
+		s.from(ctx, g.Vertex[sources[i]])
+		distance, unit := store[i*n:(i+1)*n:(i+1)*n], 1/g.Scale
+		for row, v := range g.Vertex {
+			distance[row] = float32(float64(s.distance[v]) * unit)
+		}
+		all[i] = distance
+		stage.Add(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
 }

@@ -55,10 +55,11 @@ func NewFrame(ctx context.Context, x, queries *mat.Dense) (*Frame, error) {
 	return f, nil
 }
 
-// UnitScale returns a power of two that brings a magnitude near 1, as far as its square stays finite.
+// UnitScale returns a power of two that brings a magnitude near 1. It stops short of
+// enlarging differences whose squares even float64 cannot tell apart.
 func UnitScale(magnitude float64) float64 {
 	_, exponent := math.Frexp(magnitude)
-	return math.Ldexp(1, -max(-500, min(exponent, 500)))
+	return math.Ldexp(1, -max(-400, min(exponent, 500)))
 }
 
 // addSpread adds each column's absolute deviations from the centre.

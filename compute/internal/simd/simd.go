@@ -32,7 +32,7 @@ type kernelSet struct {
 	quadratic      func(dst, src *Tile, a, b float32)
 	exponential    func(t *Tile, factor, offset float32)
 	multiplyStrip  func(strip []Tile, rowX, columnX, columnY, partial []float32)
-	sweep          func(paths []float32, stale []bool, order, start []int32, edges []Edge) int
+	sweep          func(paths []float32, stale []bool, order, start []int32, edges []Edge, margin float32) int
 	countBelow     func(x []float32, limit float32) int
 	distance       [norms]distanceKernel
 	leaf           [norms]leafKernel

@@ -124,7 +124,7 @@ func TestSweep(t *testing.T) {
 		got, gotStale := uniform[float32](random, n*Side), slices.Repeat([]bool{true, false}, n/2)
 		want, wantStale := slices.Clone(got), slices.Clone(gotStale)
 		for improved := 1; improved > 0; {
-			improved = sweepGo(want, wantStale, order, start, edges)
+			improved = sweepGo(want, wantStale, order, start, edges, sweepMargin)
 			if Sweep(got, gotStale, order, start, edges) != improved || !slices.Equal(got, want) || !slices.Equal(gotStale, wantStale) {
 				t.Fatal("the sweep differs from its twin")
 			}

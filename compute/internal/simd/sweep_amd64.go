@@ -6,10 +6,10 @@ package simd
 func sweepAVX2(paths []float32, stale []bool, order []int32, start []int32, edges []struct {
 	To     int32
 	Length float32
-}) int
+}, margin float32) int
 
 //go:noescape
 func sweepAVX512(paths []float32, stale []bool, order []int32, start []int32, edges []struct {
 	To     int32
 	Length float32
-}) int
+}, margin float32) int

@@ -2,16 +2,17 @@
 
 #include "textflag.h"
 
-// func sweepAVX2(paths []float32, stale []bool, order []int32, start []int32, edges []struct{To int32; Length float32}) int
+// func sweepAVX2(paths []float32, stale []bool, order []int32, start []int32, edges []struct{To int32; Length float32}, margin float32) int
 // Requires: AVX, AVX2
-TEXT ·sweepAVX2(SB), NOSPLIT, $0-128
-	MOVQ paths_base+0(FP), AX
-	MOVQ stale_base+24(FP), CX
-	MOVQ order_base+48(FP), DX
-	MOVQ start_base+72(FP), BX
-	MOVQ edges_base+96(FP), SI
-	XORQ DI, DI
-	MOVQ order_len+56(FP), R8
+TEXT ·sweepAVX2(SB), NOSPLIT, $0-136
+	MOVQ         paths_base+0(FP), AX
+	MOVQ         stale_base+24(FP), CX
+	MOVQ         order_base+48(FP), DX
+	MOVQ         start_base+72(FP), BX
+	MOVQ         edges_base+96(FP), SI
+	VBROADCASTSS margin+120(FP), Y0
+	XORQ         DI, DI
+	MOVQ         order_len+56(FP), R8
 
 vertex:
 	MOVLQSX (DX), R9
@@ -21,10 +22,10 @@ vertex:
 	LEAQ    (R9), R10
 	SHLQ    $0x07, R10
 	ADDQ    AX, R10
-	VMOVUPS (R10), Y0
-	VMOVUPS 32(R10), Y1
-	VMOVUPS 64(R10), Y2
-	VMOVUPS 96(R10), Y3
+	VMOVUPS (R10), Y1
+	VMOVUPS 32(R10), Y2
+	VMOVUPS 64(R10), Y3
+	VMOVUPS 96(R10), Y4
 	MOVLQSX (BX)(R9*4), R11
 	MOVLQSX 4(BX)(R9*4), R12
 	LEAQ    (SI)(R11*8), R11
@@ -32,76 +33,80 @@ vertex:
 
 relax:
 	MOVLQSX      (R11), R13
-	VBROADCASTSS 4(R11), Y4
+	VBROADCASTSS 4(R11), Y5
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Y4, Y5
-	VPMINSD      Y5, Y0, Y0
-	VADDPS       32(R13), Y4, Y5
-	VPMINSD      Y5, Y1, Y1
-	VADDPS       64(R13), Y4, Y5
-	VPMINSD      Y5, Y2, Y2
-	VADDPS       96(R13), Y4, Y4
-	VPMINSD      Y4, Y3, Y3
+	VADDPS       (R13), Y5, Y6
+	VPMINSD      Y6, Y1, Y1
+	VADDPS       32(R13), Y5, Y6
+	VPMINSD      Y6, Y2, Y2
+	VADDPS       64(R13), Y5, Y6
+	VPMINSD      Y6, Y3, Y3
+	VADDPS       96(R13), Y5, Y5
+	VPMINSD      Y5, Y4, Y4
 	MOVLQSX      8(R11), R13
-	VBROADCASTSS 12(R11), Y4
+	VBROADCASTSS 12(R11), Y5
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Y4, Y5
-	VPMINSD      Y5, Y0, Y0
-	VADDPS       32(R13), Y4, Y5
-	VPMINSD      Y5, Y1, Y1
-	VADDPS       64(R13), Y4, Y5
-	VPMINSD      Y5, Y2, Y2
-	VADDPS       96(R13), Y4, Y4
-	VPMINSD      Y4, Y3, Y3
+	VADDPS       (R13), Y5, Y6
+	VPMINSD      Y6, Y1, Y1
+	VADDPS       32(R13), Y5, Y6
+	VPMINSD      Y6, Y2, Y2
+	VADDPS       64(R13), Y5, Y6
+	VPMINSD      Y6, Y3, Y3
+	VADDPS       96(R13), Y5, Y5
+	VPMINSD      Y5, Y4, Y4
 	MOVLQSX      16(R11), R13
-	VBROADCASTSS 20(R11), Y4
+	VBROADCASTSS 20(R11), Y5
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Y4, Y5
-	VPMINSD      Y5, Y0, Y0
-	VADDPS       32(R13), Y4, Y5
-	VPMINSD      Y5, Y1, Y1
-	VADDPS       64(R13), Y4, Y5
-	VPMINSD      Y5, Y2, Y2
-	VADDPS       96(R13), Y4, Y4
-	VPMINSD      Y4, Y3, Y3
+	VADDPS       (R13), Y5, Y6
+	VPMINSD      Y6, Y1, Y1
+	VADDPS       32(R13), Y5, Y6
+	VPMINSD      Y6, Y2, Y2
+	VADDPS       64(R13), Y5, Y6
+	VPMINSD      Y6, Y3, Y3
+	VADDPS       96(R13), Y5, Y5
+	VPMINSD      Y5, Y4, Y4
 	MOVLQSX      24(R11), R13
-	VBROADCASTSS 28(R11), Y4
+	VBROADCASTSS 28(R11), Y5
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Y4, Y5
-	VPMINSD      Y5, Y0, Y0
-	VADDPS       32(R13), Y4, Y5
-	VPMINSD      Y5, Y1, Y1
-	VADDPS       64(R13), Y4, Y5
-	VPMINSD      Y5, Y2, Y2
-	VADDPS       96(R13), Y4, Y4
-	VPMINSD      Y4, Y3, Y3
+	VADDPS       (R13), Y5, Y6
+	VPMINSD      Y6, Y1, Y1
+	VADDPS       32(R13), Y5, Y6
+	VPMINSD      Y6, Y2, Y2
+	VADDPS       64(R13), Y5, Y6
+	VPMINSD      Y6, Y3, Y3
+	VADDPS       96(R13), Y5, Y5
+	VPMINSD      Y5, Y4, Y4
 	ADDQ         $0x20, R11
 	CMPQ         R11, R12
 	JB           relax
-	VCMPPS       $0x01, (R10), Y0, Y4
-	VMOVMSKPS    Y4, R11
-	VCMPPS       $0x01, 32(R10), Y1, Y4
-	VMOVMSKPS    Y4, R12
+	VMULPS       Y0, Y1, Y5
+	VCMPPS       $0x01, (R10), Y5, Y5
+	VMOVMSKPS    Y5, R11
+	VMULPS       Y0, Y2, Y5
+	VCMPPS       $0x01, 32(R10), Y5, Y5
+	VMOVMSKPS    Y5, R12
 	SHLL         $0x08, R12
 	ORL          R12, R11
-	VCMPPS       $0x01, 64(R10), Y2, Y4
-	VMOVMSKPS    Y4, R12
+	VMULPS       Y0, Y3, Y5
+	VCMPPS       $0x01, 64(R10), Y5, Y5
+	VMOVMSKPS    Y5, R12
 	SHLL         $0x10, R12
 	ORL          R12, R11
-	VCMPPS       $0x01, 96(R10), Y3, Y4
-	VMOVMSKPS    Y4, R12
+	VMULPS       Y0, Y4, Y5
+	VCMPPS       $0x01, 96(R10), Y5, Y5
+	VMOVMSKPS    Y5, R12
 	SHLL         $0x18, R12
 	ORL          R12, R11
+	VMOVUPS      Y1, (R10)
+	VMOVUPS      Y2, 32(R10)
+	VMOVUPS      Y3, 64(R10)
+	VMOVUPS      Y4, 96(R10)
 	TESTL        R11, R11
 	JZ           settled
-	VMOVUPS      Y0, (R10)
-	VMOVUPS      Y1, 32(R10)
-	VMOVUPS      Y2, 64(R10)
-	VMOVUPS      Y3, 96(R10)
 	INCQ         DI
 	MOVLQSX      (BX)(R9*4), R10
 	MOVLQSX      4(BX)(R9*4), R11
@@ -127,20 +132,21 @@ settled:
 skip:
 	DECQ R8
 	JNZ  vertex
-	MOVQ DI, ret+120(FP)
+	MOVQ DI, ret+128(FP)
 	VZEROUPPER
 	RET
 
-// func sweepAVX512(paths []float32, stale []bool, order []int32, start []int32, edges []struct{To int32; Length float32}) int
+// func sweepAVX512(paths []float32, stale []bool, order []int32, start []int32, edges []struct{To int32; Length float32}, margin float32) int
 // Requires: AVX, AVX512F
-TEXT ·sweepAVX512(SB), NOSPLIT, $0-128
-	MOVQ paths_base+0(FP), AX
-	MOVQ stale_base+24(FP), CX
-	MOVQ order_base+48(FP), DX
-	MOVQ start_base+72(FP), BX
-	MOVQ edges_base+96(FP), SI
-	XORQ DI, DI
-	MOVQ order_len+56(FP), R8
+TEXT ·sweepAVX512(SB), NOSPLIT, $0-136
+	MOVQ         paths_base+0(FP), AX
+	MOVQ         stale_base+24(FP), CX
+	MOVQ         order_base+48(FP), DX
+	MOVQ         start_base+72(FP), BX
+	MOVQ         edges_base+96(FP), SI
+	VBROADCASTSS margin+120(FP), Z0
+	XORQ         DI, DI
+	MOVQ         order_len+56(FP), R8
 
 vertex:
 	MOVLQSX (DX), R9
@@ -150,8 +156,8 @@ vertex:
 	LEAQ    (R9), R10
 	SHLQ    $0x07, R10
 	ADDQ    AX, R10
-	VMOVUPS (R10), Z0
-	VMOVUPS 64(R10), Z1
+	VMOVUPS (R10), Z1
+	VMOVUPS 64(R10), Z2
 	MOVLQSX (BX)(R9*4), R11
 	MOVLQSX 4(BX)(R9*4), R12
 	LEAQ    (SI)(R11*8), R11
@@ -159,50 +165,52 @@ vertex:
 
 relax:
 	MOVLQSX      (R11), R13
-	VBROADCASTSS 4(R11), Z2
+	VBROADCASTSS 4(R11), Z3
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Z2, Z3
-	VPMINSD      Z3, Z0, Z0
-	VADDPS       64(R13), Z2, Z2
-	VPMINSD      Z2, Z1, Z1
+	VADDPS       (R13), Z3, Z4
+	VPMINSD      Z4, Z1, Z1
+	VADDPS       64(R13), Z3, Z3
+	VPMINSD      Z3, Z2, Z2
 	MOVLQSX      8(R11), R13
-	VBROADCASTSS 12(R11), Z2
+	VBROADCASTSS 12(R11), Z3
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Z2, Z3
-	VPMINSD      Z3, Z0, Z0
-	VADDPS       64(R13), Z2, Z2
-	VPMINSD      Z2, Z1, Z1
+	VADDPS       (R13), Z3, Z4
+	VPMINSD      Z4, Z1, Z1
+	VADDPS       64(R13), Z3, Z3
+	VPMINSD      Z3, Z2, Z2
 	MOVLQSX      16(R11), R13
-	VBROADCASTSS 20(R11), Z2
+	VBROADCASTSS 20(R11), Z3
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Z2, Z3
-	VPMINSD      Z3, Z0, Z0
-	VADDPS       64(R13), Z2, Z2
-	VPMINSD      Z2, Z1, Z1
+	VADDPS       (R13), Z3, Z4
+	VPMINSD      Z4, Z1, Z1
+	VADDPS       64(R13), Z3, Z3
+	VPMINSD      Z3, Z2, Z2
 	MOVLQSX      24(R11), R13
-	VBROADCASTSS 28(R11), Z2
+	VBROADCASTSS 28(R11), Z3
 	SHLQ         $0x07, R13
 	ADDQ         AX, R13
-	VADDPS       (R13), Z2, Z3
-	VPMINSD      Z3, Z0, Z0
-	VADDPS       64(R13), Z2, Z2
-	VPMINSD      Z2, Z1, Z1
+	VADDPS       (R13), Z3, Z4
+	VPMINSD      Z4, Z1, Z1
+	VADDPS       64(R13), Z3, Z3
+	VPMINSD      Z3, Z2, Z2
 	ADDQ         $0x20, R11
 	CMPQ         R11, R12
 	JB           relax
-	VCMPPS       $0x01, (R10), Z0, K1
+	VMULPS       Z0, Z1, Z3
+	VCMPPS       $0x01, (R10), Z3, K1
 	KMOVW        K1, R11
-	VCMPPS       $0x01, 64(R10), Z1, K1
+	VMULPS       Z0, Z2, Z3
+	VCMPPS       $0x01, 64(R10), Z3, K1
 	KMOVW        K1, R12
 	SHLL         $0x10, R12
 	ORL          R12, R11
+	VMOVUPS      Z1, (R10)
+	VMOVUPS      Z2, 64(R10)
 	TESTL        R11, R11
 	JZ           settled
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
 	INCQ         DI
 	MOVLQSX      (BX)(R9*4), R10
 	MOVLQSX      4(BX)(R9*4), R11
@@ -228,6 +236,6 @@ settled:
 skip:
 	DECQ R8
 	JNZ  vertex
-	MOVQ DI, ret+120(FP)
+	MOVQ DI, ret+128(FP)
 	VZEROUPPER
 	RET

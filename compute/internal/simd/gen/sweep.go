@@ -8,9 +8,9 @@ import (
 
 func sweep(v vec) {
 	const edgeBytes, group = 8, 4
-	v.text("sweep", "func(paths []float32, stale []bool, order, start []int32, edges []struct{To int32; Length float32}) int")
+	v.text("sweep", "func(paths []float32, stale []bool, order, start []int32, edges []struct{To int32; Length float32}, margin float32) int")
 	paths, stale, order, start, edges := base("paths"), base("stale"), base("order"), base("start"), base("edges")
-	improved := GP64()
+	margin, improved := v.broadcast32(address("margin")), GP64()
 	XORQ(improved, improved)
 
 	// rowOf turns a vertex into the address of its paths.
@@ -55,11 +55,13 @@ func sweep(v vec) {
 			}
 		})
 		shorter := joinBits(len(best), func(i int) GPVirtual {
-			return v.compare(4, best[i], less, own.Offset(i*v.bytes))
+			padded := v.reg()
+			VMULPS(margin, best[i], padded)
+			return v.compare(4, padded, less, own.Offset(i*v.bytes))
 		})
+		v.store(best, own)
 		TESTL(shorter, shorter)
 		JZ(LabelRef("settled"))
-		v.store(best, own)
 		INCQ(improved)
 		eachEdge("mark", func(to Register, _ Mem) { MOVB(U8(1), stale.Idx(to, 1)) })
 

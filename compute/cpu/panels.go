@@ -1,0 +1,104 @@
+package cpu
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/nearest"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/simd"
+)
+
+const (
+	side = simd.Side
+	// depthStep is the number of columns of two panels that the first cache holds.
+	depthStep = 96
+	// roundoff is the relative error of rounding to float32.
+	roundoff = 0x1p-24
+)
+
+// panel holds up to side rows in a frame, laid out for simd.
+type panel struct {
+	first, size int
+	coordinates []float32
+	// blur bounds, for each row, how far rounding can move its distance to another,
+	// apart from a share of that distance. This is in the frame's own units and norm.
+	blur [side]float32
+}
+
+// tiling compares all queries with all rows in float32, a tile at a time.
+type tiling struct {
+	task
+	frame               *nearest.Frame
+	queryPanels, panels []panel
+}
+
+func newTiling(ctx context.Context, t task) (*tiling, error) {
+	var outside *mat.Dense
+	if !t.own {
+		outside = t.queries
+	}
+	frame, err := nearest.NewFrame(ctx, t.X, outside)
+	if err != nil {
+		return nil, err
+	}
+	tl := &tiling{task: t, frame: frame}
+	tl.panels, err = tl.pack(ctx, t.X)
+	if tl.queryPanels = tl.panels; err == nil && !t.own {
+		tl.queryPanels, err = tl.pack(ctx, t.queries)
+	}
+	return tl, err
+}
+
+func (t *tiling) depth() int { return len(t.frame.Columns) }
+
+func (t *tiling) pack(ctx context.Context, x *mat.Dense) ([]panel, error) {
+	rows, length := x.RawMatrix().Rows, t.depth()*side
+	if err := memory.Check("comparing rows", 4*int64(rows)*int64(t.depth()), "use fewer rows or columns"); err != nil {
+		return nil, err
+	}
+	panels := huge.Make[panel](parallel.Chunks(rows, side))
+	store := huge.Make[float32](len(panels) * length)
+
+	// Each row is off by at most roundoff of its norm, and the other row's norm is at
+	// most this one's plus their distance. The last term covers squares that underflow.
+	root := math.Sqrt(float64(t.depth()))
+	perNorm, least := 2.01*roundoff, root*0x1p-62
+	if t.norm == simd.Absolutes {
+		perNorm *= root
+	}
+	return panels, parallel.For(ctx, len(panels), 1+1<<16/length, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			p := &panels[i]
+			p.first, p.size, p.coordinates = i*side, min(side, rows-i*side), store[i*length:(i+1)*length]
+			for r := range p.size {
+				p.blur[r] = float32(perNorm*t.frame.Put(p.coordinates[r:], side, x.RawRowView(p.first+r)) + least)
+			}
+		}
+	})
+}
+
+// sum sets tile to the sums of differences between the rows of two panels.
+func (t *tiling) sum(tile *simd.Tile, down, across *panel) {
+	for lo := 0; lo < len(down.coordinates); lo += depthStep * side {
+		hi := min(lo+depthStep*side, len(down.coordinates))
+		t.norm.SumDifferences(tile, down.coordinates[lo:hi], across.coordinates[lo:hi], lo > 0)
+	}
+}
+
+// drift bounds the error of a length from a tile, as a share of it, beyond its row's blur.
+func (t *tiling) drift() float64 {
+	return float64(min(t.depth(), depthStep)+t.depth()/depthStep+8) * roundoff
+}
+
+// length turns a sum into a length that obeys the triangle inequality; Term turns it back.
+func (t *tiling) length(sum float64) float64 {
+	if t.norm == simd.Squares {
+		return math.Sqrt(sum)
+	}
+	return sum
+}

@@ -1,0 +1,137 @@
+package cpu
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/simd"
+)
+
+// tree is a k-d tree. It never splits equal values, so repeated rows share a leaf.
+type tree struct {
+	task
+	root *node
+	// rows lists the points leaf by leaf.
+	rows []int32
+	// coordinates holds column j of rows[i] at j*stride+i.
+	coordinates []float64
+	stride      int
+}
+
+// node covers rows[lo:hi]. A leaf has no children, and more than simd.Side rows
+// only if they are all equal; these then ascend.
+type node struct {
+	lo, hi int
+	axis   int
+	// split is the largest value on the axis that belongs to children[0].
+	split    float64
+	children [2]*node
+	box      []interval
+}
+
+type interval struct{ low, high float64 }
+
+func (i *interval) include(v float64) { i.low, i.high = min(i.low, v), max(i.high, v) }
+
+func newTree(ctx context.Context, t task) (*tree, error) {
+	n := t.Len()
+	if err := memory.Check("finding neighbours", 10*int64(n)*int64(t.Columns()), "use fewer rows or columns"); err != nil {
+		return nil, err
+	}
+	tr := &tree{task: t, rows: make([]int32, n), stride: n + simd.Side}
+	tr.coordinates = huge.Make[float64](tr.stride * t.Columns())
+	for i := range tr.rows {
+		tr.rows[i] = int32(i)
+	}
+	tr.root = tr.build(ctx, 0, n)
+	return tr, ctx.Err()
+}
+
+func (t *tree) build(ctx context.Context, lo, hi int) *node {
+	const worthAGoroutine = 8192
+	nd := &node{lo: lo, hi: hi, box: make([]interval, t.Columns())}
+	if ctx.Err() != nil {
+		return nd
+	}
+	if hi-lo <= simd.Side || !t.chooseSplit(nd) {
+		t.fillLeaf(nd)
+		return nd
+	}
+	mid := t.partition(nd)
+	if hi-lo < worthAGoroutine {
+		nd.children = [2]*node{t.build(ctx, lo, mid), t.build(ctx, mid, hi)}
+	} else {
+		var group sync.WaitGroup
+		group.Go(func() { nd.children[0] = t.build(ctx, lo, mid) })
+		nd.children[1] = t.build(ctx, mid, hi)
+		group.Wait()
+	}
+	for j, other := range nd.children[1].box {
+		own := nd.children[0].box[j]
+		nd.box[j] = interval{min(own.low, other.low), max(own.high, other.high)}
+	}
+	return nd
+}
+
+// chooseSplit cuts a sample's widest column at its mean. It looks at all rows
+// only if the sample's are equal, and reports false if those are too.
+func (t *tree) chooseSplit(nd *node) bool {
+	const sampleSize = 16
+	x, rows := t.X.RawMatrix(), t.rows[nd.lo:nd.hi]
+	for _, step := range [...]int{len(rows) / sampleSize, 1} {
+		widest := 0.0
+		for j := range x.Cols {
+			span, sum, count := interval{math.Inf(1), math.Inf(-1)}, 0.0, 0.0
+			for i := 0; i < len(rows); i += step {
+				v := x.Data[int(rows[i])*x.Stride+j]
+				span.include(v)
+				sum, count = sum+v, count+1
+			}
+			if span.high-span.low > widest {
+				widest, nd.axis, nd.split = span.high-span.low, j, span.low
+				if mean := sum / count; mean > span.low && mean < span.high {
+					nd.split = mean
+				}
+			}
+		}
+		if widest > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// partition moves the first child's rows to the front, and returns where they end.
+func (t *tree) partition(nd *node) int {
+	x, rows := t.X.RawMatrix(), t.rows[nd.lo:nd.hi]
+	column, split, front := x.Data[nd.axis:], nd.split, 0
+	for i, row := range rows {
+		// Swapping every time spares a branch that could not be predicted.
+		rows[i], rows[front] = rows[front], row
+		step := 0
+		if column[int(row)*x.Stride] <= split {
+			step = 1
+		}
+		front += step
+	}
+	return nd.lo + front
+}
+
+func (t *tree) fillLeaf(nd *node) {
+	x, rows := t.X.RawMatrix(), t.rows[nd.lo:nd.hi]
+	if len(rows) > simd.Side {
+		slices.Sort(rows)
+	}
+	for j := range nd.box {
+		span, column := interval{math.Inf(1), math.Inf(-1)}, t.coordinates[j*t.stride+nd.lo:]
+		for i, row := range rows {
+			column[i] = x.Data[int(row)*x.Stride+j]
+			span.include(column[i])
+		}
+		nd.box[j] = span
+	}
+}

@@ -1,0 +1,131 @@
+package cpu
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/nearest"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/simd"
+)
+
+// triangle is a backend.Matrix that stores only what lies below the diagonal,
+// as strips of tiles: strip i holds tiles (i, 0) to (i, i).
+type triangle struct {
+	n     int
+	tiles []simd.Tile
+	// unit multiplies every stored entry, which lets float32 hold data of any magnitude.
+	unit float64
+	// row is the caller's number for each stored row, or nil if they agree.
+	row    []int32
+	blocks sync.Pool // of *[]float32
+}
+
+func newTriangle(n int) (*triangle, error) {
+	count := tilesBefore(parallel.Chunks(n, side))
+	what := fmt.Sprintf("a matrix of all pairs of %d rows", n)
+	if err := memory.Check(what, int64(count)*side*side*4, "use landmarks instead of the exact method, or fewer rows"); err != nil {
+		return nil, err
+	}
+	return &triangle{n: n, tiles: huge.Make[simd.Tile](count)}, nil
+}
+
+func tilesBefore(strip int) int { return strip * (strip + 1) / 2 }
+
+// tilePosition is the strip of a tile, and its place there.
+func tilePosition(at int) (i, j int) {
+	i = int(math.Sqrt(float64(8*at+1))-1) / 2
+	return i, at - tilesBefore(i)
+}
+
+func (m *triangle) strip(i int) []simd.Tile { return m.tiles[tilesBefore(i):tilesBefore(i+1)] }
+
+// put stores the part of tile (i, j) that lies inside the matrix and below its diagonal.
+func (m *triangle) put(i, j int, tile *simd.Tile) {
+	stored, rows := &m.strip(i)[j], min(side, m.n-i*side)
+	if j < i {
+		copy(stored[:], tile[:rows*side])
+		return
+	}
+	for r := range rows {
+		copy(stored[r*side:], tile[r*side:][:r])
+	}
+}
+
+func (m *triangle) Size() int { return m.n }
+
+func (m *triangle) Release() { m.tiles = nil }
+
+// Apply splits the strips into bands of equal area. Each adds into a block of its
+// own, and the blocks are summed in order, so the number of cores changes nothing.
+func (m *triangle) Apply(ctx context.Context, dst, src []float64) error {
+	vectors, strips := len(src)/m.n, parallel.Chunks(m.n, side)
+	if vectors == 0 {
+		return ctx.Err()
+	}
+	bands, size := min(16, 1+len(m.tiles)/128), strips*vectors*side
+	blocks, _ := m.blocks.Get().(*[]float32)
+	if blocks == nil || len(*blocks) < (bands+1)*size {
+		blocks = new(make([]float32, (bands+1)*size))
+	}
+	defer m.blocks.Put(blocks)
+	x, ys := (*blocks)[:size], (*blocks)[size:]
+	firstStrip := func(band int) int {
+		strip, _ := tilePosition(band * len(m.tiles) / bands)
+		return strip
+	}
+
+	scales := m.gather(x, src)
+	newProduct := func() *simd.StripProduct { return simd.NewStripProduct(vectors) }
+	err := parallel.ForWith(ctx, bands, 1, newProduct, func(product *simd.StripProduct, band, _ int) {
+		y := ys[band*size:][:firstStrip(band+1)*vectors*side]
+		clear(y)
+		for i := firstStrip(band); i < firstStrip(band+1) && ctx.Err() == nil; i++ {
+			product.Add(y, m.strip(i), x)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return parallel.For(ctx, strips*vectors, 256, func(lo, hi int) {
+		for piece := lo; piece < hi; piece++ {
+			var sums [side]float64
+			strip, v := piece/vectors, piece%vectors
+			for band := bands - 1; strip < firstStrip(band+1); band-- {
+				for r, y := range (*[side]float32)(ys[band*size+piece*side:]) {
+					sums[r] += float64(y)
+				}
+			}
+			for r, sum := range sums[:min(side, m.n-strip*side)] {
+				dst[v*m.n+m.callerRow(strip*side+r)] = sum * (m.unit / scales[v])
+			}
+		}
+	})
+}
+
+// gather lays vectors out as a block, each brought to about unit size by the scale it returns.
+func (m *triangle) gather(block []float32, src []float64) (scales []float64) {
+	scales = make([]float64, len(src)/m.n)
+	clear(block[len(block)-len(scales)*side:])
+	for v := range scales {
+		vector := src[v*m.n:][:m.n]
+		scales[v] = nearest.UnitScale(floats.Norm(vector, 1))
+		for i := range uint(m.n) {
+			block[(int(i/side)*len(scales)+v)*side+int(i%side)] = float32(vector[m.callerRow(int(i))] * scales[v])
+		}
+	}
+	return scales
+}
+
+func (m *triangle) callerRow(stored int) int {
+	if m.row == nil {
+		return stored
+	}
+	return int(m.row[stored])
+}
