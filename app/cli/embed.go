@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+// embedJob is the embed command's flags.
+type embedJob struct {
+	*program
+	*settings
+	out, report, project, projectOut string
+}
+
+func (p *program) embedCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "embed (FILE | - | --dataset NAME)",
+		Short: "Embed data with one method, and write the coordinates as CSV",
+		Long: `Embed data with one method. The CSV has dim1…dimD, then the input's columns that
+are not features, with one row for each input row. A k or σ² that is left out is
+chosen from the data. What went wrong, if anything, is named on standard error.`,
+		Example: `  unroll embed table.csv -o embedding.csv
+  unroll embed --dataset mnist-ones --method lle -o ones.csv
+  unroll embed --dataset noise --level 0.5 --repair -o roll.csv --report roll.json
+  unroll embed train.npy --method laplacian --k 10 -o fit.csv --project test.npy --project-out placed.csv
+  gunzip -c table.csv.gz | unroll embed - --method diffusion --sigma2 2 --dims 3`,
+		Args: atMostOneFile,
+	}
+	j := &embedJob{program: p}
+	cmd.Flags().StringVarP(&j.out, "output", "o", "", "write the CSV to `FILE` instead of standard output")
+	cmd.Flags().StringVar(&j.report, "report", "", "write parameters, scores and findings to `FILE` as JSON")
+	j.settings = settingsFlags(cmd, compute.Isomap, "how to embed")
+	cmd.Flags().StringVar(&j.project, "project", "", "also place the rows of `FILE` in the embedding")
+	cmd.Flags().StringVar(&j.projectOut, "project-out", "", "write the rows of --project to `FILE`")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := j.check(args); err != nil {
+			return err
+		}
+		return j.run(cmd.Context())
+	}
+	return cmd
+}
+
+func (j *embedJob) check(args []string) error {
+	if err := j.resolve(args); err != nil {
+		return err
+	}
+	outputs := []string{cmp.Or(j.out, standardStream), j.report, j.projectOut}
+	switch {
+	case (j.project == "") != (j.projectOut == ""):
+		return errors.New("--project and --project-out go together: give the new rows, and a file for their coordinates")
+	case j.project == standardStream && j.path == standardStream:
+		return errors.New("standard input can supply only one file: give --project a name")
+	}
+	return checkOutputs(append(j.files(), j.project), outputs...)
+}
+
+// run computes all results before it writes any, so that a failure leaves no file.
+func (j *embedJob) run(ctx context.Context) error {
+	d, err := j.load(ctx, j.console)
+	if err != nil {
+		return err
+	}
+	var more *dataset.Dataset
+	if j.project != "" {
+		if more, err = d.ReadMore(ctx, j.project); err != nil {
+			return err
+		}
+	}
+	processor := j.processor(*j.policy)
+	defer processor.Close()
+
+	started := time.Now()
+	data, err := prepare(d, *j.metric, processor)
+	if err != nil {
+		return err
+	}
+	e, err := data.Embed(ctx, j.optionsFor(d))
+	if err != nil {
+		return err
+	}
+	elapsed := time.Since(started)
+	findings, err := e.Diagnose(ctx)
+	if err != nil {
+		return err
+	}
+	var placed *mat.Dense
+	if more != nil {
+		if placed, err = e.Project(ctx, more.X); err != nil {
+			return fmt.Errorf("%s: %w", more.Name, err)
+		}
+	}
+	var report embedReport
+	if j.report != "" {
+		scores, err := score(ctx, data, d, e.Coords)
+		if err != nil {
+			return err
+		}
+		report = newEmbedReport(d, e, elapsed, scores, findings)
+	}
+
+	err = j.write(ctx, j.out, func(w io.Writer) error { return d.WriteEmbedding(w, e.Coords) })
+	if err == nil && more != nil {
+		err = j.write(ctx, j.projectOut, func(w io.Writer) error { return more.WriteEmbedding(w, placed) })
+	}
+	if err == nil && j.report != "" {
+		err = j.writeJSON(ctx, j.report, report)
+	}
+	if err == nil {
+		j.sumUp(d, e, elapsed, findings)
+	}
+	return err
+}
+
+// optionsFor fills in what the data set suggests and the flags left open.
+func (j *embedJob) optionsFor(d *dataset.Dataset) compute.Options {
+	o := *j.options
+	o.Dims = cmp.Or(o.Dims, d.Dims)
+	if o.Radius == 0 && d.K < d.Len() {
+		o.K = cmp.Or(o.K, d.K)
+	}
+	return o
+}
+
+func (j *embedJob) sumUp(d *dataset.Dataset, e *compute.Embedding, elapsed time.Duration, findings []compute.Finding) {
+	used := parameters(e.Options)
+	var spelt []string
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		spelt = append(spelt, fmt.Sprintf("%s=%v", name, used[name]))
+	}
+	for _, p := range compute.Parameters() {
+		if j.options.Get(p.Name) != 0 && e.Options.Get(p.Name) == 0 {
+			j.console.note("%s does not use --%s.", e.Options.Method, p.Name)
+		}
+	}
+	j.console.note("Embedded %d rows by %s (%s) on the %s in %.3g s.",
+		d.Len(), e.Options.Method, strings.Join(spelt, " "), strings.ToUpper(e.Backend), elapsed.Seconds())
+	for _, f := range findings {
+		j.console.alert("%s: %s", f.Kind, f.Message)
+	}
+}

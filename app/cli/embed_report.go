@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+// embedReport is the file of --report. Its rows count from 1.
+type embedReport struct {
+	Method        compute.Method  `json:"method"`
+	Rows          int             `json:"rows"`
+	Features      []string        `json:"features"`
+	Standardized  bool            `json:"standardized"`
+	Notes         []string        `json:"notes,omitempty"`
+	Parameters    map[string]any  `json:"parameters"`
+	Approximation string          `json:"approximation,omitempty"`
+	Backend       string          `json:"backend"`
+	Seconds       float64         `json:"seconds"`
+	Eigenvalues   []float64       `json:"eigenvalues"`
+	Residual      *float64        `json:"residual"`
+	Converged     bool            `json:"converged"`
+	Pieces        int             `json:"pieces"`
+	Removed       [][2]int        `json:"removed_edges,omitempty"`
+	Scores        scoresReport    `json:"scores"`
+	Findings      []findingReport `json:"findings"`
+}
+
+type findingReport struct {
+	Kind    string   `json:"kind"`
+	Message string   `json:"message"`
+	Rows    []int    `json:"rows"`
+	Edges   [][2]int `json:"edges,omitempty"`
+	// Remedy maps the name of a flag to its value.
+	Remedy map[string]float64 `json:"remedy,omitempty"`
+}
+
+func newEmbedReport(d *dataset.Dataset, e *compute.Embedding, elapsed time.Duration, scores scoresReport, findings []compute.Finding) embedReport {
+	r := embedReport{
+		Method: e.Options.Method, Rows: d.Len(), Features: d.Features, Standardized: d.Standardized, Notes: d.Notes,
+		Parameters: parameters(e.Options), Approximation: e.Approximation, Backend: e.Backend, Seconds: elapsed.Seconds(),
+		Eigenvalues: e.Eigenvalues, Residual: finite(e.Residual), Converged: e.Converged, Pieces: e.Pieces,
+		Removed: edgesFromOne(e.Removed), Scores: scores, Findings: []findingReport{},
+	}
+	for _, f := range findings {
+		entry := findingReport{Kind: f.Kind, Message: f.Message, Rows: make([]int, len(f.Rows)), Edges: edgesFromOne(f.Edges)}
+		for i, row := range f.Rows {
+			entry.Rows[i] = row + 1
+		}
+		if f.Remedy != nil {
+			entry.Remedy = map[string]float64{f.Remedy.Param: f.Remedy.Value}
+		}
+		r.Findings = append(r.Findings, entry)
+	}
+	return r
+}
+
+// parameters maps the name of each parameter that is set to its value.
+func parameters(o compute.Options) map[string]any {
+	set := map[string]any{}
+	for _, p := range compute.Parameters() {
+		switch value := o.Get(p.Name); {
+		case value == 0:
+		case p.Switch:
+			set[p.Name] = true
+		default:
+			set[p.Name] = value
+		}
+	}
+	return set
+}
+
+func edgesFromOne(edges [][2]int) (counted [][2]int) {
+	for _, e := range edges {
+		counted = append(counted, [2]int{e[0] + 1, e[1] + 1})
+	}
+	return counted
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+func (p *program) scoreCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "score (FILE | --dataset NAME) --embedding FILE",
+		Short: "Score any tool's embedding, as JSON",
+		Long: `Score an embedding, which has one row for each row of the data.
+
+  q_clas            error rate of the nearest-neighbour classifier; needs classes; lower is better
+  q_reg             error of predicting the target linearly; needs a target; lower is better
+  trustworthiness   1 if no point gained false neighbours
+  continuity        1 if no point lost true neighbours`,
+		Example: `  unroll score roll.csv --embedding umap.csv
+  unroll score table.csv --label species --embedding tsne.npy`,
+		Args: atMostOneFile,
+	}
+	embedding := cmd.Flags().String("embedding", "", "read the coordinates from `FILE`")
+	out := cmd.Flags().StringP("output", "o", "", "write the JSON to `FILE` instead of standard output")
+	in, metric, policy := anyInput(cmd), metricFlag(cmd), backendFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx := cmd.Context()
+		if err := in.resolve(args); err != nil {
+			return err
+		}
+		switch {
+		case *embedding == "":
+			return errors.New("there is nothing to score: give the coordinates with --embedding FILE")
+		case *embedding == standardStream && in.path == standardStream:
+			return errors.New("standard input can supply only one file: give --embedding a name")
+		}
+		if err := checkOutputs(append(in.files(), *embedding), *out); err != nil {
+			return err
+		}
+		d, err := in.load(ctx, p.console)
+		if err != nil {
+			return err
+		}
+		coords, err := dataset.ReadEmbedding(ctx, *embedding)
+		if err != nil {
+			return err
+		}
+		if rows, _ := coords.Dims(); rows != d.Len() {
+			return fmt.Errorf("%s has %d rows, but %s has %d: an embedding needs one row for each row of the data, in order", *embedding, rows, d.Name, d.Len())
+		}
+		processor := p.processor(*policy)
+		defer processor.Close()
+		data, err := prepare(d, *metric, processor)
+		if err != nil {
+			return err
+		}
+		scores, err := score(ctx, data, d, coords)
+		if err != nil {
+			return err
+		}
+		return p.writeJSON(ctx, *out, scores)
+	}
+	return cmd
+}
+
+// scoresReport leaves out the scores that the data does not allow.
+type scoresReport struct {
+	QClas           *float64 `json:"q_clas,omitempty"`
+	QReg            *float64 `json:"q_reg,omitempty"`
+	Trustworthiness *float64 `json:"trustworthiness,omitempty"`
+	Continuity      *float64 `json:"continuity,omitempty"`
+	// Sampled is the number of rows behind the last two, if that is not all.
+	Sampled int `json:"sampled_rows,omitempty"`
+}
+
+func score(ctx context.Context, data *compute.Data, d *dataset.Dataset, coords *mat.Dense) (scoresReport, error) {
+	s, err := data.Score(ctx, coords, compute.Truth{Class: d.Class, Target: d.Target})
+	if err != nil {
+		return scoresReport{}, err
+	}
+	return scoresReport{finite(s.QClas), finite(s.QReg), finite(s.Trustworthiness), finite(s.Continuity), s.Sampled}, nil
+}
+
+// finite returns nil for a number that JSON cannot hold.
+func finite(v float64) *float64 {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return nil
+	}
+	return &v
+}
