@@ -1,0 +1,121 @@
+package study
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// Measure is one of the paper's two scores. Lower is better.
+type Measure int
+
+// The measures.
+const (
+	QClas Measure = iota
+	QReg
+)
+
+// Measures lists both.
+func Measures() []Measure { return []Measure{QClas, QReg} }
+
+// String is the measure's name in files.
+func (m Measure) String() string { return [...]string{"q_clas", "q_reg"}[m] }
+
+// Title is the measure's name for readers.
+func (m Measure) Title() string { return [...]string{"Q_clas", "Q_reg"}[m] }
+
+// Best returns the fit of a curve with the lowest score, and false if it has
+// none. A failed fit wins only if all failed. Of scores that differ by rounding
+// alone, as Q_reg does with t, the first wins.
+func Best(fits []Fit, curve string, m Measure) (best Fit, found bool) {
+	const rounding = 1e-9
+	for _, f := range fits {
+		if f.Method != curve {
+			continue
+		}
+		better := f.Scores[m] < best.Scores[m]*(1-rounding)
+		if failed := f.Status == Failed; failed != (best.Status == Failed) {
+			better = !failed
+		}
+		if better || !found {
+			best, found = f, true
+		}
+	}
+	return best, found
+}
+
+// Point is a method's result at one level, over the trials done so far.
+type Point struct {
+	Variant string
+	Level   float64
+	Measure Measure
+	Candidate
+	Trials       []Trial
+	Mean, StdErr float64 // NaN without a trial, and StdErr without two
+}
+
+// Trial is a fit to one fresh sample.
+type Trial struct {
+	Sample
+	Fit
+}
+
+// Point sums up the trials of the candidate that tuning chose.
+func (s *Study) Point(variant string, level float64, curve string, m Measure) Point {
+	best, _ := Best(s.Fits(Sample{variant, level, Tuning}), curve, m)
+	p := Point{Variant: variant, Level: level, Measure: m, Candidate: best.Candidate, Mean: math.NaN(), StdErr: math.NaN()}
+	var scores []float64
+	for trial := 1; trial <= s.Trials; trial++ {
+		sample := Sample{variant, level, trial}
+		for _, f := range s.Fits(sample) {
+			if f.Candidate == p.Candidate {
+				p.Trials = append(p.Trials, Trial{sample, f})
+				scores = append(scores, f.Scores[m])
+			}
+		}
+	}
+	if len(scores) > 0 {
+		mean, deviation := stat.MeanStdDev(scores, nil)
+		p.Mean, p.StdErr = mean, stat.StdErr(deviation, float64(len(scores)))
+	}
+	return p
+}
+
+// Curve returns a method's points that have trials, by ascending level.
+func (s *Study) Curve(e Experiment, curve string, m Measure) []Point {
+	var points []Point
+	for _, level := range e.Levels {
+		if p := s.Point(e.Variant, level, curve, m); len(p.Trials) > 0 {
+			points = append(points, p)
+		}
+	}
+	return points
+}
+
+// Troubled counts the trials whose fit failed or was degenerate.
+func (p Point) Troubled() int {
+	count := 0
+	for _, t := range p.Trials {
+		if t.Status != OK {
+			count++
+		}
+	}
+	return count
+}
+
+// Tally counts the fits of a curve in an experiment by their status, on the tuning samples and in the trials.
+func (s *Study) Tally(e Experiment, curve string) (tuning, trials map[Status]int) {
+	tuning, trials = map[Status]int{}, map[Status]int{}
+	for _, sample := range s.Samples(e) {
+		counts := trials
+		if sample.Trial == Tuning {
+			counts = tuning
+		}
+		for _, f := range s.Fits(sample) {
+			if f.Method == curve {
+				counts[f.Status]++
+			}
+		}
+	}
+	return tuning, trials
+}
