@@ -47,7 +47,7 @@ func Between(title string, values []float64, ramp Ramp, lo, hi float64) *Colorin
 	c := &Coloring{Legend{Title: title, Ramp: ramp, Min: lo, Max: hi}, make([]color.NRGBA, len(values))}
 	for i, v := range values {
 		t := (v - lo) / (hi - lo)
-		if v == lo && v == hi {
+		if hi == lo && v == lo {
 			t = 0.5
 		}
 		c.Colors[i] = ramp.At(t)
