@@ -111,4 +111,3 @@ func alignmentMatrix(ctx context.Context, patches []patch) (*sparse.CSR, error) 
 	}
 	return sparse.NewCSR(n, n, start, slices.Concat(columns...), slices.Concat(values...)), err
 }
-

@@ -23,7 +23,7 @@ func isomap(ctx context.Context, job *Job) (*Fit, error) {
 		return nil, err
 	}
 	defer geodesics.Release()
-	fit, place, err := classicalScaling(ctx, geodesics, squaredToInner, job.Mass, job.Dims)
+	fit, place, err := classicalScaling(ctx, geodesics, squaredToInner, ones(job.Len()), job.Dims)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func landmarkIsomap(ctx context.Context, job *Job) (*Fit, error) {
 	if fit.Coords, err = triangulate(ctx, n, func(i int, path []float32) float32 { return path[i] }); err != nil {
 		return nil, err
 	}
-	return principalAxes(ctx, fit, job.Mass, job.Dims)
+	return principalAxes(ctx, fit, ones(n), job.Dims)
 }
 
 // graphEntries returns the edges that join new points to the graph. Those

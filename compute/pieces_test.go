@@ -1,0 +1,111 @@
+package compute_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+func eachLinkedMethod(t *testing.T, test func(t *testing.T, o compute.Options)) {
+	eachMethod(t, func(t *testing.T, m compute.Method) {
+		switch m {
+		case compute.PCA, compute.KernelPCA:
+		case compute.Diffusion:
+			test(t, compute.Options{Method: m, Sigma2: 0.03})
+		default:
+			test(t, compute.Options{Method: m, K: 12})
+		}
+	})
+}
+
+func span(x *mat.Dense, j int) (low, high float64) {
+	column := mat.Col(nil, j, x)
+	return floats.Min(column), floats.Max(column)
+}
+
+func overlap(a, b *mat.Dense) bool {
+	for j := range a.RawMatrix().Cols {
+		lowA, highA := span(a, j)
+		if lowB, highB := span(b, j); highA < lowB || highB < lowA {
+			return false
+		}
+	}
+	return true
+}
+
+func TestPiecesKeepTheirShapeAndStayApart(t *testing.T) {
+	large := sheet(300)
+	small := mapped(sheet(200), func(v float64) float64 { return v + 100 })
+	eachLinkedMethod(t, func(t *testing.T, o compute.Options) {
+		for _, o.Dims = range []int{1, 2} {
+			if o.Dims == 1 && o.Method == compute.Hessian {
+				continue // a surface has no one-dimensional Hessian
+			}
+			e := embed(t, stacked(small, large), o)
+			if e.Pieces != 2 || e.Piece[0] != 1 || e.Piece[499] != 0 {
+				t.Fatalf("%d pieces, numbered %d and %d", e.Pieces, e.Piece[0], e.Piece[499])
+			}
+			a, b := rowRange(e.Coords, 0, 200), rowRange(e.Coords, 200, 500)
+			assertClose(t, a, embed(t, small, o).Coords, 1e-6)
+			assertClose(t, b, embed(t, large, o).Coords, 1e-6)
+			if overlap(a, b) {
+				t.Error("the pieces overlap")
+			}
+		}
+	})
+}
+
+func TestStraysNeitherCollapseTheMainPieceNorFlyOff(t *testing.T) {
+	const n = 400
+	main := sheet(n)
+	far, near := mat.NewDense(3, 3, []float64{1e3, 0, 0, 0, 1e7, 0, 0, 1e7, 0.1}), mat.NewDense(1, 3, []float64{0, -0.35, 2})
+	eachLinkedMethod(t, func(t *testing.T, o compute.Options) {
+		strays := far
+		if o.Method != compute.Diffusion { // whose kernel would reach the near one
+			strays, o.K, o.Radius = stacked(far, near), 0, 0.34
+		}
+		e := embed(t, stacked(main, strays), o)
+		if e.Pieces < 3 {
+			t.Fatalf("%d pieces", e.Pieces)
+		}
+		assertClose(t, rowRange(e.Coords, 0, n), embed(t, main, o).Coords, bound)
+		for j := range 2 {
+			low, high := span(rowRange(e.Coords, 0, n), j)
+			if lowAll, highAll := span(e.Coords, j); highAll-lowAll > 2*(high-low) {
+				t.Errorf("the main piece spans %g of %g", high-low, highAll-lowAll)
+			}
+		}
+	})
+}
+
+func TestKernelPiecesAreThoseOfAllPairs(t *testing.T) {
+	const sigma2, reach = 0.01, 0.743384 // where the kernel is 10⁻¹²
+	rapid.Check(t, func(rt *rapid.T) {
+		// Tight clumps fill each other's neighbour lists, which hides the links between them.
+		centres := rapid.SliceOfN(rapid.Float64Range(0, 6), 2, 7).Draw(rt, "centres")
+		n := 15 * len(centres)
+		x := rowsOf(n, func(i int, r *rand.Rand) []float64 {
+			return []float64{centres[i%len(centres)] + 0.02*r.Float64(), 0.02 * r.Float64()}
+		})
+		g := simple.NewUndirectedGraph()
+		for i := range n {
+			g.AddNode(simple.Node(i))
+			for j := range i {
+				if floats.Distance(x.RawRowView(i), x.RawRowView(j), 2) <= reach {
+					g.SetEdge(g.NewEdge(simple.Node(i), simple.Node(j)))
+				}
+			}
+		}
+		e := embed(t, x, compute.Options{Method: compute.Diffusion, Sigma2: sigma2})
+		if want := len(topo.ConnectedComponents(g)); e.Pieces != want {
+			rt.Errorf("%d pieces, want %d", e.Pieces, want)
+		}
+	})
+}
