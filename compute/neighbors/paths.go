@@ -6,11 +6,13 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/compact"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // cellSize is the number of nearby vertices that a search finds side by side in memory.
@@ -23,7 +25,7 @@ func Path(g *sparse.CSR, from, to int) (rows []int, length float64) {
 		return nil, math.Inf(1)
 	}
 	s := newSearch(c)
-	s.from(context.Background(), c.Vertex[from])
+	s.from(context.Background(), simd.Edge{To: c.Vertex[from]})
 	if s.distance[c.Vertex[to]] == unreached {
 		return nil, math.Inf(1)
 	}
@@ -54,6 +56,35 @@ func Distances(ctx context.Context, g *sparse.CSR, sources []int) ([][]float32, 
 	return distancesFrom(ctx, c, sources)
 }
 
+// DistancesVia finds the shortest paths from new points, each of which enters the
+// graph by its listed neighbours; an infinite distance is no edge. It calls visit
+// concurrently, with a slice that visit may change but not keep.
+func DistancesVia(ctx context.Context, g *sparse.CSR, entries *backend.Neighbors, visit func(query int, distances []float32)) error {
+	c, err := compact.New(ctx, g, cellSize)
+	if err != nil {
+		return err
+	}
+	type scratch struct {
+		*search
+		byRow []float32
+	}
+	newScratch := func() scratch { return scratch{newSearch(c), make([]float32, c.Len())} }
+	stage := progress.Start(ctx, "shortest paths", entries.Len())
+	return parallel.ForWith(ctx, entries.Len(), 1, newScratch, func(s scratch, query, _ int) {
+		var first []simd.Edge
+		index, distance := entries.Row(query)
+		for e, row := range index {
+			if length := float32(distance[e] * c.Scale); length < unreached {
+				first = append(first, simd.Edge{To: c.Vertex[row], Length: length})
+			}
+		}
+		s.from(ctx, first...)
+		s.copyTo(s.byRow)
+		visit(query, s.byRow)
+		stage.Add(1)
+	})
+}
+
 // Landmarks picks m rows, or all if there are fewer, and returns their Distances.
 // They are spread as the rows are, so that outliers get no more than their share.
 func Landmarks(ctx context.Context, g *sparse.CSR, m int) (rows []int, distances [][]float32, err error) {
@@ -77,12 +108,9 @@ func distancesFrom(ctx context.Context, g *compact.Graph, sources []int) ([][]fl
 	stage := progress.Start(ctx, "shortest paths", len(sources))
 	all, store := make([][]float32, len(sources)), huge.Make[float32](n*len(sources))
 	err := parallel.ForWith(ctx, len(sources), 1, func() *search { return newSearch(g) }, func(s *search, i, _ int) {
-		s.from(ctx, g.Vertex[sources[i]])
-		distance, unit := store[i*n:(i+1)*n:(i+1)*n], 1/g.Scale
-		for row, v := range g.Vertex {
-			distance[row] = float32(float64(s.distance[v]) * unit)
-		}
-		all[i] = distance
+		s.from(ctx, simd.Edge{To: g.Vertex[sources[i]]})
+		all[i] = store[i*n : (i+1)*n : (i+1)*n]
+		s.copyTo(all[i])
 		stage.Add(1)
 	})
 	if err != nil {

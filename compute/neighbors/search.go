@@ -10,7 +10,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
-// search finds shortest paths from one source at a time. It is Dijkstra's
+// search finds shortest paths from one place at a time. It is Dijkstra's
 // algorithm with buckets of equal width in place of a heap: a vertex that is
 // taken too early is simply taken again.
 type search struct {
@@ -37,13 +37,15 @@ func newSearch(g *compact.Graph) *search {
 	return &search{graph: g, width: max(sample[len(sample)/8], 1e-30), distance: huge.Make[float32](g.Len())}
 }
 
-// from fills s.distance, unless ctx is cancelled first.
-func (s *search) from(ctx context.Context, source int32) {
+// from fills s.distance, unless ctx is cancelled first. Paths begin with one of the given edges.
+func (s *search) from(ctx context.Context, first ...simd.Edge) {
 	for v := range s.distance {
 		s.distance[v] = unreached
 	}
-	s.distance[source] = 0
-	waiting := []simd.Edge{{To: source}}
+	waiting := slices.Clone(first)
+	for _, e := range first {
+		s.distance[e.To] = min(s.distance[e.To], e.Length)
+	}
 	for len(waiting) > 0 {
 		origin := unreached
 		for _, entry := range waiting {
@@ -58,6 +60,14 @@ func (s *search) from(ctx context.Context, source int32) {
 			}
 		}
 		waiting, s.beyond = s.beyond, waiting[:0]
+	}
+}
+
+// copyTo writes the distances by row, in the graph's own units.
+func (s *search) copyTo(dst []float32) {
+	unit := 1 / s.graph.Scale
+	for row, v := range s.graph.Vertex {
+		dst[row] = float32(float64(s.distance[v]) * unit)
 	}
 }
 

@@ -21,6 +21,23 @@ func countBelowGo(x []float32, limit float32) (count int) {
 	return count
 }
 
+// Dot returns the inner product of a with the start of b.
+func Dot(a []float32, b []float64) float64 {
+	whole := len(a) &^ (Side - 1)
+	sum := dotGo(a[whole:], b[whole:len(a)])
+	if whole > 0 {
+		sum += kernels[level].dot(a[:whole], b)
+	}
+	return sum
+}
+
+func dotGo(a []float32, b []float64) (sum float64) {
+	for i, v := range a {
+		sum += float64(v) * b[i]
+	}
+	return sum
+}
+
 // Term is what one difference adds to the norm's sum. The conversion keeps the
 // compiler from fusing it with that addition, which would round differently.
 func (n Norm) Term(difference float64) float64 {

@@ -9,6 +9,12 @@ func countBelowAVX2(x []float32, limit float32) int
 func countBelowAVX512(x []float32, limit float32) int
 
 //go:noescape
+func dotAVX2(a []float32, b []float64) float64
+
+//go:noescape
+func dotAVX512(a []float32, b []float64) float64
+
+//go:noescape
 func squaredDistanceAVX2(a []float64, b []float64) float64
 
 //go:noescape

@@ -66,6 +66,94 @@ row:
 	VZEROUPPER
 	RET
 
+// func dotAVX2(a []float32, b []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·dotAVX2(SB), NOSPLIT, $0-56
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	MOVQ   a_len+8(FP), DX
+	SHRQ   $0x05, DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+
+row:
+	VCVTPS2PD    (AX), Y8
+	VFMADD231PD  (CX), Y8, Y0
+	VCVTPS2PD    16(AX), Y8
+	VFMADD231PD  32(CX), Y8, Y1
+	VCVTPS2PD    32(AX), Y8
+	VFMADD231PD  64(CX), Y8, Y2
+	VCVTPS2PD    48(AX), Y8
+	VFMADD231PD  96(CX), Y8, Y3
+	VCVTPS2PD    64(AX), Y8
+	VFMADD231PD  128(CX), Y8, Y4
+	VCVTPS2PD    80(AX), Y8
+	VFMADD231PD  160(CX), Y8, Y5
+	VCVTPS2PD    96(AX), Y8
+	VFMADD231PD  192(CX), Y8, Y6
+	VCVTPS2PD    112(AX), Y8
+	VFMADD231PD  224(CX), Y8, Y7
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000100, CX
+	DECQ         DX
+	JNZ          row
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X0, X0
+	VZEROUPPER
+	MOVSD        X0, ret+48(FP)
+	RET
+
+// func dotAVX512(a []float32, b []float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·dotAVX512(SB), NOSPLIT, $0-56
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	MOVQ   a_len+8(FP), DX
+	SHRQ   $0x05, DX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+
+row:
+	VCVTPS2PD     (AX), Z4
+	VFMADD231PD   (CX), Z4, Z0
+	VCVTPS2PD     32(AX), Z4
+	VFMADD231PD   64(CX), Z4, Z1
+	VCVTPS2PD     64(AX), Z4
+	VFMADD231PD   128(CX), Z4, Z2
+	VCVTPS2PD     96(AX), Z4
+	VFMADD231PD   192(CX), Z4, Z3
+	ADDQ          $0x00000080, AX
+	ADDQ          $0x00000100, CX
+	DECQ          DX
+	JNZ           row
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VHADDPD       X0, X0, X0
+	VZEROUPPER
+	MOVSD         X0, ret+48(FP)
+	RET
+
 // func squaredDistanceAVX2(a []float64, b []float64) float64
 // Requires: AVX, SSE2
 TEXT ·squaredDistanceAVX2(SB), NOSPLIT, $0-56

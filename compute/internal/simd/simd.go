@@ -34,6 +34,7 @@ type kernelSet struct {
 	multiplyStrip  func(strip []Tile, rowX, columnX, columnY, partial []float32)
 	sweep          func(paths []float32, stale []bool, order, start []int32, edges []Edge, margin float32) int
 	countBelow     func(x []float32, limit float32) int
+	dot            func(a []float32, b []float64) float64
 	distance       [norms]distanceKernel
 	leaf           [norms]leafKernel
 
@@ -57,6 +58,7 @@ var kernels = [levels]kernelSet{plain: {
 	multiplyStrip:  multiplyStripGo,
 	sweep:          sweepGo,
 	countBelow:     countBelowGo,
+	dot:            dotGo,
 	distance:       [norms]distanceKernel{Squares.distanceGo, Absolutes.distanceGo},
 	leaf:           [norms]leafKernel{Squares.leafGo, Absolutes.leafGo},
 

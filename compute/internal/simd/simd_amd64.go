@@ -17,6 +17,7 @@ func init() {
 		multiplyStrip:  multiplyStripAVX2,
 		sweep:          sweepAVX2,
 		countBelow:     countBelowAVX2,
+		dot:            dotAVX2,
 		distance:       [norms]distanceKernel{squaredDistanceAVX2, absoluteDistanceAVX2},
 		leaf:           [norms]leafKernel{squaredLeafAVX2, absoluteLeafAVX2},
 
@@ -34,6 +35,7 @@ func init() {
 		multiplyStrip:  multiplyStripAVX512,
 		sweep:          sweepAVX512,
 		countBelow:     countBelowAVX512,
+		dot:            dotAVX512,
 		distance:       [norms]distanceKernel{squaredDistanceAVX512, absoluteDistanceAVX512},
 		leaf:           [norms]leafKernel{squaredLeafAVX512, absoluteLeafAVX512},
 

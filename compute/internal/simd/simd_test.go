@@ -140,6 +140,10 @@ func TestRows(t *testing.T) {
 			if got, want := CountBelow(x, x[0]), slices.Index(slices.Sorted(slices.Values(x)), x[0]); got != want {
 				t.Fatalf("%d of %d are below, want %d", got, n, want)
 			}
+			weights := uniform[float64](random, n)
+			if got, want := Dot(x, weights), dotGo(x, weights); math.Abs(got-want) > 1e-13 {
+				t.Fatalf("inner product of %d is %v, want %v", n, got, want)
+			}
 			for norm := range norms {
 				const stride = Side + 3
 				query, points := uniform[float64](random, n), uniform[float64](random, n*stride)

@@ -16,7 +16,7 @@ var files = map[string][]func(vec){
 	"dense64": {subtractProduct, innerTile},
 	"quads":   {narrow(solveForward), narrow(solveBackward), narrow(sparseStep)},
 	"sweep":   {sweep},
-	"row":     {countBelow, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
+	"row":     {countBelow, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
 }
 
 func main() {

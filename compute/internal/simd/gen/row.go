@@ -23,6 +23,23 @@ func countBelow(v vec) {
 	finish()
 }
 
+func dot(v vec) {
+	v.text("dot", "func(a []float32, b []float64) float64")
+	a, b, rows := base("a"), base("b"), length("a")
+	SHRQ(U8(5), rows)
+	sums := v.zeros(2 * v.perRow())
+	repeat("row", rows, func() {
+		for i, sum := range sums {
+			wide := v.reg()
+			VCVTPS2PD(a.Offset(i*v.bytes/2), wide)
+			VFMADD231PD(b.Offset(i*v.bytes), wide, sum)
+		}
+		advance(a, rowBytes)
+		advance(b, 2*rowBytes)
+	})
+	v.returnTotal(sums)
+}
+
 // term adds a function of a float64 difference, which it may overwrite, to a sum.
 type term func(difference, sum VecVirtual)
 
@@ -45,7 +62,7 @@ func absolute(v vec) term {
 func squaredDistance(v vec)  { distance(v, "squaredDistance", square) }
 func absoluteDistance(v vec) { distance(v, "absoluteDistance", absolute) }
 
-// distance keeps 16 sums and folds them in halves, at either width.
+// distance keeps 16 sums at either width.
 func distance(v vec, name string, prepare func(vec) term) {
 	v.text(name, "func(a, b []float64) float64")
 	a, b, steps := base("a"), base("b"), length("a")
@@ -59,6 +76,11 @@ func distance(v vec, name string, prepare func(vec) term) {
 		advance(a, rowBytes)
 		advance(b, rowBytes)
 	})
+	v.returnTotal(sums)
+}
+
+// returnTotal ends a function with the sum of all float64 lanes, folded in halves.
+func (v vec) returnTotal(sums []VecVirtual) {
 	for half := len(sums) / 2; half > 0; half /= 2 {
 		for i := range half {
 			VADDPD(sums[half+i], sums[i], sums[i])

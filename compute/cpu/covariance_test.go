@@ -1,0 +1,36 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+)
+
+func TestCovarianceMatchesGonum(t *testing.T) {
+	for _, size := range [][2]int{{2, 1}, {2, 5}, {70_000, 5}, {3000, 130}, {40, 600}} {
+		n, columns := size[0], size[1]
+		// Columns are constant, or differ in scale by 10¹⁰ and lie far from the origin.
+		x := cloud(n, 4, columns).X
+		x.Apply(func(_, j int, v float64) float64 { return [...]float64{1e6 + v, 7, 1e-5 * v, 1e5 * v}[j%4] }, x)
+		var want mat.SymDense
+		stat.CovarianceMatrix(&want, x, nil)
+
+		s := must(Covariance(t.Context(), x))
+		identity := mat.DenseCopyOf(mat.NewDiagDense(columns, slices.Repeat([]float64{1}, columns)))
+		got := slices.Repeat([]float64{math.NaN()}, columns*columns)
+		must(got, s.Apply(t.Context(), got, identity.RawMatrix().Data))
+		for i, mean := range s.Mean() {
+			if want := stat.Mean(mat.Col(nil, i, x), nil); math.Abs(mean-want) > 1e-11*math.Abs(want) {
+				t.Fatalf("%v: mean %d is %g, want %g", size, i, mean, want)
+			}
+			for j, sum := range got[i*columns:][:columns] {
+				if got := sum / float64(n-1); !(math.Abs(got-want.At(i, j)) <= 1e-11*math.Sqrt(want.At(i, i)*want.At(j, j))) {
+					t.Fatalf("%v: entry (%d, %d) is %g, want %g", size, i, j, got, want.At(i, j))
+				}
+			}
+		}
+	}
+}
