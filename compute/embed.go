@@ -119,7 +119,7 @@ func (d *Data) params(o Options) method.Params {
 		Alpha: o.Alpha, Landmarks: o.Landmarks, Exact: o.Exact, Repair: o.Repair,
 	}
 	if o.Independent {
-		p.Dims += spareDims
+		p.Dims, p.Spare = p.Dims+spareDims, spareDims
 	}
 	return p
 }

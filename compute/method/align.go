@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
-
-	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/eigen"
-	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/ordering"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
@@ -17,30 +14,34 @@ import (
 // maxPatch bounds a neighbourhood, whose cost grows with the cube of its size.
 const maxPatch = 500
 
-// patch asks that a coordinate, on some rows, be orthogonal to some vectors.
+// patch is a penalty on the values of a coordinate at some rows, which a
+// constant escapes. Its vectors have len(rows) entries each, and lie end to end.
 type patch struct {
-	rows        []int32
-	constraints []float64 // vectors of len(rows), end to end; each sums to zero
+	rows []int32
+	// The square of the inner product with each of these is penalised.
+	penalised []float64
+	// If there are any of these, which are orthonormal, so is the squared distance from their span.
+	free []float64
 }
 
-// patcher returns the patch of a row.
-type patcher func(row int) patch
+// patcher returns the patch of a row with the listed neighbours, in memory of its own.
+type patcher func(nh *neighborhood, row int32, list []int32) patch
 
-// align returns the coordinates of unit covariance that violate all the rows' patches least.
-func align(ctx context.Context, job *Job, newPatcher func() patcher) (*Fit, error) {
-	n := job.Len()
-	for _, list := range job.Graph.Lists {
-		if len(list) > maxPatch {
-			return nil, fmt.Errorf("a row has %d neighbours, but this method takes at most %d; lower --k or --radius", len(list), maxPatch)
-		}
+// align returns the coordinates of unit covariance that all the rows' patches penalise least.
+func align(ctx context.Context, job *Job, patchOf patcher) (*Fit, error) {
+	// In this order the patches that overlap lie close in memory.
+	order, err := ordering.NewGraph(ctx, job.Graph.Lengths)
+	if err != nil {
+		return nil, err
 	}
+	n := job.Len()
 	patches := make([]patch, n)
-	stage := progress.Start(ctx, "local geometry", n)
-	err := parallel.ForWith(ctx, n, max(1, 1024/job.placementK()), newPatcher, func(patchOf patcher, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			patches[i] = patchOf(i)
+	err = job.eachNeighborhood(ctx, func(nh *neighborhood, v int) {
+		row := order.Row[v]
+		patches[v] = patchOf(nh, row, job.Graph.Lists[row])
+		for at, member := range patches[v].rows {
+			patches[v].rows[at] = order.Vertex[member]
 		}
-		stage.Add(hi - lo)
 	})
 	if err != nil {
 		return nil, err
@@ -53,6 +54,12 @@ func align(ctx context.Context, job *Job, newPatcher func() patcher) (*Fit, erro
 	if err != nil {
 		return nil, err
 	}
+	for j, vector := range pairs.Vectors {
+		pairs.Vectors[j] = make([]float64, n)
+		for v, row := range order.Row {
+			pairs.Vectors[j][row] = vector[v]
+		}
+	}
 	fit := fitOf(pairs, func(_, _ int) float64 { return math.Sqrt(float64(n)) })
 	fit.Place = neighborPlacer(job, job.placementK(), fit.Coords, ones(job.Dims), func() weigher {
 		local := &neighborhood{points: job.Points}
@@ -61,53 +68,39 @@ func align(ctx context.Context, job *Job, newPatcher func() patcher) (*Fit, erro
 	return fit, nil
 }
 
-// alignmentMatrix sums the outer products of all constraints.
-func alignmentMatrix(ctx context.Context, patches []patch) (*sparse.CSR, error) {
-	type member struct{ patch, at int32 }
-	n := len(patches)
-	memberships, bound := make([][]member, n), int64(0)
-	for p, patch := range patches {
-		for at, i := range patch.rows {
-			memberships[i] = append(memberships[i], member{int32(p), int32(at)})
-		}
-		bound += int64(min(n, 4*len(patch.rows)))
+// eachNeighborhood calls visit concurrently with each number below Len, and with space for a row's algebra.
+func (job *Job) eachNeighborhood(ctx context.Context, visit func(nh *neighborhood, i int)) error {
+	longest := 1
+	for _, list := range job.Graph.Lists {
+		longest = max(longest, len(list))
 	}
-	if err := memory.Check("the alignment matrix", entryBytes*bound, "lower --k"); err != nil {
-		return nil, err
+	if longest > maxPatch {
+		return fmt.Errorf("a row has %d neighbours, but this method takes at most %d; lower --k or --radius", longest, maxPatch)
 	}
-
-	type accumulator struct {
-		sum  []float64
-		seen []bool
-	}
-	columns, values := make([][]int, n), make([][]float64, n)
-	newAccumulator := func() accumulator { return accumulator{make([]float64, n), make([]bool, n)} }
-	err := parallel.ForWith(ctx, n, 64, newAccumulator, func(acc accumulator, lo, hi int) {
+	stage := progress.Start(ctx, "local geometry", job.Len())
+	newSpace := func() *neighborhood { return &neighborhood{points: job.Points} }
+	return parallel.ForWith(ctx, job.Len(), 1+16384/(longest*longest), newSpace, func(nh *neighborhood, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			var touched []int
-			for _, m := range memberships[i] {
-				p := patches[m.patch]
-				for _, j := range p.rows {
-					if !acc.seen[j] {
-						acc.seen[j], touched = true, append(touched, int(j))
-					}
-				}
-				for c := range slices.Chunk(p.constraints, len(p.rows)) {
-					for at, j := range p.rows {
-						acc.sum[j] += c[m.at] * c[at]
-					}
-				}
-			}
-			slices.Sort(touched)
-			columns[i], values[i] = touched, pick(acc.sum, touched)
-			for _, j := range touched {
-				acc.sum[j], acc.seen[j] = 0, false
-			}
+			visit(nh, i)
 		}
+		stage.Add(hi - lo)
 	})
-	start := make([]int, n+1)
-	for i := range n {
-		start[i+1] = start[i] + len(columns[i])
+}
+
+// manifoldDims is the dimension of the tangent spaces.
+func (p Params) manifoldDims() int { return p.Dims - p.Spare }
+
+// checkK refuses a k that is too small for the recipe's patches, on n rows.
+func (r Recipe) checkK(p Params, n int) error {
+	if r.LeastK == nil {
+		return nil
 	}
-	return sparse.NewCSR(n, n, start, slices.Concat(columns...), slices.Concat(values...)), err
+	dims := p.manifoldDims()
+	switch least := r.LeastK(dims); {
+	case least >= n:
+		return fmt.Errorf("%s in %d dimensions needs at least %d distinct rows, not %d; lower --dims or choose another method", r.Title, dims, least+1, n)
+	case p.Radius == 0 && p.K < least:
+		return fmt.Errorf("%s in %d dimensions needs k of at least %d, not %d; raise --k or lower --dims", r.Title, dims, least, p.K)
+	}
+	return nil
 }

@@ -9,17 +9,20 @@ import (
 // lle embeds by the coordinates that each row's reconstruction weights rebuild
 // best: the bottom eigenvectors of (I−W)ᵀ(I−W) (Roweis and Saul 2000).
 func lle(ctx context.Context, job *Job) (*Fit, error) {
-	return align(ctx, job, func() patcher {
-		local := &neighborhood{points: job.Points}
-		return func(i int) patch {
-			list := job.Graph.Lists[i]
-			residual := make([]float64, len(list)+1)
-			local.reconstruct(residual[1:], job.X.RawRowView(i), list)
-			floats.Scale(-1, residual[1:])
-			residual[0] = 1
-			return patch{rows: append([]int32{int32(i)}, list...), constraints: residual}
-		}
-	})
+	return align(ctx, job, (*neighborhood).rebuilding)
+}
+
+// rebuilding is the patch that penalises the error of rebuilding a row from the listed ones.
+func (nh *neighborhood) rebuilding(row int32, list []int32) patch {
+	residual := make([]float64, len(list)+1)
+	nh.reconstruct(residual[:len(list)], nh.points.X.RawRowView(int(row)), list)
+	floats.Scale(-1, residual)
+	residual[len(list)] = 1
+	return patch{rows: withRow(list, row), penalised: residual}
+}
+
+func withRow(list []int32, row int32) []int32 {
+	return append(append(make([]int32, 0, len(list)+1), list...), row)
 }
 
 // Weights returns the weights, summing to 1, that rebuild a row from the listed ones.

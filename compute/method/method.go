@@ -18,6 +18,7 @@ const ExactLimit = 20_000
 // the units of the Problem's points.
 type Params struct {
 	Dims      int
+	Spare     int     // of Dims: further eigenvectors to choose from
 	K         int     // neighbours of a row, unless Radius is set
 	Radius    float64 // of the ball of neighbours
 	Sigma2    float64 // of the Gaussian kernel
@@ -75,6 +76,8 @@ type Recipe struct {
 	Fit                  func(context.Context, *Job) (*Fit, error)
 	// Bytes is a lower estimate of the memory that a fit of n rows takes.
 	Bytes func(n int, p Params) float64
+	// LeastK, unless nil, is the fewest neighbours that define a patch of that dimension.
+	LeastK func(dims int) int
 }
 
 // Recipes returns the table of methods, in the order in which they are shown.
@@ -115,6 +118,24 @@ func Recipes() []Recipe {
 			Summary:   "Projects on the straight axes of most variance.",
 			Params:    []string{"dims"},
 			Isometric: true, Fit: pca, Bytes: coordinateBytes,
+		},
+		{
+			Name: "ltsa", Title: "LTSA",
+			Summary: "Lines up the flat tangent spaces of all neighbourhoods.",
+			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Links:   ByGraph, Fit: ltsa, Bytes: alignmentBytes, LeastK: ltsaLeastK,
+		},
+		{
+			Name: "hessian", Title: "Hessian eigenmaps",
+			Summary: "Finds the coordinates that bend least along the surface.",
+			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Links:   ByGraph, Fit: hessian, Bytes: alignmentBytes, LeastK: hessianLeastK,
+		},
+		{
+			Name: "mlle", Title: "Modified LLE",
+			Summary: "Keeps several sets of weights for each point, which steadies LLE.",
+			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Links:   ByGraph, Fit: modifiedLLE, Bytes: alignmentBytes, LeastK: modifiedLeastK,
 		},
 	}
 }

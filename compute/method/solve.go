@@ -40,6 +40,9 @@ type part struct {
 // piece are placed in a sizeable one as new points if they lie near it, and
 // otherwise stay a part of their own.
 func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b backend.Backend) (s *Solution, err error) {
+	if err := recipe.checkK(params, p.Len()); err != nil {
+		return nil, err
+	}
 	job := &Job{Problem: p, Params: params, Backend: b}
 	if recipe.Links == ByGraph {
 		if job.Graph, err = p.Graph(ctx, b, params); err != nil {
@@ -86,6 +89,7 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool) error {
 	job := &Job{Problem: whole.Subset(rows), Params: whole.Params, Backend: whole.Backend}
 	job.Dims = min(job.Dims, len(rows)-1)
+	job.Spare -= min(job.Spare, whole.Dims-job.Dims)
 	recipe := s.recipe.Fit
 	switch {
 	case len(rows) == 1:

@@ -1,0 +1,73 @@
+package compute_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+func eachAlignment(t *testing.T, test func(t *testing.T, m compute.Method)) {
+	for _, m := range []compute.Method{compute.LLE, compute.LTSA, compute.Hessian, compute.MLLE} {
+		t.Run(string(m), func(t *testing.T) { test(t, m) })
+	}
+}
+
+// turnedInto returns x turned, with no change of shape, into a space of more columns.
+func turnedInto(x *mat.Dense, columns int) *mat.Dense {
+	var qr mat.QR
+	qr.Factorize(rowsOf(columns, func(_ int, r *rand.Rand) []float64 {
+		row := make([]float64, columns)
+		for i := range row {
+			row[i] = r.NormFloat64()
+		}
+		return row
+	}))
+	var rotation, turned mat.Dense
+	qr.QTo(&rotation)
+	turned.Mul(x, rotation.Slice(0, x.RawMatrix().Cols, 0, columns))
+	return &turned
+}
+
+// Few columns, many columns and a distance matrix each take their own route to a neighbourhood's algebra.
+func TestAlignmentSeesOnlyDistances(t *testing.T) {
+	const n = 400
+	x := sheet(n)
+	distances := mat.NewDense(n, n, nil)
+	distances.Apply(func(i, j int, _ float64) float64 { return floats.Distance(x.RawRowView(i), x.RawRowView(j), 2) }, distances)
+	eachAlignment(t, func(t *testing.T, m compute.Method) {
+		o := compute.Options{Method: m, K: 12}
+		want := embed(t, x, o).Coords
+		assertClose(t, embed(t, turnedInto(x, 40), o).Coords, want, 1e-5)
+		assertClose(t, embedWith(t, distances, compute.Config{Metric: compute.Precomputed}, o).Coords, want, 1e-5)
+	})
+}
+
+func TestTangentMethodsRecoverAFlatExactly(t *testing.T) {
+	for dims := 1; dims <= 3; dims++ {
+		flat := rowsOf(500, func(_ int, r *rand.Rand) []float64 {
+			return []float64{r.Float64(), 2 * r.Float64(), 3 * r.Float64()}[:dims]
+		})
+		var svd mat.SVD
+		var whitened mat.Dense
+		svd.Factorize(centredUnit(flat), mat.SVDThin)
+		svd.UTo(&whitened)
+		for _, m := range []compute.Method{compute.LTSA, compute.Hessian} {
+			assertClose(t, embed(t, turnedInto(flat, 5), compute.Options{Method: m, K: 20, Dims: dims}).Coords, &whitened, 1e-5)
+		}
+	}
+}
+
+func TestAlignmentNamesTheLeastK(t *testing.T) {
+	for m, least := range map[compute.Method]int{compute.LTSA: 4, compute.Hessian: 6, compute.MLLE: 3} {
+		_, err := compute.Embed(t.Context(), sheet(100), compute.Options{Method: m, K: least - 1})
+		if err == nil || !strings.Contains(err.Error(), "needs k of at least") {
+			t.Errorf("%s at k = %d: error %v", m, least-1, err)
+		}
+		embed(t, sheet(100), compute.Options{Method: m, K: least, Independent: true})
+	}
+}

@@ -1,0 +1,70 @@
+package method
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+)
+
+// modifiedLLE is LLE with several independent sets of weights for each row, one
+// for each direction in which its neighbours hardly spread (Zhang and Wang 2006).
+func modifiedLLE(ctx context.Context, job *Job) (*Fit, error) {
+	ratios := make([]float64, job.Len())
+	err := job.eachNeighborhood(ctx, func(nh *neighborhood, i int) {
+		nh.measure(job.X.RawRowView(i), job.Graph.Lists[i], false)
+		ratios[i] = leftOver(nh.spreads(lapack.EVNone), job.manifoldDims())
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(ratios)
+	median := (ratios[(len(ratios)-1)/2] + ratios[len(ratios)/2]) / 2
+	return align(ctx, job, func(nh *neighborhood, row int32, list []int32) patch {
+		return nh.rebuildingSeveral(row, list, median)
+	})
+}
+
+func modifiedLeastK(dims int) int { return dims + 1 }
+
+// leftOver is the spread beyond some leading axes, relative to that along them.
+func leftOver(spreads []float64, leading int) float64 {
+	if leading >= len(spreads) {
+		return 0
+	}
+	return floats.Sum(spreads[leading:]) / floats.Sum(spreads[:leading])
+}
+
+// rebuildingSeveral is the patch of s sets of weights V·H + (1−α)·w·1ᵀ, where V
+// holds the s axes that leave over less than limit, H reflects Vᵀ·1 onto α·1,
+// and w is LLE's weights. The squared errors of all s come to that of their mean,
+// times s, plus all of V's span that is orthogonal to q = V·Vᵀ·1. So neither V nor H is formed.
+func (nh *neighborhood) rebuildingSeveral(row int32, list []int32, limit float64) patch {
+	p, k := nh.rebuilding(row, list), len(list)
+	nh.measure(nh.points.X.RawRowView(int(row)), list, false)
+	spreads := nh.spreads(lapack.EVCompute)
+	leading := min(1, len(spreads))
+	for leading < len(spreads) && leftOver(spreads, leading) >= limit {
+		leading++
+	}
+	f := newOrthoSet(k, leading+1)
+	nh.addAxes(f, min(leading, k-1))
+	sets := float64(k - f.count())
+	if !f.addConstant() {
+		return p
+	}
+	q := f.at(f.count() - 1)
+	root := math.Sqrt(sets)
+	floats.Scale(root-floats.Sum(q), p.penalised[:k])
+	floats.Sub(p.penalised[:k], q)
+	p.penalised[k] = root
+
+	p.free = make([]float64, (f.count()+1)*(k+1))
+	for j := range f.count() {
+		copy(p.free[j*(k+1):], f.at(j))
+	}
+	p.free[len(p.free)-1] = 1 // the row itself
+	return p
+}
