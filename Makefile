@@ -1,6 +1,6 @@
 unroll := build/unroll
 
-.PHONY: run build test lint clean
+.PHONY: run build test bench lint clean
 
 # Opens the window. With no display, writes its picture and the CSVs to out/.
 run: build
@@ -31,3 +31,7 @@ lint:
 
 clean:
 	rm -rf build dist out
+
+# Times Unroll beside its Python peers. ONLY=lle runs the matching rows.
+bench: build
+	scripts/bench.sh '$(ONLY)'
