@@ -19,14 +19,21 @@ type Info struct {
 	// MaxImage is the longest side of a framebuffer, in pixels.
 	MaxImage int
 	// MaxStorage is the most bytes in one storage buffer, and MaxGroups the most
-	// work groups along any axis of a dispatch. Both are zero without Compute.
+	// work groups in one dispatch. Both are zero without Compute.
 	MaxStorage, MaxGroups int
 
 	extensions []string
 }
 
-// Has reports whether the driver offers an extension, such as "GL_ARB_gpu_shader_int64".
-func (i Info) Has(extension string) bool { return slices.Contains(i.extensions, extension) }
+// FreeMemory returns the bytes left on a device that has memory of its own and
+// can tell. It belongs inside Context.Do.
+func (i Info) FreeMemory() (bytes int, known bool) {
+	const availableKilobytes = 0x9049 // GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX
+	if i.Software || !slices.Contains(i.extensions, "GL_NVX_gpu_memory_info") {
+		return 0, false
+	}
+	return integer(availableKilobytes) << 10, true
+}
 
 // softwareRenderers are parts of the names that CPU rasterisers go by.
 var softwareRenderers = []string{"llvmpipe", "softpipe", "swiftshader", "software", "basic render"}
@@ -45,10 +52,9 @@ func queryInfo() Info {
 		info.extensions = append(info.extensions, gl.GoStr(gl.GetStringi(gl.EXTENSIONS, i)))
 	}
 	if info.Compute {
-		var across, down int32
-		gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, 0, &across)
-		gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, 1, &down)
-		info.MaxGroups = int(min(across, down))
+		var groups int32
+		gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, 0, &groups)
+		info.MaxGroups = int(groups)
 		info.MaxStorage = integer(gl.MAX_SHADER_STORAGE_BLOCK_SIZE)
 	}
 	return info

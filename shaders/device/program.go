@@ -105,14 +105,14 @@ func setUniform(at int32, value any) {
 	}
 }
 
-// Dispatch queues a compute program on a grid of work groups, with the buffers
+// Dispatch queues a compute program on a row of work groups, with the buffers
 // at storage bindings 0, 1 and so on. Later commands see what it writes.
-func (p *Program) Dispatch(across, down int, uniforms Uniforms, buffers ...*Buffer) {
+func (p *Program) Dispatch(groups int, uniforms Uniforms, buffers ...*Buffer) {
 	p.Use(uniforms)
 	for binding, b := range buffers {
 		gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(binding), b.id)
 	}
-	gl.DispatchCompute(uint32(across), uint32(down), 1)
+	gl.DispatchCompute(uint32(groups), 1, 1)
 	gl.MemoryBarrier(gl.SHADER_STORAGE_BARRIER_BIT | gl.BUFFER_UPDATE_BARRIER_BIT)
 }
 

@@ -1,0 +1,71 @@
+//go:build cgo
+
+// Package gpu is the back end that runs on OpenGL compute shaders.
+//
+// The shaders work in float32. Searches stay exact because the shaders only rule
+// rows out, by bounds that cover every rounding, and the CPU ranks those that remain.
+package gpu
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/shaders/device"
+)
+
+// Backend meets backend.Backend on one device. Concurrent calls take turns, a
+// few milliseconds at a time.
+type Backend struct {
+	gl *device.Context
+	tuning
+	// host takes what the shaders have no part in, such as rows that are distances already.
+	host cpu.Backend
+
+	// Only the context's thread touches these.
+	kernels map[variant]*kernel
+	pool    pool
+}
+
+// tuning is how work is cut up. It never changes which neighbours are found.
+type tuning struct {
+	tile        int // rows on a side of one work group's block of pairs: 32, 64 or 128
+	band        int // tiles of queries whose results are read back together
+	pageBytes   int // the most in one buffer
+	pathThreads int // invocations that search from one panel of sources
+	pathPanels  int // panels searched at once
+}
+
+// Open starts the best device, which may be a software rasteriser.
+func Open() (*Backend, error) {
+	gl, err := device.Open()
+	if err != nil {
+		return nil, err
+	}
+	info := gl.Info()
+	if !info.Compute {
+		gl.Close()
+		return nil, fmt.Errorf("compute shaders need OpenGL 4.3, but %s has %s", info.Renderer, info.Version)
+	}
+	t := tuning{tile: 128, band: 32, pathThreads: 512, pathPanels: 1024}
+	if info.Software {
+		t = tuning{tile: 32, band: 32, pathThreads: 64, pathPanels: 8}
+	}
+	t.pageBytes = min(info.MaxStorage, math.MaxInt32)
+	return &Backend{gl: gl, tuning: t, kernels: map[variant]*kernel{}}, nil
+}
+
+// Name is "gpu".
+func (*Backend) Name() string { return "gpu" }
+
+// Description names the device.
+func (b *Backend) Description() string { return b.gl.Info().Renderer }
+
+// Software reports whether the device is a rasteriser that runs on the CPU.
+func (b *Backend) Software() bool { return b.gl.Info().Software }
+
+// Close frees the device and every matrix on it. Calls in progress fail.
+func (b *Backend) Close() { b.gl.Close() }
+
+// groups is the number of groups of the given size that hold n things.
+func groups(n, size int) int { return (n + size - 1) / size }

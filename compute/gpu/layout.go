@@ -1,0 +1,129 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/nearest"
+)
+
+// sum is what tile.glsl adds up over the columns of a pair of rows.
+type sum int
+
+const (
+	// products is four times as fast as the others, but its error grows with the
+	// rows' distance from the centre. It only ever serves as a bound.
+	products sum = iota
+	// squares and lengths subtract numbers that are each kept as two floats, so
+	// their error is relative to the distance itself.
+	squares
+	lengths
+)
+
+const (
+	// slab is the number of stored columns that a shader takes at a time.
+	slab = 8
+	// fewestForProducts is the width below which a search is not bound by arithmetic.
+	fewestForProducts = 16
+)
+
+// layout says how rows are stored on the device.
+type layout struct {
+	*nearest.Frame
+	metric backend.Metric
+	sum    sum
+	// quiet columns are stored as one, which holds their length. That can only
+	// shorten a distance, and its square by at most four times the product of the two lengths.
+	quiet []int
+}
+
+// newLayout returns a layout from which distances can be read.
+func newLayout(ctx context.Context, p backend.Points, queries *mat.Dense) (*layout, error) {
+	frame, err := nearest.NewFrame(ctx, p.X, queries)
+	l := &layout{Frame: frame, metric: p.Metric, sum: squares}
+	if p.Metric == backend.Manhattan {
+		l.sum = lengths
+	}
+	return l, err
+}
+
+// newSearchLayout returns a layout from which distances can be bounded.
+func newSearchLayout(ctx context.Context, p backend.Points, queries *mat.Dense) (*layout, error) {
+	l, err := newLayout(ctx, p, queries)
+	if err == nil && l.sum == squares && len(l.Columns) >= fewestForProducts {
+		l.sum = products
+		l.foldQuietColumns(p.X)
+	}
+	return l, err
+}
+
+var quietShare = 0.1
+
+// foldQuietColumns sets aside the columns that, in a sample of rows, vary far
+// less than the median column, as the margins of images do.
+func (l *layout) foldQuietColumns(x *mat.Dense) {
+	rows := x.RawMatrix().Rows
+	samples := min(rows, 1024)
+	energy := make([]float64, len(l.Columns))
+	for i := range samples {
+		row := x.RawRowView(i * rows / samples)
+		for at, j := range l.Columns {
+			v := row[j] - l.Centre[j]
+			energy[at] += v * v
+		}
+	}
+	least := quietShare * slices.Sorted(slices.Values(energy))[len(energy)/2]
+	var loud []int
+	for at, j := range l.Columns {
+		if energy[at] < least {
+			l.quiet = append(l.quiet, j)
+		} else {
+			loud = append(loud, j)
+		}
+	}
+	l.Columns = loud
+}
+
+// slabs is the stored length of a row.
+func (l *layout) slabs() int {
+	if l.sum == products {
+		return groups(len(l.Columns)+min(len(l.quiet), 1), slab)
+	}
+	return groups(2*len(l.Columns), slab)
+}
+
+// put stores a row in every stride-th entry of dst. It returns the row's length
+// in the frame, and that of its quiet columns.
+func (l *layout) put(dst []float32, stride int, row []float64) (length, folded float64) {
+	if l.sum != products {
+		for at, j := range l.Columns {
+			v := (row[j] - l.Centre[j]) * l.Scale
+			rounded := float32(v)
+			dst[2*at*stride], dst[(2*at+1)*stride] = rounded, float32(v-float64(rounded))
+			length += v * v
+		}
+		return math.Sqrt(length), 0
+	}
+	for _, j := range l.quiet {
+		v := (row[j] - l.Centre[j]) * l.Scale
+		folded += v * v
+	}
+	if folded = math.Sqrt(folded); l.quiet != nil {
+		dst[len(l.Columns)*stride] = float32(folded)
+	}
+	return math.Hypot(l.Put(dst, stride, row), folded), folded
+}
+
+// sumAt returns what the squares or lengths of two rows that far apart add up to.
+func (l *layout) sumAt(distance float64) float64 {
+	if l.sum == lengths {
+		return distance * l.Scale
+	}
+	return l.metric.ToSum(distance) * l.Scale * l.Scale
+}
