@@ -62,6 +62,16 @@ func TestTangentMethodsRecoverAFlatExactly(t *testing.T) {
 	}
 }
 
+func TestTangentMethodsAreNotDrawnToAnOutlier(t *testing.T) {
+	const n = 500
+	x := sheet(n)
+	for _, m := range []compute.Method{compute.LTSA, compute.Hessian} {
+		o := compute.Options{Method: m, K: 12}
+		withOutlier := embed(t, stacked(x, mat.NewDense(1, 3, []float64{50, 1, 0})), o)
+		assertClose(t, rowRange(withOutlier.Coords, 0, n), embed(t, x, o).Coords, 0.05)
+	}
+}
+
 func TestAlignmentNamesTheLeastK(t *testing.T) {
 	for m, least := range map[compute.Method]int{compute.LTSA: 4, compute.Hessian: 6, compute.MLLE: 3} {
 		_, err := compute.Embed(t.Context(), sheet(100), compute.Options{Method: m, K: least - 1})

@@ -107,18 +107,24 @@ def diffusion(kernel: Array, alpha: float, t: float, dims: int) -> Array:
     return vectors[:, wanted] * values[wanted] ** t
 
 
-def patches(neighbors: Array) -> list[Array]:
-    """Each row's neighbours. A row that nobody lists joins its own patch, or it would be free."""
-    listed = set(neighbors.ravel())
-    return [rows if i in listed else np.append(rows, i) for i, rows in enumerate(neighbors)]
+def unlisted_penalty(x: Array, neighbors: Array) -> Array:
+    """LLE's penalty on each row that nobody lists, which no patch would hold."""
+    residuals = np.zeros((len(x), len(x)))
+    for i in np.setdiff1d(np.arange(len(x)), neighbors):
+        offsets = x[neighbors[i]] - x[i]
+        gram = offsets @ offsets.T
+        ridge = 1e-3 * np.trace(gram) * np.eye(len(gram))
+        weights = np.linalg.solve(gram + ridge, np.ones(len(gram)))
+        residuals[i, i], residuals[i, neighbors[i]] = 1, -weights / weights.sum()
+    return residuals.T @ residuals
 
 
 def tangent_alignment(x: Array, neighbors: Array, dims: int, hessian: bool) -> Array:
     """LTSA, which penalises all that is not affine on a patch, or Hessian eigenmaps, which
     penalises the quadratic part. scikit-learn's Hessian method keeps all, and so equals LTSA."""
-    form = np.zeros((len(x), len(x)))
+    form = unlisted_penalty(x, neighbors)
     first, second = np.triu_indices(dims)
-    for rows in patches(neighbors):
+    for rows in neighbors:
         tangent = np.linalg.svd(x[rows] - x[rows].mean(0), full_matrices=False)[0][:, :dims]
         terms = np.column_stack(
             [np.ones(len(rows)), tangent, tangent[:, first] * tangent[:, second]]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/unroll-app/unroll/compute/eigen"
 	"github.com/unroll-app/unroll/compute/internal/ordering"
@@ -22,6 +23,21 @@ type patch struct {
 	penalised []float64
 	// If there are any of these, which are orthonormal, so is the squared distance from their span.
 	free []float64
+}
+
+// plus adds to p, which has no free vectors, a patch on all its rows but the last.
+func (p patch) plus(inner patch) patch {
+	for vector := range slices.Chunk(inner.penalised, len(inner.rows)) {
+		p.penalised = append(append(p.penalised, vector...), 0)
+	}
+	if len(inner.free) > 0 {
+		p.free = make([]float64, len(p.rows), (1+len(inner.free)/len(inner.rows))*len(p.rows))
+		p.free[len(inner.rows)] = 1
+		for vector := range slices.Chunk(inner.free, len(inner.rows)) {
+			p.free = append(append(p.free, vector...), 0)
+		}
+	}
+	return p
 }
 
 // patcher returns the patch of a row with the listed neighbours, in memory of its own.

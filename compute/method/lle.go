@@ -2,6 +2,7 @@ package method
 
 import (
 	"context"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -18,11 +19,7 @@ func (nh *neighborhood) rebuilding(row int32, list []int32) patch {
 	nh.reconstruct(residual[:len(list)], nh.points.X.RawRowView(int(row)), list)
 	floats.Scale(-1, residual)
 	residual[len(list)] = 1
-	return patch{rows: withRow(list, row), penalised: residual}
-}
-
-func withRow(list []int32, row int32) []int32 {
-	return append(append(make([]int32, 0, len(list)+1), list...), row)
+	return patch{rows: slices.Concat(list, []int32{row}), penalised: residual}
 }
 
 // Weights returns the weights, summing to 1, that rebuild a row from the listed ones.

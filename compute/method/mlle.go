@@ -60,11 +60,5 @@ func (nh *neighborhood) rebuildingSeveral(row int32, list []int32, limit float64
 	floats.Scale(root-floats.Sum(q), p.penalised[:k])
 	floats.Sub(p.penalised[:k], q)
 	p.penalised[k] = root
-
-	p.free = make([]float64, (f.count()+1)*(k+1))
-	for j := range f.count() {
-		copy(p.free[j*(k+1):], f.at(j))
-	}
-	p.free[len(p.free)-1] = 1 // the row itself
-	return p
+	return p.plus(patch{rows: list, free: f.vectors})
 }

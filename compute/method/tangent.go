@@ -50,7 +50,8 @@ func (nh *neighborhood) affine(rows []int32, dims, more int) *orthoSet {
 }
 
 // alignTangents aligns patches that each cover a row's neighbours, but not the
-// row. One that nobody lists would be left free, so it joins its own patch.
+// row. One that nobody lists would be left free, so it is tied to where LLE
+// would rebuild it. Were it to join its patch, an outlier would become a tangent.
 func alignTangents(ctx context.Context, job *Job, leastK func(dims int) int, patchOn func(*neighborhood, []int32) patch) (*Fit, error) {
 	least := leastK(job.manifoldDims())
 	listed := make([]bool, job.Len())
@@ -66,7 +67,7 @@ func alignTangents(ctx context.Context, job *Job, leastK func(dims int) int, pat
 		case listed[row]:
 			return patchOn(nh, slices.Clone(list))
 		default:
-			return patchOn(nh, withRow(list, row))
+			return nh.rebuilding(row, list).plus(patchOn(nh, list))
 		}
 	})
 }
