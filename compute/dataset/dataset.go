@@ -16,6 +16,7 @@ import (
 type Dataset struct {
 	Name     string
 	X        *mat.Dense // one sample a row; NaN where a value is missing
+	Raw      *mat.Dense // X before it was standardised; nil if it was not
 	Features []string   // names of X's columns
 	Labels   []Column   // the columns that are not features, in input order
 
@@ -26,10 +27,12 @@ type Dataset struct {
 	Sheet      *mat.Dense // the perfectly unrolled sheet, whose scores are the floor; nil if there is none
 
 	Dims, K      int         // suggested output dimensions and neighbours; 0 for none
-	Image        image.Point // width and height, if each row is a grey image
+	Image        image.Point // width and height, if each row is an image: of greys, or of red, green and blue for each pixel
 	Distances    bool        // X is a square matrix of distances
 	Standardized bool        // X's columns were scaled to unit variance
 	Notes        []string    // what reading decided, in sentences for the user
+
+	origin origin
 }
 
 // Column is a named value for each row. Numbers is set if the values are
@@ -56,6 +59,7 @@ func (d *Dataset) Len() int { return d.X.RawMatrix().Rows }
 func (d *Dataset) Subset(rows []int) *Dataset {
 	s := *d
 	s.X, s.Truth, s.Sheet = pickRows(d.X, rows), pickRows(d.Truth, rows), pickRows(d.Sheet, rows)
+	s.Raw = pickRows(d.Raw, rows)
 	s.Class, s.Target = pick(d.Class, rows), pick(d.Target, rows)
 	s.Labels = make([]Column, len(d.Labels))
 	for i, c := range d.Labels {
@@ -63,6 +67,7 @@ func (d *Dataset) Subset(rows []int) *Dataset {
 	}
 	if d.Distances {
 		s.X, s.Features = pickColumns(s.X, rows), pick(d.Features, rows)
+		s.origin.columns = pick(d.origin.columns, rows)
 	}
 	return &s
 }

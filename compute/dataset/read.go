@@ -2,26 +2,30 @@ package dataset
 
 import (
 	"context"
-	"encoding/csv"
+	"errors"
 	"fmt"
 	"image"
-	"os"
+	"io/fs"
 	"path/filepath"
-	"strconv"
+	"slices"
 
-	"codeberg.org/sbinet/npyio"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 )
 
 // MaxRows is the most rows that a data set may have.
-const MaxRows = 50_000_000
+const MaxRows = grid.MaxRows
 
-// ReadOptions overrides what reading would decide. The zero value suits most files.
+// ReadOptions overrides what reading would decide. The zero value suits most
+// files. A column is given by its name, or else by its number from 1.
 type ReadOptions struct {
 	Columns, Ignore []string // the only features; columns that are not features
 	Label, Target   string   // the columns that give the class and the regression target
 	LabelFile       string   // a second file with more labels for each row
-	Standardize     *bool    // nil decides by the columns' spreads
+	Standardize     *bool    // nil decides by the columns' names and spreads
+	Header          *bool    // whether the first row holds names; nil decides by its content
+	Sheet           string   // of a workbook; empty takes the first with data
 	Distances       bool     // the table is a square matrix of distances
 	Transpose       bool     // samples are in columns
 	Sample          int      // keep this many rows, chosen by Seed; 0 keeps all
@@ -29,47 +33,114 @@ type ReadOptions struct {
 	Image           image.Point // width and height, if each row is an image
 }
 
-// Read opens a file, or standard input if path is "-".
-func Read(_ context.Context, path string, o ReadOptions) (*Dataset, error) {
-	f, err := os.Open(path)
+// Read opens a file, a folder of pictures, or standard input if path is "-".
+// The result's Notes say which columns it used.
+func Read(ctx context.Context, path string, o ReadOptions) (*Dataset, error) {
+	t, err := ReadTable(ctx, path, o)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	d := &Dataset{Name: filepath.Base(path), X: new(mat.Dense), Distances: o.Distances}
-	if filepath.Ext(path) == ".npy" {
-		err := npyio.Read(f, d.X)
-		d.Features = numbered("x", d.X.RawMatrix().Cols)
-		return d, err
-	}
-	records, err := csv.NewReader(f).ReadAll()
-	if err != nil || len(records) < 2 {
-		return nil, fmt.Errorf("%s is not a table: %w", path, err)
-	}
-	d.Features = records[0]
-	d.X = mat.NewDense(len(records)-1, len(d.Features), nil)
-	for i, record := range records[1:] {
-		for j, field := range record {
-			v, err := strconv.ParseFloat(field, 64)
-			if err != nil {
-				return nil, err
-			}
-			d.X.Set(i, j, v)
-		}
-	}
-	return d, nil
+	return t.Dataset(ctx, o)
 }
 
-// ReadEmbedding reads coordinates: the dim1…dimD of Unroll's own files, or the numeric columns of another tool's.
+// ReadEmbedding reads coordinates: the dim1…dimD of Unroll's own files, or the
+// features of another tool's. A row that was not placed is NaN.
 func ReadEmbedding(ctx context.Context, path string) (*mat.Dense, error) {
-	d, err := Read(ctx, path, ReadOptions{})
+	t, err := readTable(ctx, path, grid.Options{KeepEmpty: true})
+	if err != nil {
+		return nil, err
+	}
+	o := ReadOptions{Standardize: new(false)}
+	for _, name := range numbered("dim", len(t.Names)) {
+		if !slices.Contains(t.Names, name) {
+			break
+		}
+		o.Columns = append(o.Columns, name)
+	}
+	if slices.Contains(t.Names, "dim0") {
+		o.Columns = append(o.Columns, "dim0") // another tool, which counts from 0
+	}
+	d, err := t.Dataset(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	return d.X, nil
 }
 
-// ReadMore reads further rows with the same features and the same standardisation as d.
+// ReadMore reads further rows in the same terms as d: the same features, in the
+// same order, under d's standardisation. For a distance matrix, each row holds
+// the distances to d's rows.
 func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
-	return Read(ctx, path, ReadOptions{Columns: d.Features})
+	t, err := readTable(ctx, path, grid.Options{Transpose: d.origin.transposed, Image: d.Image})
+	if err != nil {
+		return nil, err
+	}
+	roles, err := t.assign(ReadOptions{Distances: d.Distances})
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	features, err := d.featuresIn(t, roles)
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	roles.setFeatures(features)
+	more, err := t.build(ctx, roles, features)
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	more.Features, more.Image, more.Distances, more.Notes = d.Features, d.Image, d.Distances, t.grid.Notes
+	if d.Standardized {
+		more.standardize(d.origin.scales)
+	}
+	return more, nil
+}
+
+// origin is what ReadMore needs to know about the first file.
+type origin struct {
+	named, transposed bool
+	width             int   // of its table
+	columns           []int // of the features in it
+	scales            []scale
+}
+
+// featuresIn finds d's features in another table: by name if both have a header, and otherwise by position.
+func (d *Dataset) featuresIn(t *Table, guess *assignment) ([]int, error) {
+	byName := t.named() && (d.origin.named || d.origin.width == 0)
+	if byName {
+		columns, err := t.findNamed(d.Features)
+		if err == nil {
+			return columns, nil
+		} else if d.origin.named {
+			return nil, fmt.Errorf("it lacks a feature of %s: %w", d.Name, err)
+		}
+	}
+	if columns := guess.features(); len(columns) == len(d.Features) && (t.named() || len(t.Names) != d.origin.width) {
+		return columns, nil
+	}
+	if len(t.Names) == d.origin.width {
+		return d.origin.columns, nil
+	}
+	return nil, fmt.Errorf("it has %s, but %s has %d; give both files the same columns",
+		count(len(guess.features()), "feature"), d.Name, len(d.Features))
+}
+
+// displayName is how messages and titles call a path.
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return filepath.Base(path)
+}
+
+// readFailure words an error in terms of the file.
+func readFailure(path string, err error) error {
+	if path == "-" {
+		path = displayName(path)
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == path {
+		if err = e.Err; errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot read %s: %w; check the name and the folder", path, err)
+		}
+	}
+	return fmt.Errorf("cannot read %s: %w", path, err)
 }

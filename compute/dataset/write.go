@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,9 +14,9 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
-// WriteCSV writes the features, then the labels.
+// WriteCSV writes the features in their own units, then the labels.
 func (d *Dataset) WriteCSV(w io.Writer) error {
-	return writeTable(w, d.Features, d.X, d.Labels)
+	return writeTable(w, d.Features, cmp.Or(d.Raw, d.X), d.Labels)
 }
 
 // WriteEmbedding writes coords as dim1…dimD, then the labels. Numbers read back

@@ -1,0 +1,235 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// Dataset gives the columns their roles, then standardises and samples, as the options say.
+// The result may share its numbers with the table.
+func (t *Table) Dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
+	d, err := t.dataset(ctx, o)
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	return d, nil
+}
+
+func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
+	if o.Sample < 0 {
+		return nil, fmt.Errorf("a sample cannot have %d rows; give a positive number", o.Sample)
+	}
+	roles, err := t.assign(o)
+	if err != nil {
+		return nil, err
+	}
+	d, err := t.build(ctx, roles, roles.features())
+	if err != nil {
+		return nil, err
+	}
+	if d.Distances = o.Distances; d.Distances {
+		if len(d.Features) != d.Len() {
+			return nil, fmt.Errorf("a distance matrix must be square, but this has %s and %s; check its header, or leave out --distances",
+				count(d.Len(), "row"), count(len(d.Features), "numeric column"))
+		}
+		if o.Standardize != nil && *o.Standardize {
+			return nil, errors.New("a distance matrix cannot be standardised; leave out --standardize")
+		}
+	} else {
+		if err := d.setImage(o.Image, t.grid.Image); err != nil {
+			return nil, err
+		}
+		if err := d.standardizeIfDue(o.Standardize); err != nil {
+			return nil, err
+		}
+	}
+	if n := d.Len(); o.Sample > 0 && o.Sample < n {
+		rows := rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)[:o.Sample]
+		slices.Sort(rows)
+		d = d.sample(rows)
+		d.Notes = append(d.Notes, fmt.Sprintf("Kept a random %d of the %d rows.", o.Sample, n))
+	}
+	return d, nil
+}
+
+// sample is Subset with a label that says which rows of the file were kept.
+func (d *Dataset) sample(rows []int) *Dataset {
+	s := d.Subset(rows)
+	numbers := make([]float64, len(rows))
+	for i, row := range rows {
+		numbers[i] = float64(row + 1)
+	}
+	s.Labels = append(s.Labels, Column{Name: "input row number", Numbers: numbers})
+	return s
+}
+
+// build copies the columns into a data set, with the features in the given order.
+func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*Dataset, error) {
+	if err := t.checkNumbers(features, roles.target); err != nil {
+		return nil, err
+	}
+	x, err := t.matrix(ctx, features)
+	if err != nil {
+		return nil, err
+	}
+	others := roles.columns(false)
+	labels, err := t.labels(ctx, others)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dataset{
+		Name: displayName(t.path), X: x, Features: pick(t.Names, features), Labels: labels,
+		origin: origin{named: t.named(), transposed: t.transposed, width: len(t.Names), columns: features},
+	}
+	d.Notes = append(d.Notes, fmt.Sprintf("Read %s of %s: %s.", count(d.Len(), "row"), count(len(features), "feature"), list(d.Features, 20)))
+	described := pick(t.Names, others)
+	if c := slices.Index(others, roles.class); c >= 0 {
+		d.Class, d.ClassNames = classes(labels[c])
+		described[c] += " (the class)"
+	}
+	if c := slices.Index(others, roles.target); c >= 0 {
+		d.Target = labels[c].Numbers
+		described[c] += " (the target)"
+	}
+	if len(others) > 0 {
+		d.Notes = append(d.Notes, fmt.Sprintf("Kept as labels: %s.", list(described, 20)))
+	}
+	d.Notes = slices.Concat(d.Notes, t.grid.Notes, roles.notes)
+	d.Truth = trueCoordinates(labels, d.Len())
+	return d, nil
+}
+
+// checkNumbers refuses text and infinities among the features, and text in the target.
+func (t *Table) checkNumbers(features []int, target int) error {
+	if len(features) == 0 {
+		return fmt.Errorf("none of its columns (%s) is left as a numeric feature; check the file, or name the features with --columns", list(t.Names, 12))
+	}
+	for _, j := range append(slices.Clip(features), target) {
+		switch {
+		case j < 0:
+		case j >= len(t.columns) && j != target:
+			return fmt.Errorf("%s is a label of the rows, and cannot be a feature", grid.Quote(t.Names[j]))
+		case j < len(t.columns) && t.tally(j).Texts > 0:
+			row, remedy := t.tally(j).FirstText, "correct it, or keep the column as a label with --ignore"
+			if j == target {
+				remedy = "correct it, or choose a numeric target"
+			} else if row == 0 {
+				remedy = "if that line holds names, give --header; if units, remove it; otherwise " + remedy
+			}
+			return fmt.Errorf("%s, which is not a number; %s", t.cell(row, j), remedy)
+		case !t.numeric(j):
+			return fmt.Errorf("column %s holds no numbers; choose another", grid.Quote(t.Names[j]))
+		}
+	}
+	return nil
+}
+
+// matrix gathers columns, and refuses an infinity in a text file, where it can name the line.
+func (t *Table) matrix(ctx context.Context, columns []int) (*mat.Dense, error) {
+	g, own := t.grid, pick(t.columns, columns)
+	values := g.Values
+	if len(own) < g.Columns || !slices.IsSorted(own) {
+		if err := memory.Check("copying the features", 8*int64(g.Rows)*int64(len(own)), "keep fewer rows or columns in the file"); err != nil {
+			return nil, err
+		}
+		values = huge.Make[float64](g.Rows * len(own))
+		err := parallel.For(ctx, g.Rows, g.Grain(), func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				from, to := g.Values[i*g.Columns:], values[i*len(own):]
+				for c, j := range own {
+					to[c] = from[j]
+				}
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, j := range columns {
+		if t.tally(j).Infinite {
+			row := 0
+			for !math.IsInf(t.value(row, j), 0) {
+				row++
+			}
+			return nil, fmt.Errorf("%s, which is infinite; correct it, or empty the cell to leave the row unplaced", t.cell(row, j))
+		}
+	}
+	return mat.NewDense(g.Rows, len(own), values), nil
+}
+
+// classes numbers the different values of a column in sorted order, with -1 for a missing one.
+func classes(c Column) (class []int, names []string) {
+	if c.Numbers != nil {
+		class, values := rank(c.Numbers, math.IsNaN)
+		for _, v := range values {
+			names = append(names, string(appendNumber(nil, v)))
+		}
+		return class, names
+	}
+	composed := make([]string, len(c.Text))
+	for i, text := range c.Text {
+		composed[i] = norm.NFC.String(text) // é is one class, however it was typed
+	}
+	return rank(composed, grid.Missing)
+}
+
+func rank[T cmp.Ordered](values []T, missing func(T) bool) (ranks []int, distinct []T) {
+	seen := map[T]bool{}
+	for _, v := range values {
+		if !missing(v) && !seen[v] {
+			seen[v], distinct = true, append(distinct, v)
+		}
+	}
+	slices.Sort(distinct)
+	ranks = make([]int, len(values))
+	for i, v := range values {
+		if ranks[i], _ = slices.BinarySearch(distinct, v); missing(v) {
+			ranks[i] = -1
+		}
+	}
+	return ranks, distinct
+}
+
+// trueCoordinates gathers the columns true1, true2… that Generate's files have, or returns nil.
+func trueCoordinates(labels []Column, rows int) *mat.Dense {
+	var axes [][]float64
+	for _, c := range labels {
+		if n, ok := numberAfter("true", c.Name); ok && n == len(axes)+1 && c.Numbers != nil {
+			axes = append(axes, c.Numbers)
+		}
+	}
+	if axes == nil {
+		return nil
+	}
+	truth := mat.NewDense(rows, len(axes), nil)
+	for j, axis := range axes {
+		truth.SetCol(j, axis)
+	}
+	return truth
+}
+
+// setImage takes the size that the user gave, or else the file's own, if the features still fill it.
+func (d *Dataset) setImage(given, own image.Point) error {
+	size, n := cmp.Or(given, own), len(d.Features)
+	if pixels := size.X * size.Y; size.X <= n && size.Y <= n && (pixels == n || 3*pixels == n) {
+		d.Image = size
+	} else if given != (image.Point{}) {
+		return fmt.Errorf("an image of %d × %d has %d pixels, but there are %s; correct the size, or leave out the other columns",
+			size.X, size.Y, pixels, count(n, "feature"))
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package grid
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// array describes packed numbers that fill a file from some offset to its end.
+type array struct {
+	shape     []int
+	kind      byte // as in NumPy: f, i, u or b
+	size      int  // bytes in a number
+	bigEndian bool
+	fortran   bool // the first axis varies fastest
+	offset    int64
+}
+
+// read makes a row of each index of the first axis.
+func (a array) read(ctx context.Context, file *io.SectionReader, o Options) (*Grid, error) {
+	if len(a.shape) == 0 || slices.Min(a.shape) < 1 {
+		return nil, errNoRows
+	}
+	claimed := float64(a.size)
+	for _, n := range a.shape {
+		claimed *= float64(n)
+	}
+	if held := file.Size() - a.offset; claimed != float64(held) {
+		return nil, fmt.Errorf("its header gives the shape %v, which takes %.0f bytes, but %d follow; the file is damaged or cut short, so copy or save it again",
+			a.shape, claimed, held)
+	}
+	g, err := allocate(a.shape[0], int(claimed)/a.size/a.shape[0])
+	if err != nil {
+		return nil, err
+	}
+	if err := a.load(ctx, g.Values, file); err != nil {
+		return nil, err
+	}
+	if a.fortran && len(a.shape) > 1 {
+		stored := slices.Clone(a.shape)
+		slices.Reverse(stored)
+		if g, err = g.reverseAxes(ctx, stored, g.Rows); err != nil {
+			return nil, err
+		}
+	}
+	if o.Transpose {
+		return g.reverseAxes(ctx, []int{g.Rows, g.Columns}, g.Columns)
+	}
+	if len(a.shape) == 3 || len(a.shape) == 4 && (a.shape[3] == 1 || a.shape[3] == 3) {
+		g.Image = image.Pt(a.shape[2], a.shape[1])
+	}
+	return g, nil
+}
+
+// load converts the numbers in the file's order, in parallel.
+func (a array) load(ctx context.Context, dst []float64, file *io.SectionReader) error {
+	const grain = 1 << 18 // a huge page of the result
+	swapped := a.bigEndian != (binary.NativeEndian.Uint16([]byte{0, 1}) == 1)
+	inPlace := a.kind == 'f' && a.size == 8
+	var failure atomic.Pointer[error]
+	err := parallel.ForWith(ctx, len(dst), grain, func() []float64 {
+		if inPlace {
+			return nil
+		}
+		return make([]float64, (min(grain, len(dst))*a.size+7)/8) // aligned for any type
+	}, func(scratch []float64, lo, hi int) {
+		if inPlace {
+			scratch = dst[lo:hi]
+		}
+		raw := unsafe.Slice((*byte)(unsafe.Pointer(&scratch[0])), (hi-lo)*a.size)
+		if n, err := file.ReadAt(raw, a.offset+int64(lo)*int64(a.size)); n < len(raw) {
+			failure.Store(new(damaged(err)))
+		}
+		if swapped && a.size > 1 {
+			for number := range slices.Chunk(raw, a.size) {
+				slices.Reverse(number)
+			}
+		}
+		if !inPlace {
+			a.converter()(dst[lo:hi], raw)
+		}
+	})
+	if failed := failure.Load(); failed != nil {
+		return errors.Join(*failed, err)
+	}
+	return err
+}
+
+// converter returns nil for a type that cannot be read.
+func (a array) converter() func(dst []float64, raw []byte) {
+	return map[string]func([]float64, []byte){
+		"b1": convert[uint8], "u1": convert[uint8], "u2": convert[uint16], "u4": convert[uint32], "u8": convert[uint64],
+		"i1": convert[int8], "i2": convert[int16], "i4": convert[int32], "i8": convert[int64],
+		"f2": convertHalves, "f4": convert[float32], "f8": convert[float64],
+	}[fmt.Sprintf("%c%d", a.kind, a.size)]
+}
+
+func convert[T uint8 | uint16 | uint32 | uint64 | int8 | int16 | int32 | int64 | float32 | float64](dst []float64, raw []byte) {
+	for i, v := range unsafe.Slice((*T)(unsafe.Pointer(&raw[0])), len(dst)) {
+		dst[i] = float64(v)
+	}
+}
+
+// convertHalves reads IEEE 754 binary16. Moved to the top of a float32's
+// fields, such a number is too small only by the difference of the exponents' biases.
+func convertHalves(dst []float64, raw []byte) {
+	for i := range dst {
+		half := uint32(binary.NativeEndian.Uint16(raw[2*i:]))
+		bits := half&0x8000<<16 | half&0x7fff<<13
+		if half&0x7c00 == 0x7c00 {
+			bits |= 0x7f80_0000 // infinity or NaN
+		}
+		dst[i] = float64(math.Float32frombits(bits)) * 0x1p112
+	}
+}
+
+// reverseAxes takes the values as an array of a shape, and returns its transpose as a grid of so many rows.
+func (g *Grid) reverseAxes(ctx context.Context, shape []int, rows int) (*Grid, error) {
+	t, err := allocate(rows, len(g.Values)/rows)
+	if err != nil {
+		return nil, err
+	}
+	// sources[j] is where column j of the result starts, in units of one such column.
+	sources := []int{0}
+	for axis := len(shape) - 2; axis >= 0; axis-- {
+		stride, next := len(sources), make([]int, 0, len(sources)*shape[axis])
+		for _, source := range sources {
+			for k := range shape[axis] {
+				next = append(next, source+k*stride)
+			}
+		}
+		sources = next
+	}
+	return t, parallel.For(ctx, rows, 32, func(lo, hi int) {
+		for j, source := range sources {
+			for i, v := range g.Values[source*rows+lo : source*rows+hi] {
+				t.Values[(lo+i)*t.Columns+j] = v
+			}
+		}
+	})
+}

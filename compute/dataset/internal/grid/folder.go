@@ -1,0 +1,178 @@
+package grid
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	_ "image/jpeg" // registers the format
+	_ "image/png"  // registers the format
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/image/draw"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/progress"
+)
+
+const (
+	maxPixels   = 100_000_000 // in one picture
+	longestSide = 128         // of the pictures after scaling, unless a size is given
+)
+
+// readFolder makes a row of each picture below a folder, in the order of their
+// paths. Pixels run from 0 to 1, with red, green and blue for each if any picture has colour.
+func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
+	if o.Transpose {
+		return nil, errors.New("a folder of pictures cannot be transposed")
+	}
+	folder := os.DirFS(root)
+	files, err := PicturePaths(folder)
+	if err != nil {
+		return nil, err
+	}
+	sizes := make([]image.Point, len(files))
+	err = eachPicture(ctx, "measuring pictures", folder, files, func(i int, r io.Reader) error {
+		config, _, err := image.DecodeConfig(r)
+		if sizes[i] = image.Pt(config.Width, config.Height); int64(config.Width)*int64(config.Height) > maxPixels {
+			return errors.New("more than the limit of 100,000,000 pixels")
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	size := cmp.Or(o.Image, commonSize(sizes))
+	pixels, largest := int64(size.X)*int64(size.Y), int64(0)
+	for _, s := range sizes {
+		largest = max(largest, int64(s.X)*int64(s.Y))
+	}
+	if pixels > maxColumns {
+		return nil, errTooManyColumns
+	}
+	if err := reserve(12*pixels*int64(len(files)) + 32*largest); err != nil {
+		return nil, err
+	}
+	pictures := make([]*image.RGBA64, len(files))
+	err = eachPicture(ctx, "reading pictures", folder, files, func(i int, r io.Reader) error {
+		picture, _, err := image.Decode(r)
+		if err == nil {
+			pictures[i] = onWhite(picture, size)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	g, err := flatten(pictures)
+	if err != nil {
+		return nil, err
+	}
+	g.Image, g.Files = size, files
+	if slices.ContainsFunc(sizes, func(s image.Point) bool { return s != size }) {
+		g.Notes = append(g.Notes, fmt.Sprintf("Scaled the pictures to %d × %d (--image sets the size).", size.X, size.Y))
+	}
+	return g, nil
+}
+
+// PicturePaths lists the PNG and JPEG files below a folder, less the hidden ones.
+func PicturePaths(folder fs.FS) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case name != "." && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(path.Ext(name))):
+			files = append(files, name)
+		}
+		return nil
+	})
+	if err == nil && len(files) == 0 {
+		err = errors.New("it is a folder with no PNG or JPEG pictures; give a data file, or a folder of pictures")
+	}
+	return files, err
+}
+
+// eachPicture visits the files in parallel, and reports the first that fails.
+func eachPicture(ctx context.Context, what string, folder fs.FS, files []string, visit func(i int, r io.Reader) error) error {
+	failures := make([]error, len(files))
+	stage := progress.Start(ctx, what, len(files))
+	err := parallel.For(ctx, len(files), 1, func(i, _ int) {
+		f, err := folder.Open(files[i])
+		if err == nil {
+			defer f.Close()
+			err = visit(i, bufio.NewReader(f))
+		}
+		if err != nil {
+			failures[i] = fmt.Errorf("the picture %q cannot be read (%v); replace or remove it", files[i], err) //nolint:errorlint // not a fault of the folder's own path
+		}
+		stage.Add(1)
+	})
+	return cmp.Or(err, cmp.Or(failures...))
+}
+
+// commonSize is the most frequent size, reduced if it is large.
+func commonSize(sizes []image.Point) image.Point {
+	counts, best := map[image.Point]int{}, sizes[0]
+	for _, size := range sizes {
+		if counts[size]++; counts[size] > counts[best] {
+			best = size
+		}
+	}
+	if side := max(best.X, best.Y); side > longestSide {
+		best = best.Mul(longestSide).Div(side)
+	}
+	return image.Pt(max(1, best.X), max(1, best.Y))
+}
+
+// onWhite scales a picture and fills in what is transparent.
+func onWhite(picture image.Image, size image.Point) *image.RGBA64 {
+	canvas := image.NewRGBA64(image.Rectangle{Max: size})
+	draw.Draw(canvas, canvas.Rect, image.White, image.Point{}, draw.Src)
+	if bounds := picture.Bounds(); bounds.Size() == size {
+		draw.Draw(canvas, canvas.Rect, picture, bounds.Min, draw.Over)
+	} else {
+		draw.BiLinear.Scale(canvas, canvas.Rect, picture, bounds, draw.Over, nil)
+	}
+	return canvas
+}
+
+func flatten(pictures []*image.RGBA64) (*Grid, error) {
+	channels := 1
+	if slices.ContainsFunc(pictures, hasColor) {
+		channels = 3
+	}
+	g, err := allocate(len(pictures), channels*len(pictures[0].Pix)/8)
+	if err != nil {
+		return nil, err
+	}
+	g.Values = g.Values[:0]
+	for _, picture := range pictures {
+		for pixel := range slices.Chunk(picture.Pix, 8) {
+			for c := range channels {
+				g.Values = append(g.Values, float64(int(pixel[2*c])<<8|int(pixel[2*c+1]))/0xffff)
+			}
+		}
+	}
+	return g, nil
+}
+
+func hasColor(picture *image.RGBA64) bool {
+	for pixel := range slices.Chunk(picture.Pix, 8) {
+		if pixel[0] != pixel[2] || pixel[0] != pixel[4] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,153 @@
+// Package grid turns a file of any supported format into rows and columns of
+// cells. It finds the table in the file, and leaves the columns' roles to its caller.
+package grid
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"strings"
+
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// The limits on any input. Memory may set lower ones.
+const (
+	MaxRows    = 50_000_000
+	maxColumns = 2_000_000
+	maxLine    = 64 << 20 // bytes
+	maxStream  = 4 << 30  // bytes of text, or of anything unpacked or piped
+)
+
+var errNoRows = errors.New("it holds no rows of data")
+
+// Options override what Read would decide.
+type Options struct {
+	Header    *bool // whether the table's first row holds names
+	Transpose bool
+	Sheet     string      // of a workbook
+	Image     image.Point // the size that a folder's pictures are scaled to
+	Labels    bool        // expect text, which spaces do not separate
+	Rows      int         // how many there should be, which settles a doubtful header; 0 if unknown
+	Square    bool        // there should be as many rows as numeric columns, which settles it too
+	KeepEmpty bool        // a row of bare separators is a row of missing values
+}
+
+// Grid is a rectangle of cells.
+type Grid struct {
+	Rows, Columns int
+	Names         []string  // nil without a header; a name may be empty
+	Values        []float64 // row after row; NaN where a cell is missing or is text
+	Tallies       []Tally   // one for each column; nil for an array, which has only numbers
+	Image         image.Point
+	Files         []string // of a folder: each row's path within it
+	Notes         []string
+
+	cells records // nil for an array
+}
+
+// Tally counts the kinds of cell in a column.
+type Tally struct {
+	Numbers, Texts int
+	FirstText      int  // its row, if there is one
+	Infinite       bool // some number is
+}
+
+// records is a table's cells as text.
+type records interface {
+	len() int
+	// fields appends the cells of record i to dst.
+	fields(dst []string, i int) []string
+	// place says where a cell is in the file, as in "line 7".
+	place(i, column int) string
+}
+
+// Place says where a cell is in the file, as in "line 7".
+func (g *Grid) Place(row, column int) string {
+	if g.cells == nil {
+		return fmt.Sprintf("row %d", row+1)
+	}
+	return g.cells.place(row, column)
+}
+
+// Row returns the cells of a row as they were spelled, or nil for an array.
+func (g *Grid) Row(row int) []string {
+	if g.cells == nil {
+		return nil
+	}
+	return padded(g.cells.fields(nil, row), g.Columns)
+}
+
+// Text copies some columns as they were spelled. For an array each is nil.
+func (g *Grid) Text(ctx context.Context, columns []int) ([][]string, error) {
+	text := make([][]string, len(columns))
+	if g.cells == nil || len(columns) == 0 {
+		return text, nil
+	}
+	if err := reserve(int64(g.Rows) * int64(len(columns)) * 32); err != nil {
+		return nil, err
+	}
+	for c := range text {
+		text[c] = make([]string, g.Rows)
+	}
+	return text, parallel.For(ctx, g.Rows, g.Grain(), func(lo, hi int) {
+		var cells []string
+		for i := lo; i < hi; i++ {
+			cells = padded(g.cells.fields(cells[:0], i), g.Columns)
+			for c, column := range columns {
+				text[c][i] = strings.Clone(cells[column]) // so that the file's text can be freed
+			}
+		}
+	})
+}
+
+// Grain is how many rows make a worthwhile piece of parallel work.
+func (g *Grid) Grain() int { return max(1, (1<<16)/g.Columns) }
+
+// padded cuts or extends cells to a width.
+func padded(cells []string, width int) []string {
+	for len(cells) < width {
+		cells = append(cells, "")
+	}
+	return cells[:width]
+}
+
+// allocate makes a grid, unless it is beyond the limits or the memory.
+func allocate(rows, columns int) (*Grid, error) {
+	switch {
+	case rows == 0 || columns == 0:
+		return nil, errNoRows
+	case rows > MaxRows:
+		return nil, errTooManyRows
+	case columns > maxColumns:
+		return nil, errTooManyColumns
+	}
+	if err := reserve(8 * int64(rows) * int64(columns)); err != nil {
+		return nil, err
+	}
+	return &Grid{Rows: rows, Columns: columns, Values: huge.Make[float64](rows * columns)}, nil
+}
+
+var (
+	errTooManyRows    = errors.New("it has more than the limit of 50,000,000 rows; split it or keep a sample")
+	errTooManyColumns = errors.New("it has more than the limit of 2,000,000 columns; keep fewer, with one sample to a row")
+)
+
+func reserve(bytes int64) error {
+	return memory.Check("reading it", bytes, "keep fewer rows or columns in the file")
+}
+
+var nan = math.NaN()
+
+// Quote shows the start of a user's text in a message.
+func Quote(text string) string {
+	const most = 40
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}

@@ -1,0 +1,211 @@
+package grid
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// layout is where the table lies among a file's records.
+type layout struct {
+	names   []string // nil without a header
+	first   int      // the first record of data
+	width   int
+	numeric []bool // by the sample, for each column
+	mark    mark
+	notes   []string
+}
+
+// findLayout tells titles, the header and the data apart. header overrides the guess, unless it is nil.
+func findLayout(r records, header *bool) (*layout, error) {
+	rows := sample(r)
+	width, usual := usualRecords(slices.DeleteFunc(slices.Clone(rows), isRemarkRecord))
+	if len(usual) == 0 {
+		return nil, errNoRows
+	}
+	body := usual[len(usual)/2:]
+	if len(usual) > 20 {
+		body = usual[10:]
+	}
+	l := &layout{width: width, numeric: numericColumns(body, width), mark: decimalMark(usual)}
+	separator := separatorOf(r)
+	if l.mark == unknownMark && separator == ';' && slices.ContainsFunc(usual, hasComma) {
+		l.mark = comma
+	}
+
+	l.first = max(0, slices.IndexFunc(rows, l.isData))
+	at := l.findHeader(rows[:l.first], body, separator)
+	if at < 0 {
+		// Rows that are mostly missing values may come before the first full one.
+		for l.first > 0 && len(rows[l.first-1]) == width && !l.isComment(rows[l.first-1]) && l.count(rows[l.first-1], text) == 0 {
+			l.first--
+		}
+		if header != nil && *header || header == nil && l.isNumericHeader(rows[l.first], rows[l.first+1:]) {
+			at = l.first
+			if header == nil && l.count(rows[at], number) > 0 {
+				l.notes = append(l.notes, fmt.Sprintf("Took the numbers on %s as column names (--header=false keeps them as data).", r.place(at, 0)))
+			}
+		}
+	}
+	top := l.first
+	if at >= 0 {
+		top, l.first = at, at
+		if header == nil || *header {
+			l.first++
+			if err := l.name(rows[at], body, separator); err != nil {
+				return nil, fmt.Errorf("%s %w", r.place(at, 0), err)
+			}
+		}
+	}
+	if slices.ContainsFunc(rows[:top], func(row []string) bool { return !isRemarkRecord(row) }) {
+		l.notes = append(l.notes, fmt.Sprintf("The table starts on %s; what is above it was left out.", r.place(top, 0)))
+	}
+	return l, nil
+}
+
+func separatorOf(r records) byte {
+	if d, ok := r.(*delimited); ok {
+		return d.separator
+	}
+	return 0
+}
+
+func hasComma(row []string) bool {
+	return slices.ContainsFunc(row, func(cell string) bool { return strings.Contains(cell, ",") && kindOf(cell) == number })
+}
+
+func numericColumns(rows [][]string, width int) []bool {
+	numeric := make([]bool, width)
+	for j := range numeric {
+		balance := 0
+		for _, row := range rows {
+			switch kindOf(row[j]) {
+			case number:
+				balance += 3
+			case text:
+				balance -= 2
+			}
+		}
+		numeric[j] = balance > 0
+	}
+	return numeric
+}
+
+// count is how many of a row's cells in the numeric columns are of a kind.
+func (l *layout) count(row []string, k kind) int {
+	n := 0
+	for j, cell := range row[:min(len(row), len(l.numeric))] {
+		if l.numeric[j] && kindOf(cell) == k {
+			n++
+		}
+	}
+	return n
+}
+
+// isData reports whether a row looks like the bulk of the table.
+func (l *layout) isData(row []string) bool {
+	if l.isComment(row) {
+		return false
+	}
+	if !slices.Contains(l.numeric, true) {
+		return len(row) == l.width
+	}
+	numbers, texts := l.count(row, number), l.count(row, text)
+	if len(row) != l.width && texts > 0 {
+		return false
+	}
+	// A ragged row of numbers is data too, so that it is refused and not passed over as a title.
+	return numbers > 0 && numbers >= texts && 2*filled(row) > l.width
+}
+
+// isComment reports whether a row is a comment. A label may start with # too, so the rest of the row decides.
+func (l *layout) isComment(row []string) bool {
+	switch {
+	case len(row) == 0 || row[0] == "":
+		return false
+	case row[0][0] != '#' && !isRemarkRecord(row), noNumber(row[0]):
+		return false
+	case len(row) != l.width || l.numeric[0]:
+		return true
+	case slices.Contains(l.numeric, true):
+		return l.count(row, number) == 0 || l.count(row, text) > 0 && isRemarkRecord(row)
+	}
+	return isRemarkRecord(row)
+}
+
+// findHeader picks the row of names among those above the data, or returns -1.
+// That is the one with the most different names: titles and group names have fewer.
+func (l *layout) findHeader(above, body [][]string, separator byte) int {
+	best, most := -1, 0
+	for i, row := range above {
+		names := uncommented(row, separator)
+		n, exact := filled(names), len(names) == l.width || filled(names) == l.width
+		switch {
+		case l.isComment(row) && (!exact || i < len(above)-1 || best >= 0):
+			continue // only a comment right above the data can be its header, as NumPy writes it
+		case l.lacksRowNames(names, body):
+			names = append([]string{""}, names...)
+		case !exact && (separator == blanks || separator == noSeparator || n < 2 || n < l.width-1):
+			continue
+		}
+		texts := l.count(names, text)
+		if texts == 0 && len(names) == len(row) || 2*l.count(names, missing) > texts+l.count(names, number)+1 || n == 1 && l.width > 2 {
+			continue
+		}
+		distinct := len(slices.Compact(slices.Sorted(slices.Values(append([]string{""}, names...))))) - 1
+		if distinct > most || distinct == most && (i > best+1 || len(above[best]) != len(row)) {
+			best, most = i, distinct
+		}
+	}
+	return best
+}
+
+// uncommented takes the comment mark off a header. In "#,x,y" it is a name instead.
+func uncommented(row []string, separator byte) []string {
+	switch {
+	case len(row) == 0 || !strings.HasPrefix(row[0], "#") && !isRemarkRecord(row):
+		return row
+	case strings.Trim(row[0], "#%/") != "":
+		return append([]string{strings.TrimLeft(row[0], "#%/ ")}, row[1:]...)
+	case separator == blanks:
+		return row[1:]
+	}
+	return row
+}
+
+// lacksRowNames reports whether a header is R's, which has no name for the first column.
+func (l *layout) lacksRowNames(names []string, body [][]string) bool {
+	return len(names) == l.width-1 && len(names) > 0 && areRowNames(body) &&
+		slices.ContainsFunc(body, func(row []string) bool { return filled(row) > filled(names) })
+}
+
+// areRowNames reports whether the rows start with texts or whole numbers that do not repeat.
+func areRowNames(rows [][]string) bool {
+	seen := map[string]bool{"": true}
+	for _, row := range rows {
+		if len(row) == 0 || seen[row[0]] || kindOf(row[0]) == number && !allDigits(row[0]) {
+			return false
+		}
+		seen[row[0]] = true
+	}
+	return true
+}
+
+// name takes the columns' names from the header.
+func (l *layout) name(header []string, body [][]string, separator byte) error {
+	l.names = uncommented(header, separator)
+	if l.lacksRowNames(l.names, body) {
+		l.names = append([]string{""}, l.names...)
+	}
+	for _, row := range body {
+		if filled(row) > len(l.names) {
+			return fmt.Errorf("names %d columns, but the rows below it have %d; give each column a name", len(l.names), filled(row))
+		}
+	}
+	l.width = max(l.width, filled(l.names))
+	l.names = padded(l.names, l.width)
+	for j, name := range l.names {
+		l.names[j] = strings.Join(strings.Fields(name), " ")
+	}
+	return nil
+}

@@ -1,0 +1,205 @@
+package grid
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// kind is what a cell holds.
+type kind int
+
+const (
+	number kind = iota
+	missing
+	text
+	ambiguous // 1,234 in a file that does not show what its commas mean
+)
+
+// mark is a file's decimal mark. It settles only numbers such as 1,234 and 1.234, which can be read both ways.
+type mark int
+
+const (
+	unknownMark mark = iota
+	point
+	comma
+)
+
+// Missing reports whether a cell says that there is no value.
+func Missing(cell string) bool {
+	switch cell {
+	case "", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "#N/A", "#NA",
+		"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
+		return true
+	}
+	return false
+}
+
+// noNumber is Missing, and also the words that mean it only among numbers.
+func noNumber(cell string) bool {
+	if len(cell) > len("missing") {
+		return false
+	}
+	switch strings.ToLower(cell) {
+	case "na", "n/a", "n.a.", "#n/a", "nan", "-nan", "null", "none", "missing", "-", "--", "–", "—", "?", ".", `\n`:
+		return true
+	}
+	return Missing(cell)
+}
+
+func kindOf(cell string) kind {
+	_, k := point.parse(cell)
+	return k
+}
+
+// parse reads a cell. The value is NaN unless it is a number.
+func (m mark) parse(cell string) (float64, kind) {
+	if v, decimals, ok := parsePlain(cell, m); ok && (m != comma || decimals != 3 || !strings.Contains(cell, ".")) {
+		return v, number
+	}
+	if noNumber(cell) {
+		return nan, missing
+	}
+	if cell[0] >= 'A' && cell[0] < utf8.RuneSelf {
+		if strings.EqualFold(cell, "inf") || strings.EqualFold(cell, "infinity") {
+			return math.Inf(1), number
+		}
+		return nan, text
+	}
+	cell = undecorate(cell)
+	own, ambivalent := markOf(cell)
+	if ambivalent {
+		if m == unknownMark && own == comma {
+			return nan, ambiguous
+		}
+		own = max(m, point)
+	}
+	plain, ok := ungroup(cell, own)
+	v, err := strconv.ParseFloat(plain, 64)
+	if !ok || math.IsNaN(v) || err != nil && !errors.Is(err, strconv.ErrRange) {
+		return nan, text
+	}
+	return v, number
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// parsePlain reads numbers as programs write them, and counts the decimals of a short one.
+func parsePlain(cell string, m mark) (v float64, decimals int, ok bool) {
+	digits := strings.TrimPrefix(cell, "-")
+	if digits == "" || !isDigit(digits[0]) {
+		return 0, 0, false
+	}
+	if len(digits) < len(powersOfTen) {
+		// Up to 15 digits and their power of ten are exact, so one division rounds correctly.
+		whole, dot, i := 0, -1, 0
+		for ; i < len(digits); i++ {
+			if c := digits[i]; isDigit(c) {
+				whole = 10*whole + int(c-'0')
+			} else if dot < 0 && (c == '.' || c == ',' && m == comma) {
+				dot = i
+			} else {
+				break
+			}
+		}
+		if i == len(digits) {
+			if v = float64(whole); dot >= 0 {
+				decimals = len(digits) - 1 - dot
+				v /= powersOfTen[decimals]
+			}
+			if len(digits) < len(cell) {
+				v = -v
+			}
+			return v, decimals, true
+		}
+	}
+	if m == comma {
+		cell = strings.Replace(cell, ",", ".", 1)
+	}
+	v, err := strconv.ParseFloat(cell, 64)
+	return v, 0, err == nil && !strings.Contains(cell, "_") // Go would read the name 1_2 as 12
+}
+
+// undecorate reduces a number as people type it to ASCII, without a currency or per cent sign.
+func undecorate(cell string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch r {
+		case '−', '–':
+			return '-'
+		case '’':
+			return '\''
+		case '$', '€', '£', '¥', '%':
+			return -1
+		}
+		return r
+	}, norm.NFKC.String(cell)))
+}
+
+// markOf finds the decimal mark that a number shows, if any. It is ambivalent
+// if its only punctuation could as well separate thousands.
+func markOf(cell string) (m mark, ambivalent bool) {
+	last := strings.LastIndexAny(cell, ".,")
+	if last < 0 {
+		return unknownMark, false
+	}
+	m, other := point, comma
+	if cell[last] == ',' {
+		m, other = comma, point
+	}
+	before := strings.TrimLeft(cell[:last], "+-")
+	if strings.IndexByte(before, cell[last]) >= 0 {
+		return other, false // a decimal mark comes only once
+	}
+	return m, len(before) <= 3 && allDigits(before) && before[0] != '0' && len(cell)-last == 4 && allDigits(cell[last+1:])
+}
+
+// ungroup rewrites a number with a point as its mark and nothing between its
+// thousands. It fails if the digits are not grouped in threes.
+func ungroup(cell string, m mark) (plain string, ok bool) {
+	decimal, grouping := ".", ",' "
+	if m == comma {
+		decimal, grouping = ",", ".' "
+	}
+	whole, fraction, hasFraction := strings.Cut(cell, decimal)
+	if first := strings.IndexAny(whole, grouping); first >= 0 {
+		groups := strings.Split(whole, whole[first:first+1])
+		if lead := strings.TrimLeft(groups[0], "+-"); len(lead) > 3 || !allDigits(lead) {
+			return "", false
+		}
+		for _, group := range groups[1:] {
+			if len(group) != 3 || !allDigits(group) {
+				return "", false
+			}
+		}
+		whole = strings.Join(groups, "")
+	}
+	if hasFraction {
+		whole += "." + strings.Replace(fraction, "D", "e", 1) // Fortran's exponent
+	}
+	return whole, !strings.Contains(whole, "_")
+}
+
+func allDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// decimalMark is the mark that most of the numbers show.
+func decimalMark(rows [][]string) mark {
+	var votes [comma + 1]int
+	for _, row := range rows {
+		for _, cell := range row {
+			if m, ambivalent := markOf(cell); m != unknownMark && !ambivalent && kindOf(cell) == number {
+				votes[m]++
+			}
+		}
+	}
+	switch {
+	case votes[comma] > votes[point]:
+		return comma
+	case votes[point] > 0:
+		return point
+	}
+	return unknownMark
+}

@@ -1,0 +1,131 @@
+package grid
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// noSeparator leaves each line whole.
+const noSeparator = '\n'
+
+// sniff picks the separator that makes the most regular table of numbers out of the start of text.
+func sniff(text string, o Options) byte {
+	candidates := []byte{'\t', ';', '|', ',', blanks} // the likelier to be mere content, the later
+	if o.Labels {
+		candidates = candidates[:len(candidates)-1]
+	}
+	best, bestRank := byte(noSeparator), []float64{0}
+	for _, separator := range candidates {
+		d := delimited{text: text, separator: separator}
+		if d.index(context.Background(), sampleSize, false) != nil {
+			return separator // too wide, as indexing will say again
+		}
+		if rank := rate(sample(&d), separator); slices.Compare(rank, bestRank) > 0 {
+			best, bestRank = separator, rank
+		}
+	}
+	return best
+}
+
+// rate ranks a way of splitting: first by whether its usual record is all, partly or not
+// at all numbers, then by the share of records that are usual. It is nil if no table results.
+func rate(rows [][]string, separator byte) []float64 {
+	rows = slices.DeleteFunc(rows, isRemarkRecord)
+	width, usual := usualRecords(rows)
+	if width < 2 {
+		return nil
+	}
+	numbers, texts := 0, 0
+	for _, row := range usual[len(usual)/2:] {
+		n, t := countKinds(row)
+		numbers, texts = numbers+n, texts+t
+	}
+	tier := 1.0
+	switch {
+	case numbers > 0 && texts == 0:
+		tier = 3
+	case numbers > 0:
+		tier = 2
+	case separator == blanks:
+		return nil
+	}
+	share := float64(len(usual)) / float64(len(rows))
+	if separator == blanks && tier == 2 {
+		// Words and numbers also make up plain sentences, and the cells of other tables.
+		if share <= 0.5 {
+			return nil
+		}
+		share -= 1.5 / float64(len(rows))
+	}
+	return []float64{tier, share}
+}
+
+// isRemark reports whether a line is beyond doubt a comment, a code fence or Excel's hint of the separator.
+func isRemark(line string) bool {
+	line = strings.TrimLeft(line, " \t")
+	for _, mark := range []string{"# ", "##", "% ", "%%", "//", "```", "sep="} {
+		if strings.HasPrefix(line, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRemarkRecord is isRemark for a line that is already split. A lone # may
+// also name a column; then the record is taken up again as the header.
+func isRemarkRecord(row []string) bool {
+	return len(row) > 0 && row[0] != "" && !isDigit(row[0][0]) && (row[0] == "#" || row[0] == "%" || isRemark(row[0]))
+}
+
+// sampleSize is how many records decide a table's layout.
+const sampleSize = 500
+
+// sample splits the first records: fewer, if they are very wide.
+func sample(r records) [][]string {
+	var rows [][]string
+	for cells := 0; len(rows) < min(sampleSize, r.len()) && (cells < 50_000 || len(rows) < 6); {
+		rows = append(rows, r.fields(nil, len(rows)))
+		cells += len(rows[len(rows)-1])
+	}
+	return rows
+}
+
+// usualRecords finds the number of fields that most of the data has, and the records that have it.
+func usualRecords(rows [][]string) (width int, usual [][]string) {
+	weights := map[int]int{0: 0}
+	for _, row := range rows {
+		numbers, _ := countKinds(row)
+		weights[len(row)] += 1 + 4*min(numbers, 2)
+		if len(row) > 0 && weights[len(row)] > weights[width] {
+			width = len(row)
+		}
+	}
+	for _, row := range rows {
+		if len(row) == width {
+			usual = append(usual, row)
+		}
+	}
+	return width, usual
+}
+
+func countKinds(row []string) (numbers, texts int) {
+	for _, cell := range row {
+		switch kindOf(cell) {
+		case number:
+			numbers++
+		case text:
+			texts++
+		}
+	}
+	return numbers, texts
+}
+
+// filled is the length of row without its trailing empty cells.
+func filled(row []string) int {
+	n := len(row)
+	for n > 0 && row[n-1] == "" {
+		n--
+	}
+	return n
+}

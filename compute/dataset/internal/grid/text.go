@@ -1,0 +1,187 @@
+package grid
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// isText tells the start of a text file from other bytes.
+func isText(head []byte) bool {
+	text, controls := decode(bytes.Clone(head)), 0
+	for _, r := range text {
+		if r < ' ' && !strings.ContainsRune("\t\n\f\x1b", r) {
+			controls++
+		}
+	}
+	return controls <= 1+len(text)/20
+}
+
+// decode takes over data, and returns it as UTF-8 with \n for each line end.
+func decode(data []byte) string {
+	if !utf8.Valid(data) {
+		// These decoders replace what they cannot read, so they do not fail.
+		data, _, _ = transform.Bytes(unicode.BOMOverride(charmap.Windows1252.NewDecoder()), data)
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if first := bytes.IndexByte(data, '\r'); first >= 0 {
+		lines := bytes.SplitSeq(data[first+1:], []byte{'\r'})
+		data = data[:first]
+		for line := range lines {
+			data = append(append(data, '\n'), bytes.TrimPrefix(line, []byte{'\n'})...)
+		}
+	}
+	return unsafe.String(unsafe.SliceData(data), len(data))
+}
+
+func readText(ctx context.Context, data []byte, tabbed bool, o Options) (*Grid, error) {
+	file := delimited{text: strings.TrimSuffix(decode(data), "\x1a"), separator: '\t'}
+	if !tabbed || !o.Labels {
+		file.separator = sniff(file.text, o)
+	}
+	lines := strings.Count(file.text, "\n") + 1
+	if err := reserve(16 * int64(lines)); err != nil {
+		return nil, err
+	}
+	file.starts = make([]int, 0, lines)
+	if err := file.index(ctx, lines, o.KeepEmpty); err != nil {
+		return nil, err
+	}
+	return readRecords(ctx, &file, o)
+}
+
+// blanks stands for any run of spaces and tabs as the separator.
+const blanks = ' '
+
+// delimited is text whose records are split on demand.
+type delimited struct {
+	text      string
+	separator byte
+	starts    []int // of each record in text
+}
+
+func (d *delimited) len() int { return len(d.starts) }
+
+func (d *delimited) fields(dst []string, i int) []string {
+	dst, _ = split(dst, d.text[d.starts[i]:], d.separator)
+	return dst
+}
+
+func (d *delimited) place(i, _ int) string {
+	return fmt.Sprintf("line %d", 1+strings.Count(d.text[:d.starts[i]], "\n"))
+}
+
+// index finds where the first records start, up to a limit, and passes over empty ones.
+func (d *delimited) index(ctx context.Context, limit int, keepEmpty bool) error {
+	filler := " \t\x00\"" + string(d.separator)
+	if keepEmpty {
+		filler = " "
+	}
+	var scratch []string
+	for rest := d.text; rest != "" && len(d.starts) < limit; {
+		if len(d.starts)%1024 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		line, after, _ := strings.Cut(rest, "\n")
+		if len(line) > maxColumns && d.width(line) > maxColumns {
+			return errTooManyColumns
+		}
+		if strings.Contains(line, `"`) && !isRemark(line) {
+			scratch, after = split(scratch[:0], rest, d.separator) // a quoted field may span lines
+			line = rest[:len(rest)-len(after)]
+			line = strings.TrimSuffix(line, "\n")
+		}
+		if line != "" && (isDigit(line[0]) || strings.TrimLeft(line, filler) != "") {
+			d.starts = append(d.starts, len(d.text)-len(rest))
+		}
+		rest = after
+	}
+	return nil
+}
+
+// width counts the fields of a line without storing them, and without regard to quotes.
+func (d *delimited) width(line string) int {
+	if d.separator != blanks {
+		return 1 + strings.Count(line, string(d.separator))
+	}
+	count := 0
+	for range strings.FieldsSeq(line) {
+		count++
+	}
+	return count
+}
+
+// split appends the trimmed fields of text's first record to dst, and returns the text after it.
+// Unlike encoding/csv it allocates nothing, can start at any record, and splits on blanks.
+func split(dst []string, text string, separator byte) (fields []string, rest string) {
+	other := separator
+	if separator == blanks {
+		other = '\t'
+	}
+	for i := 0; ; i++ {
+		for i < len(text) && (text[i] == ' ' || text[i] == '\t' && separator != '\t') {
+			i++
+		}
+		if separator == blanks && (i == len(text) || text[i] == '\n') {
+			return dst, text[min(len(text), i+1):]
+		}
+		field, length := "", 0
+		if i < len(text) && text[i] == '"' {
+			field, length = unquote(text[i:], separator, other)
+		}
+		if length == 0 {
+			for _, c := range []byte(text[i:]) {
+				if c == separator || c == '\n' || c == other {
+					break
+				}
+				length++
+			}
+			field = text[i : i+length]
+		}
+		if field != "" && (!isDigit(field[len(field)-1]) || field[0] <= ' ' || field[0] >= utf8.RuneSelf) {
+			field = trim(field)
+		}
+		dst = append(dst, field)
+		if i += length; i == len(text) || text[i] == '\n' {
+			return dst, text[min(len(text), i+1):]
+		}
+	}
+}
+
+// unquote reads the quoted field that starts text. Its length is 0 if no
+// closing quote ends a field, in which case the opening one is plain text.
+func unquote(text string, separator, other byte) (field string, length int) {
+	end, doubled := 1, false
+	for {
+		next := strings.IndexByte(text[end:], '"')
+		if next < 0 {
+			return "", 0
+		}
+		if end += next + 1; end == len(text) || text[end] != '"' {
+			break
+		}
+		end, doubled = end+1, true
+	}
+	field = text[1 : end-1]
+	for end < len(text) && text[end] == ' ' && separator != blanks {
+		end++
+	}
+	if end < len(text) && text[end] != separator && text[end] != other && text[end] != '\n' {
+		return "", 0
+	}
+	if doubled {
+		field = strings.ReplaceAll(field, `""`, `"`)
+	}
+	return field, end
+}
+
+func trim(cell string) string { return strings.TrimSpace(strings.TrimRight(cell, "\x00")) }
+
+func isDigit(c byte) bool { return c-'0' <= 9 }

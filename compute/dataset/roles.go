@@ -1,0 +1,250 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+)
+
+// Role is what a column is used for.
+type Role int
+
+// The roles. All but Feature are labels too, and so reach the output.
+const (
+	Feature Role = iota // takes part in the distances
+	Label
+	Class  // what Q_clas predicts
+	Target // what Q_reg predicts
+)
+
+func (r Role) String() string { return [...]string{"feature", "label", "class", "target"}[r] }
+
+// Roles gives each column's role under some options. It succeeds even where Dataset
+// would refuse a column's cells, so that a preview can offer to change that role.
+func (t *Table) Roles(o ReadOptions) ([]Role, error) {
+	a, err := t.assign(o)
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	roles := make([]Role, len(t.Names))
+	for j, isFeature := range a.isFeature {
+		switch {
+		case j == a.class:
+			roles[j] = Class
+		case j == a.target:
+			roles[j] = Target
+		case !isFeature:
+			roles[j] = Label
+		}
+	}
+	return roles, nil
+}
+
+// assignment is the roles of a table's columns.
+type assignment struct {
+	isFeature     []bool
+	class, target int // -1 for none
+	notes         []string
+}
+
+func (a *assignment) columns(features bool) []int {
+	var columns []int
+	for j, isFeature := range a.isFeature {
+		if isFeature == features {
+			columns = append(columns, j)
+		}
+	}
+	return columns
+}
+
+func (a *assignment) features() []int { return a.columns(true) }
+
+func (a *assignment) setFeatures(columns []int) {
+	clear(a.isFeature)
+	for _, j := range columns {
+		a.isFeature[j] = true
+	}
+}
+
+func (a *assignment) note(format string, args ...any) {
+	a.notes = append(a.notes, fmt.Sprintf(format, args...))
+}
+
+// assign takes the roles that the options give, and guesses the rest.
+func (t *Table) assign(o ReadOptions) (*assignment, error) {
+	a := &assignment{isFeature: make([]bool, len(t.Names)), class: -1, target: -1}
+	find := t.finder(true)
+	chosen, err := findAll(o.Columns, find)
+	if err != nil {
+		return nil, err
+	}
+	excluded, err := findAll(o.Ignore, find)
+	if err != nil {
+		return nil, err
+	}
+	if o.Label != "" {
+		if a.class, err = find(o.Label); err != nil {
+			return nil, err
+		}
+		excluded = append(excluded, a.class)
+	}
+	if o.Target != "" {
+		if a.target, err = find(o.Target); err != nil {
+			return nil, err
+		}
+		excluded = append(excluded, a.target)
+	}
+
+	a.setFeatures(chosen)
+	if len(chosen) == 0 {
+		for j := range t.columns {
+			a.isFeature[j] = !slices.Contains(excluded, j) && t.guessFeature(j, o.Distances, a)
+		}
+		if !o.Distances {
+			t.dropSparse(a)
+		}
+	}
+	for _, j := range excluded {
+		a.isFeature[j] = false
+	}
+	if features := a.features(); o.Distances && len(features) > t.Len() {
+		for _, j := range features {
+			a.isFeature[j] = !t.isLabelByName(j) // among distances, such a name counts only if a column is to spare
+		}
+	}
+	t.guessAnswers(a)
+	return a, nil
+}
+
+// guessFeature reports whether a column is a measurement. One with a few typos still is, so that build refuses them.
+func (t *Table) guessFeature(j int, distances bool, a *assignment) bool {
+	tally := t.tally(j)
+	if tally.Numbers >= tally.Texts && tally.Numbers > 0 && tally.Texts <= max(1, (tally.Numbers+tally.Texts)/10) {
+		if distances {
+			return j > 0 || !t.named() || t.grid.Names[t.columns[0]] != ""
+		}
+		return !t.isLabelByName(j)
+	}
+	if tally.Texts > 0 && !t.isLabelByName(j) && (4*tally.Numbers >= tally.Texts || isQuantity(t.Row(tally.FirstText)[j])) {
+		a.note("Took %s as a label, because not all of it is plain numbers: %s.", grid.Quote(t.Names[j]), t.cell(tally.FirstText, j))
+	}
+	return false
+}
+
+// isQuantity matches a number with a unit, a bound or an accountant's sign.
+func isQuantity(cell string) bool {
+	matched, _ := regexp.MatchString(`^[(<>~-]?\d[\d.,]*( ?[^\d\s]{1,6})?$`, cell)
+	return matched
+}
+
+// isLabelByName reports whether a column's header says that its numbers are no measurements.
+func (t *Table) isLabelByName(j int) bool {
+	if !t.named() || j >= len(t.columns) {
+		return false
+	}
+	name := t.Names[j]
+	if _, isTruth := numberAfter("true", name); isTruth || isAnswerName(name) {
+		return true
+	}
+	return (isDateName(name) || isIDName(name, func() bool { return t.distinct(j) })) && t.whole(j)
+}
+
+func (t *Table) whole(j int) bool {
+	for i := range t.Len() {
+		if v := t.value(i, j); v != math.Trunc(v) && !math.IsNaN(v) {
+			return false
+		}
+	}
+	return true
+}
+
+// glance is how many rows tell whether a column's values repeat.
+const glance = 2000
+
+func (t *Table) distinct(j int) bool {
+	seen := map[float64]bool{}
+	for i := range min(glance, t.Len()) {
+		if seen[t.value(i, j)] {
+			return false
+		}
+		seen[t.value(i, j)] = true
+	}
+	return true
+}
+
+// guessAnswers picks the class and the target among the labels, where the options did not.
+func (t *Table) guessAnswers(a *assignment) {
+	labels := slices.DeleteFunc(a.columns(false), func(j int) bool { return j == a.class || j == a.target })
+	if a.class < 0 {
+		// Columns of a label file were given for the purpose, so they come before the file's own.
+		own, _ := slices.BinarySearch(labels, len(t.columns))
+		candidates := slices.Concat(labels[own:], labels[:own])
+		slices.SortStableFunc(candidates, func(i, j int) int { return classRank(t.Names[i]) - classRank(t.Names[j]) })
+		if i := slices.IndexFunc(candidates, t.categories()); i >= 0 {
+			a.class = candidates[i]
+		}
+	}
+	for _, j := range labels {
+		if a.target < 0 && j != a.class && t.numeric(j) && (t.Names[j] == "true1" || isAnswerName(t.Names[j]) && t.varies(j)) {
+			a.target = j
+		}
+	}
+}
+
+func (t *Table) numeric(j int) bool {
+	if j >= len(t.columns) {
+		return t.attached[j-len(t.columns)].Numbers != nil
+	}
+	return t.tally(j).Texts == 0 && t.tally(j).Numbers > 0
+}
+
+func (t *Table) varies(j int) bool {
+	for i := range t.Len() {
+		if t.value(i, j) != t.value(0, j) {
+			return true
+		}
+	}
+	return false
+}
+
+// categories returns a test of whether a column sorts most rows into a few groups.
+func (t *Table) categories() func(j int) bool {
+	var rows [][]string
+	return func(j int) bool {
+		named := classRank(t.Names[j]) < classRank("")
+		if t.numeric(j) && !(named && t.whole(j)) {
+			return false
+		}
+		if rows == nil {
+			for _, i := range spreadRows(t.Len(), max(20, min(glance, 200_000/len(t.Names)))) {
+				rows = append(rows, t.Row(i))
+			}
+		}
+		groups, known := map[string]bool{}, 0
+		for _, row := range rows {
+			if !grid.Missing(row[j]) {
+				groups[row[j]] = true
+				known++
+			}
+		}
+		if isAnswerName(t.Names[j]) && (classRank(t.Names[j]) < classRank("target") || !t.numeric(j)) {
+			return len(groups) > 1
+		}
+		return len(groups) > 1 && len(groups) <= min(30, (known+1)/2) && 2*known > len(rows)
+	}
+}
+
+// spreadRows picks up to m of n rows, evenly but in step with no short period.
+func spreadRows(n, m int) []int {
+	rows := make([]int, min(n, m))
+	for i := range rows {
+		if rows[i] = i; n > m {
+			_, u := math.Modf(float64(i) * math.Phi)
+			rows[i] = int(u * float64(n))
+		}
+	}
+	return rows
+}

@@ -1,0 +1,257 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+)
+
+// Table is a file's cells, before its columns have roles. It is not changed
+// after reading, so a preview can make many data sets of it.
+type Table struct {
+	Names []string // of the columns, all different; those of a label file come last
+
+	path       string
+	grid       *grid.Grid
+	columns    []int    // of the grid, for each of the first Names
+	attached   []Column // from the label file, or the names of a folder's pictures
+	transposed bool
+}
+
+// ReadTable reads the cells of a file. Of the options it uses Header, Sheet,
+// Transpose, Distances, LabelFile and, for a folder, Image.
+func ReadTable(ctx context.Context, path string, o ReadOptions) (*Table, error) {
+	if o.Image.X < 0 || o.Image.Y < 0 || (o.Image.X == 0) != (o.Image.Y == 0) {
+		return nil, fmt.Errorf("an image cannot be %d × %d: give a positive width and height", o.Image.X, o.Image.Y)
+	}
+	options := grid.Options{Header: o.Header, Transpose: o.Transpose, Sheet: o.Sheet, Image: o.Image, Square: o.Distances}
+	t, err := readTable(ctx, path, options)
+	if err != nil || o.LabelFile == "" {
+		return t, err
+	}
+	return t, t.attachLabels(ctx, o.LabelFile)
+}
+
+func readTable(ctx context.Context, file string, o grid.Options) (*Table, error) {
+	g, err := grid.Read(ctx, file, o)
+	if err != nil {
+		return nil, readFailure(file, err)
+	}
+	t := &Table{path: file, grid: g, transposed: o.Transpose}
+	for j := range g.Columns {
+		name := ""
+		if g.Names != nil {
+			name = g.Names[j]
+		}
+		if name == "" && g.Tallies != nil && g.Tallies[j] == (grid.Tally{}) {
+			continue // left by a trailing separator or a margin
+		}
+		t.columns = append(t.columns, j)
+		switch {
+		case g.Names == nil:
+			name = "x" + strconv.Itoa(len(t.columns))
+		case name == "" && len(t.columns) == 1:
+			name = "row"
+		case name == "":
+			name = "column " + strconv.Itoa(len(t.columns))
+		}
+		t.Names = append(t.Names, name)
+	}
+	if g.Names != nil {
+		makeUnique(t.Names)
+	}
+	if g.Files != nil {
+		t.attachFiles(g.Files)
+	}
+	return t, nil
+}
+
+func makeUnique(names []string) {
+	uses := make(map[string]int, len(names))
+	for j, name := range names {
+		for uses[names[j]] > 0 {
+			uses[name]++
+			names[j] = fmt.Sprintf("%s (%d)", name, uses[name])
+		}
+		uses[names[j]] = 1
+	}
+}
+
+func (t *Table) attach(columns ...Column) {
+	for _, c := range columns {
+		t.attached, t.Names = append(t.attached, c), append(t.Names, c.Name)
+	}
+	makeUnique(t.Names)
+}
+
+// attachFiles labels each picture with its path and, if they differ, its subfolder.
+func (t *Table) attachFiles(files []string) {
+	folders := make([]string, len(files))
+	for i, file := range files {
+		folders[i] = strings.TrimSuffix(path.Dir(file), ".")
+	}
+	t.attach(Column{Name: "file", Text: files})
+	if slices.Max(folders) != "" {
+		t.attach(Column{Name: "label", Text: folders})
+	}
+}
+
+// attachLabels adds the columns of a second file. The number of rows tells whether it has a header.
+func (t *Table) attachLabels(ctx context.Context, file string) error {
+	labels, err := readTable(ctx, file, grid.Options{Labels: true, Rows: t.Len()})
+	if err != nil {
+		return err
+	}
+	if labels.Len() != t.Len() {
+		return labels.failure(fmt.Errorf("it has labels for %s, but %s has %d; give one line for each row, in the same order",
+			count(labels.Len(), "row"), displayName(t.path), t.Len()))
+	}
+	all := make([]int, len(labels.Names))
+	for j := range all {
+		all[j] = j
+	}
+	columns, err := labels.labels(ctx, all)
+	if !labels.named() {
+		for j, name := range numbered("label", len(columns)) {
+			columns[j].Name = strings.TrimSuffix(name, "1")
+		}
+	}
+	t.attach(columns...)
+	return err
+}
+
+// Len is the number of rows.
+func (t *Table) Len() int { return t.grid.Rows }
+
+// Row is the cells of a row as text, one for each of Names.
+func (t *Table) Row(row int) []string {
+	cells := pick(t.grid.Row(row), t.columns)
+	if cells == nil {
+		for j := range t.columns {
+			cells = append(cells, string(appendNumber(nil, t.value(row, j))))
+		}
+	}
+	for _, c := range t.attached {
+		cells = append(cells, c.Cell(row))
+	}
+	return cells
+}
+
+func (t *Table) named() bool { return t.grid.Names != nil }
+
+func (t *Table) failure(err error) error { return readFailure(t.path, err) }
+
+// value is NaN unless the cell is a number.
+func (t *Table) value(row, column int) float64 {
+	if column < len(t.columns) {
+		return t.grid.Values[row*t.grid.Columns+t.columns[column]]
+	}
+	if numbers := t.attached[column-len(t.columns)].Numbers; numbers != nil {
+		return numbers[row]
+	}
+	return math.NaN()
+}
+
+// tally counts the kinds of cell in one of the file's own columns. An array's missing values count as numbers.
+func (t *Table) tally(column int) grid.Tally {
+	if t.grid.Tallies == nil {
+		return grid.Tally{Numbers: t.Len()}
+	}
+	return t.grid.Tallies[t.columns[column]]
+}
+
+// cell names a place in the file and quotes what is there.
+func (t *Table) cell(row, column int) string {
+	return fmt.Sprintf("%s, column %s holds %s",
+		t.grid.Place(row, t.columns[column]), grid.Quote(t.Names[column]), grid.Quote(t.Row(row)[column]))
+}
+
+// labels copies columns, given in ascending order.
+func (t *Table) labels(ctx context.Context, columns []int) ([]Column, error) {
+	own, _ := slices.BinarySearch(columns, len(t.columns))
+	text, err := t.grid.Text(ctx, pick(t.columns, columns[:own]))
+	if err != nil {
+		return nil, err
+	}
+	labels := make([]Column, len(columns))
+	for c, j := range columns {
+		if c >= own {
+			labels[c] = t.attached[j-len(t.columns)]
+		} else if labels[c].Text = text[c]; t.tally(j).Texts == 0 && t.tally(j).Numbers > 0 {
+			labels[c].Numbers = make([]float64, t.Len())
+			for i := range t.Len() {
+				labels[c].Numbers[i] = t.value(i, j)
+			}
+		}
+		labels[c].Name = t.Names[j]
+	}
+	return labels, nil
+}
+
+// finder returns a function that looks up a column: by its name, by its name
+// in any letter case, and last, if numbers are allowed, by its number.
+func (t *Table) finder(numbers bool) func(name string) (int, error) {
+	loosely := func(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
+	var exact, loose map[string]int
+	return func(name string) (int, error) {
+		if exact == nil {
+			exact, loose = map[string]int{}, map[string]int{}
+			for j, own := range slices.Backward(t.Names) {
+				exact[own], loose[loosely(own)] = j, j
+			}
+		}
+		if j, ok := exact[name]; ok {
+			return j, nil
+		}
+		if j, ok := loose[loosely(name)]; ok {
+			return j, nil
+		}
+		if n, err := strconv.Atoi(name); numbers && err == nil && n >= 1 && n <= len(t.Names) {
+			return n - 1, nil
+		}
+		return 0, fmt.Errorf("there is no column %s; the columns are %s", grid.Quote(name), list(t.Names, 30))
+	}
+}
+
+func (t *Table) findNamed(names []string) ([]int, error) { return findAll(names, t.finder(false)) }
+
+func findAll(names []string, find func(string) (int, error)) ([]int, error) {
+	columns := make([]int, len(names))
+	for i, name := range names {
+		var err error
+		if columns[i], err = find(name); err != nil {
+			return nil, err
+		}
+	}
+	return columns, nil
+}
+
+// list joins names for a message, and shortens more than most of them.
+func list(names []string, most int) string {
+	shown := slices.Clone(names)
+	if len(names) > most {
+		shown = append(shown[:3], "…", names[len(names)-1])
+	}
+	for i, name := range shown {
+		if quoted := grid.Quote(name); quoted != `"`+name+`"` || strings.Contains(name, ",") {
+			shown[i] = quoted
+		}
+	}
+	return strings.Join(shown, ", ")
+}
+
+// count is "1 row" or "2 rows".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
