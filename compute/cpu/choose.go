@@ -4,7 +4,10 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // cheapest picks the searcher with the least predicted cost. How well a tree
@@ -21,15 +24,31 @@ func cheapest(ctx context.Context, t task, k int) (searcher, error) {
 		pairs /= 2
 	}
 	tilesCost := 2*n*columns + pairs*(columns+4)/120 + queries*float64(k)*(20*math.Log(n/float64(k)+1)+columns/8)
-	buildCost := n * (3*math.Log2(n) + 5*columns)
-	if 6*buildCost < tilesCost {
-		tree, err := newTree(ctx, t)
+	leafCost := 60 + 4*columns
+	if buildCost := n * (4*math.Log2(n) + 12*columns); 3*buildCost > tilesCost {
+		return newTiling(ctx, t)
+	}
+	// A tree of every 16th row opens no more leaves than the whole one, so it can rule that out.
+	for _, trial := range []task{t.thinned(16), t} {
+		tree, err := newTree(ctx, trial)
 		if err != nil {
 			return nil, err
 		}
-		if tree.leavesPerQuery(k)*(40+4*columns)*queries < tilesCost {
+		if tree.leavesPerQuery(min(k, trial.Len()))*leafCost*queries > tilesCost {
+			break
+		}
+		if trial == t {
 			return tree, nil
 		}
 	}
 	return newTiling(ctx, t)
+}
+
+// thinned returns the task for a view of every step-th point.
+func (t task) thinned(step int) task {
+	raw := t.X.RawMatrix()
+	raw.Rows, raw.Stride = parallel.Chunks(raw.Rows, step), raw.Stride*step
+	t.X, t.own = new(mat.Dense), false
+	t.X.SetRawMatrix(raw)
+	return t
 }

@@ -15,7 +15,7 @@ import (
 
 // Pairwise returns the matrix of e for all pairs of p's rows.
 func (Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entry) (backend.Matrix, error) {
-	m, err := newTriangle(p.Len())
+	m, err := newTriangle(ctx, p.Len())
 	if err != nil {
 		return nil, err
 	}
@@ -25,10 +25,9 @@ func (Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entry) 
 	}
 	m.unit = source.unit
 	stage := progress.Start(ctx, "pairwise distances", len(m.tiles))
-	const grain = 512 // tiles, which fill a huge page: two cores seldom wait for the same one
-	err = parallel.ForWith(ctx, len(m.tiles), min(grain, 1+len(m.tiles)/16), newWorkspace, func(w *workspace, lo, hi int) {
+	err = parallel.ForWith(ctx, len(m.tiles), 64, newWorkspace, func(w *workspace, lo, hi int) {
 		i, j := tilePosition(lo)
-		for at := lo; at < hi && ctx.Err() == nil; at++ {
+		for at := lo; at < hi; at++ {
 			source.fill(w, i, j)
 			m.put(i, j, &w.tile)
 			if j++; j > i {

@@ -23,7 +23,7 @@ import (
 // improve in nearly the same order. Batches go in waves. By symmetry, the paths
 // to the sources of earlier waves are known, so each wave sweeps less of the graph.
 func (Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Matrix, error) {
-	m, err := newTriangle(graph.RawMatrix().I)
+	m, err := newTriangle(ctx, graph.RawMatrix().I)
 	if err != nil {
 		return nil, err
 	}

@@ -2,12 +2,12 @@ package cpu
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
@@ -34,8 +34,6 @@ type node struct {
 }
 
 type interval struct{ low, high float64 }
-
-func (i *interval) include(v float64) { i.low, i.high = min(i.low, v), max(i.high, v) }
 
 func newTree(ctx context.Context, t task) (*tree, error) {
 	n := t.Len()
@@ -80,29 +78,41 @@ func (t *tree) build(ctx context.Context, lo, hi int) *node {
 // chooseSplit cuts a sample's widest column at its mean. It looks at all rows
 // only if the sample's are equal, and reports false if those are too.
 func (t *tree) chooseSplit(nd *node) bool {
-	const sampleSize = 16
-	x, rows := t.X.RawMatrix(), t.rows[nd.lo:nd.hi]
+	const sampleSize = 12
+	rows := t.rows[nd.lo:nd.hi]
 	for _, step := range [...]int{len(rows) / sampleSize, 1} {
+		t.enclose(nd.box, rows, step)
 		widest := 0.0
-		for j := range x.Cols {
-			span, sum, count := interval{math.Inf(1), math.Inf(-1)}, 0.0, 0.0
-			for i := 0; i < len(rows); i += step {
-				v := x.Data[int(rows[i])*x.Stride+j]
-				span.include(v)
-				sum, count = sum+v, count+1
-			}
+		for j, span := range nd.box {
 			if span.high-span.low > widest {
-				widest, nd.axis, nd.split = span.high-span.low, j, span.low
-				if mean := sum / count; mean > span.low && mean < span.high {
-					nd.split = mean
-				}
+				widest, nd.axis = span.high-span.low, j
 			}
 		}
-		if widest > 0 {
-			return true
+		if widest == 0 {
+			continue
 		}
+		sum, span := 0.0, nd.box[nd.axis]
+		for i := 0; i < len(rows); i += step {
+			sum += t.X.At(int(rows[i]), nd.axis)
+		}
+		if nd.split = sum / float64(parallel.Chunks(len(rows), step)); nd.split < span.low || nd.split >= span.high {
+			nd.split = span.low
+		}
+		return true
 	}
 	return false
+}
+
+// enclose sets box to the bounds of every step-th of some rows.
+func (t *tree) enclose(box []interval, rows []int32, step int) {
+	for j, v := range t.X.RawRowView(int(rows[0])) {
+		box[j] = interval{v, v}
+	}
+	for i := step; i < len(rows); i += step {
+		for j, v := range t.X.RawRowView(int(rows[i]))[:len(box)] {
+			box[j] = interval{min(box[j].low, v), max(box[j].high, v)}
+		}
+	}
 }
 
 // partition moves the first child's rows to the front, and returns where they end.
@@ -126,12 +136,11 @@ func (t *tree) fillLeaf(nd *node) {
 	if len(rows) > simd.Side {
 		slices.Sort(rows)
 	}
+	t.enclose(nd.box, rows, 1)
 	for j := range nd.box {
-		span, column := interval{math.Inf(1), math.Inf(-1)}, t.coordinates[j*t.stride+nd.lo:]
+		column := t.coordinates[j*t.stride+nd.lo:]
 		for i, row := range rows {
 			column[i] = x.Data[int(row)*x.Stride+j]
-			span.include(column[i])
 		}
-		nd.box[j] = span
 	}
 }

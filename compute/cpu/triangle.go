@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"sync/atomic"
+	"weak"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -27,13 +29,25 @@ type triangle struct {
 	blocks sync.Pool // of *[]float32
 }
 
-func newTriangle(n int) (*triangle, error) {
+// released is the store of the last matrix to be released, until it is collected.
+// Taking it over keeps one matrix after another from needing room for two.
+var released atomic.Pointer[weak.Pointer[[]simd.Tile]]
+
+func newTriangle(ctx context.Context, n int) (*triangle, error) {
+	const tileBytes, tilesPerHugePage = side * side * 4, 512
 	count := tilesBefore(parallel.Chunks(n, side))
+	if last := released.Swap(nil); last != nil {
+		if store := last.Value(); store != nil && count <= cap(*store) && cap(*store) <= 2*count {
+			return &triangle{n: n, tiles: (*store)[:count]}, nil
+		}
+	}
 	what := fmt.Sprintf("a matrix of all pairs of %d rows", n)
-	if err := memory.Check(what, int64(count)*side*side*4, "use landmarks instead of the exact method, or fewer rows"); err != nil {
+	if err := memory.Check(what, int64(count)*tileBytes, "use landmarks instead of the exact method, or fewer rows"); err != nil {
 		return nil, err
 	}
-	return &triangle{n: n, tiles: huge.Make[simd.Tile](count)}, nil
+	// Each core faults in pages of its own, rather than all waiting for the same one later.
+	m := &triangle{n: n, tiles: huge.Make[simd.Tile](count)}
+	return m, parallel.For(ctx, count, tilesPerHugePage, func(lo, _ int) { m.tiles[lo][0] = 0 })
 }
 
 func tilesBefore(strip int) int { return strip * (strip + 1) / 2 }
@@ -46,21 +60,24 @@ func tilePosition(at int) (i, j int) {
 
 func (m *triangle) strip(i int) []simd.Tile { return m.tiles[tilesBefore(i):tilesBefore(i+1)] }
 
-// put stores the part of tile (i, j) that lies inside the matrix and below its diagonal.
+// put stores tile (i, j), with zeros for what is outside the matrix or not below its diagonal.
 func (m *triangle) put(i, j int, tile *simd.Tile) {
 	stored, rows := &m.strip(i)[j], min(side, m.n-i*side)
-	if j < i {
-		copy(stored[:], tile[:rows*side])
-		return
-	}
-	for r := range rows {
-		copy(stored[r*side:], tile[r*side:][:r])
+	copy(stored[:], tile[:rows*side])
+	clear(stored[rows*side:])
+	for r := 0; i == j && r < rows; r++ {
+		clear(stored[r*side:][r:side])
 	}
 }
 
 func (m *triangle) Size() int { return m.n }
 
-func (m *triangle) Release() { m.tiles = nil }
+func (m *triangle) Release() {
+	if m.tiles != nil {
+		released.Store(new(weak.Make(new(m.tiles))))
+	}
+	m.tiles = nil
+}
 
 // Apply splits the strips into bands of equal area. Each adds into a block of its
 // own, and the blocks are summed in order, so the number of cores changes nothing.

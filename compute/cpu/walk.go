@@ -32,14 +32,28 @@ func (t *tree) nearest(ctx context.Context, nb *backend.Neighbors) error {
 
 func (w *walk) nearest(queries []int32, nb *backend.Neighbors, slot func(query int) int) {
 	var best nearest.List
+	guess := math.Inf(1)
 	w.take = func(row int, distance float64) bool {
 		joined := best.Offer(row, distance)
-		w.narrow(best.Worst())
+		if worst := best.Worst(); worst < guess {
+			w.narrow(worst)
+		}
 		return joined
 	}
+	// A query is like the one before it, and a good guess at its radius spares most insertions.
+	allowance := 1.05 + 0.8/math.Sqrt(float64(nb.K))
 	for _, i := range queries {
-		best = nearest.NewList(nb, slot(int(i)))
-		w.run(int(i), math.Inf(1))
+		for {
+			best = nearest.NewList(nb, slot(int(i)))
+			w.run(int(i), guess)
+			if best.Worst() <= guess {
+				break
+			}
+			guess = math.Inf(1)
+		}
+		if w.own && nb.K > 2 {
+			guess = allowance * best.Worst()
+		}
 	}
 }
 

@@ -17,57 +17,83 @@ import (
 // Graph joins two rows if either lists the other.
 func Graph(nb *backend.Neighbors) *sparse.CSR {
 	n := nb.Len()
-	oneWay := make([]bool, len(nb.Index))
-	eachRow(n, func(i int) {
-		for slot := i * nb.K; slot < (i+1)*nb.K; slot++ {
-			theirs, _ := nb.Row(int(nb.Index[slot]))
-			oneWay[slot] = !slices.Contains(theirs, int32(i))
-		}
-	})
-
-	unreturned := make([]int32, n)
-	for slot, j := range nb.Index {
-		if oneWay[slot] {
-			unreturned[j]++
-		}
-	}
+	oneWay := unreturned(nb)
 	start := make([]int, n+1)
-	for i, extra := range unreturned {
-		start[i+1] = start[i] + nb.K + int(extra)
+	for _, part := range oneWay {
+		for _, e := range part {
+			start[e.to+1]++
+		}
+	}
+	for i := range n {
+		start[i+1] += start[i] + nb.K
 	}
 
-	// A row holds the unreturned edges that point at it, then its own list.
+	// A row takes the one-way edges that point at it, and then sorts in its own list.
 	columns, lengths := huge.Make[int](start[n]), huge.Make[float64](start[n])
 	next := slices.Clone(start)
-	for i := range n {
-		for slot := i * nb.K; slot < (i+1)*nb.K; slot++ {
-			if j := nb.Index[slot]; oneWay[slot] {
-				columns[next[j]], lengths[next[j]] = i, nb.Distance[slot]
-				next[j]++
-			}
+	for _, part := range oneWay {
+		for _, e := range part {
+			columns[next[e.to]], lengths[next[e.to]] = int(e.from), e.length
+			next[e.to]++
 		}
 	}
-	eachRow(n, func(i int) {
-		index, distance := nb.Row(i)
-		for slot, j := range index {
-			at := next[i] + slot
-			for ; at > start[i] && columns[at-1] > int(j); at-- {
-				columns[at], lengths[at] = columns[at-1], lengths[at-1]
+	eachChunk(n, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row, rowLengths := columns[start[i]:start[i+1]], lengths[start[i]:start[i+1]]
+			index, distance := nb.Row(i)
+			for slot, j := range index {
+				at := len(row) - nb.K + slot
+				for ; at > 0 && row[at-1] > int(j); at-- {
+					row[at], rowLengths[at] = row[at-1], rowLengths[at-1]
+				}
+				row[at], rowLengths[at] = int(j), distance[slot]
 			}
-			columns[at], lengths[at] = int(j), distance[slot]
 		}
 	})
 	return sparse.NewCSR(n, n, start, columns, lengths)
 }
 
-// eachRow runs a loop on all cores that is too short to need cancelling.
-func eachRow(n int, body func(i int)) {
-	err := parallel.For(context.Background(), n, 2048, func(lo, hi int) {
+type arc struct {
+	from, to int32
+	length   float64
+}
+
+// unreturned lists, in order and in parts, the neighbours that do not list their row in turn.
+func unreturned(nb *backend.Neighbors) [][]arc {
+	parts := make([][]arc, parallel.Chunks(nb.Len(), chunkRows))
+	eachChunk(nb.Len(), func(lo, hi int) {
+		part, listed := make([]arc, 0, (hi-lo)*nb.K/4), make([]bool, nb.K)
 		for i := lo; i < hi; i++ {
-			body(i)
+			index, distance := nb.Row(i)
+			for slot, j := range index {
+				listed[slot] = holds(nb.Index[int(j)*nb.K:][:nb.K], int32(i))
+			}
+			for slot, j := range index {
+				if !listed[slot] {
+					part = append(part, arc{int32(i), j, distance[slot]})
+				}
+			}
 		}
+		parts[lo/chunkRows] = part
 	})
-	if err != nil {
+	return parts
+}
+
+// holds is slices.Contains without the early exit, whose mispredictions would
+// keep the processor from fetching several lists at once.
+func holds(list []int32, row int32) bool {
+	var signs int32
+	for _, other := range list {
+		signs |= (other ^ row) - 1
+	}
+	return signs < 0
+}
+
+const chunkRows = 512
+
+// eachChunk runs a loop on all cores that is too short to need cancelling.
+func eachChunk(n int, body func(lo, hi int)) {
+	if err := parallel.For(context.Background(), n, chunkRows, body); err != nil {
 		panic(err) // Without a cancel, the only error is a panic in body.
 	}
 }

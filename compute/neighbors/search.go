@@ -3,6 +3,7 @@ package neighbors
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/compact"
@@ -20,6 +21,7 @@ type search struct {
 	buckets  [1024][]simd.Edge // each entry is a vertex with the length of a path to it
 	beyond   []simd.Edge       // entries past the last bucket
 	shorter  []simd.Edge
+	fetched  int32 // keeps the compiler from dropping reads that only fill the cache
 }
 
 var unreached = float32(math.Inf(1))
@@ -89,26 +91,40 @@ func (s *search) file(entries []simd.Edge, origin float32) {
 // relax follows the edges of each entry that is still the shortest known, and
 // returns the entries that this improves.
 func (s *search) relax(entries []simd.Edge) []simd.Edge {
-	found := s.shorter[:0]
+	const edgesPerLine = 8
+	// A loop of independent reads fetches all the edges from memory at once.
+	var fetched int32
 	for _, entry := range entries {
-		if s.distance[entry.To] == entry.Length {
-			edges := s.graph.From(entry.To)
-			found = slices.Grow(found, len(edges))
-			found = found[:len(found)+follow(found[len(found):cap(found)], s.distance, edges, entry.Length)]
+		edges := s.graph.From(entry.To)
+		fetched += edges[0].To + edges[min(edgesPerLine, len(edges)-1)].To + edges[len(edges)-1].To
+	}
+	s.fetched = fetched
+
+	found, distance := s.shorter[:0], s.distance
+	for _, entry := range entries {
+		if distance[entry.To] != entry.Length {
+			continue
+		}
+		for edges := s.graph.From(entry.To); len(edges) > 0; edges = edges[min(64, len(edges)):] {
+			for better := shortcuts(distance, edges[:min(64, len(edges))], entry.Length); better != 0; better &= better - 1 {
+				e := edges[bits.TrailingZeros64(better)]
+				e.Length += entry.Length
+				distance[e.To], found = e.Length, append(found, e)
+			}
 		}
 	}
 	s.shorter = found
 	return found
 }
 
-// follow has no branch that depends on a length, since none could be predicted.
-// Lengths are not negative, so their bits compare as they do.
-func follow(found []simd.Edge, distance []float32, edges []simd.Edge, sofar float32) (count int) {
-	for _, e := range edges {
-		through, known := math.Float32bits(sofar+e.Length), math.Float32bits(distance[e.To])
-		found[count] = simd.Edge{To: e.To, Length: sofar + e.Length}
-		count += int((through - known) >> 31)
-		distance[e.To] = math.Float32frombits(known + (through-known)&uint32(int32(through-known)>>31))
+// shortcuts has a bit for each edge that shortens the path to its end. It has no
+// branch to mispredict: lengths are not negative, so their bits compare as they do.
+//
+//go:noinline
+func shortcuts(distance []float32, edges []simd.Edge, sofar float32) (better uint64) {
+	for i := len(edges) - 1; i >= 0; i-- {
+		e := edges[i]
+		better = 2*better + uint64((math.Float32bits(sofar+e.Length)-math.Float32bits(distance[e.To]))>>31)
 	}
-	return count
+	return better
 }
