@@ -90,7 +90,7 @@ func (p *program) root() *cobra.Command {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.PersistentFlags().BoolVarP(&p.console.quiet, "quiet", "q", false, "print only findings and errors on standard error")
-	root.AddCommand(p.generateCommand(), p.embedCommand(), p.scoreCommand(), p.screenshotCommand(), p.doctorCommand())
+	root.AddCommand(p.generateCommand(), p.embedCommand(), p.scoreCommand(), p.screenshotCommand(), p.studyCommand(), p.doctorCommand())
 	root.Flags().SortFlags = false
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false

@@ -22,9 +22,8 @@ type input struct {
 	path string
 	read dataset.ReadOptions
 
-	standardize bool
-	flags       *pflag.FlagSet // all of the command's
-	fileFlags   *pflag.FlagSet // those that only a file takes
+	flags     *pflag.FlagSet // all of the command's
+	fileFlags *pflag.FlagSet // those that only a file takes
 }
 
 // builtInInput adds the flags that choose a built-in data set.
@@ -51,14 +50,32 @@ func anyInput(cmd *cobra.Command) *input {
 	f.StringSliceVar(&in.read.Ignore, "ignore", nil, "do not use the columns `A,B` as features")
 	f.StringVar(&in.read.Label, "label", "", "take each row's class from `COLUMN`")
 	f.StringVar(&in.read.Target, "target", "", "take the regression target from `COLUMN`")
-	f.StringVar(&in.read.LabelFile, "label-file", "", "read more labels from `FILE`, one line for each row")
-	f.BoolVar(&in.standardize, "standardize", false, "scale features to unit variance, or never with =false (default: if their units differ wildly)")
+	f.StringVar(&in.read.LabelFile, "labels", "", "read more labels from `FILE`, one line for each row")
+	optionalFlag(f, &in.read.Standardize, "standardize", "scale features to unit variance, or not with =false (default: if their units differ wildly)")
+	optionalFlag(f, &in.read.Header, "header", "the first row holds names, or not with =false (default: by its content)")
+	f.StringVar(&in.read.Sheet, "sheet", "", "read the sheet `NAME` of a workbook")
 	f.BoolVar(&in.read.Distances, "distances", false, "the file is a square matrix of distances")
 	f.BoolVar(&in.read.Transpose, "transpose", false, "the file has samples in its columns")
 	f.IntVar(&in.read.Sample, "sample", 0, "keep `N` rows of the file, drawn with --seed")
 	f.Var((*size)(&in.read.Image), "image", "each row is a grey image of this size")
 	in.flags.AddFlagSet(f)
 	return in
+}
+
+// optionalFlag adds a switch that stays nil unless it is given.
+func optionalFlag(f *pflag.FlagSet, to **bool, name, help string) {
+	f.VarPF(optional{to}, name, "", help).NoOptDefVal = "true"
+}
+
+type optional struct{ to **bool }
+
+func (optional) Type() string     { return "bool" }
+func (o optional) String() string { return strconv.FormatBool(*o.to != nil && **o.to) }
+
+func (o optional) Set(text string) error {
+	on, err := strconv.ParseBool(text)
+	*o.to = &on
+	return err
 }
 
 // resolve checks the flags against the command's arguments and fills in defaults.
@@ -86,9 +103,6 @@ func (in *input) resolveFile(path string) error {
 		return errors.New("--sample must be at least 1")
 	}
 	in.path, in.read.Seed, in.spec = path, in.spec.Seed, dataset.Spec{}
-	if in.flags.Changed("standardize") {
-		in.read.Standardize = &in.standardize
-	}
 	return nil
 }
 

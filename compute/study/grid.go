@@ -57,18 +57,22 @@ func Split(curve string) (method compute.Method, repaired bool) {
 	return compute.Method(base), repaired
 }
 
+// Index is the place of a curve's method in compute.Methods, or -1 for the Floor.
+func Index(curve string) int {
+	method, _ := Split(curve)
+	return slices.IndexFunc(compute.Methods(), func(m compute.MethodInfo) bool { return m.Method == method })
+}
+
 // Title is the name of a curve for readers.
 func Title(curve string) string {
-	method, repaired := Split(curve)
-	for _, m := range compute.Methods() {
-		if m.Method == method {
-			if repaired {
-				return m.Title + ", repaired"
-			}
-			return m.Title
-		}
+	if curve == Floor {
+		return "Unrolled sheet"
 	}
-	return "Unrolled sheet"
+	title := compute.Methods()[Index(curve)].Title
+	if _, repaired := Split(curve); repaired {
+		title += ", repaired"
+	}
+	return title
 }
 
 // Candidate is one point of a method's grid. Parameters that the method does not have are zero.

@@ -32,7 +32,7 @@ const minRows = maxK + 1
 
 // Paper returns the protocol of the paper, with PCA and Kernel PCA beside its four methods.
 func Paper() Protocol {
-	return Protocol{Methods: []string{pca, kernelPCA, isomap, lle, laplacian, diffusion}, Trials: 10, N: 3500, Seed: 1}
+	return Protocol{Methods: append(fourMethods(), kernelPCA, pca), Trials: 10, N: 3500, Seed: 1}
 }
 
 // Equal reports whether two protocols give the same results.
@@ -65,6 +65,9 @@ func (e Experiment) Info() dataset.Info {
 	info, _ := dataset.Lookup(e.Variant)
 	return info
 }
+
+// Logarithmic reports whether the levels are factors, best spaced by their logarithms.
+func (e Experiment) Logarithmic() bool { return e.Variant == scaling }
 
 // Sample names one data set of a study.
 type Sample struct {
@@ -153,6 +156,14 @@ func (s *Study) checkSamples() error {
 		}
 	}
 	return nil
+}
+
+// IsFull reports whether the plan covers all that the paper did.
+func (s *Study) IsFull() bool {
+	paper := Paper()
+	lacksMethod := slices.ContainsFunc(append(fourMethods(), pca), func(m string) bool { return !slices.Contains(s.Methods, m) })
+	sameLevels := func(a, b Experiment) bool { return slices.Equal(a.Levels, b.Levels) }
+	return !lacksMethod && s.Trials >= paper.Trials && s.N == paper.N && slices.EqualFunc(s.Experiments, Experiments(), sameLevels)
 }
 
 // Samples lists all samples of an experiment: level by level, the tuning sample first.

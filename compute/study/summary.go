@@ -24,6 +24,9 @@ func (m Measure) String() string { return [...]string{"q_clas", "q_reg"}[m] }
 // Title is the measure's name for readers.
 func (m Measure) Title() string { return [...]string{"Q_clas", "Q_reg"}[m] }
 
+// Task names what the measure asks of an embedding.
+func (m Measure) Task() string { return [...]string{"Classification", "Regression"}[m] }
+
 // Best returns the fit of a curve with the lowest score, and false if it has
 // none. A failed fit wins only if all failed. Of scores that differ by rounding
 // alone, as Q_reg does with t, the first wins.
@@ -118,4 +121,47 @@ func (s *Study) Tally(e Experiment, curve string) (tuning, trials map[Status]int
 		}
 	}
 	return tuning, trials
+}
+
+// TrialStatuses counts the fits of all methods in all trials by their status.
+func (s *Study) TrialStatuses() map[Status]int {
+	counts := map[Status]int{}
+	for _, e := range s.Experiments {
+		for _, method := range s.Methods {
+			_, trials := s.Tally(e, method)
+			for status, count := range trials {
+				counts[status] += count
+			}
+		}
+	}
+	return counts
+}
+
+// wild is half the range of the roll's angle. A larger Q_reg is worse than any
+// guess of the middle, and comes from a few rows that lie far from the rest.
+const wild = 1.5 * math.Pi
+
+// Ceiling is the top of an axis that shows all scores but the wild ones.
+func Ceiling(scores []float64) float64 {
+	top := 0.0
+	for _, score := range scores {
+		if score <= wild {
+			top = max(top, score)
+		}
+	}
+	if top == 0 {
+		return 1
+	}
+	return 1.06 * top
+}
+
+// Ceiling is the top of an axis that shows an experiment's means and error bars, but for the wild ones.
+func (s *Study) Ceiling(e Experiment, m Measure) float64 {
+	var scores []float64
+	for _, curve := range s.Curves() {
+		for _, p := range s.Curve(e, curve, m) {
+			scores = append(scores, p.Mean, p.Mean+p.StdErr)
+		}
+	}
+	return Ceiling(scores)
 }

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/study"
+	"github.com/unroll-app/unroll/render/camera"
+	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/figure"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// comparison is the figure of one experiment, as in the paper's Figs. 3–7.
+func comparison(s *study.Study, e study.Experiment) figure.Comparison {
+	f := figure.Comparison{
+		Title: e.Info().Title, XLabel: e.Info().LevelName, Levels: e.Levels, Logarithmic: e.Logarithmic(),
+		Note: fmt.Sprintf("Mean and standard error of %d trials; lower is better. Hollow: some fits failed or were degenerate. Arrow: off the scale.", s.Trials),
+	}
+	for _, curve := range s.Curves() {
+		_, repaired := study.Split(curve)
+		index := study.Index(curve)
+		series := figure.Series{Name: study.Title(curve), Color: colormap.Category(index), Marker: index, Dashed: repaired}
+		if curve == study.Floor {
+			series.Color, series.Dashed = figure.Ink, true
+		}
+		f.Series = append(f.Series, series)
+	}
+	for _, m := range study.Measures() {
+		chart := figure.Chart{Title: m.Task(), YLabel: m.Title(), Ceiling: s.Ceiling(e, m)}
+		for _, curve := range s.Curves() {
+			var values []figure.Value
+			for _, p := range s.Curve(e, curve, m) {
+				values = append(values, figure.Value{X: p.Level, Y: p.Mean, Error: p.StdErr, Hollow: p.Troubled() > 0})
+			}
+			chart.Values = append(chart.Values, values)
+		}
+		f.Charts = append(f.Charts, chart)
+	}
+	return f
+}
+
+// oblique looks at a roll from above and from one side.
+var oblique = camera.Camera{Angles: camera.Angles{Yaw: math.Pi / 7, Pitch: math.Pi / 16}}
+
+// dataSheet shows some of the data sets, as in the paper's Fig. 1.
+func dataSheet(p study.Protocol) (figure.Sheet, error) {
+	var sheet figure.Sheet
+	for _, panel := range []struct {
+		title, caption string
+		sample         study.Sample
+		columns        []int
+	}{
+		{"(a) Noise", "σ² = 0.5, seen along the roll's axis", study.Sample{Variant: "noise", Level: 0.5}, []int{0, 2}},
+		{"(b) Noise", "σ² = 1, seen along the roll's axis", study.Sample{Variant: "noise", Level: 1}, []int{0, 2}},
+		{"(c) Hole", "h = 0.5", study.Sample{Variant: "hole", Level: 0.5}, []int{0, 1, 2}},
+		{"(d) Intrinsic dimension", "d = 1", study.Sample{Variant: "dimension", Level: 1}, []int{0, 1}},
+	} {
+		d, err := dataset.Generate(p.Spec(panel.sample))
+		if err != nil {
+			return sheet, err
+		}
+		view := scene.View{Cloud: scene.NewCloud(d.X, panel.columns...), Colors: colormap.Between("θ", d.Target, colormap.Viridis, 1.5*math.Pi, 4.5*math.Pi), Camera: oblique}
+		sheet.Panels = append(sheet.Panels, figure.Panel{Title: panel.title, Caption: panel.caption, Scene: scene.Scene{View: view}})
+	}
+	return sheet, nil
+}
+
+// targetSheet shows the classes and the regression target, as in the paper's Fig. 2.
+func targetSheet(p study.Protocol) (figure.Sheet, error) {
+	var sheet figure.Sheet
+	d, err := dataset.Generate(p.Spec(study.Sample{Variant: "noise"}))
+	if err != nil {
+		return sheet, err
+	}
+	colors := []*colormap.Coloring{study.QClas: colormap.Categorical("class", d.Class, d.ClassNames), study.QReg: colormap.Continuous("θ", d.Target)}
+	for _, m := range study.Measures() {
+		roll := scene.View{Cloud: scene.NewCloud(d.X, 0, 1, 2), Colors: colors[m], Camera: oblique}
+		flat := scene.View{Cloud: scene.NewCloud(d.Sheet, 0, 1), Colors: colors[m]}
+		sheet.Panels = append(sheet.Panels,
+			figure.Panel{Title: m.Task(), Caption: "on the roll", Scene: scene.Scene{View: roll}},
+			figure.Panel{Title: m.Task(), Caption: "on the unrolled sheet", Scene: scene.Scene{View: flat}})
+	}
+	return sheet, nil
+}

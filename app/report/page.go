@@ -1,0 +1,134 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/study"
+	"github.com/unroll-app/unroll/render/figure"
+)
+
+//go:embed page.html
+var pageTemplate string
+
+// page is what the template shows.
+type page struct {
+	*study.Study
+	Full          bool // the paper's whole protocol was run
+	Command       string
+	Data, Targets template.URL
+	Findings      []study.Verdict
+	Outcomes      map[study.Outcome]int
+	Sections      []section
+}
+
+type section struct {
+	study.Experiment
+	Number   int // of the figure, here and in the paper
+	Figure   template.URL
+	Troubles []trouble
+}
+
+// trouble counts the fits of one method that were not sound.
+type trouble struct {
+	Method         string
+	Tuning, Trials counts
+}
+
+type counts struct {
+	All      int
+	ByStatus []int // in the order of study.Troubles
+}
+
+func writePage(w io.Writer, s *study.Study) error {
+	p, err := newPage(s)
+	if err != nil {
+		return err
+	}
+	t, err := template.New(Page).Funcs(template.FuncMap{
+		"title":    study.Title,
+		"measures": study.Measures,
+		"troubles": study.Troubles,
+		"estimate": estimate,
+		"about": func(variant string) []study.Verdict {
+			return slices.DeleteFunc(slices.Clone(p.Findings), func(v study.Verdict) bool { return v.Variant != variant })
+		},
+	}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, p)
+}
+
+func newPage(s *study.Study) (*page, error) {
+	p := &page{Study: s, Full: s.IsFull(), Findings: s.Verdicts(), Outcomes: map[study.Outcome]int{}}
+	p.Command = fmt.Sprintf("--methods %s --trials %d --n %d --seed %d", spell(s.Methods), s.Trials, s.N, s.Seed)
+	for _, v := range p.Findings {
+		p.Outcomes[v.Outcome]++
+	}
+	var err error
+	if p.Data, err = sheetURL(dataSheet(s.Protocol)); err != nil {
+		return nil, err
+	}
+	if p.Targets, err = sheetURL(targetSheet(s.Protocol)); err != nil {
+		return nil, err
+	}
+	for _, e := range s.Experiments {
+		const firstFigure = 3
+		place := slices.IndexFunc(study.Experiments(), func(usual study.Experiment) bool { return usual.Variant == e.Variant })
+		url, err := dataURL("image/svg+xml", figure.SVG, comparison(s, e).Write)
+		if err != nil {
+			return nil, err
+		}
+		p.Sections = append(p.Sections, section{e, firstFigure + place, url, troubles(s, e)})
+	}
+	return p, nil
+}
+
+func troubles(s *study.Study, e study.Experiment) (all []trouble) {
+	count := func(tally map[study.Status]int) counts {
+		c := counts{All: tally[study.OK]}
+		for _, status := range study.Troubles() {
+			c.All, c.ByStatus = c.All+tally[status], append(c.ByStatus, tally[status])
+		}
+		return c
+	}
+	for _, method := range s.Methods {
+		tuning, trials := s.Tally(e, method)
+		t := trouble{method, count(tuning), count(trials)}
+		if t.Tuning.All+t.Trials.All > tuning[study.OK]+trials[study.OK] {
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+func sheetURL(sheet figure.Sheet, err error) (template.URL, error) {
+	if err != nil {
+		return "", err
+	}
+	return dataURL("image/png", figure.PNG, sheet.Write)
+}
+
+func dataURL(mediaType string, format figure.Format, write func(io.Writer, figure.Format) error) (template.URL, error) {
+	var picture bytes.Buffer
+	err := write(&picture, format)
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(picture.Bytes())), err
+}
+
+func estimate(p study.Point) string {
+	format := "%.3f"
+	if p.Mean >= 100 {
+		format = "%.2g"
+	}
+	if math.IsNaN(p.StdErr) {
+		return fmt.Sprintf(format, p.Mean)
+	}
+	return fmt.Sprintf(format+" ± "+format, p.Mean, p.StdErr)
+}

@@ -1,0 +1,106 @@
+package figure
+
+import (
+	"image/color"
+	"io"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Comparison is a row of charts that show the same series against the same levels.
+type Comparison struct {
+	Title, Note string // above the charts, and below their legend
+	XLabel      string
+	Levels      []float64 // ascending
+	Logarithmic bool
+	Series      []Series
+	Charts      []Chart
+}
+
+// Series is how one curve looks in all charts.
+type Series struct {
+	Name   string
+	Color  color.NRGBA
+	Marker int // any number picks a shape; a negative one draws a line alone
+	Dashed bool
+}
+
+// Chart is one panel of a comparison.
+type Chart struct {
+	Title, YLabel string
+	// Ceiling is the top of the axis. A value beyond it is drawn as an arrow with its number.
+	Ceiling float64
+	// Values has a list for each series.
+	Values [][]Value
+}
+
+// Value is a mean with its error bar.
+type Value struct {
+	X, Y, Error float64
+	Hollow      bool
+}
+
+// The layout, in points: the width of a journal's two columns.
+const (
+	comparisonWidth, chartHeight = 520, 205
+	legendLine, legendColumns    = 13, 4
+)
+
+// Write writes the charts above one legend.
+func (f Comparison) Write(w io.Writer, format Format) error {
+	legendHeight := vg.Length((len(f.Series)+legendColumns-1)/legendColumns)*legendLine + gutter/2
+	height := 2*margin + titleBand + chartHeight + legendHeight + legendLine
+	return Write(w, format, comparisonWidth, height, func(page draw.Canvas) {
+		page = draw.Crop(page, margin, -margin, margin, -margin)
+		label(page, vg.Point{X: page.Min.X, Y: page.Max.Y - 6}, page.Size().X, 12, Ink, f.Title)
+		page.Max.Y -= titleBand
+		note := cutBottom(&page, legendLine)
+		label(note, vg.Point{X: note.Min.X, Y: note.Min.Y + 3}, note.Size().X, 7, Muted, f.Note)
+		f.paintLegend(cutBottom(&page, legendHeight))
+
+		tiles := draw.Tiles{Cols: len(f.Charts), Rows: 1, PadX: gutter}
+		for i, chart := range f.Charts {
+			f.plot(chart).Draw(tiles.At(page, i, 0))
+		}
+	})
+}
+
+func (f Comparison) paintLegend(c draw.Canvas) {
+	const sample = 22
+	width := c.Size().X / legendColumns
+	for i, s := range f.Series {
+		at := vg.Point{X: c.Min.X + vg.Length(i%legendColumns)*width, Y: c.Max.Y - gutter - vg.Length(i/legendColumns)*legendLine}
+		c.StrokeLine2(s.line(), at.X, at.Y, at.X+sample, at.Y)
+		s.mark(c, at.Add(vg.Point{X: sample / 2}), false)
+		label(c, at.Add(vg.Point{X: sample + 4}), width-sample-6, 8, Ink, s.Name)
+	}
+}
+
+func (f Comparison) plot(chart Chart) *plot.Plot {
+	p := plot.New()
+	p.Title.Text, p.Title.TextStyle.Font, p.Title.TextStyle.Color, p.Title.Padding = chart.Title, Text(9).Font, Ink, 6
+	p.X.Label.Text, p.Y.Label.Text = f.XLabel, chart.YLabel
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = Text(9).Font, Ink, 3
+		axis.Tick.Label.Font, axis.Tick.Label.Color = Text(7.5).Font, Ink
+		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Padding = Muted, Muted, 3, 0
+	}
+
+	var ticks plot.ConstantTicks
+	for _, level := range f.Levels {
+		ticks = append(ticks, plot.Tick{Value: level, Label: strconv.FormatFloat(level, 'f', -1, 64)})
+	}
+	p.X.Tick.Marker = ticks
+	p.X.Min, p.X.Max = f.span()
+	if f.Logarithmic {
+		p.X.Scale = plot.LogScale{}
+	}
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0, chart.Ceiling, plot.TickerFunc(roundTicks)
+
+	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: Rule, Width: 0.4}}, curves{f.Series, chart})
+	return p
+}
