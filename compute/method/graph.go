@@ -66,30 +66,13 @@ func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params P
 	if err != nil {
 		return nil, err
 	}
-	removed, err := p.ShortCircuits(ctx, b, params, g)
+	removed, err := neighbors.ShortCircuits(ctx, p.Points, g.Lengths, g.Lengths.NNZ())
 	if err != nil {
 		return nil, err
 	}
 	repaired := g.withEdges(neighbors.Without(g.Lengths, removed), sequence(p.Len()))
 	repaired.Removed = removed
 	return repaired, nil
-}
-
-// ShortCircuits returns the edges of g, which params made, that jump between folds.
-func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params Params, g *Graph) ([][2]int, error) {
-	nb, err := p.Neighbors(ctx, b, params.listLength(g))
-	if err != nil {
-		return nil, err
-	}
-	return neighbors.ShortCircuits(ctx, p.Points, nb, g.Lengths)
-}
-
-// listLength is k, or for an ε-ball graph the mean number of neighbours.
-func (p Params) listLength(g *Graph) int {
-	if p.Radius > 0 {
-		return max(1, g.Lengths.NNZ()/len(g.Lists))
-	}
-	return p.K
 }
 
 // subset returns the graph among the given rows, which ascend.
