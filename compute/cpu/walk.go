@@ -23,14 +23,34 @@ type walk struct {
 	// take receives each row that may be wanted, and reports whether it was.
 	take   func(row int, distance float64) bool
 	leaves int
+	passed []branch
+	lists  *backend.Neighbors
 	sums   [simd.Side]float64
 }
 
-func (t *tree) nearest(ctx context.Context, nb *backend.Neighbors) error {
-	return t.eachQuery(ctx, func(w *walk, queries []int32) { w.nearest(queries, nb, func(i int) int { return i }) })
+// branch is a node that is still to be visited, with a lower bound on its sums.
+type branch struct {
+	*node
+	least float64
 }
 
-func (w *walk) nearest(queries []int32, nb *backend.Neighbors, slot func(query int) int) {
+func (t *tree) nearest(ctx context.Context, nb *backend.Neighbors) error {
+	return t.eachQuery(ctx, func(w *walk, lo, hi int) {
+		// The lists are made side by side, since their places in nb are not in the cache.
+		lists := w.nearest(lo, hi, 1, nb.K)
+		for i := lo; i < hi; i++ {
+			index, distance := lists.Row(i - lo)
+			copy(nb.Index[t.queryAt(i)*nb.K:], index)
+			copy(nb.Distance[t.queryAt(i)*nb.K:], distance)
+		}
+	})
+}
+
+// nearest returns the lists of every step-th query from lo to hi. They last until the next call.
+func (w *walk) nearest(lo, hi, step, k int) *backend.Neighbors {
+	if w.lists == nil {
+		w.lists = backend.NewNeighbors(queryGrain, k)
+	}
 	var best nearest.List
 	guess := math.Inf(1)
 	w.take = func(row int, distance float64) bool {
@@ -41,24 +61,25 @@ func (w *walk) nearest(queries []int32, nb *backend.Neighbors, slot func(query i
 		return joined
 	}
 	// A query is like the one before it, and a good guess at its radius spares most insertions.
-	allowance := 1.05 + 0.8/math.Sqrt(float64(nb.K))
-	for _, i := range queries {
+	allowance := 1.05 + 0.8/math.Sqrt(float64(k))
+	for i := lo; i < hi; i += step {
 		for {
-			best = nearest.NewList(nb, slot(int(i)))
-			w.run(int(i), guess)
+			best = nearest.NewList(w.lists, (i-lo)/step)
+			w.run(i, guess)
 			if best.Worst() <= guess {
 				break
 			}
 			guess = math.Inf(1)
 		}
-		if w.own && nb.K > 2 {
+		if w.own && k > 2 && len(w.query) <= 3 {
 			guess = allowance * best.Worst()
 		}
 	}
+	return w.lists
 }
 
 func (t *tree) within(ctx context.Context, radius []float64, lists [][]nearest.Hit) error {
-	return t.eachQuery(ctx, func(w *walk, queries []int32) {
+	return t.eachQuery(ctx, func(w *walk, lo, hi int) {
 		var hits []nearest.Hit
 		w.take = func(row int, distance float64) bool {
 			inside := distance <= radius[w.self]
@@ -67,45 +88,55 @@ func (t *tree) within(ctx context.Context, radius []float64, lists [][]nearest.H
 			}
 			return inside
 		}
-		for _, i := range queries {
+		for i := lo; i < hi; i++ {
 			hits = hits[:0]
-			w.run(int(i), radius[i])
-			lists[i] = slices.Clone(hits)
+			w.run(i, radius[t.queryAt(i)])
+			lists[w.self] = slices.Clone(hits)
 		}
 	})
 }
 
 // leavesPerQuery measures how many leaves a search for k rows opens.
 func (t *tree) leavesPerQuery(k int) float64 {
-	sample := make([]int32, min(t.queryCount(), 24))
-	for i := range sample {
-		sample[i] = int32(i * t.queryCount() / len(sample))
-	}
-	w := walk{tree: t}
-	w.nearest(sample, backend.NewNeighbors(1, k), func(int) int { return 0 })
-	return float64(w.leaves) / float64(len(sample))
+	const trials = 24
+	w, step := t.newWalk(), parallel.Chunks(t.queryCount(), trials)
+	w.nearest(0, t.queryCount(), step, k)
+	return float64(w.leaves) / float64(parallel.Chunks(t.queryCount(), step))
 }
 
-// eachQuery hands out the tree's own rows leaf by leaf, so that each finds its neighbours in the cache.
-func (t *tree) eachQuery(ctx context.Context, body func(w *walk, queries []int32)) error {
-	order := t.rows
-	if !t.own {
-		order = make([]int32, t.queryCount())
-		for i := range order {
-			order[i] = int32(i)
-		}
-	}
-	stage := progress.Start(ctx, searchStage, len(order))
-	return parallel.ForWith(ctx, len(order), 128, func() *walk { return &walk{tree: t} }, func(w *walk, lo, hi int) {
-		body(w, order[lo:hi])
+const queryGrain = 128
+
+func (t *tree) eachQuery(ctx context.Context, body func(w *walk, lo, hi int)) error {
+	stage := progress.Start(ctx, searchStage, t.queryCount())
+	return parallel.ForWith(ctx, t.queryCount(), queryGrain, t.newWalk, func(w *walk, lo, hi int) {
+		body(w, lo, hi)
 		stage.Add(hi - lo)
 	})
 }
 
-func (w *walk) run(query int, radius float64) {
-	w.query, w.self = w.queries.RawRowView(query), -1
+// queryAt is the query whose turn is i. The tree's own rows go leaf by leaf, so
+// that each finds its neighbours in the cache.
+func (t *tree) queryAt(i int) int {
+	if t.own {
+		return int(t.rows[i])
+	}
+	return i
+}
+
+func (t *tree) newWalk() *walk {
+	const apart = 16 // spare room, so that no two cores write to one cache line
+	return &walk{tree: t, query: make([]float64, t.Columns(), t.Columns()+apart), self: -1}
+}
+
+// run offers the rows within a radius to the query whose turn is i.
+func (w *walk) run(i int, radius float64) {
 	if w.own {
-		w.self = query
+		w.self = w.queryAt(i)
+		for j := range w.query {
+			w.query[j] = w.coordinates[j*w.stride+i]
+		}
+	} else {
+		w.query = w.queries.RawRowView(i)
 	}
 	w.narrow(radius)
 	w.visit(w.root)
@@ -114,18 +145,26 @@ func (w *walk) run(query int, radius float64) {
 // narrow sets the limit, with room for sums that were rounded in another order.
 func (w *walk) narrow(radius float64) { w.limit = w.Metric.ToSum(radius)*(1+1e-9) + 1e-300 }
 
+// visit goes down to the nearest leaf, and then back up through the other children.
 func (w *walk) visit(nd *node) {
-	if nd.children[0] == nil {
-		w.scan(nd)
-		return
+	base := len(w.passed)
+	for nd.children[0] != nil {
+		gap, side := w.query[nd.axis]-nd.split, 0
+		if gap > 0 {
+			side = 1
+		}
+		if least := w.norm.Term(gap); least <= w.limit {
+			w.passed = append(w.passed, branch{nd.children[1-side], least})
+		}
+		nd = nd.children[side]
 	}
-	gap, side := w.query[nd.axis]-nd.split, 0
-	if gap > 0 {
-		side = 1
-	}
-	w.visit(nd.children[side])
-	if far := nd.children[1-side]; w.norm.Term(gap) <= w.limit && w.reaches(far.box) {
-		w.visit(far)
+	w.scan(nd)
+	for len(w.passed) > base {
+		far := w.passed[len(w.passed)-1]
+		w.passed = w.passed[:len(w.passed)-1]
+		if far.least <= w.limit && w.reaches(far.box) {
+			w.visit(far.node)
+		}
 	}
 }
 
