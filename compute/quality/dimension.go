@@ -5,18 +5,16 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/unroll-app/unroll/compute/backend"
 )
 
 // IntrinsicDimension estimates the manifold's dimension from how fast distances
 // to the 12 nearest neighbours grow: Levina and Bickel's maximum-likelihood
 // estimate, pooled over rows as MacKay and Ghahramani advise. It looks at a sample
-// of the rows that y has placed, and is NaN if no row has neighbours at two distances.
-func IntrinsicDimension(ctx context.Context, input backend.Points, y *mat.Dense) (float64, error) {
+// of the rows, and is NaN if no row has neighbours at two distances.
+func IntrinsicDimension(ctx context.Context, input backend.Points) (float64, error) {
 	const queries = 1000
-	rows := placedRows(y, everyRow)
+	rows := placedRows(input.X, everyRow)
 	if len(rows) < 3 {
 		return math.NaN(), nil
 	}

@@ -163,13 +163,13 @@ func TestIntrinsicDimensionOfCubes(t *testing.T) {
 	for dims := 1; dims <= 4; dims++ {
 		x := cube(3000, dims, 6, 2)
 		x.SetRow(1, x.RawRowView(0))
-		got, err := IntrinsicDimension(t.Context(), backend.Points{X: x}, x)
+		got, err := IntrinsicDimension(t.Context(), backend.Points{X: x})
 		if err != nil || math.Abs(got-float64(dims)) > 0.08*float64(dims) {
 			t.Errorf("a cube of %d dimensions gives %v, error %v", dims, got, err)
 		}
 	}
 	same := mat.NewDense(20, 2, nil)
-	if got, err := IntrinsicDimension(t.Context(), backend.Points{X: same}, same); err != nil || !math.IsNaN(got) {
+	if got, err := IntrinsicDimension(t.Context(), backend.Points{X: same}); err != nil || !math.IsNaN(got) {
 		t.Errorf("equal rows give %v, error %v", got, err)
 	}
 }

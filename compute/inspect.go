@@ -1,0 +1,82 @@
+package compute
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/neighbors"
+	"github.com/unroll-app/unroll/compute/quality"
+)
+
+// Neighborhood compares a row's nearest rows in the data with those in coords, which any tool may have made.
+func (d *Data) Neighborhood(ctx context.Context, coords *mat.Dense, row int) (*quality.Neighborhood, error) {
+	return quality.NeighborhoodOf(ctx, d.input, d.blank(coords, func(row int) bool { return d.site[row] < 0 }), row)
+}
+
+// Pairs measures distances, direct and through graph, among a sample of the
+// distinct rows that coords has placed. The graph is an Embedding's, or nil.
+func (d *Data) Pairs(ctx context.Context, coords *mat.Dense, graph *sparse.CSR) (*quality.Pairs, error) {
+	return quality.SamplePairs(ctx, d.input, graph, d.blank(coords, func(row int) bool { return d.original(row) != row }))
+}
+
+// IntrinsicDimension estimates the dimension of the manifold from distances
+// between neighbours. It is NaN if there are too few to tell.
+func (d *Data) IntrinsicDimension(ctx context.Context) (float64, error) {
+	return quality.IntrinsicDimension(ctx, d.problem.Points)
+}
+
+// original returns the first row that equals row, or -1 if it has a missing value.
+func (d *Data) original(row int) int {
+	if d.site[row] < 0 {
+		return -1
+	}
+	return d.first[d.site[row]]
+}
+
+// blank returns coords with no place for some rows: coords itself if there are none.
+func (d *Data) blank(coords *mat.Dense, leaveOut func(row int) bool) *mat.Dense {
+	blanked := coords
+	for row := range d.site {
+		if leaveOut(row) {
+			if blanked == coords {
+				blanked = mat.DenseCopyOf(coords)
+			}
+			blanked.Set(row, 0, math.NaN())
+		}
+	}
+	return blanked
+}
+
+// Path returns the rows on a shortest path through the graph, its length, and the
+// direct distance between its ends. With no such path, rows is nil and length +Inf.
+func (e *Embedding) Path(from, to int) (rows []int, length, direct float64) {
+	d := e.data
+	direct = d.input.Distance(d.input.X.RawRowView(from), to)
+	if e.solution.Graph == nil || d.site[from] < 0 || d.site[to] < 0 {
+		return nil, math.Inf(1), direct
+	}
+	rows, length = neighbors.Path(e.solution.Graph.Lengths, d.site[from], d.site[to])
+	for i, source := range rows {
+		rows[i] = d.first[source]
+	}
+	return rows, length * d.unit, direct
+}
+
+// Extended returns the embedding with up to dims coordinates, of which none is
+// skipped. It returns e where there can be no more, and for the methods that fit
+// tangents of the embedding's dimension, since their operator would change with it.
+func (e *Embedding) Extended(ctx context.Context, dims int) (*Embedding, error) {
+	o := e.Options
+	if dims = min(dims, e.data.MaxDims(o.Method)); o.Landmarks > 0 {
+		dims = min(dims, o.Landmarks-1)
+	}
+	if dims <= o.Dims || slices.Contains([]Method{LTSA, Hessian, MLLE}, o.Method) {
+		return e, nil
+	}
+	o.Dims, o.Independent = dims, false
+	return e.data.Embed(ctx, o)
+}

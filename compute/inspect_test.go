@@ -1,0 +1,68 @@
+package compute_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+func TestInspectionSeesThroughRepeatedAndMissingRows(t *testing.T) {
+	const unit = 1e9
+	x := mapped(sheet(200), func(v float64) float64 { return unit * v })
+	x.SetRow(1, x.RawRowView(0))
+	x.Set(2, 1, math.NaN())
+	d, err := compute.Prepare(x, compute.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, err := d.Embed(t.Context(), compute.Options{K: 8})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pairs, err := d.Pairs(t.Context(), e.Coords, e.Graph())
+	if err != nil || pairs.Total != 198 || !slices.Equal(pairs.Rows[:2], []int{0, 3}) {
+		t.Fatalf("pairs %+v, error %v", pairs, err)
+	}
+	rows, length, direct := e.Path(1, 3)
+	if len(rows) < 2 || rows[0] != 0 || rows[len(rows)-1] != 3 || direct != pairs.Direct.At(0, 1) || math.Abs(length/pairs.Geodesic.At(0, 1)-1) > 1e-5 {
+		t.Errorf("path %v is %g long (direct %g), but the pairs say %g (%g)", rows, length, direct, pairs.Geodesic.At(0, 1), pairs.Direct.At(0, 1))
+	}
+	if rows, _, _ := e.Path(2, 3); rows != nil {
+		t.Errorf("a missing row has the path %v", rows)
+	}
+	// Another tool may have placed the missing row.
+	foreign := mat.DenseCopyOf(e.Coords)
+	foreign.SetRow(2, foreign.RawRowView(0))
+	near, err := d.Neighborhood(t.Context(), foreign, 0)
+	if err != nil || near.Input[0].Row != 1 || near.Embedded[1].Row == 2 {
+		t.Errorf("neighbourhood %+v, error %v", near, err)
+	}
+	if dims, err := d.IntrinsicDimension(t.Context()); err != nil || math.Abs(dims-2) > 0.2 {
+		t.Errorf("a sheet has dimension %v, error %v", dims, err)
+	}
+}
+
+func TestExtendedBeginsWithTheSameCoordinates(t *testing.T) {
+	eachMethod(t, func(t *testing.T, m compute.Method) {
+		e := embed(t, sheet(200), compute.Options{Method: m})
+		more, err := e.Extended(t.Context(), 6)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := 6
+		switch m {
+		case compute.PCA:
+			want = 3
+		case compute.LTSA, compute.Hessian, compute.MLLE:
+			want = 2
+		}
+		if len(more.Eigenvalues) != want {
+			t.Errorf("%d eigenvalues, want %d", len(more.Eigenvalues), want)
+		}
+		assertClose(t, more.Coords.Slice(0, 200, 0, 2), e.Coords, bound)
+	})
+}
