@@ -18,8 +18,6 @@ type Cloud struct {
 	Dims int
 	// Unit is the length, in the data's own units, of one unit of Points.
 	Unit float64
-
-	placed int
 }
 
 // NewCloud takes up to three columns of x as axes: the first three, if none are
@@ -41,13 +39,14 @@ func NewCloud(x mat.Matrix, columns ...int) *Cloud {
 func newCloud(n, dims int, position func(row int) [3]float64) *Cloud {
 	c := &Cloud{Points: make([]camera.Vec, n), Dims: dims}
 	var lo, hi [3]float64
+	first := true
 	for row := range n {
 		p := position(row)
 		if !finite(p) {
 			continue
 		}
-		if c.placed++; c.placed == 1 {
-			lo, hi = p, p
+		if first {
+			lo, hi, first = p, p, false
 		}
 		for axis, v := range p {
 			lo[axis], hi[axis] = min(lo[axis], v), max(hi[axis], v)

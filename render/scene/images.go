@@ -9,18 +9,19 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Images reads the rows of a matrix as grey pictures.
+// Images reads the rows of a matrix as pictures.
 type Images struct {
 	x      *mat.Dense
 	size   image.Point
 	lo, hi float64
 }
 
-// NewImages takes each row as a picture of the given size, line after line. The
-// least value of all is black and the greatest white. It returns nil if the rows have another length.
+// NewImages takes each row as a picture of the given size, line after line, with
+// one value to a pixel or three (red, green, blue). The least value of all is black
+// and the greatest white. It returns nil if the rows have another length.
 func NewImages(x *mat.Dense, size image.Point) *Images {
 	n, width := x.Dims()
-	if size.X <= 0 || size.Y <= 0 || size.X*size.Y != width {
+	if size.X <= 0 || size.Y <= 0 || width != size.X*size.Y && width != 3*size.X*size.Y {
 		return nil
 	}
 	m := &Images{x: x, size: size, lo: math.Inf(1), hi: math.Inf(-1)}
@@ -38,12 +39,17 @@ func NewImages(x *mat.Dense, size image.Point) *Images {
 }
 
 // At returns a row's picture.
-func (m *Images) At(row int) *image.Gray {
-	picture := image.NewGray(image.Rectangle{Max: m.size})
-	for i, value := range m.x.RawRowView(row) {
-		if level := (value - m.lo) / (m.hi - m.lo); level > 0 {
-			picture.Pix[i] = uint8(255*level + 0.5)
+func (m *Images) At(row int) *image.RGBA {
+	picture := image.NewRGBA(image.Rectangle{Max: m.size})
+	values, pixels := m.x.RawRowView(row), m.size.X*m.size.Y
+	channels := len(values) / pixels
+	for i := range pixels {
+		for c := range 3 {
+			if level := (values[i*channels+c%channels] - m.lo) / (m.hi - m.lo); level > 0 {
+				picture.Pix[4*i+c] = uint8(255*level + 0.5)
+			}
 		}
+		picture.Pix[4*i+3] = 0xff
 	}
 	return picture
 }

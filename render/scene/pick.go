@@ -16,18 +16,18 @@ func (v *View) Pick(x, y float32) int {
 			return tile.Row
 		}
 	}
-	projection := v.Projection()
+	projection, now := v.Projection(), v.Snapshot()
 	radius := v.Radius(v.Cloud.Len())
 	reach := max(radius, pickReach*v.Dp())
 	best, bestScore := -1, float32(math.Inf(1))
-	for row := range v.Cloud.Points {
-		px, py := projection.Pixel(&v.Cloud.Points[row])
+	for row := range now.Points {
+		px, py := projection.Pixel(&now.Points[row])
 		score := (px-x)*(px-x) + (py-y)*(py-y)
 		if !(score <= reach*reach) {
 			continue
 		}
-		if score <= radius*radius && v.Cloud.Box.Solid > 0 {
-			score = projection.Away.Dot(v.Cloud.Points[row]) - 2 // Below any distance.
+		if score <= radius*radius && now.Box.Solid > 0 {
+			score = projection.Away.Dot(now.Points[row]) - 2 // Below any distance.
 		}
 		if score < bestScore {
 			best, bestScore = row, score
@@ -39,10 +39,10 @@ func (v *View) Pick(x, y float32) int {
 // Lasso returns the visible rows inside a closed outline of pixels, by the even-odd rule.
 func (v *View) Lasso(outline []image.Point) *Selection {
 	crossings := scanlines(outline, v.Size.Y)
-	projection := v.Projection()
+	projection, now := v.Projection(), v.Snapshot()
 	var rows []int
-	for row := range v.Cloud.Points {
-		x, y := projection.Pixel(&v.Cloud.Points[row])
+	for row := range now.Points {
+		x, y := projection.Pixel(&now.Points[row])
 		if !v.shows(x, y, 0) {
 			continue
 		}
