@@ -1,6 +1,10 @@
 package workspace
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
@@ -27,4 +31,48 @@ type Launch struct {
 
 	// Processor may be nil, for the CPU.
 	Processor *compute.Processor
+}
+
+// state returns the state that the launch asks for.
+func (l Launch) state() (s State, err error) {
+	if l.Theme != "" && l.Theme != "light" && l.Theme != "dark" {
+		return s, fmt.Errorf("there is no theme %q: choose light or dark", l.Theme)
+	}
+	if len(l.Methods) == 0 && l.Options.Method != "" {
+		l.Methods = []compute.Method{l.Options.Method}
+	}
+	s.Setup = Setup{Source: Source{Spec: l.Spec, Path: l.Path, Read: l.Read, Metric: l.Metric}.normal(), Methods: gridOf(l.Methods)}
+	if l.Example != "" {
+		if s, err = example(l.Example); err != nil {
+			return s, err
+		}
+	}
+	s.Look.Color = cmp.Or(l.Color, s.Look.Color)
+	for _, p := range compute.Parameters() {
+		if value := l.Options.Get(p.Name); value != 0 {
+			s.Setup.Set("", p.Name, value)
+		}
+	}
+	for _, o := range append(slices.Clip(s.Setup.Methods), l.Options) {
+		if err := o.Validate(); err != nil {
+			return s, err
+		}
+	}
+	if s.Setup.Source.Path == "" {
+		err = s.Setup.Source.Spec.Validate()
+	}
+	return s, err
+}
+
+// gridOf gives each method, or else each of the usual six, its default options.
+func gridOf(methods []compute.Method) (grid []compute.Options) {
+	if len(methods) == 0 {
+		methods = []compute.Method{compute.Isomap, compute.LLE, compute.Laplacian, compute.Diffusion, compute.KernelPCA, compute.PCA}
+	}
+	for _, m := range methods {
+		if o := (compute.Options{Method: m}); !slices.Contains(grid, o) {
+			grid = append(grid, o)
+		}
+	}
+	return grid
 }

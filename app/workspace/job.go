@@ -1,0 +1,115 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+// Job is a piece of work on another goroutine.
+type Job struct {
+	Title   string
+	Started time.Time
+
+	ctx      context.Context
+	cancel   context.CancelFunc
+	progress atomic.Pointer[progress]
+}
+
+type progress struct {
+	stage string
+	done  float64
+}
+
+// Cancel asks the job to stop, and drops its result. A nil job is allowed.
+func (j *Job) Cancel() {
+	if j != nil {
+		j.cancel()
+	}
+}
+
+// Progress returns the stage that the engine is in, if any, and the fraction of it that is done.
+func (j *Job) Progress() (stage string, done float64) {
+	if p := j.progress.Load(); p != nil {
+		return p.stage, p.done
+	}
+	return "", 0
+}
+
+// Go runs work off the frame loop, and then done on it. An error or a panic
+// shows in the window instead. A job with a title shows there too, with Cancel.
+// work must not touch the workspace; a Sample or a Result's Embedding is safe to read.
+func Go[T any](w *Workspace, title string, work func(context.Context) (T, error), done func(T)) *Job {
+	var job *Job
+	job = start(w, work, func(value T, err error) {
+		w.Jobs = slices.DeleteFunc(w.Jobs, func(j *Job) bool { return j == job })
+		if err == nil {
+			done(value)
+		} else if !errors.Is(err, context.Canceled) {
+			w.Fail(err)
+		}
+	})
+	if job.Title = title; title != "" {
+		w.Jobs = append(w.Jobs, job)
+	}
+	return job
+}
+
+// start runs work on a new goroutine, and hands its outcome to the workspace's.
+func start[T any](w *Workspace, work func(context.Context) (T, error), finish func(T, error)) *Job {
+	job := &Job{Started: w.now}
+	job.ctx, job.cancel = context.WithCancel(w.ctx)
+	ctx := compute.WithProgress(job.ctx, func(stage string, done float64) { job.progress.Store(&progress{stage, done}) })
+	w.busy++
+	w.workers.Go(func() {
+		value, err := guarded(ctx, work)
+		w.Post(func() {
+			if w.busy--; ctx.Err() != nil {
+				err = ctx.Err()
+			}
+			job.cancel()
+			finish(value, err)
+		})
+	})
+	return job
+}
+
+func guarded[T any](ctx context.Context, work func(context.Context) (T, error)) (value T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return work(ctx)
+}
+
+// Derived is a value that is computed in the background from a key, when a panel first asks for it.
+type Derived[K comparable, V any] struct {
+	key   K
+	job   *Job
+	value V
+	err   error
+	ready bool
+}
+
+// Get starts work, and cancels any earlier work, if the key is new. Until the
+// value is ready it returns the last one. A failure is returned, not shown.
+func (d *Derived[K, V]) Get(w *Workspace, key K, work func(context.Context) (V, error)) (value V, ready bool, err error) {
+	if d.job == nil || key != d.key {
+		d.job.Cancel()
+		d.key, d.ready, d.err = key, false, nil
+		var job *Job
+		job = start(w, work, func(value V, err error) {
+			if d.job == job {
+				d.value, d.ready, d.err = value, err == nil, err
+			}
+		})
+		d.job = job
+	}
+	return d.value, d.ready, d.err
+}

@@ -1,0 +1,134 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// Result is one set of coordinates for a sample. Scores and Findings are
+// replaced when the details arrive; the rest never changes.
+type Result struct {
+	Sample    *Sample
+	Coords    *mat.Dense
+	Embedding *compute.Embedding // nil for the raw input and another tool's coordinates
+	Scores    *compute.Scores    // nil for the input; only Q_clas and Q_reg until Detailed
+	Findings  []compute.Finding
+	Detailed  bool
+
+	cloud    *scene.Cloud // of the leading columns
+	removed  *scene.Lines
+	coloring coloring
+}
+
+// recipe says how a result comes from a sample.
+type recipe struct {
+	origin  origin
+	options compute.Options
+	timed   bool
+	path    string
+}
+
+type origin int
+
+const (
+	fromMethod origin = iota
+	fromInput         // the columns themselves or, beyond three, their principal axes
+	fromFile
+	fromSheet // the perfectly unrolled sheet
+)
+
+// resolved fills in what the data set suggests.
+func (r recipe) resolved(s *Sample) compute.Options {
+	o := r.options
+	if o.Dims == 0 {
+		o.Dims = min(s.Data.Dims, s.Engine.MaxDims(o.Method))
+	}
+	if o.K == 0 && o.Radius == 0 && s.Data.K < s.Data.Len() {
+		o.K = s.Data.K
+	}
+	return o
+}
+
+func (r recipe) cook(ctx context.Context, s *Sample) (*Result, error) {
+	result := &Result{Sample: s}
+	var err error
+	switch r.origin {
+	case fromInput:
+		err = result.takeInput(ctx)
+	case fromSheet:
+		result.Coords = s.Data.Sheet
+	case fromFile:
+		err = result.read(ctx, r.path)
+	case fromMethod:
+		err = result.embed(ctx, r.resolved(s), r.timed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.origin != fromSheet {
+		result.cloud = scene.NewCloud(result.Coords)
+	}
+	if r.origin != fromInput {
+		result.Scores, err = s.Truth().Score(ctx, result.Coords)
+	}
+	return result, err
+}
+
+func (r *Result) takeInput(ctx context.Context) error {
+	s := r.Sample
+	if r.Coords = s.Data.X; len(s.Data.Features) <= 3 && !s.Data.Distances {
+		return nil
+	}
+	return r.embed(ctx, compute.Options{Method: compute.PCA, Dims: min(3, s.Engine.MaxDims(compute.PCA))}, false)
+}
+
+func (r *Result) embed(ctx context.Context, o compute.Options, afresh bool) (err error) {
+	engine := r.Sample.Engine
+	if afresh {
+		if engine, err = compute.Prepare(r.Sample.Data.X, r.Sample.Config); err != nil {
+			return err
+		}
+	}
+	if r.Embedding, err = engine.Embed(ctx, o); err == nil {
+		r.Coords = r.Embedding.Coords
+	}
+	return err
+}
+
+func (r *Result) read(ctx context.Context, path string) (err error) {
+	if r.Coords, err = dataset.ReadEmbedding(ctx, path); err != nil {
+		return err
+	}
+	rows, want, kept := r.Coords.RawMatrix().Rows, r.Sample.Data.Len(), r.Sample.Source.Rows
+	if rows != want && len(kept) > 0 && rows > slices.Max(kept) {
+		r.Coords = (&dataset.Dataset{X: r.Coords}).Subset(kept).X
+	} else if rows != want {
+		return fmt.Errorf("%s has %d rows, but the data has %d; it needs one for each, in the same order", path, rows, want)
+	}
+	return nil
+}
+
+// detail computes what takes too long to hold up the picture.
+func (r *Result) detail(ctx context.Context) (findings []compute.Finding, scores *compute.Scores, err error) {
+	if r.Embedding != nil {
+		if findings, err = r.Embedding.Diagnose(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	scores, err = r.Sample.Engine.Score(ctx, r.Coords, r.Sample.Truth())
+	return findings, scores, err
+}
+
+// bytes estimates the memory that a result holds beyond its sample's.
+func (r *Result) bytes() int64 {
+	const perRow = 64 // the cloud, pieces, colours and per-row scores
+	rows, columns := r.Coords.Dims()
+	return int64(rows) * int64(perRow+16*columns)
+}

@@ -1,0 +1,115 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// Sample is loaded data. Its exported fields never change, so any goroutine may read them.
+type Sample struct {
+	Source Source
+	Data   *dataset.Dataset
+	Engine *compute.Data
+	Config compute.Config // what Engine was prepared with
+	Images *scene.Images  // nil unless the rows are images
+
+	key      sourceKey
+	results  map[recipe]*Result
+	colors   []ColorSource
+	coloring coloring
+}
+
+// Truth is what the scores are measured against.
+func (s *Sample) Truth() compute.Truth {
+	return compute.Truth{Class: s.Data.Class, Target: s.Data.Target}
+}
+
+// sourceKey is a Source that can be compared.
+type sourceKey struct {
+	spec   dataset.Spec
+	path   string
+	metric compute.Metric
+	read   string
+	rows   [sha256.Size]byte // a digest of all that decides which rows are kept
+}
+
+func (s Source) key() sourceKey {
+	read, _ := json.Marshal(s.Read) // Plain data always encodes.
+	rows := sha256.Sum256(fmt.Append(nil, s.Rows, s.Read.Transpose, s.Read.Sample, s.Read.Seed))
+	return sourceKey{s.Spec, s.Path, s.Metric, string(read), rows}
+}
+
+func (k sourceKey) at(level float64) sourceKey {
+	k.spec.Level = level
+	return k
+}
+
+// sameRows reports whether a row's number means the same point in both.
+func (k sourceKey) sameRows(other sourceKey) bool {
+	return k.path == other.path && k.rows == other.rows && k.spec.Name == other.spec.Name && k.spec.Seed == other.spec.Seed
+}
+
+const (
+	defaultSeed = 1
+	// sizedByLevel is the data set whose level is its number of rows.
+	sizedByLevel = "density"
+)
+
+// normal gives each source one spelling, so that equal ones share their results.
+func (s Source) normal() Source {
+	switch spec := &s.Spec; {
+	case s.Path != "":
+		*spec = dataset.Spec{}
+	case spec.Name == "":
+		spec.Name = "noise"
+		if spec.Seed == 0 {
+			spec.Seed = defaultSeed
+		}
+	case spec.Name == sizedByLevel:
+		if spec.Level == 0 {
+			spec.Level = float64(spec.N)
+		}
+		if info, err := dataset.Lookup(spec.Name); err == nil && spec.Level == 0 {
+			spec.Level = info.DefaultLevel
+		}
+		spec.N = 0
+	}
+	return s
+}
+
+// load reads or generates a source, unless whole already holds the data from which its rows are taken.
+func load(ctx context.Context, source Source, whole *dataset.Dataset, processor *compute.Processor) (*Sample, error) {
+	var err error
+	if whole == nil && source.Path != "" {
+		whole, err = dataset.Read(ctx, source.Path, source.Read)
+	} else if whole == nil {
+		whole, err = dataset.Generate(source.Spec)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := &Sample{
+		Source: source, Data: whole, Config: compute.Config{Metric: source.Metric, Processor: processor},
+		key: source.key(), results: map[recipe]*Result{},
+	}
+	if len(source.Rows) > 0 {
+		if slices.Min(source.Rows) < 0 || slices.Max(source.Rows) >= whole.Len() {
+			return nil, errors.New("the chosen rows are not all in the data; show all rows and choose again")
+		}
+		s.Data = whole.Subset(source.Rows)
+	}
+	if s.Data.Distances {
+		s.Config.Metric = compute.Precomputed
+	}
+	s.Images = scene.NewImages(s.Data.X, s.Data.Image)
+	s.Engine, err = compute.Prepare(s.Data.X, s.Config)
+	return s, err
+}

@@ -1,0 +1,74 @@
+package workspace
+
+import (
+	"slices"
+	"time"
+
+	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// glideTime is how long points take to reach a new embedding.
+const glideTime = 200 * time.Millisecond
+
+// Edges that were cut by repair, and those that a finding points at.
+var removedColor, suspectColor = colormap.RGB(0xe8590c), colormap.RGB(0xe5173f)
+
+func (w *Workspace) motion(v *View) scene.View {
+	remaining := scene.Ease(w.now.Sub(v.since).Seconds() / glideTime.Seconds())
+	if v.from == nil || remaining == 0 {
+		v.from = nil
+		return scene.View{Cloud: v.Cloud}
+	}
+	return scene.View{Cloud: v.Cloud, From: v.from, Remaining: remaining, Moving: true}
+}
+
+// Scene describes a view as it is now, but for its size, scale and background. The view must have a Result.
+func (w *Workspace) Scene(v *View) scene.Scene {
+	s := scene.Scene{View: w.motion(v)}
+	s.Camera, s.Colors = w.Look.Cameras[v.ID], w.Coloring(v)
+	if !w.Look.Points {
+		s.Images = v.Result.Sample.Images
+	}
+	if v.Result.Sample.key.sameRows(w.key) {
+		s.Selection = w.Selection
+	}
+	// The input shows the focused embedding's edges too, where they can be seen for what they are.
+	subject := v.Result
+	if v == w.Input {
+		subject = w.Focused().Result
+	}
+	if subject == nil || subject.Sample != v.Result.Sample {
+		return s
+	}
+	if e := subject.Embedding; e != nil && len(e.Removed) > 0 {
+		if subject.removed == nil {
+			subject.removed = &scene.Lines{Edges: e.Removed, Color: removedColor, Width: 1.25}
+		}
+		s.Lines = append(s.Lines, subject.removed)
+	}
+	if h := w.highlight; h != nil && h.result == subject && len(h.Edges) > 0 {
+		s.Lines = append(s.Lines, h.lines)
+	}
+	return s
+}
+
+// Fit shows the whole of every view again.
+func (w *Workspace) Fit() {
+	for id, c := range w.Look.Cameras {
+		w.Look.Cameras[id] = c.Fit()
+	}
+}
+
+// Select replaces the selection, and ends any highlight.
+func (w *Workspace) Select(s *scene.Selection) { w.Selection, w.highlight = s, nil }
+
+// Toggle adds a row to the selection, or takes it out.
+func (w *Workspace) Toggle(row int) {
+	rows := slices.Clone(w.Selection.Rows())
+	if i, found := slices.BinarySearch(rows, row); found {
+		w.Select(scene.Select(slices.Delete(rows, i, i+1)...))
+	} else {
+		w.Select(scene.Select(append(rows, row)...))
+	}
+}
