@@ -10,6 +10,7 @@ package widget
 
 import (
 	"image"
+	"maps"
 
 	"gioui.org/io/event"
 	"gioui.org/io/pointer"
@@ -47,6 +48,13 @@ func New() *UI {
 		icons:   map[iconKey]layout.Widget{}, folded: map[string]bool{},
 		states: map[identity]any{}, previous: map[identity]any{},
 	}
+}
+
+// Twin returns a UI with the same palette and open sections, but with no pointer, focus or menu.
+func (u *UI) Twin() *UI {
+	twin := New()
+	twin.Palette, twin.folded = u.Palette, maps.Clone(u.folded)
+	return twin
 }
 
 // Frame lays out root over the whole window, under any menu and tooltip, and

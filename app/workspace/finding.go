@@ -5,12 +5,15 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// Highlight is a finding whose points and edges are shown.
-type Highlight struct {
+// highlight is a finding whose points and edges are shown.
+type highlight struct {
 	compute.Finding
 	result *Result
 	lines  *scene.Lines
 }
+
+// Highlighting reports whether any finding is shown.
+func (w *Workspace) Highlighting() bool { return w.highlight != nil }
 
 // Highlighted reports whether a view's finding is the one shown.
 func (w *Workspace) Highlighted(v *View, f compute.Finding) bool {
@@ -24,7 +27,7 @@ func (w *Workspace) Highlight(v *View, f compute.Finding) {
 	if len(f.Edges) == 0 {
 		w.Selection = scene.Select(f.Rows...)
 	}
-	w.highlight = &Highlight{f, v.Result, &scene.Lines{Edges: f.Edges, Color: suspectColor, Width: 2}}
+	w.highlight = &highlight{f, v.Result, &scene.Lines{Edges: f.Edges, Color: suspectColor, Width: 2}}
 }
 
 // refreshHighlight ends a highlight whose result has gone, and begins one that was waited for.

@@ -21,6 +21,8 @@ type Result struct {
 	Scores    *compute.Scores    // nil for the input; only Q_clas and Q_reg until Detailed
 	Findings  []compute.Finding
 	Detailed  bool
+	// Reach is the length of a long edge of the neighbour graph, or 0: the scale for a first ε or σ.
+	Reach float64
 
 	cloud    *scene.Cloud // of the leading columns
 	removed  *scene.Lines
@@ -97,9 +99,20 @@ func (r *Result) embed(ctx context.Context, o compute.Options, afresh bool) (err
 		}
 	}
 	if r.Embedding, err = engine.Embed(ctx, o); err == nil {
-		r.Coords = r.Embedding.Coords
+		r.Coords, r.Reach = r.Embedding.Coords, reach(r.Embedding)
 	}
 	return err
+}
+
+// reach is the 95th percentile of the first few thousand edges.
+func reach(e *compute.Embedding) float64 {
+	g := e.Graph()
+	if g == nil || g.NNZ() == 0 {
+		return 0
+	}
+	lengths := slices.Clone(g.RawMatrix().Data[:min(g.NNZ(), 2000)])
+	slices.Sort(lengths)
+	return lengths[len(lengths)*95/100]
 }
 
 func (r *Result) read(ctx context.Context, path string) (err error) {

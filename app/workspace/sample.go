@@ -32,6 +32,14 @@ func (s *Sample) Truth() compute.Truth {
 	return compute.Truth{Class: s.Data.Class, Target: s.Data.Target}
 }
 
+// Row returns the number by which the user knows a row: its place, from 1, in the whole data.
+func (s *Sample) Row(row int) int {
+	if len(s.Source.Rows) > 0 {
+		row = s.Source.Rows[row]
+	}
+	return row + 1
+}
+
 // sourceKey is a Source that can be compared.
 type sourceKey struct {
 	spec   dataset.Spec

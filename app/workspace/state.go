@@ -69,7 +69,7 @@ func (w *Workspace) Setup() Setup { return w.setup.clone() }
 // State returns a copy of the state.
 func (w *Workspace) State() State {
 	s := State{w.setup.clone(), w.Look.clone(), w.Selection.Rows()}
-	if w.highlight != nil {
+	if s.Look.Finding = w.awaited; w.highlight != nil {
 		s.Look.Finding = w.highlight.Kind
 	}
 	return s

@@ -9,7 +9,11 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -42,7 +46,7 @@ type Workspace struct {
 	loaded     Setup     // the last one whose data could be loaded
 	undo, redo []Setup
 	player     player
-	highlight  *Highlight
+	highlight  *highlight
 	awaited    string // the kind of finding to highlight when it turns up
 
 	processor *compute.Processor
@@ -146,4 +150,23 @@ func (w *Workspace) Say(text string) { w.Message = Message{Text: text, At: w.now
 func (w *Workspace) Close() {
 	w.cancel()
 	w.workers.Wait()
+}
+
+// Settle waits for all work, for a picture that nobody will watch being made.
+// It fails if the data, the chosen colours or every one of the embeddings did.
+func (w *Workspace) Settle(ctx context.Context) error {
+	if err := cmp.Or(w.Await(ctx, func() bool { return w.Message.Err != nil }), w.Message.Err); err != nil {
+		return err
+	}
+	if color := w.Look.Color; color != "" && w.ColorSource().ID != color {
+		var names []string
+		for _, source := range w.ColorSources()[:min(len(w.ColorSources()), 20)] {
+			names = append(names, source.ID)
+		}
+		return fmt.Errorf("there is nothing called %q to colour by: choose a column, or one of %s", color, strings.Join(names, ", "))
+	}
+	if len(w.Views) > 0 && !slices.ContainsFunc(w.Views, func(v *View) bool { return v.Err == nil }) {
+		return w.Views[0].Err
+	}
+	return nil
 }

@@ -1,0 +1,111 @@
+package panel
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"gioui.org/layout"
+
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+func (w *Window) dataTitle() string {
+	if path := w.ws.Setup().Source.Path; path == "-" {
+		return "Standard input"
+	} else if path != "" {
+		return filepath.Base(path)
+	}
+	info := w.ws.Info()
+	if info.Study {
+		return "Roll: " + strings.ToLower(info.Title)
+	}
+	return info.Title
+}
+
+func (w *Window) dataSection() layout.Widget {
+	u, ws, source := w.ui, w.ws, w.ws.Setup().Source
+	rows := []layout.Widget{u.Menu(widget.Button{Text: w.dataTitle(), Tip: "Choose a data set"}, w.dataSets)}
+	if source.Path == "" {
+		rows = append(rows, w.generatorControls(source)...)
+	} else {
+		rows = append(rows, w.fileControls(source)...)
+	}
+	rows = append(rows, widget.If(!source.Read.Distances, u.Labelled("Distance", u.Select("How far apart two rows are",
+		[]string{compute.Euclidean: "Euclidean", compute.Manhattan: "Manhattan", compute.Cosine: "Cosine"}, int(source.Metric),
+		func(i int) { ws.Change(func(s *workspace.Setup) { s.Source.Metric = compute.Metric(i) }) }))))
+	if len(source.Rows) > 0 {
+		rows = append(rows, widget.Spread(u.Note(widget.Count(len(source.Rows))+" chosen rows"),
+			u.Button(widget.Button{Text: "Show all", Tip: "Embed all rows again", Do: func() {
+				ws.Change(func(s *workspace.Setup) { s.Source.Rows = nil })
+			}})))
+	}
+	if ws.Sample != nil && source.Path != "" {
+		for _, note := range ws.Sample.Data.Notes {
+			rows = append(rows, u.Note(note))
+		}
+	}
+	return widget.Column(rows...)
+}
+
+func (w *Window) dataSets() (items []widget.Item) {
+	catalog := dataset.Catalog()
+	for i, info := range catalog {
+		if i > 0 && (len(info.Levels) == 0) != (len(catalog[i-1].Levels) == 0) {
+			items = append(items, widget.Item{})
+		}
+		items = append(items, widget.Item{
+			Text: info.Title, Tip: info.Summary, Checked: info.Name == w.ws.Info().Name, Do: func() { w.ws.OpenBuiltIn(info) },
+		})
+	}
+	return append(items, widget.Item{}, widget.Item{Text: "A file…", Tip: "Open your own data", Do: w.chooseData})
+}
+
+func (w *Window) generatorControls(source workspace.Source) []layout.Widget {
+	u, ws := w.ui, w.ws
+	generated := ws.Sample == nil || ws.Sample.Images == nil
+	return []layout.Widget{
+		u.Note(ws.Info().Summary),
+		u.Labelled("Points n", u.Number(widget.Number{
+			Tip: "How many points there are", Value: float64(ws.Size()), Min: 10, Max: float64(ws.Info().MaxN), Integer: true, Step: 500,
+			Set: func(n float64) { ws.SetSize(int(n)) },
+		})),
+		widget.If(generated, u.Labelled("Seed", u.Number(widget.Number{
+			Tip: "Another seed draws another random sample", Value: float64(source.Spec.Seed), Max: math.MaxInt32, Integer: true,
+			Set: func(seed float64) { ws.Change(func(s *workspace.Setup) { s.Source.Spec.Seed = uint64(seed) }) },
+		}))),
+	}
+}
+
+func (w *Window) fileControls(source workspace.Source) []layout.Widget {
+	if w.ws.Sample == nil {
+		return nil
+	}
+	return []layout.Widget{w.imageShape(source)}
+}
+
+// imageShape offers each way in which a row of many columns could be an image.
+func (w *Window) imageShape(source workspace.Source) layout.Widget {
+	const smallestSide = 4
+	data := w.ws.Sample.Data
+	shapes, names, current := []image.Point{{}}, []string{"No"}, 0
+	for width, columns := smallestSide, len(data.Features); width*smallestSide <= columns; width++ {
+		if shape := image.Pt(width, columns/width); columns%width == 0 {
+			if shape == data.Image {
+				current = len(shapes)
+			}
+			shapes, names = append(shapes, shape), append(names, fmt.Sprintf("%d × %d", shape.X, shape.Y))
+		}
+	}
+	if len(shapes) == 1 || source.Read.Distances {
+		return nil
+	}
+	return w.ui.Labelled("Images", w.ui.Select("If each row is an image, its width and height", names, current, func(i int) {
+		w.ws.Change(func(s *workspace.Setup) { s.Source.Read.Image = shapes[i] })
+	}))
+}

@@ -1,0 +1,63 @@
+package panel
+
+import (
+	"slices"
+	"strconv"
+
+	"gioui.org/layout"
+
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+)
+
+func (w *Window) lookSection() layout.Widget {
+	u, ws := w.ui, w.ws
+	if ws.Sample == nil {
+		return widget.Blank
+	}
+	current := ws.ColorSource()
+	colors := u.Menu(widget.Button{Text: current.Title, Tip: "What the points are coloured by"}, func() (items []widget.Item) {
+		for _, source := range ws.ColorSources() {
+			items = append(items, widget.Item{Text: source.Title, Checked: source.ID == current.ID, Do: func() { ws.Look.Color = source.ID }})
+		}
+		return items
+	})
+	return widget.Column(
+		colors,
+		widget.If(ws.Sample.Images != nil, u.Toggle("Draw rows as images", "Zoom in to see more of them", !ws.Look.Points,
+			func(on bool) { ws.Look.Points = !on })),
+		w.inputAxes(),
+	)
+}
+
+// inputAxes chooses between the principal axes of wide data and three of its columns.
+func (w *Window) inputAxes() layout.Widget {
+	v := w.ws.Input
+	if v.Result == nil || v.Result.Embedding == nil || v.Result.Sample.Data.Distances {
+		return nil
+	}
+	chosen := len(v.Axes()) > 0
+	return widget.Column(
+		w.ui.Toggle("Input on chosen columns", "Show three columns of the input in place of its principal axes", chosen, func(on bool) {
+			w.ws.SetAxes(v, nil)
+			if on {
+				w.ws.SetAxes(v, []int{0, 1, 2})
+			}
+		}),
+		widget.If(chosen, w.axisChoices(v, v.Result.Sample.Data.Features)),
+	)
+}
+
+// axisChoices has a list of the named columns for each axis of a view.
+func (w *Window) axisChoices(v *workspace.View, names []string) layout.Widget {
+	var rows []layout.Widget
+	for axis, column := range v.Axes() {
+		name := "Axis " + strconv.Itoa(axis+1)
+		rows = append(rows, w.ui.Labelled(name, w.ui.Select("The column on "+name, names, column, func(column int) {
+			axes := slices.Clone(v.Axes())
+			axes[axis] = column
+			w.ws.SetAxes(v, axes)
+		})))
+	}
+	return widget.Column(rows...)
+}

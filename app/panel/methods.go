@@ -1,0 +1,181 @@
+package panel
+
+import (
+	"image/color"
+	"slices"
+	"strings"
+
+	"gioui.org/layout"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/render/colormap"
+)
+
+// methodColor is the colour of a method's curves.
+func methodColor(m compute.Method) color.NRGBA {
+	methods := compute.Methods()
+	i := slices.IndexFunc(methods, func(info compute.MethodInfo) bool { return info.Method == m })
+	return colormap.Category(i)
+}
+
+func parameter(name string) compute.Parameter {
+	all := compute.Parameters()
+	return all[slices.IndexFunc(all, func(p compute.Parameter) bool { return p.Name == name })]
+}
+
+// sharedParameters are set for all methods at once, at the top of the section.
+var sharedParameters = []string{"dims", "repair"}
+
+func (w *Window) methodsSection() layout.Widget {
+	u, ws := w.ui, w.ws
+	rows := []layout.Widget{
+		u.Labelled("Dimensions", w.parameterField("", parameter("dims"))),
+		u.Labelled("All k", w.parameterField("", parameter("k"))),
+		w.parameterSwitch("", parameter("repair"), "Repair short circuits"),
+	}
+	for _, v := range ws.Views {
+		rows = append(rows, w.methodRows(v)...)
+	}
+	return widget.Column(append(rows,
+		u.Menu(widget.Button{Text: "Choose methods", Tip: "Add a method to the grid, or take one out"}, w.methodChoices))...)
+}
+
+func (w *Window) methodChoices() (items []widget.Item) {
+	for _, info := range compute.Methods() {
+		shown := w.ws.View(string(info.Method)) != nil
+		items = append(items, widget.Item{Text: info.Title, Tip: info.Summary, Checked: shown, Do: func() { w.ws.Show(info.Method, !shown) }})
+	}
+	return items
+}
+
+// methodRows shows a method's main parameter beside its name, and the others when it is expanded.
+func (w *Window) methodRows(v *workspace.View) []layout.Widget {
+	u, m := w.ui, v.Options.Method
+	if m == "" {
+		remove := func() {
+			w.ws.Change(func(s *workspace.Setup) {
+				s.Embeddings = slices.DeleteFunc(s.Embeddings, func(path string) bool { return path == v.Path })
+			})
+		}
+		return []layout.Widget{widget.Spread(u.Label(v.Title), u.IconButton(icons.NavigationClose, "Close this view", remove))}
+	}
+	names := slices.DeleteFunc(slices.Clone(workspace.MethodInfo(m).Params), func(name string) bool {
+		return slices.Contains(sharedParameters, name)
+	})
+	arrow, next := icons.NavigationChevronRight, v.ID
+	if w.expanded == v.ID {
+		arrow, next = icons.NavigationExpandMore, ""
+	}
+	if len(names) == 0 {
+		return []layout.Widget{widget.Row(widget.Sized(theme.Icon-theme.Tight, theme.Row, widget.Blank), u.Label(shortTitle(v)))}
+	}
+	name := widget.Sized(0, theme.Row, widget.Middle(widget.Line(0, 1, u.Icon(arrow, u.Muted), u.Label(shortTitle(v)))))
+	line := func(lead layout.Widget, p compute.Parameter) layout.Widget {
+		return widget.Spread(lead, u.Label(p.Title, widget.Muted), widget.Sized(92, 0, w.parameterField(m, p)))
+	}
+	expand := func() { w.expanded, w.ws.Look.Focus = next, v.ID }
+	rows := []layout.Widget{line(u.Clickable(v.Title, "Show or hide all of this method's parameters", false, expand, name), parameter(names[0]))}
+	for _, name := range names[1:] {
+		if p := parameter(name); w.expanded == v.ID && p.Switch {
+			rows = append(rows, widget.Pad(theme.Icon, 0, w.parameterSwitch(m, p, p.Title)))
+		} else if w.expanded == v.ID {
+			rows = append(rows, line(widget.Blank, p))
+		}
+	}
+	return rows
+}
+
+// shortTitle names a view where there is little room.
+func shortTitle(v *workspace.View) string {
+	return strings.TrimSuffix(strings.TrimSuffix(v.Title, " eigenmaps"), " map")
+}
+
+// takers lists the views that a control of a method, or of all if m is empty, acts on.
+func (w *Window) takers(m compute.Method, p compute.Parameter) []*workspace.View {
+	return slices.DeleteFunc(slices.Clone(w.ws.Views), func(v *workspace.View) bool {
+		return v.Options.Method == "" || m != "" && v.Options.Method != m || !workspace.Takes(v.Options.Method, p.Name)
+	})
+}
+
+func (w *Window) parameterSwitch(m compute.Method, p compute.Parameter, text string) layout.Widget {
+	views := w.takers(m, p)
+	on := slices.ContainsFunc(views, func(v *workspace.View) bool { return v.Options.Get(p.Name) != 0 })
+	set := func(on bool) {
+		value := 0.0
+		if on {
+			value = 1
+		}
+		w.ws.Set(m, p.Name, value)
+	}
+	if len(views) == 0 {
+		set = nil
+	}
+	return w.ui.Toggle(text, sentence(p.Help), on, set)
+}
+
+// parameterField shows what was set or, muted, what was chosen in its place.
+func (w *Window) parameterField(m compute.Method, p compute.Parameter) layout.Widget {
+	set := func(value float64) { w.ws.Set(m, p.Name, value) }
+	owner := "All methods"
+	if m != "" {
+		owner = workspace.MethodInfo(m).Title
+	}
+	n := widget.Number{
+		Tip: owner + ": " + p.Help + ". Leave it empty for the default",
+		Min: p.Min, Max: p.Max, Integer: p.Integer, Set: set, Clear: func() { set(0) },
+	}
+	switch p.Name {
+	case "radius", "sigma2":
+		n.Factor = 1.25
+	case "alpha":
+		n.Step = 0.25
+	case "landmarks":
+		n.Step = 100
+	}
+	views := w.takers(m, p)
+	if len(views) == 0 {
+		n.Auto = "–"
+		return w.ui.Number(n)
+	}
+	first := views[0]
+	alike := func(value func(*workspace.View) float64) bool {
+		return !slices.ContainsFunc(views, func(v *workspace.View) bool { return value(v) != value(first) })
+	}
+	asked := func(v *workspace.View) float64 { return v.Options.Get(p.Name) }
+	used := func(v *workspace.View) float64 {
+		if asked(v) != 0 || v.Result == nil {
+			return asked(v)
+		}
+		return v.Result.Embedding.Options.Get(p.Name)
+	}
+	switch n.Value = used(first); {
+	case !alike(asked):
+		n.Auto = "mixed"
+	case asked(first) != 0 || p.Name == "alpha":
+	case !alike(used) || first.Result == nil:
+		n.Auto = "auto"
+	case n.Value == 0:
+		n.Auto, n.Value = "off", startingValue(first, p.Name)
+	default:
+		n.Auto = "auto " + widget.Format(n.Value)
+	}
+	return w.ui.Number(n)
+}
+
+// startingValue is where the steps of a parameter begin if it is not in use.
+func startingValue(v *workspace.View, name string) float64 {
+	switch name {
+	case "k":
+		return 10
+	case "landmarks":
+		return 400
+	}
+	if name == "sigma2" {
+		return v.Result.Reach * v.Result.Reach
+	}
+	return v.Result.Reach
+}

@@ -1,0 +1,45 @@
+package panel
+
+import (
+	"image"
+	"time"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+)
+
+// remarkTime is how long a message stays that is not an error.
+const remarkTime = 5 * time.Second
+
+// notices floats the message and the running jobs under the top bar.
+func (w *Window) notices(gtx layout.Context) {
+	u, ws := w.ui, w.ws
+	if w.still != nil {
+		return
+	}
+	var cards []layout.Widget
+	card := func(content layout.Widget) { cards = append(cards, u.Floating(widget.Pad(10, 6, content))) }
+	if m, until := ws.Message, ws.Message.At.Add(remarkTime); m.Err != nil || m.Text != "" && gtx.Now.Before(until) {
+		icon := u.Icon(icons.AlertError, u.Danger)
+		if m.Err == nil {
+			icon = u.Icon(icons.NavigationCheck, u.Accent)
+			gtx.Execute(op.InvalidateCmd{At: until})
+		}
+		card(widget.Line(theme.Gap, 1, icon, u.Label(sentence(m.Text), widget.Wrap),
+			u.IconButton(icons.NavigationClose, "Dismiss this message", func() { ws.Message = workspace.Message{} })))
+	}
+	for _, job := range ws.Jobs {
+		_, done := job.Progress()
+		card(widget.Column(
+			widget.Spread(u.Label(job.Title), u.Button(widget.Button{Text: "Cancel", Tip: "Stop this work", Flat: true, Do: job.Cancel})),
+			u.Progress(done)))
+	}
+	size := gtx.Constraints.Max
+	width := min(gtx.Dp(480), size.X)
+	widget.Within(gtx, image.Rect((size.X-width)/2, gtx.Dp(44), (size.X+width)/2, size.Y), widget.Stack(theme.Gap, -1, cards...))
+}

@@ -1,0 +1,53 @@
+package panel
+
+import (
+	"cmp"
+	"slices"
+
+	"gioui.org/layout"
+	"gioui.org/unit"
+
+	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+)
+
+// scoreTable compares the methods' times and scores, for data that has no levels.
+func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
+	u, ws := w.ui, w.ws
+	type line struct {
+		name string
+		text func(*workspace.View) string
+	}
+	lines := []line{{"Time", func(v *workspace.View) string {
+		if v.Result == nil || v.Result.Embedding == nil {
+			return ""
+		}
+		return widget.Duration(v.Result.Embedding.Elapsed)
+	}}}
+	for i, m := range measures() {
+		// Rows are there before their values, so that the views above keep their size.
+		if s := ws.Sample; i >= 2 || s != nil && (i == 0 && s.Data.Class != nil || i == 1 && s.Data.Target != nil) {
+			lines = append(lines, line{m.title, m.text})
+		}
+	}
+	columns := []widget.TableColumn{{Weight: 1.2}}
+	for _, v := range ws.Views {
+		columns = append(columns, widget.TableColumn{Title: shortTitle(v), Numeric: true})
+	}
+	views := slices.Clone(ws.Views)
+	table := u.Table(widget.Table{Name: "scores", Columns: columns, Rows: len(lines), Cell: func(row, column int) string {
+		if column == 0 {
+			return lines[row].name
+		} else if v := views[column-1]; !v.Stale {
+			return cmp.Or(lines[row].text(v), "–")
+		}
+		return "–"
+	}})
+	timed := u.Toggle("Time each alone", "Run the methods one at a time with nothing shared, so that their times can be compared",
+		ws.Setup().Timed, func(on bool) { ws.Change(func(s *workspace.Setup) { s.Timed = on }) })
+	width := unit.Dp(130 + 110*len(views))
+	return widget.Pad(12, theme.Gap, widget.Line(3*theme.Gap, 1,
+		widget.Sized(190, 0, widget.Column(u.Label("Times and scores", widget.Strong), timed)),
+		widget.Align(layout.W, widget.Sized(width, 0, table))))(gtx)
+}

@@ -1,0 +1,229 @@
+package panel
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
+)
+
+// patience is how long work runs before its stage and a Cancel button show.
+const patience = 400 * time.Millisecond
+
+// tile is a view under its heading. The first one also carries the legend that all share.
+func (w *Window) tile(v *workspace.View, first bool) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		u, size := w.ui, gtx.Constraints.Max
+		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+		var legend layout.Widget
+		if v.Result != nil && (first || w.ws.ColorSource().OfResult != nil) {
+			legend = widget.On(u.Canvas, w.legend(w.ws.Coloring(v)))
+		}
+		widget.Stack(0, 1, widget.On(u.Canvas, w.heading(v)), func(gtx layout.Context) layout.Dimensions {
+			w.canvas(gtx, v)
+			w.tileStatus(gtx, v)
+			return layout.Dimensions{Size: gtx.Constraints.Max}
+		}, legend)(gtx)
+		if v == w.ws.Focused() && !first && !w.hideInspector && len(w.ws.Views) > 1 {
+			widget.Fill(gtx, image.Rect(0, 0, size.X, gtx.Dp(2)), u.Accent)
+		}
+		return layout.Dimensions{Size: size}
+	}
+}
+
+func (w *Window) heading(v *workspace.View) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		u := w.ui
+		title, tip, detail := v.Title, "The data before embedding. Drag to rotate", w.inputCaption()
+		var swatch, settings layout.Widget
+		if v != w.ws.Input {
+			tip, detail = "Coordinates read from "+v.Path, w.scoreLine(v)
+			swatch = widget.Swatch(w.curveColor(v))
+		}
+		if v.Options.Method != "" {
+			tip = workspace.MethodInfo(v.Options.Method).Summary
+		}
+		if gtx.Constraints.Max.X < gtx.Dp(300) {
+			title = shortTitle(v)
+		}
+		if r := v.Result; r != nil && r.Embedding != nil && v != w.ws.Input {
+			settings = u.Tip("The parameters that were used", u.Label(usedParameters(r.Embedding.Options), widget.Muted|widget.Small))
+			detail = widget.Spread(detail, widget.If(gtx.Constraints.Max.X > gtx.Dp(205),
+				u.Tip(w.timeTip(), u.Label(widget.Duration(r.Embedding.Elapsed), widget.Muted|widget.Small))))
+		} else {
+			settings = widget.Blank
+		}
+		name := u.Clickable(v.Title, tip, false, func() { w.focus(v) }, widget.Line(6, -1, swatch, u.Label(title, widget.Strong)))
+		top := widget.Sized(0, 22, widget.Middle(widget.Line(theme.Gap, 1, name, settings, w.badge(v))))
+		return layout.Inset{Left: 10, Right: theme.Gap, Top: 5}.Layout(gtx, widget.Stack(0, -1, top, widget.Sized(0, 16, detail)))
+	}
+}
+
+func (w *Window) focus(v *workspace.View) {
+	if v != w.ws.Input {
+		w.ws.Look.Focus = v.ID
+	}
+}
+
+func (w *Window) curveColor(v *workspace.View) color.NRGBA {
+	if v.Options.Method == "" {
+		return w.ui.Text
+	}
+	return methodColor(v.Options.Method)
+}
+
+func (w *Window) timeTip() string {
+	if w.ws.Setup().Timed {
+		return "The time that this method took alone, with its own neighbour search"
+	}
+	return "The time until this embedding was ready. The methods run at once and share their neighbour search"
+}
+
+func (w *Window) inputCaption() layout.Widget {
+	r := w.ws.Input.Result
+	if r == nil {
+		return widget.Blank
+	}
+	rows, columns := r.Sample.Data.X.Dims()
+	caption := fmt.Sprintf("%s × %s", widget.Count(rows), widget.Count(columns))
+	switch axes := w.ws.Input.Axes(); {
+	case len(axes) > 0:
+		var names []string
+		for _, column := range axes {
+			names = append(names, r.Sample.Data.Features[column])
+		}
+		caption += ", on " + strings.Join(names, ", ")
+	case r.Embedding != nil:
+		caption += ", on its principal axes"
+	}
+	return w.ui.Tip("Rows × columns", w.ui.Label(caption, widget.Muted|widget.Small))
+}
+
+// usedParameters lists the few that shape an embedding.
+func usedParameters(o compute.Options) string {
+	var parts []string
+	for _, name := range []string{"k", "radius", "sigma2", "t", "alpha"} {
+		if value := o.Get(name); value != 0 && (name != "t" || value != 1) {
+			parts = append(parts, parameter(name).Title+" "+widget.Format(value))
+		}
+	}
+	if o.Repair {
+		parts = append(parts, "repaired")
+	}
+	return strings.Join(parts, "  ")
+}
+
+// measure is one of the four scores.
+type measure struct {
+	short, title, tip string
+	digits            int
+	of                func(*compute.Scores) float64
+}
+
+func measures() []measure {
+	return []measure{
+		{"Qclas", "Qclas", "Share of points whose nearest neighbour in the embedding has another class. Lower is better", 3,
+			func(s *compute.Scores) float64 { return s.QClas }},
+		{"Qreg", "Qreg", "Error in predicting the target, such as the roll's angle θ, linearly from the embedding. Lower is better", 2,
+			func(s *compute.Scores) float64 { return s.QReg }},
+		{"Trust", "Trustworthiness", "Falls from 1 when neighbours in the embedding are far apart in the input", 3,
+			func(s *compute.Scores) float64 { return s.Trustworthiness }},
+		{"Cont", "Continuity", "Falls from 1 when neighbours in the input are far apart in the embedding", 3,
+			func(s *compute.Scores) float64 { return s.Continuity }},
+	}
+}
+
+// text spells a view's score, or returns "" if it has none.
+func (m measure) text(v *workspace.View) string {
+	if v.Result == nil || v.Result.Scores == nil || math.IsNaN(m.of(v.Result.Scores)) {
+		return ""
+	}
+	value := m.of(v.Result.Scores)
+	if value >= 100 || value > 0 && value < math.Pow10(-m.digits) {
+		return widget.Format(value)
+	}
+	return strconv.FormatFloat(value, 'f', m.digits, 64)
+}
+
+// scoreLine shows the first two scores that the data allows.
+func (w *Window) scoreLine(v *workspace.View) layout.Widget {
+	u := w.ui
+	var parts []layout.Widget
+	style := widget.Small
+	if v.Stale {
+		style |= widget.Muted
+	}
+	for _, m := range measures() {
+		if text := m.text(v); text != "" && len(parts) < 2 {
+			parts = append(parts, u.Tip(m.tip, widget.Row(u.Label(m.short, widget.Muted|widget.Small), u.Label(text, style))))
+		}
+	}
+	return widget.Line(theme.Gap, -1, parts...)
+}
+
+// tileStatus veils a stale picture, and says what the view waits for or why it failed.
+func (w *Window) tileStatus(gtx layout.Context, v *workspace.View) {
+	if !v.Stale {
+		return
+	}
+	u, size := w.ui, gtx.Constraints.Max
+	veil := u.Canvas
+	veil.A = 150
+	if v.Err != nil {
+		veil.A = 235
+	}
+	widget.Fill(gtx, image.Rectangle{Max: size}, veil)
+	var status layout.Widget
+	switch {
+	case v.Err != nil:
+		status = widget.Stack(theme.Gap, -1,
+			u.Colored(sentence(v.Err.Error()), u.Danger, widget.Wrap|widget.Small|widget.Center),
+			widget.Align(layout.Center, u.Button(widget.Button{Text: "Try again", Tip: "Compute this view again", Do: w.ws.Retry})))
+	case v.Job == nil:
+		status = widget.If(v.Result == nil, u.Label("Waiting", widget.Muted|widget.Small|widget.Center))
+	case v.Result == nil || gtx.Now.Sub(v.Job.Started) > patience:
+		stage, done := v.Job.Progress()
+		if stage == "" {
+			stage = "working"
+		}
+		status = widget.Card(u.Panel, u.Line, widget.Pad(theme.Gap, 6, widget.Column(
+			widget.Spread(u.Label(sentence(stage), widget.Small),
+				u.Button(widget.Button{Text: "Cancel", Tip: "Stop computing this view", Flat: true, Do: func() { w.ws.Cancel(v) }})),
+			u.Progress(done))))
+	}
+	if status != nil {
+		gtx.Constraints = layout.Exact(size)
+		widget.Pad(12, 0, widget.Align(layout.Center, widget.Sized(240, 0, status)))(gtx)
+	}
+}
+
+// badge counts a view's findings. A click highlights the first.
+func (w *Window) badge(v *workspace.View) layout.Widget {
+	if v.Result == nil || len(v.Result.Findings) == 0 || v.Stale {
+		return nil
+	}
+	u, findings := w.ui, v.Result.Findings
+	var titles []string
+	for _, f := range findings {
+		titles = append(titles, findingTitle(f))
+	}
+	show := func() {
+		w.ws.Highlight(v, findings[0])
+		w.hideInspector = false
+		u.Unfold(findingsTitle)
+	}
+	content := widget.Line(1, -1, u.Icon(icons.AlertWarning, u.Warning), u.Colored(strconv.Itoa(len(findings)), u.Warning, widget.Small|widget.Strong))
+	return u.Clickable("Findings of "+v.Title, strings.Join(titles, "\n"), false, show, widget.Pad(3, 2, content))
+}

@@ -1,0 +1,76 @@
+package panel
+
+import (
+	"bytes"
+	"image/png"
+	"strings"
+	"sync"
+
+	"gioui.org/layout"
+	"gioui.org/op/paint"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/assets/icon"
+)
+
+var logo = sync.OnceValue(func() paint.ImageOp {
+	picture, err := png.Decode(bytes.NewReader(icon.PNG))
+	if err != nil {
+		panic("panel: the bundled icon is damaged: " + err.Error())
+	}
+	return paint.NewImageOp(picture)
+})
+
+func (w *Window) topBar() layout.Widget {
+	u := w.ui
+	var tabs []layout.Widget
+	for i, t := range w.tabs() {
+		tabs = append(tabs, u.Button(widget.Button{Text: t.title, Tip: t.tip, Flat: true, On: i == w.tab, Do: func() { w.tab = i }}))
+	}
+	button := func(command string, icon widget.Icon) layout.Widget {
+		b := w.button(command, icon)
+		b.On = b.On && command == lassoCommand
+		return u.Button(b)
+	}
+	const fill = 5
+	return widget.Pad(10, 6, widget.Line(2*theme.Gap, fill,
+		widget.Line(6, -1, widget.Sized(22, 22, widget.Picture(logo())), u.Label("Unroll", widget.Strong|widget.Large)),
+		widget.Row(tabs...),
+		widget.Line(0, -1,
+			w.menu(fileMenu, "Open your own data"),
+			u.Menu(widget.Button{Text: "Examples", Tip: "Open a ready-made comparison, or a way in which a method fails", Flat: true}, w.examples),
+			w.menu(exportMenu, "Save pictures and tables"),
+			w.menu(viewMenu, "Arrange the window")),
+		widget.Row(button(undoCommand, icons.ContentUndo), button(redoCommand, icons.ContentRedo)),
+		widget.Row(button(lassoCommand, icons.ContentGesture), button(fitCommand, icons.ImageCropFree)),
+		widget.Align(layout.E, w.deviceLabel()),
+		widget.Row(button(controlsCommand, icons.ImageTune), button(inspectorCommand, icons.ActionInfoOutline),
+			button(themeCommand, icons.ActionInvertColors), button(helpCommand, icons.ActionHelpOutline)),
+	))
+}
+
+// deviceLabel names the GPU. The reason for using the CPU instead is left to the tooltip.
+func (w *Window) deviceLabel() layout.Widget {
+	text := w.device
+	if strings.HasPrefix(text, "CPU") {
+		text = "CPU"
+	}
+	return w.ui.Tip("Where distances and kernels are computed. "+w.device, w.ui.Label(text, widget.Muted|widget.Small))
+}
+
+func (w *Window) examples() (items []widget.Item) {
+	failures := false
+	for _, e := range workspace.Examples() {
+		if e.Failure && !failures {
+			items, failures = append(items, widget.Item{}), true
+		}
+		items = append(items, widget.Item{Text: e.Title, Tip: e.Summary, Do: func() {
+			w.ws.Restore(e.State)
+			w.tab, w.hideInspector = exploreTab, w.hideInspector && !e.Failure
+		}})
+	}
+	return items
+}

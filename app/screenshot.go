@@ -1,0 +1,36 @@
+//go:build cgo && !nowindow
+
+package app
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"os"
+
+	"github.com/unroll-app/unroll/app/panel"
+	"github.com/unroll-app/unroll/app/workspace"
+)
+
+// Screenshot returns the window's picture once all its work is done. It needs no display.
+func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (image.Image, error) {
+	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > panel.MaxSide {
+		return nil, fmt.Errorf("cannot draw %d×%d pixels: each side must be from 1 to %d", size.X, size.Y, panel.MaxSide)
+	}
+	// This is the only way to make Gio, and Mesa beneath it, look for no window system.
+	if err := os.Setenv("EGL_PLATFORM", "surfaceless"); err != nil {
+		return nil, err
+	}
+	ws, err := workspace.New(l, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer closeSoon(ws)
+	g := newGraphics()
+	defer g.close()
+	contents := panel.New(ws, panel.Graphics{Draw: g.draw, Rasterize: rasterize(false)})
+	if err := ws.Settle(ctx); err != nil {
+		return nil, err
+	}
+	return contents.Still(size)(ctx)
+}

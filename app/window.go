@@ -1,0 +1,76 @@
+//go:build cgo && !nowindow
+
+// Package app opens Unroll's window, or draws it with no display.
+package app
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	gio "gioui.org/app"
+	"gioui.org/op"
+
+	"github.com/unroll-app/unroll/app/panel"
+	"github.com/unroll-app/unroll/app/workspace"
+)
+
+// Run opens the window. It must be called on the main goroutine, and returns
+// only if the window cannot open: closing the window ends the process.
+func Run(l workspace.Launch) error {
+	window := new(gio.Window)
+	ws, err := workspace.New(l, window.Invalidate)
+	if err != nil {
+		return err
+	}
+	gio.ID = "unroll"
+	window.Option(gio.Title("Unroll"), gio.Size(1440, 900), gio.MinSize(900, 560))
+	go func() {
+		status := 0
+		if err := loop(window, ws); err != nil {
+			fmt.Fprintf(os.Stderr, "unroll: the window failed: %v; with no display, use 'unroll screenshot'\n", err)
+			status = 1
+		}
+		os.Exit(status)
+	}()
+	// Some systems need their main thread, and Gio never gives it back.
+	gio.Main()
+	return nil
+}
+
+// loop draws a frame whenever there is input or news, and otherwise sleeps.
+func loop(window *gio.Window, ws *workspace.Workspace) error {
+	g := newGraphics()
+	contents := panel.New(ws, panel.Graphics{Draw: g.draw, Rasterize: rasterize(true)})
+	defer closeSoon(ws)
+	var (
+		ops   op.Ops
+		title string
+	)
+	for {
+		switch e := window.Event().(type) {
+		case gio.DestroyEvent:
+			return e.Err
+		case gio.FrameEvent:
+			contents.Layout(gio.NewContext(&ops, e))
+			e.Frame(&ops)
+			if now := contents.Title(); now != title {
+				title = now
+				window.Option(gio.Title(title))
+			}
+		}
+	}
+}
+
+// closeSoon gives work a moment to stop, so that an unfinished export removes its draft.
+func closeSoon(ws *workspace.Workspace) {
+	closed := make(chan struct{})
+	go func() {
+		ws.Close()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(time.Second):
+	}
+}
