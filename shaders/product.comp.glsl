@@ -15,9 +15,10 @@ const int TEAMS = THREADS / 8;
 
 shared mat4 partial[THREADS];
 
+// Past the last row, the vectors hold one zero. No load waits on a branch.
 mat4 term(int at, int row) {
-    vec4 entries = row < size ? panels[at + 8 * row] : vec4(0);
-    return outerProduct(vectors[min(row, size - 1)], square ? entries * entries : entries);
+    vec4 entries = panels[at + 8 * min(row, size - 1)];
+    return outerProduct(vectors[min(row, size)], square ? entries * entries : entries);
 }
 
 void main() {

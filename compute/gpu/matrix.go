@@ -16,7 +16,7 @@ import (
 const (
 	// panelWidth is the number of columns that are stored together, row by row.
 	panelWidth     = 32
-	productThreads = 128
+	productThreads = 256
 	// vectorsPerPass is how many products one reading of the matrix serves.
 	vectorsPerPass = 4
 )
@@ -73,8 +73,9 @@ func (m *matrix) Apply(ctx context.Context, dst, src []float64) error {
 	defer j.finish()
 	k := j.kernel(variant{name: "product", threads: productThreads})
 	const vectorBytes = 4 * vectorsPerPass
-	in, out := j.buffer(vectorBytes*m.size), j.buffer(vectorBytes*groups(m.size, j.tile)*j.tile)
-	block := make([][vectorsPerPass]float32, m.size)
+	in, out := j.buffer(vectorBytes*(m.size+1)), j.buffer(vectorBytes*groups(m.size, j.tile)*j.tile)
+	padded := make([][vectorsPerPass]float32, m.size+1)
+	block := padded[:m.size]
 
 	for len(src) > 0 && j.err == nil {
 		count := min(vectorsPerPass, len(src)/m.size)
@@ -86,7 +87,7 @@ func (m *matrix) Apply(ctx context.Context, dst, src []float64) error {
 				block[i][v] = float32(vector[m.row(i)] * scales[v])
 			}
 		}
-		write(j, in, 0, block)
+		write(j, in, 0, padded)
 		for _, p := range m.pages {
 			j.run(k, min(p.panels, groups(m.size, panelWidth)-p.first), m.size*panelWidth*vectorsPerPass, device.Uniforms{
 				"size": m.size, "panelStride": m.panelStride, "firstPanel": p.first, "square": m.square,

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/shaders/device"
 )
 
@@ -62,17 +61,15 @@ func (b *Backend) searchAndRank(ctx context.Context, p backend.Points, queries *
 	defer j.finish()
 	s := j.newSearch(l, p.X, queries, k)
 	r := newRanking(p, queries, k, s.queries, s.rows)
-	stage := progress.Start(ctx, "neighbours", s.queries.count)
+	ranked := make(chan error)
+	go func() { ranked <- r.rankAll(ctx) }()
+	s.eachBand(r.submit)
+	close(r.pending)
+	j.fail(<-ranked)
+	return r, j.err
+}
 
-	found, ranked := make(chan shortlists, s.queries.tiles), make(chan error)
-	go func() {
-		var err error
-		for lists := range found {
-			err = cmp.Or(err, r.rank(ctx, lists))
-			stage.Add(lists.count)
-		}
-		ranked <- err
-	}()
+func (s *search) eachBand(found func(shortlists)) {
 	for lo := 0; lo < s.queries.tiles && s.err == nil; {
 		hi := min(lo+s.band, s.queries.tiles)
 		if s.mirrored() {
@@ -81,14 +78,11 @@ func (b *Backend) searchAndRank(ctx context.Context, p backend.Points, queries *
 		s.searchBand(lo, hi)
 		for band := range s.queries.spans(lo, hi, s.band) {
 			if lists := s.collect(band); s.err == nil {
-				found <- lists
+				found(lists)
 			}
 		}
 		lo = hi
 	}
-	close(found)
-	j.fail(<-ranked)
-	return r, j.err
 }
 
 func (j *job) newSearch(l *layout, x, queries *mat.Dense, k int) *search {

@@ -34,12 +34,12 @@ var advanceShare = 0.5
 type pathFinder struct {
 	*job
 	*matrix
-	kernel                                    *kernel
+	kernel                           *kernel
 	starts, edges, scratch, searches *device.Buffer
-	ring, wave                                int
-	advance                                   float32
-	visitCost                                 float64 // in operations
-	mostVisits                                int     // of a search in one dispatch
+	ring, wave                       int
+	advance                          float32
+	visitCost                        float64 // in operations
+	mostVisits                       int     // of a search in one dispatch
 }
 
 // Geodesics implements backend.Backend.

@@ -5,12 +5,15 @@ package gpu
 import (
 	"context"
 	"runtime"
+	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
 // shortlists holds the candidates of a run of stored queries, as prune.comp writes them.
@@ -27,6 +30,14 @@ func (s shortlists) of(i int) []int32 {
 	return s.words[s.words[2*i]:s.words[2*i+1]]
 }
 
+// batch is the lists from lo up to hi, which one core ranks.
+type batch struct {
+	shortlists
+	lo, hi int
+}
+
+const batchQueries = 32
+
 // ranking turns shortlists into exact neighbours.
 type ranking struct {
 	*backend.Neighbors
@@ -34,14 +45,16 @@ type ranking struct {
 	queries          *mat.Dense
 	own              bool
 	querySet, rowSet *rowSet
-	// crowded marks the queries with more rows near their k-th than a list holds, as when many tie.
-	crowded []bool
+	pending          chan batch
+	// done stays unset for a crowded query: one with more rows near its k-th than a list holds, as when many tie.
+	done []atomic.Bool
 }
 
 func newRanking(p backend.Points, queries *mat.Dense, k int, querySet, rowSet *rowSet) *ranking {
 	r := &ranking{
 		Neighbors: backend.NewNeighbors(querySet.count, k), points: p, queries: queries,
-		querySet: querySet, rowSet: rowSet, crowded: make([]bool, querySet.count),
+		querySet: querySet, rowSet: rowSet, done: make([]atomic.Bool, querySet.count),
+		pending: make(chan batch, querySet.count/batchQueries+querySet.tiles),
 	}
 	if queries == nil {
 		r.queries, r.own = p.X, true
@@ -49,30 +62,65 @@ func newRanking(p backend.Points, queries *mat.Dense, k int, querySet, rowSet *r
 	return r
 }
 
-func (r *ranking) rank(ctx context.Context, lists shortlists) error {
-	const workPerChunk = 1 << 17
-	return parallel.For(ctx, lists.count, groups(workPerChunk, r.K*(r.points.Columns()+16)), func(lo, hi int) {
-		for at := lo; at < hi; at++ {
-			i := r.querySet.row(lists.first + at)
-			query, best, offered := r.queries.RawRowView(i), nearest.NewList(r.Neighbors, i), 0
-			for _, stored := range lists.of(at) {
-				if j := r.rowSet.row(int(stored)); !r.own || j != i {
-					best.Offer(j, r.points.Distance(query, j))
-					offered++
-				}
+// submit queues a band for rankAll. It never waits.
+func (r *ranking) submit(lists shortlists) {
+	for lo := 0; lo < lists.count; lo += batchQueries {
+		r.pending <- batch{lists, lo, min(lo+batchQueries, lists.count)}
+	}
+}
+
+var spare = 2
+
+// rankAll ranks until pending is closed. It leaves cores for the goroutine that
+// feeds the device and for the driver, since the device idles whenever they wait.
+func (r *ranking) rankAll(ctx context.Context) error {
+	stage := progress.Start(ctx, "neighbours", r.Len())
+	return parallel.For(ctx, max(1, runtime.GOMAXPROCS(0)-spare), 1, func(_, _ int) {
+		for b := range r.pending {
+			for at := b.lo; at < b.hi && ctx.Err() == nil; at++ {
+				r.rank(b.first+at, b.of(at))
 			}
-			r.crowded[i] = offered < r.K
+			stage.Add(b.hi - b.lo)
 		}
-		runtime.Gosched() // or the goroutine that feeds the device would wait for a core
 	})
+}
+
+func (r *ranking) rank(storedQuery int, candidates []int32) {
+	i := r.querySet.row(storedQuery)
+	query, best, offered := r.queries.RawRowView(i), nearest.NewList(r.Neighbors, i), 0
+	for _, stored := range candidates {
+		j := r.rowSet.row(int(stored))
+		if r.own && j == i {
+			continue
+		}
+		d, known := r.reverse(i, j)
+		if !known {
+			d = r.points.Distance(query, j)
+		}
+		best.Offer(j, d)
+		offered++
+	}
+	r.done[i].Store(offered >= r.K)
+}
+
+// reverse finds the distance from i to j on the finished list of j. Half of all
+// neighbours are mutual, and reading a list is far cheaper than reading a row.
+func (r *ranking) reverse(i, j int) (distance float64, known bool) {
+	if r.own && r.done[j].Load() {
+		rows, distances := r.Row(j)
+		if slot := slices.Index(rows, int32(i)); slot >= 0 {
+			return distances[slot], true
+		}
+	}
+	return 0, false
 }
 
 // finishOn has another back end answer the crowded queries.
 func (r *ranking) finishOn(ctx context.Context, other backend.Backend) error {
 	var crowded []int
 	var values []float64
-	for i, is := range r.crowded {
-		if is {
+	for i := range r.done {
+		if !r.done[i].Load() {
 			crowded, values = append(crowded, i), append(values, r.queries.RawRowView(i)...)
 		}
 	}
