@@ -9,6 +9,7 @@ package gpu
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/unroll-app/unroll/compute/cpu"
 	"github.com/unroll-app/unroll/shaders/device"
@@ -20,7 +21,9 @@ type Backend struct {
 	gl *device.Context
 	tuning
 	// host takes what the shaders have no part in, such as rows that are distances already.
-	host cpu.Backend
+	host    cpu.Backend
+	staging staging
+	closing sync.Once
 
 	// Only the context's thread touches these.
 	kernels map[variant]*kernel
@@ -45,14 +48,19 @@ func Open() (*Backend, error) {
 	info := gl.Info()
 	if !info.Compute {
 		gl.Close()
-		return nil, fmt.Errorf("compute shaders need OpenGL 4.3, but %s has %s", info.Renderer, info.Version)
+		return nil, fmt.Errorf("the shaders need OpenGL 4.4, but %s has %s", info.Renderer, info.Version)
 	}
-	t := tuning{tile: 128, band: 32, pathThreads: 512, pathPanels: 1024}
+	t := tuning{tile: 128, band: 32, pathThreads: 1024, pathPanels: 1024}
 	if info.Software {
 		t = tuning{tile: 32, band: 32, pathThreads: 64, pathPanels: 8}
 	}
-	t.pageBytes = min(info.MaxStorage, math.MaxInt32)
-	return &Backend{gl: gl, tuning: t, kernels: map[variant]*kernel{}}, nil
+	t.pageBytes = min(info.MaxStorage, math.MaxInt32) / quadBytes * quadBytes
+	b := &Backend{gl: gl, tuning: t, kernels: map[variant]*kernel{}}
+	if err := gl.Do(func() (err error) { b.staging, err = newStaging(); return err }); err != nil {
+		gl.Close()
+		return nil, err
+	}
+	return b, nil
 }
 
 // Name is "gpu".
@@ -65,7 +73,10 @@ func (b *Backend) Description() string { return b.gl.Info().Renderer }
 func (b *Backend) Software() bool { return b.gl.Info().Software }
 
 // Close frees the device and every matrix on it. Calls in progress fail.
-func (b *Backend) Close() { b.gl.Close() }
+func (b *Backend) Close() {
+	b.closing.Do(b.staging.close)
+	b.gl.Close()
+}
 
 // groups is the number of groups of the given size that hold n things.
 func groups(n, size int) int { return (n + size - 1) / size }

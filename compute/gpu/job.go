@@ -5,11 +5,13 @@ package gpu
 import (
 	"context"
 	"fmt"
-	"reflect"
 
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/shaders/device"
 )
+
+// quadBytes is the size of a vec4, the unit in which shaders move data.
+const quadBytes = 16
 
 // job is one call's use of the device. It keeps its first error, a cancel
 // included, and skips every step after it. One goroutine uses it at a time.
@@ -28,9 +30,15 @@ func (j *job) fail(err error) {
 	}
 }
 
+// ok reports whether the job may go on.
+func (j *job) ok() bool {
+	j.fail(j.ctx.Err())
+	return j.err == nil
+}
+
 // do runs f on the device's thread.
 func (j *job) do(f func() error) {
-	if j.fail(j.ctx.Err()); j.err == nil {
+	if j.ok() {
 		j.err = j.gl.Do(f)
 	}
 }
@@ -65,7 +73,7 @@ func (j *job) buffer(bytes int) (b *device.Buffer) {
 			device.ErrOutOfMemory, bytes>>20, j.pageBytes>>20))
 	}
 	j.do(func() (err error) {
-		if b, err = j.pool.get(max(bytes, 16)); err == nil {
+		if b, err = j.pool.get(groups(bytes, quadBytes) * quadBytes); err == nil {
 			j.buffers = append(j.buffers, b)
 		}
 		return err
@@ -88,21 +96,11 @@ func (j *job) finish() {
 	j.buffers = nil
 }
 
-func (j *job) fill(b *device.Buffer, word uint32) {
-	j.do(func() error { b.Fill(word); return nil })
-}
-
-func write[T any](j *job, b *device.Buffer, at int, src []T) {
-	j.do(func() error { device.Write(b, at, src); return nil })
-}
-
-func read[T any](j *job, b *device.Buffer, at int, dst []T) {
-	j.do(func() error { device.Read(b, at, dst); return nil })
-}
-
-// upload returns a buffer that holds a copy of src.
-func upload[T any](j *job, src []T) *device.Buffer {
-	b := j.buffer(len(src) * int(reflect.TypeFor[T]().Size()))
-	write(j, b, 0, src)
-	return b
+// fill sets every word of a buffer.
+func (j *job) fill(b *device.Buffer, word int) {
+	const threads, cost = 256, 64 // writing four words takes as long as that many operations
+	if k := j.kernel(variant{name: "fill", threads: threads}); j.ok() {
+		quads := b.Size() / quadBytes
+		j.run(k, groups(quads, threads), threads*cost, device.Uniforms{"count": quads, "word": word}, b)
+	}
 }

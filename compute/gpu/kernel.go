@@ -55,6 +55,14 @@ func (j *job) kernel(v variant) (k *kernel) {
 	return k
 }
 
+// dispatch runs work groups to their end and returns how long that took.
+func (k *kernel) dispatch(count int, uniforms device.Uniforms, buffers ...*device.Buffer) time.Duration {
+	start := time.Now()
+	k.Dispatch(count, uniforms, buffers...)
+	device.Finish()
+	return time.Since(start)
+}
+
 // learn moves the budget towards one turn's work. Little work says little about
 // the speed, so the budget never grows beyond a few times what was measured.
 func (k *kernel) learn(work float64, elapsed time.Duration) {
@@ -71,10 +79,7 @@ func (j *job) run(k *kernel, count, cost int, uniforms device.Uniforms, buffers 
 		j.do(func() error {
 			n := min(max(int(k.budget)/cost, fewestGroups), count-first, j.gl.Info().MaxGroups)
 			uniforms["firstGroup"] = first
-			start := time.Now()
-			k.Dispatch(n, uniforms, buffers...)
-			device.Finish()
-			k.learn(float64(n*cost), time.Since(start))
+			k.learn(float64(n*cost), k.dispatch(n, uniforms, buffers...))
 			first += n
 			return nil
 		})

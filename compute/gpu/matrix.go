@@ -44,7 +44,7 @@ type matrixPage struct {
 func (j *job) newMatrix(size int) *matrix {
 	tiles, tilePanels := groups(size, j.tile), j.tile/panelWidth
 	m := &matrix{owner: j.newJob(j.ctx), size: size, panelStride: tiles * j.tile * panelWidth / 4, factor: 1}
-	tileBytes := tilePanels * m.panelStride * 16
+	tileBytes := tilePanels * m.panelStride * quadBytes
 	m.owner.reserve("a matrix of all pairs of rows", tiles*tileBytes)
 	perPage := groups(tiles, groups(tiles, j.perPage(tileBytes)))
 	for first := 0; first < tiles && m.owner.err == nil; first += perPage {
@@ -87,7 +87,7 @@ func (m *matrix) Apply(ctx context.Context, dst, src []float64) error {
 				block[i][v] = float32(vector[m.row(i)] * scales[v])
 			}
 		}
-		write(j, in, 0, padded)
+		write(j, in, padded)
 		for _, p := range m.pages {
 			j.run(k, min(p.panels, groups(m.size, panelWidth)-p.first), m.size*panelWidth*vectorsPerPass, device.Uniforms{
 				"size": m.size, "panelStride": m.panelStride, "firstPanel": p.first, "square": m.square,

@@ -151,10 +151,10 @@ func (s *search) pruneSpan(tiles span, collect bool) (count int) {
 // collect prunes a finished band and reads what is left.
 func (s *search) collect(band span) shortlists {
 	used := []int32{0}
-	write(s.job, s.survivors, 0, used)
+	write(s.job, s.survivors, used)
 	lists := shortlists{first: band.lo * s.tile, count: s.pruneSpan(band, true)}
 	read(s.job, s.survivors, 0, used)
 	lists.words = make([]int32, 2*lists.count+int(used[0]))
-	read(s.job, s.survivors, 1, lists.words)
+	read(s.job, s.survivors, 4, lists.words)
 	return lists
 }

@@ -28,7 +28,8 @@ type pathSearch struct {
 // far is the bits of float32 infinity.
 const far = 0x7f800000
 
-var advanceShare = 0.5
+// advanceShare is the part of a typical edge by which a search's horizon moves at each lap.
+const advanceShare = 0.75
 
 // pathFinder fills a matrix with shortest paths, a wave of panels at a time.
 type pathFinder struct {
@@ -94,26 +95,26 @@ func (j *job) newPathFinder(graph *sparse.CSR) *pathFinder {
 // search runs the searches of count panels of a page until all their queues are empty.
 func (f *pathFinder) search(p matrixPage, first, count int) {
 	searches := make([]pathSearch, count)
-	for running, begin := count, true; running > 0 && f.err == nil; begin = false {
+	for running, begin := count, true; running > 0 && f.ok(); begin = false {
+		var elapsed time.Duration
 		f.do(func() error {
 			allowance := max(1, min(f.mostVisits, int(f.kernel.budget/f.visitCost)/running))
-			start := time.Now()
-			f.kernel.Dispatch(count, device.Uniforms{
+			elapsed = f.kernel.dispatch(count, device.Uniforms{
 				"size": f.size, "ring": f.ring, "panelStride": f.panelStride, "advance": f.advance,
 				"firstPanel": first, "firstSource": (p.first + first) * panelWidth, "begin": begin, "allowance": allowance,
 			}, f.starts, f.edges, p.buffer, p.buffer, f.scratch, f.searches)
-			device.Read(f.searches, 0, searches)
-			visits := 0
-			running = 0
-			for _, s := range searches {
-				visits += int(s.visits)
-				if s.head != s.lapEnd {
-					running++
-				}
-			}
-			f.kernel.learn(float64(visits)*f.visitCost, time.Since(start))
 			return nil
 		})
+		read(f.job, f.searches, 0, searches)
+		visits := 0
+		running = 0
+		for _, s := range searches {
+			visits += int(s.visits)
+			if s.head != s.lapEnd {
+				running++
+			}
+		}
+		f.do(func() error { f.kernel.learn(float64(visits)*f.visitCost, elapsed); return nil })
 	}
 }
 

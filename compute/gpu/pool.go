@@ -16,7 +16,7 @@ type pool struct {
 }
 
 const (
-	poolBytes   = 256 << 20
+	poolBytes   = 512 << 20
 	poolBuffers = 64
 )
 

@@ -63,7 +63,7 @@ func (j *job) store(l *layout, x *mat.Dense, order []int, listBytes int) *rowSet
 }
 
 // pack fills a page. Each core converts a piece that fits its cache, while the
-// driver copies another. Rows past the end hold finite leftovers, which nothing uses.
+// device fetches another. Rows past the end hold finite leftovers, which nothing uses.
 func (j *job) pack(s *rowSet, p *page, x *mat.Dense) error {
 	const pieceFloats = 1 << 17
 	tileFloats := s.slabs() * slab * j.tile
@@ -76,10 +76,7 @@ func (j *job) pack(s *rowSet, p *page, x *mat.Dense) error {
 			dst := piece[i/j.tile*tileFloats+i%j.tile:]
 			s.states[first+i] = s.state(s.put(dst, j.tile, x.RawRowView(s.row(first+i))))
 		}
-		failures[lo/grain] = j.gl.Do(func() error {
-			device.Write(p.values, lo*tileFloats, piece[:(hi-lo)*tileFloats])
-			return nil
-		})
+		failures[lo/grain] = j.transfer(p.values, 4*lo*tileFloats, bytesOf(piece[:(hi-lo)*tileFloats]), true)
 	})
 	return cmp.Or(err, cmp.Or(failures...))
 }

@@ -14,12 +14,32 @@ type Buffer struct {
 	size int
 }
 
-// NewBuffer allocates a buffer of undefined contents, or fails with ErrOutOfMemory.
+// NewBuffer allocates a buffer of undefined contents. A driver may put that off
+// until the buffer is used, so ErrOutOfMemory can also come later.
 func NewBuffer(bytes int) (*Buffer, error) {
+	return newBuffer(bytes, func() { gl.BufferData(gl.COPY_WRITE_BUFFER, bytes, nil, gl.STATIC_DRAW) })
+}
+
+// NewMappedBuffer allocates a buffer in the host's memory, and needs Info.Compute.
+// Any goroutine may use the memory while the buffer lasts and no queued command touches it.
+func NewMappedBuffer(bytes int) (b *Buffer, memory []byte, err error) {
+	const access = gl.MAP_READ_BIT | gl.MAP_WRITE_BIT | gl.MAP_PERSISTENT_BIT | gl.MAP_COHERENT_BIT
+	var start unsafe.Pointer
+	b, err = newBuffer(bytes, func() {
+		gl.BufferStorage(gl.COPY_WRITE_BUFFER, bytes, nil, access|gl.CLIENT_STORAGE_BIT)
+		start = gl.MapBufferRange(gl.COPY_WRITE_BUFFER, 0, bytes, access)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return b, unsafe.Slice((*byte)(start), bytes), nil
+}
+
+func newBuffer(bytes int, allocate func()) (*Buffer, error) {
 	b := &Buffer{size: bytes}
 	gl.GenBuffers(1, &b.id)
 	b.Bind(gl.COPY_WRITE_BUFFER)
-	gl.BufferData(gl.COPY_WRITE_BUFFER, bytes, nil, gl.STATIC_DRAW)
+	allocate()
 	if err := takeError(); err != nil {
 		b.Delete()
 		return nil, err
@@ -36,28 +56,18 @@ func (b *Buffer) Bind(target uint32) { gl.BindBuffer(target, b.id) }
 // Delete frees the buffer.
 func (b *Buffer) Delete() { gl.DeleteBuffers(1, &b.id) }
 
-// Fill sets every 32-bit word of the buffer. It needs Info.Compute.
-func (b *Buffer) Fill(word uint32) {
-	b.Bind(gl.COPY_WRITE_BUFFER)
-	gl.ClearBufferData(gl.COPY_WRITE_BUFFER, gl.R32UI, gl.RED_INTEGER, gl.UNSIGNED_INT, unsafe.Pointer(&word))
-}
-
 // Write copies src into the buffer, seen as an array of T, from element at. T holds no pointers.
 func Write[T any](b *Buffer, at int, src []T) {
-	transfer(b, at, src, gl.BufferSubData)
-}
-
-// Read fills dst from the buffer, seen as an array of T, from element at.
-// It waits for the commands that write there.
-func Read[T any](b *Buffer, at int, dst []T) {
-	transfer(b, at, dst, gl.GetBufferSubData)
-}
-
-func transfer[T any](b *Buffer, at int, data []T, move func(target uint32, offset, size int, data unsafe.Pointer)) {
-	if len(data) == 0 {
-		return
+	if len(src) > 0 {
+		size := int(unsafe.Sizeof(src[0]))
+		b.Bind(gl.COPY_WRITE_BUFFER)
+		gl.BufferSubData(gl.COPY_WRITE_BUFFER, at*size, len(src)*size, unsafe.Pointer(&src[0]))
 	}
-	size := int(unsafe.Sizeof(data[0]))
-	b.Bind(gl.COPY_WRITE_BUFFER)
-	move(gl.COPY_WRITE_BUFFER, at*size, len(data)*size, unsafe.Pointer(&data[0]))
+}
+
+// Copy queues a copy between buffers. Offsets are in bytes.
+func Copy(dst *Buffer, to int, src *Buffer, from, bytes int) {
+	dst.Bind(gl.COPY_WRITE_BUFFER)
+	src.Bind(gl.COPY_READ_BUFFER)
+	gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, from, to, bytes)
 }

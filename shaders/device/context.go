@@ -22,8 +22,8 @@ var (
 	ErrOutOfMemory = errors.New("the GPU is out of memory")
 )
 
-// versions are the core profiles to ask for, best first: 4.3 has compute shaders.
-var versions = [][2]int{{4, 3}, {3, 3}}
+// versions are the core profiles to ask for, best first: see Info.Compute.
+var versions = [][2]int{{4, 4}, {3, 3}}
 
 // loadFunctions fills go-gl's table, which all contexts share. One must be current.
 var loadFunctions = sync.OnceValue(gl.Init)

@@ -39,7 +39,11 @@ func TestFailuresBecomeErrorsAndLeaveTheContextUsable(t *testing.T) {
 }
 
 func TestAHugeBufferIsOutOfMemory(t *testing.T) {
-	err := open(t).Do(func() error { _, err := NewBuffer(1 << 46); return err })
+	c := open(t)
+	if !c.Info().Software {
+		t.Skip("a hardware driver may allocate only on first use")
+	}
+	err := c.Do(func() error { _, err := NewBuffer(1 << 46); return err })
 	if !errors.Is(err, ErrOutOfMemory) {
 		t.Errorf("got %v", err)
 	}
@@ -51,17 +55,24 @@ func TestClosingOneContextLeavesAnother(t *testing.T) {
 	if err := first.Do(func() error { return nil }); !errors.Is(err, ErrClosed) {
 		t.Errorf("a closed context gave %v", err)
 	}
-	got := make([]int32, 3)
+	var got []byte
 	err := second.Do(func() error {
-		b, err := NewBuffer(16)
-		if err == nil {
-			Write(b, 0, []int32{1, 2, 3, 4})
-			Write(b, 2, []int32{7})
-			Read(b, 1, got)
+		b, err := NewBuffer(4)
+		if err != nil {
+			return err
 		}
-		return err
+		mapped, memory, err := NewMappedBuffer(3)
+		if err != nil {
+			return err
+		}
+		Write(b, 0, []byte{1, 2, 3, 4})
+		Write(b, 1, [][2]byte{{7, 8}})
+		Copy(mapped, 0, b, 1, 3)
+		Finish()
+		got = slices.Clone(memory)
+		return nil
 	})
-	if want := []int32{2, 7, 4}; err != nil || !slices.Equal(got, want) {
+	if want := []byte{2, 7, 8}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }

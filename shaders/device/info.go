@@ -14,7 +14,7 @@ type Info struct {
 	Renderer, Version string
 	// Software is set for a rasteriser that runs on the CPU.
 	Software bool
-	// Compute is set from OpenGL 4.3, which has compute shaders.
+	// Compute is set from OpenGL 4.4, which has compute shaders and mapped buffers.
 	Compute bool
 	// MaxImage is the longest side of a framebuffer, in pixels.
 	MaxImage int
@@ -42,7 +42,7 @@ func queryInfo() Info {
 	info := Info{
 		Renderer: gl.GoStr(gl.GetString(gl.RENDERER)),
 		Version:  gl.GoStr(gl.GetString(gl.VERSION)),
-		Compute:  10*integer(gl.MAJOR_VERSION)+integer(gl.MINOR_VERSION) >= 43,
+		Compute:  10*integer(gl.MAJOR_VERSION)+integer(gl.MINOR_VERSION) >= 44,
 		MaxImage: min(integer(gl.MAX_RENDERBUFFER_SIZE), integer(gl.MAX_TEXTURE_SIZE)),
 	}
 	info.Software = slices.ContainsFunc(softwareRenderers, func(name string) bool {
