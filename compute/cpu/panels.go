@@ -2,7 +2,10 @@ package cpu
 
 import (
 	"context"
+	"iter"
 	"math"
+	"math/bits"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -23,6 +26,8 @@ const (
 
 // panel holds up to side rows in a frame, laid out for simd.
 type panel struct {
+	// Mutex guards what a search keeps for these rows. The earlier of two panels locks first.
+	sync.Mutex
 	first, size int
 	coordinates []float32
 	// blur bounds, for each row, how far rounding can move its distance to another,
@@ -101,4 +106,26 @@ func (t *tiling) length(sum float64) float64 {
 		return math.Sqrt(sum)
 	}
 	return sum
+}
+
+// workspace is one core's tile, with marks on some of its entries.
+type workspace struct {
+	tile  simd.Tile
+	marks [side]uint32
+}
+
+func newWorkspace() *workspace { return new(workspace) }
+
+// marked yields the row and column of each mark, given the rows that have any.
+func (w *workspace) marked(rows uint32, down, across *panel) iter.Seq2[int, int] {
+	return func(yield func(r, c int) bool) {
+		for rows &= 1<<down.size - 1; rows != 0; rows &= rows - 1 {
+			r := bits.TrailingZeros32(rows)
+			for columns := w.marks[r] & (1<<across.size - 1); columns != 0; columns &= columns - 1 {
+				if !yield(r, bits.TrailingZeros32(columns)) {
+					return
+				}
+			}
+		}
+	}
 }

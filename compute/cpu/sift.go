@@ -2,11 +2,8 @@ package cpu
 
 import (
 	"context"
-	"iter"
 	"math"
-	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/huge"
@@ -108,35 +105,27 @@ func (t *tiling) within(ctx context.Context, radius []float64, lists [][]nearest
 // run sifts all pairs, a pair of blocks of panels at a time. Among own rows one
 // tile serves both its sides, so half the pairs of blocks are enough.
 func (s *sieve) run(ctx context.Context) error {
-	const cacheFloats = 96 << 10
-	block := max(1, min(cacheFloats/(s.depth()*side), 16, len(s.queryPanels)/16))
+	const secondCacheFloats = 96 << 10
+	block, cached := max(1, min(16, len(s.panels)/16)), max(1, secondCacheFloats/(s.depth()*side))
 	downs, acrosses := slices.Collect(slices.Chunk(s.queryPanels, block)), slices.Collect(slices.Chunk(s.panels, block))
 	pairs := len(downs) * len(acrosses)
 	if s.own {
 		pairs = len(downs) * (len(downs) + 1) / 2
 	}
-	locks := make([]sync.Mutex, len(downs))
 	stage := progress.Start(ctx, searchStage, pairs)
 	return parallel.ForWith(ctx, pairs, 1, newWorkspace, func(w *workspace, pair, _ int) {
-		// Rounds move away from the diagonal, which suits sorted rows. Within a
-		// round, a prime stride keeps cores from waiting for the same block.
-		const prime = 1_000_003
+		// Rounds move away from the diagonal, so that sorted rows find tight limits early.
 		round, a := pair/len(downs), pair%len(downs)
-		if (round+1)*len(downs) <= pairs {
-			a = a * prime % len(downs)
-		}
 		b := (a + round) % len(acrosses)
-		if s.own && a != b {
+		if s.own {
 			a, b = min(a, b), max(a, b)
-			locks[b].Lock()
-			defer locks[b].Unlock()
 		}
-		locks[a].Lock()
-		defer locks[a].Unlock()
-		for i := range downs[a] {
-			for j := range acrosses[b] {
-				if down, across := &downs[a][i], &acrosses[b][j]; !s.own || down.first <= across.first {
-					s.sift(w, down, across)
+		for part := range slices.Chunk(acrosses[b], cached) {
+			for i := 0; i < len(downs[a]) && ctx.Err() == nil; i++ {
+				for j := range part {
+					if down, across := &downs[a][i], &part[j]; !s.own || down.first <= across.first {
+						s.sift(w, down, across)
+					}
 				}
 			}
 		}
@@ -144,34 +133,16 @@ func (s *sieve) run(ctx context.Context) error {
 	})
 }
 
-// workspace is one core's tile, with marks on some of its entries.
-type workspace struct {
-	tile  simd.Tile
-	marks [side]uint32
-}
-
-func newWorkspace() *workspace { return new(workspace) }
-
-// marked yields the row and column of each mark, given the rows that have any.
-func (w *workspace) marked(rows uint32, down, across *panel) iter.Seq2[int, int] {
-	return func(yield func(r, c int) bool) {
-		for rows &= 1<<down.size - 1; rows != 0; rows &= rows - 1 {
-			r := bits.TrailingZeros32(rows)
-			for columns := w.marks[r] & (1<<across.size - 1); columns != 0; columns &= columns - 1 {
-				if !yield(r, bits.TrailingZeros32(columns)) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func (s *sieve) sift(w *workspace, down, across *panel) {
+	s.sum(&w.tile, down, across)
+	down.Lock()
+	defer down.Unlock()
 	rowLimits, columnLimits := (*[side]float32)(s.limits[down.first:]), &noLimits
 	if s.own && down != across {
+		across.Lock()
+		defer across.Unlock()
 		columnLimits = (*[side]float32)(s.limits[across.first:])
 	}
-	s.sum(&w.tile, down, across)
 	for r, c := range w.marked(simd.AtMost(&w.marks, &w.tile, rowLimits, columnLimits), down, across) {
 		i, j, sum := down.first+r, across.first+c, w.tile[r*side+c]
 		if sum <= rowLimits[r] && (i != j || !s.own) {
