@@ -11,7 +11,7 @@ import (
 // pandas' 0, 1, 2…, years or wavelengths. A table with no numbers has a header too.
 func (l *layout) isNumericHeader(row []string, below [][]string) bool {
 	below = slices.DeleteFunc(slices.Clone(below), func(r []string) bool { return len(r) != len(row) || l.isComment(r) })
-	if !slices.Contains(l.numeric, true) {
+	if l.numerics == 0 {
 		return l.width > 1
 	}
 	if len(below) == 0 || len(row) != l.width {

@@ -8,12 +8,13 @@ import (
 
 // layout is where the table lies among a file's records.
 type layout struct {
-	names   []string // nil without a header
-	first   int      // the first record of data
-	width   int
-	numeric []bool // by the sample, for each column
-	mark    mark
-	notes   []string
+	names    []string // nil without a header
+	first    int      // the first record of data
+	width    int
+	numeric  []bool // by the sample, for each column
+	numerics int    // how many are
+	mark     mark
+	notes    []string
 }
 
 // findLayout tells titles, the header and the data apart. header overrides the guess, unless it is nil.
@@ -28,12 +29,17 @@ func findLayout(r records, header *bool) (*layout, error) {
 		body = usual[10:]
 	}
 	l := &layout{width: width, numeric: numericColumns(body, width), mark: decimalMark(usual)}
+	for _, numeric := range l.numeric {
+		if numeric {
+			l.numerics++
+		}
+	}
 	separator := separatorOf(r)
 	if l.mark == unknownMark && separator == ';' && slices.ContainsFunc(usual, hasComma) {
 		l.mark = comma
 	}
 
-	l.first = max(0, slices.IndexFunc(rows, l.isData))
+	l.first = l.firstData(rows)
 	at := l.findHeader(rows[:l.first], body, separator)
 	if at < 0 {
 		// Rows that are mostly missing values may come before the first full one.
@@ -54,6 +60,10 @@ func findLayout(r records, header *bool) (*layout, error) {
 			l.first++
 			if err := l.name(rows[at], body, separator); err != nil {
 				return nil, fmt.Errorf("%s %w", r.place(at, 0), err)
+			}
+			if l.first < len(rows)-1 && l.isUnits(rows[l.first]) {
+				l.notes = append(l.notes, fmt.Sprintf("Left out %s, which holds units and no numbers.", r.place(l.first, 0)))
+				l.first++
 			}
 		}
 	}
@@ -102,12 +112,28 @@ func (l *layout) count(row []string, k kind) int {
 	return n
 }
 
+// firstData finds where the numbers start. A title may hold some too, so
+// until a row is all numbers, a row that is all names outranks what is above it.
+func (l *layout) firstData(rows [][]string) int {
+	all := func(row []string, k kind) bool {
+		return len(row) == l.width && !l.isComment(row) && l.count(row, k) == l.numerics
+	}
+	from := slices.IndexFunc(rows, func(row []string) bool { return all(row, number) || all(row, text) })
+	if from < 0 || all(rows[from], number) {
+		from = 0
+	}
+	if first := slices.IndexFunc(rows[from:], l.isData); first >= 0 {
+		return from + first
+	}
+	return 0
+}
+
 // isData reports whether a row looks like the bulk of the table.
 func (l *layout) isData(row []string) bool {
 	if l.isComment(row) {
 		return false
 	}
-	if !slices.Contains(l.numeric, true) {
+	if l.numerics == 0 {
 		return len(row) == l.width
 	}
 	numbers, texts := l.count(row, number), l.count(row, text)
@@ -116,6 +142,13 @@ func (l *layout) isData(row []string) bool {
 	}
 	// A ragged row of numbers is data too, so that it is refused and not passed over as a title.
 	return numbers > 0 && numbers >= texts && 2*filled(row) > l.width
+}
+
+// isUnits reports whether a row has words where the numbers should be, and nothing else.
+func (l *layout) isUnits(row []string) bool {
+	numbers, texts := countKinds(row)
+	return numbers == 0 && texts > 0 && texts == l.count(row, text) && texts+l.count(row, missing) > 1 &&
+		!l.isComment(row) && !slices.ContainsFunc(row, func(cell string) bool { return cell != "" && isDigit(cell[len(cell)-1]) && isDigit(cell[0]) })
 }
 
 // isComment reports whether a row is a comment. A label may start with # too, so the rest of the row decides.
@@ -127,7 +160,7 @@ func (l *layout) isComment(row []string) bool {
 		return false
 	case len(row) != l.width || l.numeric[0]:
 		return true
-	case slices.Contains(l.numeric, true):
+	case l.numerics > 0:
 		return l.count(row, number) == 0 || l.count(row, text) > 0 && isRemarkRecord(row)
 	}
 	return isRemarkRecord(row)
@@ -149,7 +182,7 @@ func (l *layout) findHeader(above, body [][]string, separator byte) int {
 			continue
 		}
 		texts := l.count(names, text)
-		if texts == 0 && len(names) == len(row) || 2*l.count(names, missing) > texts+l.count(names, number)+1 || n == 1 && l.width > 2 {
+		if texts == 0 && len(names) == len(row) || 2*l.count(names, missing) > texts+l.count(names, number)+1 || n == 1 && l.width > 1 {
 			continue
 		}
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(append([]string{""}, names...))))) - 1

@@ -58,7 +58,7 @@ func kindOf(cell string) kind {
 
 // parse reads a cell. The value is NaN unless it is a number.
 func (m mark) parse(cell string) (float64, kind) {
-	if v, decimals, ok := parsePlain(cell, m); ok && (m != comma || decimals != 3 || !strings.Contains(cell, ".")) {
+	if v, length := scanDecimal(cell, m.symbol()); length > 0 && length == len(cell) {
 		return v, number
 	}
 	if noNumber(cell) {
@@ -69,6 +69,12 @@ func (m mark) parse(cell string) (float64, kind) {
 			return math.Inf(1), number
 		}
 		return nan, text
+	}
+	// Go would read the name 1_2 as 12.
+	if m != comma && isDigit(cell[len(cell)-1]) && !strings.Contains(cell, "_") {
+		if v, err := strconv.ParseFloat(cell, 64); err == nil {
+			return v, number
+		}
 	}
 	cell = undecorate(cell)
 	own, ambivalent := markOf(cell)
@@ -86,47 +92,17 @@ func (m mark) parse(cell string) (float64, kind) {
 	return v, number
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// parsePlain reads numbers as programs write them, and counts the decimals of a short one.
-func parsePlain(cell string, m mark) (v float64, decimals int, ok bool) {
-	digits := strings.TrimPrefix(cell, "-")
-	if digits == "" || !isDigit(digits[0]) {
-		return 0, 0, false
-	}
-	if len(digits) < len(powersOfTen) {
-		// Up to 15 digits and their power of ten are exact, so one division rounds correctly.
-		whole, dot, i := 0, -1, 0
-		for ; i < len(digits); i++ {
-			if c := digits[i]; isDigit(c) {
-				whole = 10*whole + int(c-'0')
-			} else if dot < 0 && (c == '.' || c == ',' && m == comma) {
-				dot = i
-			} else {
-				break
-			}
-		}
-		if i == len(digits) {
-			if v = float64(whole); dot >= 0 {
-				decimals = len(digits) - 1 - dot
-				v /= powersOfTen[decimals]
-			}
-			if len(digits) < len(cell) {
-				v = -v
-			}
-			return v, decimals, true
-		}
-	}
+// symbol is the byte that stands for the mark.
+func (m mark) symbol() byte {
 	if m == comma {
-		cell = strings.Replace(cell, ",", ".", 1)
+		return ','
 	}
-	v, err := strconv.ParseFloat(cell, 64)
-	return v, 0, err == nil && !strings.Contains(cell, "_") // Go would read the name 1_2 as 12
+	return '.'
 }
 
 // undecorate reduces a number as people type it to ASCII, without a currency or per cent sign.
 func undecorate(cell string) string {
-	return strings.TrimSpace(strings.Map(func(r rune) rune {
+	cell = strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch r {
 		case '−', '–':
 			return '-'
@@ -137,6 +113,15 @@ func undecorate(cell string) string {
 		}
 		return r
 	}, norm.NFKC.String(cell)))
+	// Accountants write (1.5) or 1.5- for -1.5. Without a point, (1) and (1,2) are likelier to be labels.
+	if strings.Contains(cell, ".") {
+		if cell[0] == '(' && cell[len(cell)-1] == ')' {
+			return "-" + cell[1:len(cell)-1]
+		} else if digits, found := strings.CutSuffix(cell, "-"); found {
+			return "-" + digits
+		}
+	}
+	return cell
 }
 
 // markOf finds the decimal mark that a number shows, if any. It is ambivalent

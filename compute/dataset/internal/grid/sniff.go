@@ -53,7 +53,7 @@ func rate(rows [][]string, separator byte) []float64 {
 	share := float64(len(usual)) / float64(len(rows))
 	if separator == blanks && tier == 2 {
 		// Words and numbers also make up plain sentences, and the cells of other tables.
-		if share <= 0.5 {
+		if share <= 0.5 || len(usual) < 2 {
 			return nil
 		}
 		share -= 1.5 / float64(len(rows))
