@@ -9,28 +9,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // bound is how near an embedding must be to its independent check.
 const bound = 1e-3
-
-// procrustesGap is the relative Frobenius distance from want to got, once got
-// is shifted, turned or mirrored, and scaled to fit it best.
-func procrustesGap(got, want mat.Matrix) float64 {
-	a, b := centredUnit(got), centredUnit(want)
-	var cross mat.Dense
-	cross.Mul(a.T(), b)
-	var svd mat.SVD
-	if !svd.Factorize(&cross, mat.SVDNone) {
-		return math.Inf(1)
-	}
-	overlap := 0.0
-	for _, value := range svd.Values(nil) {
-		overlap += value
-	}
-	return math.Sqrt(max(0, 1-overlap*overlap))
-}
 
 func centredUnit(x mat.Matrix) *mat.Dense {
 	c := mat.DenseCopyOf(x)
@@ -47,7 +31,7 @@ func centredUnit(x mat.Matrix) *mat.Dense {
 
 func assertClose(t *testing.T, got, want mat.Matrix, limit float64) {
 	t.Helper()
-	if gap := procrustesGap(got, want); !(gap <= limit) {
+	if gap := backendtest.Gap(got, want); !(gap <= limit) {
 		t.Errorf("Procrustes gap %.2g, want at most %g", gap, limit)
 	}
 }

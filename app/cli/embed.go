@@ -71,6 +71,11 @@ func (j *embedJob) check(args []string) error {
 
 // run computes all results before it writes any, so that a failure leaves no file.
 func (j *embedJob) run(ctx context.Context) error {
+	processor, err := j.processor(*j.policy)
+	if err != nil {
+		return err
+	}
+	defer processor.Close()
 	d, err := j.load(ctx, j.console)
 	if err != nil {
 		return err
@@ -81,8 +86,6 @@ func (j *embedJob) run(ctx context.Context) error {
 			return err
 		}
 	}
-	processor := j.processor(*j.policy)
-	defer processor.Close()
 
 	started := time.Now()
 	data, err := prepare(d, *j.metric, processor)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -44,8 +45,16 @@ func metricFlag(cmd *cobra.Command) *compute.Metric {
 	return choiceFlag(cmd, "metric", "the distance between rows", compute.ParseMetric, "euclidean", "manhattan", "cosine")
 }
 
-func (p *program) processor(policy compute.Policy) *compute.Processor {
-	return compute.NewProcessor(policy, p.openGPU)
+// processor opens a GPU that was demanded at once, so that its absence is not mistaken for a fault in the work.
+func (p *program) processor(policy compute.Policy) (*compute.Processor, error) {
+	if policy != compute.GPU {
+		return compute.NewProcessor(policy, p.openGPU), nil
+	}
+	device, err := p.openGPU()
+	if err != nil {
+		return nil, fmt.Errorf("the GPU back end cannot start: %w; use --backend cpu", err)
+	}
+	return compute.NewProcessor(policy, func() (compute.Device, error) { return device, nil }), nil
 }
 
 func (p *program) openGPU() (compute.Device, error) {

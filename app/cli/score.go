@@ -56,7 +56,10 @@ func (p *program) scoreCommand() *cobra.Command {
 		if rows, _ := coords.Dims(); rows != d.Len() {
 			return fmt.Errorf("%s has %d rows, but %s has %d: an embedding needs one row for each row of the data, in order", *embedding, rows, d.Name, d.Len())
 		}
-		processor := p.processor(*policy)
+		processor, err := p.processor(*policy)
+		if err != nil {
+			return err
+		}
 		defer processor.Close()
 		data, err := prepare(d, *metric, processor)
 		if err != nil {

@@ -43,7 +43,9 @@ func (p *program) screenshotCommand() *cobra.Command {
 		if err := checkOutputs(view.files(), *out); err != nil {
 			return err
 		}
-		launch.Processor = p.processor(*view.policy)
+		if launch.Processor, err = p.processor(*view.policy); err != nil {
+			return err
+		}
 		defer launch.Processor.Close()
 		picture, err := p.Screenshot(cmd.Context(), launch, image.Point(pixels))
 		if err != nil {

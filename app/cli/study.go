@@ -93,7 +93,10 @@ func (j *studyJob) run(ctx context.Context) (*study.Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	processor := j.processor(*j.policy)
+	processor, err := j.processor(*j.policy)
+	if err != nil {
+		return nil, err
+	}
 	defer processor.Close()
 	return report.Run(ctx, j.dir, s, processor, func(p study.Progress) {
 		left := p.Left.Round(time.Second)

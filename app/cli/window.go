@@ -41,7 +41,9 @@ With no command it opens the window, on a swiss roll or on your data.`,
 		if policy == compute.Auto {
 			policy = compute.PreferGPU
 		}
-		launch.Processor = p.processor(policy)
+		if launch.Processor, err = p.processor(policy); err != nil {
+			return err
+		}
 		return p.Window(launch)
 	}
 	return cmd

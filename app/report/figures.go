@@ -44,8 +44,12 @@ func comparison(s *study.Study, e study.Experiment) figure.Comparison {
 // oblique looks at a roll from above and from one side.
 var oblique = camera.Camera{Angles: camera.Angles{Yaw: math.Pi / 7, Pitch: math.Pi / 16}}
 
+func byAngle(d *dataset.Dataset) *colormap.Coloring {
+	return colormap.Between("θ", d.Target, colormap.Viridis, 1.5*math.Pi, 4.5*math.Pi)
+}
+
 // dataSheet shows some of the data sets, as in the paper's Fig. 1.
-func dataSheet(p study.Protocol) (figure.Sheet, error) {
+func dataSheet() (figure.Sheet, error) {
 	var sheet figure.Sheet
 	for _, panel := range []struct {
 		title, caption string
@@ -57,24 +61,24 @@ func dataSheet(p study.Protocol) (figure.Sheet, error) {
 		{"(c) Hole", "h = 0.5", study.Sample{Variant: "hole", Level: 0.5}, []int{0, 1, 2}},
 		{"(d) Intrinsic dimension", "d = 1", study.Sample{Variant: "dimension", Level: 1}, []int{0, 1}},
 	} {
-		d, err := dataset.Generate(p.Spec(panel.sample))
+		d, err := dataset.Generate(study.Paper().Spec(panel.sample))
 		if err != nil {
 			return sheet, err
 		}
-		view := scene.View{Cloud: scene.NewCloud(d.X, panel.columns...), Colors: colormap.Between("θ", d.Target, colormap.Viridis, 1.5*math.Pi, 4.5*math.Pi), Camera: oblique}
+		view := scene.View{Cloud: scene.NewCloud(d.X, panel.columns...), Colors: byAngle(d), Camera: oblique}
 		sheet.Panels = append(sheet.Panels, figure.Panel{Title: panel.title, Caption: panel.caption, Scene: scene.Scene{View: view}})
 	}
 	return sheet, nil
 }
 
 // targetSheet shows the classes and the regression target, as in the paper's Fig. 2.
-func targetSheet(p study.Protocol) (figure.Sheet, error) {
+func targetSheet() (figure.Sheet, error) {
 	var sheet figure.Sheet
-	d, err := dataset.Generate(p.Spec(study.Sample{Variant: "noise"}))
+	d, err := dataset.Generate(study.Paper().Spec(study.Sample{Variant: "noise"}))
 	if err != nil {
 		return sheet, err
 	}
-	colors := []*colormap.Coloring{study.QClas: colormap.Categorical("class", d.Class, d.ClassNames), study.QReg: colormap.Continuous("θ", d.Target)}
+	colors := []*colormap.Coloring{study.QClas: colormap.Categorical("class", d.Class, d.ClassNames), study.QReg: byAngle(d)}
 	for _, m := range study.Measures() {
 		roll := scene.View{Cloud: scene.NewCloud(d.X, 0, 1, 2), Colors: colors[m], Camera: oblique}
 		flat := scene.View{Cloud: scene.NewCloud(d.Sheet, 0, 1), Colors: colors[m]}

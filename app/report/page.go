@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/unroll-app/unroll/compute/study"
 	"github.com/unroll-app/unroll/render/figure"
@@ -73,10 +74,10 @@ func newPage(s *study.Study) (*page, error) {
 		p.Outcomes[v.Outcome]++
 	}
 	var err error
-	if p.Data, err = sheetURL(dataSheet(s.Protocol)); err != nil {
+	if p.Data, err = dataFigure(); err != nil {
 		return nil, err
 	}
-	if p.Targets, err = sheetURL(targetSheet(s.Protocol)); err != nil {
+	if p.Targets, err = targetFigure(); err != nil {
 		return nil, err
 	}
 	for _, e := range s.Experiments {
@@ -108,6 +109,12 @@ func troubles(s *study.Study, e study.Experiment) (all []trouble) {
 	}
 	return all
 }
+
+// The first two figures are the same for every study.
+var (
+	dataFigure   = sync.OnceValues(func() (template.URL, error) { return sheetURL(dataSheet()) })
+	targetFigure = sync.OnceValues(func() (template.URL, error) { return sheetURL(targetSheet()) })
+)
 
 func sheetURL(sheet figure.Sheet, err error) (template.URL, error) {
 	if err != nil {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"io"
@@ -17,7 +18,7 @@ const Page = "report.html"
 
 // resultNames lists all files that a study can have beside its records, in the order of writing.
 func resultNames() []string {
-	names := []string{"tuning.csv", "trials.csv", "results.csv"}
+	names := []string{"tuning.csv", "trials.csv", "results.csv", "verdicts.csv"}
 	for _, e := range study.Experiments() {
 		names = append(names, figureName(e, figure.PNG), figureName(e, figure.SVG))
 	}
@@ -31,10 +32,11 @@ func figureName(e study.Experiment, format figure.Format) string {
 // results makes the contents of those files for a complete study.
 func results(ctx context.Context, s *study.Study) (map[string][]byte, error) {
 	writers := map[string]func(io.Writer) error{
-		"tuning.csv":  table(tuningRows(s)),
-		"trials.csv":  table(trialRows(s)),
-		"results.csv": table(resultRows(s)),
-		Page:          func(w io.Writer) error { return writePage(w, s) },
+		"tuning.csv":   table(tuningRows(s)),
+		"trials.csv":   table(trialRows(s)),
+		"results.csv":  table(resultRows(s)),
+		"verdicts.csv": table(verdictRows(s)),
+		Page:           func(w io.Writer) error { return writePage(w, s) },
 	}
 	for _, e := range s.Experiments {
 		for _, format := range []figure.Format{figure.PNG, figure.SVG} {
@@ -105,6 +107,16 @@ func tuningRows(s *study.Study) [][]string {
 				cells := []string{e.Variant, number(level), f.Method, f.Parameters(), seed(s, sample), number(f.Scores[study.QClas]), number(f.Scores[study.QReg])}
 				rows = append(rows, append(cells, statusCells(f)...))
 			}
+		}
+	}
+	return rows
+}
+
+func verdictRows(s *study.Study) [][]string {
+	rows := [][]string{{"variant", "finding", "rule", "verdict", "holds", "numbers"}}
+	for _, v := range s.Verdicts() {
+		for _, c := range v.Checks {
+			rows = append(rows, []string{cmp.Or(v.Variant, "all"), v.Claim, v.Rule, string(v.Outcome), strconv.FormatBool(c.Holds), c.Numbers})
 		}
 	}
 	return rows

@@ -95,7 +95,7 @@ func (j *judge) check(holds bool, format string, args ...any) {
 // estimate is a mean and its standard error.
 type estimate struct{ mean, err float64 }
 
-func (e estimate) String() string { return fmt.Sprintf("%.3g ± %.2g", e.mean, e.err) }
+func (e estimate) String() string { return fmt.Sprintf("%.3g\u00a0±\u00a0%.2g", e.mean, e.err) }
 
 // clearlyBelow asks for a gap of two standard errors of the difference.
 func (e estimate) clearlyBelow(other estimate) bool {

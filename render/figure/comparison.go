@@ -3,6 +3,8 @@ package figure
 import (
 	"image/color"
 	"io"
+	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -64,7 +66,7 @@ func (f Comparison) Write(w io.Writer, format Format) error {
 
 		tiles := draw.Tiles{Cols: len(f.Charts), Rows: 1, PadX: gutter}
 		for i, chart := range f.Charts {
-			f.plot(chart).Draw(tiles.At(page, i, 0))
+			f.paintChart(tiles.At(page, i, 0), chart)
 		}
 	})
 }
@@ -80,9 +82,9 @@ func (f Comparison) paintLegend(c draw.Canvas) {
 	}
 }
 
-func (f Comparison) plot(chart Chart) *plot.Plot {
+func (f Comparison) paintChart(c draw.Canvas, chart Chart) {
+	const heading = 14
 	p := plot.New()
-	p.Title.Text, p.Title.TextStyle.Font, p.Title.TextStyle.Color, p.Title.Padding = chart.Title, Text(9).Font, Ink, 6
 	p.X.Label.Text, p.Y.Label.Text = f.XLabel, chart.YLabel
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = Text(9).Font, Ink, 3
@@ -90,17 +92,47 @@ func (f Comparison) plot(chart Chart) *plot.Plot {
 		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Padding = Muted, Muted, 3, 0
 	}
 
-	var ticks plot.ConstantTicks
-	for _, level := range f.Levels {
-		ticks = append(ticks, plot.Tick{Value: level, Label: strconv.FormatFloat(level, 'f', -1, 64)})
-	}
-	p.X.Tick.Marker = ticks
 	p.X.Min, p.X.Max = f.span()
 	if f.Logarithmic {
 		p.X.Scale = plot.LogScale{}
 	}
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0, chart.Ceiling, plot.TickerFunc(roundTicks)
+	area := p.DataCanvas(c)
+	p.X.Tick.Marker = levelTicks(p.X, f.Levels, area.Size().X)
+
+	label(c, vg.Point{X: area.Min.X, Y: c.Max.Y - 4}, area.Size().X, 9, Ink, chart.Title)
+	c.Max.Y -= heading + arrowLine*vg.Length(f.arrowRows())
 
 	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: Rule, Width: 0.4}}, curves{f.Series, chart})
-	return p
+	p.Draw(c)
+}
+
+// arrowRows is the most values that are off the scale at one level of one chart.
+func (f Comparison) arrowRows() (most int) {
+	for _, chart := range f.Charts {
+		count := map[float64]int{}
+		for _, v := range slices.Concat(chart.Values...) {
+			if v.Y > chart.Ceiling {
+				count[v.X]++
+				most = max(most, count[v.X])
+			}
+		}
+	}
+	return most
+}
+
+// levelTicks marks each level, and labels those that leave room for their neighbours' labels.
+func levelTicks(axis plot.Axis, levels []float64, width vg.Length) (ticks plot.ConstantTicks) {
+	free := vg.Length(math.Inf(-1))
+	for _, level := range levels {
+		text := strconv.FormatFloat(level, 'f', -1, 64)
+		centre, half := vg.Length(axis.Norm(level))*width, axis.Tick.Label.Width(text)/2+2
+		if centre-half < free {
+			text = ""
+		} else {
+			free = centre + half
+		}
+		ticks = append(ticks, plot.Tick{Value: level, Label: text})
+	}
+	return ticks
 }

@@ -3,6 +3,7 @@ package figure
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -19,6 +20,8 @@ const (
 	markerRadius = 2.1
 	// All series together spread over this many points.
 	displacement = 9
+	// Values that are off the scale stand above the chart, in lines this high.
+	arrowLine = 9
 )
 
 // Plot implements plot.Plotter.
@@ -38,8 +41,8 @@ func (cs curves) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 			c.StrokeLines(s.line(), run)
 			run = nil
-			s.arrow(c, vg.Point{X: toX(v.X), Y: c.Max.Y - 8*vg.Length(arrows[v.X])}, v.Y)
 			arrows[v.X]++
+			s.arrow(c, vg.Point{X: toX(v.X), Y: c.Max.Y + arrowLine*vg.Length(arrows[v.X])}, v.Y)
 		}
 		c.StrokeLines(s.line(), run)
 
@@ -100,16 +103,16 @@ func (s Series) mark(c draw.Canvas, at vg.Point, hollow bool) {
 	c.Stroke(path)
 }
 
-// arrow points up from a value that is off the scale, and gives its number on the side that has room.
+// arrow points up from a value that is off the scale, and gives its number.
 func (s Series) arrow(c draw.Canvas, tip vg.Point, value float64) {
 	at := func(x, y vg.Length) vg.Point { return tip.Add(vg.Point{X: x, Y: y}) }
 	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 1}, []vg.Point{at(0, -7), tip}, []vg.Point{at(-2.2, -2.8), tip, at(2.2, -2.8)})
-	style, side := Text(6.5), vg.Length(3.5)
-	style.Color, style.YAlign = s.Color, draw.YCenter
-	if tip.X > c.Center().X {
-		style.XAlign, side = draw.XRight, -side
+	style, text := Text(6.5), strconv.FormatFloat(value, 'g', 3, 64)
+	if value >= 1000 {
+		text = strings.NewReplacer("+0", "", "+", "").Replace(strconv.FormatFloat(value, 'e', 0, 64))
 	}
-	c.FillText(style, at(side, -3), strconv.FormatFloat(value, 'g', 2, 64))
+	style.YAlign = draw.YCenter
+	c.FillText(style, at(3.5, -3.5), text)
 }
 
 // span is the range of the horizontal axis, with room for the displaced markers.

@@ -1,0 +1,47 @@
+//go:build cgo && linux
+
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/backend/backendtest"
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+// Where there is no GPU, the shaders run on Mesa's software rasteriser.
+func TestBackEndsAgree(t *testing.T) {
+	for _, job := range []string{
+		"--dataset classic --n 300 --method pca",
+		"--dataset classic --n 300 --method kpca --sigma2 100",
+		"--dataset classic --n 300 --method isomap --k 8",
+		"--dataset classic --n 300 --method isomap --radius 8",
+		"--dataset classic --n 300 --method lle --k 10",
+		"--dataset classic --n 300 --method laplacian --k 8",
+		"--dataset classic --n 300 --method diffusion --sigma2 5",
+		"--dataset mnist-ones --n 150 --method lle --k 12",
+		"--dataset mnist-ones --n 150 --method diffusion --sigma2 4",
+	} {
+		t.Run(job, func(t *testing.T) {
+			on := func(backend string) *mat.Dense {
+				dir := t.TempDir()
+				report := succeed(t, unroll(t, dir, "embed -o out.csv --report - --backend "+backend+" "+job))
+				if !strings.Contains(report, `"backend": "`+backend+`"`) {
+					t.Errorf("the report does not name the %s", backend)
+				}
+				coords, err := dataset.ReadEmbedding(t.Context(), filepath.Join(dir, "out.csv"))
+				if err != nil {
+					t.Fatal(err)
+				}
+				return coords
+			}
+			if gap := backendtest.Gap(on("gpu"), on("cpu")); gap > 1e-3 {
+				t.Errorf("the back ends differ by %.2g, want at most 1e-3", gap)
+			}
+		})
+	}
+}
