@@ -34,13 +34,17 @@ func (s span) len() int { return s.hi - s.lo }
 // useful, and err says why.
 type basis struct {
 	simd.Columns
-	rows  int
-	draws uint64
-	err   error
+	rows    int
+	draws   uint64
+	err     error
+	release func()
 }
 
 func newBasis(rows, columns int) *basis {
-	return &basis{Columns: simd.Columns{Data: huge.Make[float64](rows * columns), Stride: rows}, rows: rows}
+	b := &basis{rows: rows}
+	b.Stride = rows
+	b.Data, b.release = huge.Borrow[float64](rows * columns)
+	return b
 }
 
 // vectors returns the columns of s, end to end.

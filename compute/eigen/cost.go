@@ -9,9 +9,10 @@ import (
 // Rough costs in nanoseconds, measured on two cores. Only their ratios matter,
 // and they are constants so that every machine takes the same route.
 const (
-	productCostPerEntry  = 0.45
-	productCostPerRow    = 4
+	productCostPerEntry  = 0.3
+	productCostPerRow    = 6
 	analysisCostPerEntry = 40
+	analysisCostPerRow   = 700
 	factorCostPerFlop    = 0.012
 	solveCostPerEntry    = 8 // of the factor, over all the solves
 )
@@ -28,16 +29,17 @@ func (p *problem) productCost() float64 {
 func (p *problem) likelyProducts() float64 {
 	root := max(float64(p.graph.Depth), math.Sqrt(p.diagonal.mean/p.diagonal.min))
 	if !p.laplacian {
-		root *= 10 * root
+		root *= 25 * root
 	}
-	return 12 * root * math.Sqrt(max(1, float64(p.Count)/2))
+	return (45 + 4*root) * math.Sqrt(max(1, float64(p.Count)/2))
 }
 
 // likelyInverseCost guesses the time of the whole inverse route without
 // analysing the matrix: the widest level of a search stands for the densest block of the factor.
 func (p *problem) likelyInverseCost() float64 {
 	width := float64(p.graph.Width)
-	return analysisCostPerEntry*float64(p.matrix.NNZ()) + factorCostPerFlop*width*width*width/4 + solveCostPerEntry*width*width/2
+	analysis := analysisCostPerEntry*float64(p.matrix.NNZ()) + analysisCostPerRow*float64(p.graph.Len())
+	return analysis + factorCostPerFlop*width*width*width/4 + solveCostPerEntry*width*width/2
 }
 
 // inverseCost is the time that the inverse route has left after the analysis.

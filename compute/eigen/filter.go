@@ -30,6 +30,7 @@ func (p *problem) byFilter(ctx context.Context, products int) (*Result, error) {
 	}
 	probe := newLanczos(s)
 	pairs, err := probe.iterate(ctx)
+	probe.basis.release()
 	if err != nil {
 		return nil, err
 	}

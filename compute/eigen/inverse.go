@@ -22,6 +22,7 @@ func (p *problem) byInverse(ctx context.Context, analysis *cholesky.Analysis) (*
 	if err != nil {
 		return nil, err
 	}
+	defer factor.Release()
 	x, place := factor.Work()
 	s := search{Settings: p.Settings, op: quadOperator{x, place, factor.Solve}, steps: inverseSteps, polish: true}
 	s.Deflate = slices.Clone(s.Deflate)

@@ -3,10 +3,13 @@ package eigen
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/progress"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // search is a request for the largest eigenpairs of op.
@@ -27,18 +30,26 @@ func (s search) run(ctx context.Context) (*Result, error) {
 		return &Result{Converged: true}, ctx.Err()
 	}
 	for products := 0; ; s.Block = s.Count {
-		l := newLanczos(s)
-		pairs, err := l.iterate(ctx)
+		result, complete, err := s.attempt(ctx)
 		if err != nil {
 			return nil, err
 		}
-		products += l.products
-		if !pairs.converged || !pairs.mayHideCopies(s.Count, l.Block) {
-			result := l.result(ctx, pairs)
+		if products += result.Products; complete {
 			result.Products = products
-			return result, l.basis.err
+			return result, nil
 		}
 	}
+}
+
+func (s search) attempt(ctx context.Context) (result *Result, complete bool, err error) {
+	l := newLanczos(s)
+	defer l.basis.release()
+	pairs, err := l.iterate(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	result = l.result(ctx, pairs)
+	return result, !pairs.converged || !pairs.mayHideCopies(s.Count, l.Block), l.basis.err
 }
 
 // lanczos is the block Lanczos method with full reorthogonalisation and the
@@ -172,13 +183,13 @@ func (l *lanczos) result(ctx context.Context, pairs *ritzPairs) *Result {
 		}
 		orthonormalizeColumns(weights)
 	}
-	vectors := newBasis(l.basis.rows, l.Count)
-	l.basis.combine(ctx, vectors.Columns, source, weights.Slice(0, source.len(), 0, l.Count))
-	result := &Result{Values: pairs.values[:l.Count], Residuals: pairs.residuals[:l.Count], Converged: pairs.converged}
-	for j := range l.Count {
-		result.Vectors = append(result.Vectors, vectors.Column(j, vectors.rows)[:vectors.rows:vectors.rows])
+	n := l.basis.rows
+	vectors := simd.Columns{Data: huge.Make[float64](n * l.Count), Stride: n}
+	l.basis.combine(ctx, vectors, source, weights.Slice(0, source.len(), 0, l.Count))
+	return &Result{
+		Values: pairs.values[:l.Count], Vectors: slices.Collect(slices.Chunk(vectors.Data, n)),
+		Residuals: pairs.residuals[:l.Count], Converged: pairs.converged, Products: l.products,
 	}
-	return result
 }
 
 // orthonormalizeColumns runs Gram–Schmidt on a small matrix that is nearly orthonormal.

@@ -20,8 +20,10 @@ import (
 //
 // It factors the matrix and works on the inverse, unless products with the matrix
 // itself promise to be quicker, as they do on high-dimensional data, where the
-// factor fills in and the gaps widen. If they fail to converge in the time that
+// factor fills in and the gaps widen. If they fail to converge in about the time that
 // the factor would have taken, it is made after all.
+//
+// The pattern of a must be symmetric. The columns of a row may be in any order.
 func Smallest(ctx context.Context, a *sparse.CSR, s Settings) (*Result, error) {
 	n, _ := a.Dims()
 	if s = s.resolved(n); s.Count == 0 {
@@ -90,7 +92,7 @@ func (p *problem) solve(ctx context.Context) (*Result, error) {
 		if !(p.likelyProducts() < alternative/p.productCost()) || products < 4*float64(spent/lanes) {
 			return false, nil
 		}
-		if filtered, err = p.byFilter(ctx, int(2*products)); err != nil {
+		if filtered, err = p.byFilter(ctx, int(1.5*products)); err != nil {
 			return true, err
 		}
 		filtered.Products += spent

@@ -29,33 +29,46 @@ const blockRows = 192
 type Factor struct {
 	*Analysis
 	// values holds the panels, with the reciprocal of each diagonal entry in its place.
-	values []float64
-	waves  [][]task
+	values  []float64
+	release func()
+	waves   [][]task
 	solver
 }
 
 // Factor factors m + shift·I, where m is the matrix that was analysed. It
 // allocates Entries values: the caller checks that they fit.
 func (a *Analysis) Factor(ctx context.Context, m *sparse.CSR, shift float64) (*Factor, error) {
-	f := &Factor{Analysis: a, values: huge.Make[float64](a.Entries), waves: a.schedule()}
-	job := &factoring{Factor: f, matrix: m.RawMatrix(), shift: shift, updates: a.updates()}
-	job.workspaces.New = func() any {
-		return &workspace{position: make([]int32, len(a.column)), product: make([]float64, blockRows*maxWidth)}
+	f := &Factor{Analysis: a, waves: a.schedule()}
+	f.values, f.release = huge.Borrow[float64](a.Entries)
+	if err := f.compute(ctx, m, shift); err != nil {
+		f.release()
+		return nil, err
 	}
-	stage := progress.Start(ctx, "factorisation", int(a.Flops))
+	return f, nil
+}
+
+// Release frees the factor, which must not be used again.
+func (f *Factor) Release() { f.release() }
+
+func (f *Factor) compute(ctx context.Context, m *sparse.CSR, shift float64) error {
+	job := &factoring{Factor: f, matrix: m.RawMatrix(), shift: shift, updates: f.listUpdates()}
+	job.workspaces.New = func() any {
+		return &workspace{position: make([]int32, len(f.column)), product: make([]float64, blockRows*maxWidth)}
+	}
+	stage := progress.Start(ctx, "factorisation", int(f.Flops))
 	for i, wave := range f.waves {
 		run := job.sharedPanels
 		if i == 0 {
 			run = job.subtrees
 		}
 		if err := run(ctx, wave, stage); err != nil {
-			return nil, err
+			return err
 		}
 		if job.failed.Load() {
-			return nil, ErrIndefinite
+			return ErrIndefinite
 		}
 	}
-	return f, f.prepareSolver(ctx)
+	return f.prepareSolver(ctx)
 }
 
 func (f *Factor) block(p *panel) simd.Columns {

@@ -52,8 +52,8 @@ func (a *Analysis) schedule() (waves [][]task) {
 // update says that rows lo up to hi of a source panel are among the columns of a later one.
 type update struct{ source, lo, hi int32 }
 
-// updates lists, for each panel, the earlier panels that change it, in ascending order.
-func (a *Analysis) updates() [][]update {
+// listUpdates lists, for each panel, the earlier panels that change it, in ascending order.
+func (a *Analysis) listUpdates() [][]update {
 	each := func(visit func(target int32, u update)) {
 		for source, p := range a.panels {
 			for lo := p.width; lo < len(p.rows); {

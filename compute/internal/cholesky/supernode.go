@@ -3,6 +3,7 @@ package cholesky
 import (
 	"context"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/ordering"
 )
 
@@ -37,7 +38,7 @@ func eliminate(ctx context.Context, g *ordering.Graph, groups [][]int32) ([]supe
 			return nil, ctx.Err()
 		}
 		if len(arena) <= g.Len() {
-			arena = make([]int32, 4*g.Len())
+			arena = huge.Make[int32](4 * g.Len())
 		}
 		count := 0
 		add := func(vertices []int32) {

@@ -3,3 +3,5 @@
 package huge
 
 func advise([]byte) {}
+
+func mapPages(int) (pages []byte, release func()) { return nil, nil }

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/james-bowman/sparse"
+	"github.com/james-bowman/sparse/blas"
 
 	"github.com/unroll-app/unroll/compute/internal/huge"
 )
@@ -41,45 +42,54 @@ func NewGraph(ctx context.Context, a *sparse.CSR) (*Graph, error) {
 	for i := range g.Vertex {
 		g.Vertex[i] = -1
 	}
-	seed, depth, levelEnd := 0, 0, 0
-	for v := range n {
-		if v%cancelInterval == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if v == len(g.Row) {
+	for lo, seed, depth, levelEnd := 0, 0, 0, 0; lo < n; {
+		if lo == len(g.Row) {
 			for g.Vertex[seed] >= 0 {
 				seed++
 			}
-			g.visit(seed)
+			g.visit(int32(seed))
 			depth = 0
 		}
-		if v == levelEnd {
+		if lo == levelEnd {
 			depth, levelEnd = depth+1, len(g.Row)
-			g.Depth, g.Width = max(g.Depth, depth), max(g.Width, levelEnd-v)
+			g.Depth, g.Width = max(g.Depth, depth), max(g.Width, levelEnd-lo)
 		}
-		columns := raw.Ind[raw.Indptr[g.Row[v]]:raw.Indptr[g.Row[v]+1]]
-		g.start[v+1] = g.start[v] + len(columns)
-		edges := g.edges[g.start[v]:][:len(columns)]
-		for i, column := range columns {
-			if g.Vertex[column] < 0 {
-				g.visit(column)
-			}
-			edges[i] = g.Vertex[column]
+		hi := min(lo+batch, levelEnd)
+		g.expand(raw, lo, hi)
+		if lo = hi; ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 	}
 	return g, nil
 }
 
-// cancelInterval is the number of vertices between two looks at the context.
-const cancelInterval = 4096
+// batch is the most vertices that are expanded together.
+const batch = 256
 
-func (g *Graph) visit(row int) {
-	g.Vertex[row] = int32(len(g.Row))
-	g.Row = append(g.Row, int32(row))
+// expand lists the neighbours of some vertices, and numbers those that are new.
+// Each loop does one kind of random access, so that its cache misses overlap.
+func (g *Graph) expand(raw *blas.SparseMatrix, lo, hi int) {
+	var first [batch]int
+	for v := lo; v < hi; v++ {
+		first[v-lo] = raw.Indptr[g.Row[v]]
+		g.start[v+1] = g.start[v] + raw.Indptr[g.Row[v]+1] - first[v-lo]
+	}
+	for v := lo; v < hi; v++ {
+		edges := g.Neighbors(int32(v))
+		for i, column := range raw.Ind[first[v-lo]:][:len(edges)] {
+			edges[i] = int32(column)
+		}
+	}
+	edges := g.edges[g.start[lo]:g.start[hi]]
+	for i, row := range edges {
+		if g.Vertex[row] < 0 {
+			g.visit(row)
+		}
+		edges[i] = g.Vertex[row]
+	}
 }
 
-// Groups returns the vertices in the order of elimination, in groups whose
-// columns of the factor have the same pattern, or nearly.
-func (g *Graph) Groups(ctx context.Context) (groups [][]int32, err error) {
-	return minimumDegree(ctx, adjacency{g.start, append([]int32(nil), g.edges...)}, g.Len())
+func (g *Graph) visit(row int32) {
+	g.Vertex[row] = int32(len(g.Row))
+	g.Row = append(g.Row, row)
 }
