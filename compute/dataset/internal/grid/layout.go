@@ -186,6 +186,7 @@ func (l *layout) findHeader(above, body [][]string, separator byte) int {
 			continue
 		}
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(append([]string{""}, names...))))) - 1
+		distinct = max(1, distinct-l.count(names, number))
 		if distinct > most || distinct == most && (i > best+1 || len(above[best]) != len(row)) {
 			best, most = i, distinct
 		}

@@ -19,7 +19,7 @@ func readNPY(ctx context.Context, file *io.SectionReader, o Options) (*Grid, err
 	if err != nil {
 		return nil, damaged(err)
 	}
-	r, err := npy.NewReader(bytes.NewReader(header))
+	r, err := parseNPYHeader(header)
 	if err != nil {
 		return nil, damaged(err)
 	}
@@ -46,6 +46,15 @@ func readNPY(ctx context.Context, file *io.SectionReader, o Options) (*Grid, err
 		g.Notes = append(g.Notes, "Each complex number became two columns: its real and its imaginary part.")
 	}
 	return g, err
+}
+
+func parseNPYHeader(header []byte) (r *npy.Reader, err error) {
+	defer func() {
+		if recover() != nil { // as npyio does on a malformed one
+			r, err = nil, errors.New("the header is malformed")
+		}
+	}()
+	return npy.NewReader(bytes.NewReader(header))
 }
 
 // npyHeader returns all that precedes the numbers. npyio would allocate whatever length the file claims.

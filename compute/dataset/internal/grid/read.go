@@ -19,7 +19,7 @@ import (
 // Content decides the format, whatever the name.
 func Read(ctx context.Context, path string, o Options) (g *Grid, err error) {
 	defer func() {
-		// The libraries for the containers panic on some damaged files.
+		// A library for a container may panic on a damaged file.
 		if cause := recover(); cause != nil {
 			g, err = nil, fmt.Errorf("it is damaged (%v); save it again", cause)
 		}
