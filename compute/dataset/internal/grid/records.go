@@ -63,7 +63,7 @@ func (l *layout) body(r records) selection {
 	var row []string
 	for i := l.first; i < r.len(); i++ {
 		// Splitting is dear, and a line's first byte clears nearly all of them.
-		if !isText || strings.IndexByte("#%/`", strings.TrimLeft(d.text[d.starts[i]:], " \t")[0]) >= 0 {
+		if !isText || startsWithMark(d.text[d.starts[i]:]) {
 			if row = r.fields(row[:0], i); l.isComment(row) {
 				continue
 			}
@@ -75,6 +75,13 @@ func (l *layout) body(r records) selection {
 		s.kept = s.kept[:last]
 	}
 	return s
+}
+
+func startsWithMark(line string) bool {
+	if !isDigit(line[0]) {
+		line = strings.TrimLeft(line, " \t")
+	}
+	return line != "" && strings.IndexByte("#%/`", line[0]) >= 0
 }
 
 func isTotal(row []string) bool {
