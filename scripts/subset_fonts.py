@@ -32,5 +32,5 @@ def build(source: Path, target: Path) -> None:
 
 if __name__ == "__main__":
     out = Path(__file__).resolve().parent.parent / "assets" / "fonts"
-    for weight in ("Regular", "SemiBold"):
+    for weight in ("Regular", "Medium", "SemiBold"):
         build(Path(sys.argv[1]) / f"Inter-{weight}.otf", out / f"Inter-{weight}.otf")

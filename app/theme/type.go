@@ -10,11 +10,19 @@ import (
 	"github.com/unroll-app/unroll/assets/fonts"
 )
 
-// The two faces.
-var (
-	Regular = font.Font{Typeface: "Inter"}
-	Strong  = font.Font{Typeface: "Inter", Weight: font.SemiBold}
-)
+// Font returns the face of strong text or of ordinary text. Gio blends in linear
+// light, which thins dark letters on a light ground, so those get more weight.
+func (p Palette) Font(strong bool) font.Font {
+	switch {
+	case strong:
+		return face(font.SemiBold)
+	case p.Text.G < p.Panel.G:
+		return face(font.Medium)
+	}
+	return face(font.Normal)
+}
+
+func face(weight font.Weight) font.Font { return font.Font{Typeface: "Inter", Weight: weight} }
 
 // Type shapes text. The zero value is ready for use by one goroutine.
 type Type struct{ bundled, system *text.Shaper }
@@ -40,15 +48,16 @@ func foreign(r rune) bool {
 
 func collection() text.ShaperOption {
 	return text.WithCollection([]font.FontFace{
-		{Font: Regular, Face: parse(fonts.Regular)},
-		{Font: Strong, Face: parse(fonts.SemiBold)},
+		{Font: face(font.Normal), Face: parse(fonts.Regular)},
+		{Font: face(font.Medium), Face: parse(fonts.Medium)},
+		{Font: face(font.SemiBold), Face: parse(fonts.SemiBold)},
 	})
 }
 
 func parse(file []byte) font.Face {
-	face, err := opentype.Parse(file)
+	parsed, err := opentype.Parse(file)
 	if err != nil {
 		panic("theme: the bundled font is damaged: " + err.Error())
 	}
-	return face
+	return parsed
 }

@@ -21,7 +21,7 @@ func Spread(children ...layout.Widget) layout.Widget { return Line(theme.Tight, 
 // Line is a row with the given gap, in which child number fill, if any, takes the spare width.
 func Line(gap unit.Dp, fill int, children ...layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		gtx.Constraints.Min = image.Point{}
+		gtx.Constraints.Min.Y = 0
 		return layout.Flex{Alignment: layout.Middle, Gap: gtx.Dp(gap)}.Layout(gtx, flexChildren(fill, children)...)
 	}
 }

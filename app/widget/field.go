@@ -52,7 +52,7 @@ func (u *UI) field(f Field, suffix layout.Widget) layout.Widget {
 			}
 			selection := u.Accent
 			selection.A = 80
-			return s.editor.Layout(gtx, u.text.Shaper(s.editor.Text()), theme.Regular, theme.Body, material(gtx, u.Text), material(gtx, selection))
+			return s.editor.Layout(gtx, u.text.Shaper(s.editor.Text()), u.Font(false), theme.Body, material(gtx, u.Text), material(gtx, selection))
 		})
 		size := image.Pt(gtx.Constraints.Max.X, gtx.Dp(theme.Row))
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
@@ -133,7 +133,12 @@ func (u *UI) Number(n Number) layout.Widget {
 		}
 	}
 	stepper := func(name string, icon Icon, direction float64) layout.Widget {
-		arrow := Sized(theme.Icon, 11, Align(layout.Center, u.Icon(icon, u.Muted)))
+		arrow := func(gtx layout.Context) layout.Dimensions {
+			drawing, size := Measure(gtx, u.Icon(icon, u.Muted))
+			half := gtx.Dp(theme.Row)/2 - hairline(gtx)
+			Place(gtx, image.Pt(0, (half-size.X)/2), drawing)
+			return layout.Dimensions{Size: image.Pt(size.X, half)}
+		}
 		return u.Clickable(name, n.Tip, false, func() { n.set(n.stepped(direction)) }, arrow)
 	}
 	return u.field(f, Pad(1, 0, Stack(0, -1,

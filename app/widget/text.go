@@ -47,10 +47,8 @@ func (u *UI) Note(s string) layout.Widget { return u.Label(s, Small|Muted|Wrap) 
 
 // Colored shows text in a colour.
 func (u *UI) Colored(s string, c color.NRGBA, style Style) layout.Widget {
-	label, face, size := gio.Label{MaxLines: 1, LineHeightScale: 1.3, WrapPolicy: text.WrapGraphemes}, theme.Regular, theme.Body
-	if style&Strong != 0 {
-		face = theme.Strong
-	}
+	label := gio.Label{MaxLines: 1, LineHeightScale: 1.3, WrapPolicy: text.WrapGraphemes}
+	face, size := u.Font(style&Strong != 0), theme.Body
 	if style&Small != 0 {
 		size = theme.Small
 	} else if style&Large != 0 {

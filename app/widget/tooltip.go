@@ -48,6 +48,8 @@ func (u *UI) described(name, tip string, w layout.Widget) layout.Widget {
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
 		semantic.LabelOp(name).Add(gtx.Ops)
 		semantic.DescriptionOp(tip).Add(gtx.Ops)
+		// Gio drops the description of an area that listens for hovering alone.
+		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
 		event.Op(gtx.Ops, h)
 		drawing.Add(gtx.Ops)
 		return layout.Dimensions{Size: size}

@@ -16,7 +16,7 @@ type player struct {
 	due      time.Time // of the next step; zero until the level is ready
 	backward bool      // the direction of the last step
 	stepped  bool      // the last change was of the level alone
-	sweeping bool      // all levels are wanted
+	sweep    []float64 // the levels that a sweep has yet to reach
 }
 
 // Info describes the built-in data set that is open. It is zero for a file.
@@ -112,25 +112,14 @@ func (w *Workspace) play() {
 
 // Sweep computes all levels in the background, which completes the curves.
 func (w *Workspace) Sweep(on bool) {
-	w.player.sweeping = on
+	if w.player.sweep = nil; on {
+		w.player.sweep = w.Levels()
+	}
 	w.reconcile()
 }
 
 // Sweeping reports whether a sweep is under way.
-func (w *Workspace) Sweeping() bool { return w.player.sweeping }
-
-// sweptLevels lists the levels that a sweep has yet to score.
-func (w *Workspace) sweptLevels() []float64 {
-	if !w.player.sweeping {
-		return nil
-	}
-	return slices.DeleteFunc(w.Levels(), func(level float64) bool {
-		return !slices.ContainsFunc(w.Views, func(v *View) bool {
-			_, scored := w.history[resultKey{w.key.at(level), v.recipe}]
-			return !scored
-		})
-	})
-}
+func (w *Workspace) Sweeping() bool { return len(w.player.sweep) > 0 }
 
 // adjacentLevels lists the levels worth computing while idle, the likelier first.
 func (w *Workspace) adjacentLevels() (levels []float64) {

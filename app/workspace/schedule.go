@@ -70,7 +70,7 @@ func (w *Workspace) reconcile() {
 	}
 	w.refreshViews()
 	needed := []sourceKey{w.key}
-	for _, level := range w.adjacentLevels() {
+	for _, level := range append(w.adjacentLevels(), w.player.sweep[:min(1, len(w.player.sweep))]...) {
 		needed = append(needed, w.key.at(level))
 	}
 	w.cache.trim(needed, w.recipes(nil))
@@ -113,28 +113,30 @@ func (w *Workspace) abandon(err error) {
 // wanted lists the most urgent of the missing work: the pictures, then their
 // details, then the other levels. Failures are remembered for as long as they matter.
 func (w *Workspace) wanted() []task {
-	tiers := []func() []task{func() []task { return w.pictures(w.setup.Source.Spec.Level) }}
-	ahead := func(levels []float64) {
-		for _, level := range levels {
-			tiers = append(tiers, func() []task { return w.pictures(level) })
-		}
-	}
-	ahead(w.sweptLevels())
-	tiers = append(tiers, w.details)
-	ahead(w.adjacentLevels())
-
 	relevant := map[taskKey]bool{}
 	defer maps.DeleteFunc(w.failed, func(key taskKey, _ error) bool { return !relevant[key] })
-	for _, tier := range tiers {
-		tasks := slices.DeleteFunc(tier(), func(t task) bool {
+	untried := func(tasks []task) []task {
+		return slices.DeleteFunc(tasks, func(t task) bool {
 			relevant[t.key] = true
 			return w.failed[t.key] != nil
 		})
-		if len(tasks) > 0 {
+	}
+	if tasks := untried(w.pictures(w.Level())); len(tasks) > 0 {
+		return tasks
+	}
+	if tasks := untried(w.details()); len(tasks) > 0 {
+		return tasks
+	}
+	for p := &w.player; len(p.sweep) > 0; p.sweep = p.sweep[1:] {
+		if tasks := untried(w.pictures(p.sweep[0])); len(tasks) > 0 {
 			return tasks
 		}
 	}
-	w.player.sweeping = false
+	for _, level := range w.adjacentLevels() {
+		if tasks := untried(w.pictures(level)); len(tasks) > 0 {
+			return tasks
+		}
+	}
 	return nil
 }
 

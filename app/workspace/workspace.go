@@ -125,9 +125,9 @@ func (w *Workspace) Post(do func()) {
 // Idle reports whether no work is running.
 func (w *Workspace) Idle() bool { return w.busy == 0 }
 
-// Await updates the workspace, with no window to do it, until done reports true or no work is left.
+// Await updates the workspace, with no window to do it and with its clock stopped, until done reports true or no work is left.
 func (w *Workspace) Await(ctx context.Context, done func() bool) error {
-	for w.Update(time.Now()); !done() && !w.Idle(); w.Update(time.Now()) {
+	for w.Update(w.now); !done() && !w.Idle(); w.Update(w.now) {
 		select {
 		case <-w.posted:
 		case <-ctx.Done():

@@ -8,6 +8,8 @@ import _ "embed" // For the font files.
 var (
 	//go:embed Inter-Regular.otf
 	Regular []byte
+	//go:embed Inter-Medium.otf
+	Medium []byte
 	//go:embed Inter-SemiBold.otf
 	SemiBold []byte
 )
