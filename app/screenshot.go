@@ -29,8 +29,13 @@ func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (imag
 	g := newGraphics()
 	defer g.close()
 	contents := panel.New(ws, panel.Graphics{Draw: g.draw, Rasterize: rasterize(false)})
-	if err := ws.Settle(ctx); err != nil {
-		return nil, err
+	// A panel starts the work behind its plots only when it is laid out.
+	for {
+		if err := ws.Settle(ctx); err != nil {
+			return nil, err
+		}
+		if develop := contents.Still(size); ws.Idle() {
+			return develop(ctx)
+		}
 	}
-	return contents.Still(size)(ctx)
 }

@@ -100,8 +100,9 @@ func (f *frame) draw(tile image.Rectangle) {
 		view["remaining"] = f.Remaining
 	}
 	if f.err == nil {
+		f.drawLines(view, true)
 		f.drawPoints(view)
-		f.drawLines(view)
+		f.drawLines(view, false)
 		f.drawMarks(view)
 	}
 	for attribute := range uint32(colorAttribute + 1) {
@@ -151,12 +152,15 @@ func (f *frame) drawPoints(view device.Uniforms) {
 	layer(f.vivid, f.Selection == nil)
 }
 
-func (f *frame) drawLines(view device.Uniforms) {
+func (f *frame) drawLines(view device.Uniforms, under bool) {
 	type key struct {
 		lines       *scene.Lines
 		count, rows int
 	}
 	for _, lines := range f.Lines {
+		if lines.Under != under {
+			continue
+		}
 		k := key{lines, min(len(lines.Edges), f.lineLimit), f.Cloud.Len()}
 		buffer, err := cached(&f.objects, k, func() (*device.Buffer, error) {
 			return upload(lineIndices(lines.Edges, k.count, k.rows), 2*k.count, 0)

@@ -34,7 +34,7 @@ type painting struct {
 
 // scene describes a view that has a result, with all that other panels add to it.
 func (w *Window) scene(v *workspace.View, size image.Point, scale float32) scene.Scene {
-	s := w.ws.Scene(v)
+	s := w.inspect.Scene(v)
 	s.Size, s.Scale, s.Background = size, scale, w.ui.Canvas
 	return s
 }
@@ -53,7 +53,7 @@ func (w *Window) canvas(gtx layout.Context, v *workspace.View) {
 		return
 	}
 	w.steer(gtx, v, &c.gesture, &s)
-	if s.Moving = s.Moving || c.gesture.moving(gtx); s.Gliding() {
+	if s.Moving = s.Moving || c.gesture.moving(gtx); s.Moving && s.Gliding() {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 	w.repaint(c, s)

@@ -49,8 +49,12 @@ func (w *Window) commands() []command {
 	return slices.Concat(
 		w.openCommands(),
 		w.exportCommands(),
+		w.selectionCommands(),
+		w.figureCommands(),
 		w.levelCommands(),
 		w.viewCommands(),
+		w.overlayCommands(),
+		w.unrollCommands(),
 	)
 }
 

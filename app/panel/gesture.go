@@ -192,8 +192,8 @@ func (w *Window) overlay(gtx layout.Context, g *gesture, s scene.Scene) {
 		paint.FillShape(gtx.Ops, w.ui.Canvas, clip.Stroke{Path: circle.Path(gtx.Ops), Width: (width + 2) * dp}.Op())
 		paint.FillShape(gtx.Ops, w.ui.Text, clip.Stroke{Path: circle.Path(gtx.Ops), Width: width * dp}.Op())
 	}
-	if s.Selection.Len() <= mostRings {
-		for _, row := range s.Selection.Rows() {
+	if w.ws.Selection.Len() <= mostRings {
+		for _, row := range w.ws.Selection.Rows() {
 			ring(row, 2)
 		}
 	}

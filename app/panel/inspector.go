@@ -23,7 +23,7 @@ func (w *Window) inspector() layout.Widget {
 		u.Section(findingsTitle, "What went wrong with this embedding, and what to do about it", true, w.findingsSection),
 		u.Section("Result", "This embedding's scores, and how it was computed", true, w.resultSection),
 	}
-	return widget.Stack(0, 2, widget.Pad(10, 6, widget.Spread(chooser)), u.Rule, u.Scroll("inspector", sections...))
+	return widget.Stack(0, 2, widget.Pad(10, 6, widget.Spread(chooser)), u.Rule, w.pages(sections))
 }
 
 func (w *Window) resultSection() layout.Widget {

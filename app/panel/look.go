@@ -27,6 +27,7 @@ func (w *Window) lookSection() layout.Widget {
 		widget.If(ws.Sample.Images != nil, u.Toggle("Draw rows as images", "Zoom in to see more of them", !ws.Look.Points,
 			func(on bool) { ws.Look.Points = !on })),
 		w.inputAxes(),
+		w.embeddingAxes(),
 	)
 }
 

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -28,8 +29,8 @@ func (w *Window) tile(v *workspace.View, first bool) layout.Widget {
 		u, size := w.ui, gtx.Constraints.Max
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
 		var legend layout.Widget
-		if v.Result != nil && (first || w.ws.ColorSource().OfResult != nil) {
-			legend = widget.On(u.Canvas, w.legend(w.ws.Coloring(v)))
+		if overlaid := w.inspect.Coloring(); v.Result != nil && (first || overlaid == nil && w.ws.ColorSource().OfResult != nil) {
+			legend = widget.On(u.Canvas, w.legend(cmp.Or(overlaid, w.ws.Coloring(v))))
 		}
 		widget.Stack(0, 1, widget.On(u.Canvas, w.heading(v)), func(gtx layout.Context) layout.Dimensions {
 			w.canvas(gtx, v)
@@ -62,6 +63,8 @@ func (w *Window) heading(v *workspace.View) layout.Widget {
 			settings = u.Tip("The parameters that were used", u.Label(usedParameters(r.Embedding.Options), widget.Muted|widget.Small))
 			detail = widget.Spread(detail, widget.If(gtx.Constraints.Max.X > gtx.Dp(205),
 				u.Tip(w.timeTip(), u.Label(widget.Duration(r.Embedding.Elapsed), widget.Muted|widget.Small))))
+		} else if v == w.ws.Input {
+			settings = w.unrollControl
 		} else {
 			settings = widget.Blank
 		}
@@ -92,13 +95,17 @@ func (w *Window) timeTip() string {
 }
 
 func (w *Window) inputCaption() layout.Widget {
-	r := w.ws.Input.Result
-	if r == nil {
+	if w.ws.Input.Result == nil {
 		return widget.Blank
 	}
+	return w.ui.Tip("Rows × columns", w.ui.Label(inputShape(w.ws.Input), widget.Muted|widget.Small))
+}
+
+func inputShape(input *workspace.View) string {
+	r := input.Result
 	rows, columns := r.Sample.Data.X.Dims()
 	caption := fmt.Sprintf("%s × %s", widget.Count(rows), widget.Count(columns))
-	switch axes := w.ws.Input.Axes(); {
+	switch axes := input.Axes(); {
 	case len(axes) > 0:
 		var names []string
 		for _, column := range axes {
@@ -108,7 +115,7 @@ func (w *Window) inputCaption() layout.Widget {
 	case r.Embedding != nil:
 		caption += ", on its principal axes"
 	}
-	return w.ui.Tip("Rows × columns", w.ui.Label(caption, widget.Muted|widget.Small))
+	return caption
 }
 
 // usedParameters lists the few that shape an embedding.
@@ -221,7 +228,7 @@ func (w *Window) badge(v *workspace.View) layout.Widget {
 	}
 	show := func() {
 		w.ws.Highlight(v, findings[0])
-		w.hideInspector = false
+		w.hideInspector, w.ws.Look.Page = false, ""
 		u.Unfold(findingsTitle)
 	}
 	content := widget.Line(1, -1, u.Icon(icons.AlertWarning, u.Warning), u.Colored(strconv.Itoa(len(findings)), u.Warning, widget.Small|widget.Strong))

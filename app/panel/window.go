@@ -13,9 +13,11 @@ import (
 	"gioui.org/op/paint"
 	"gioui.org/unit"
 
+	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute/quality"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
@@ -31,6 +33,7 @@ type Graphics struct {
 type Window struct {
 	ws       *workspace.Workspace
 	ui       *widget.UI
+	inspect  *inspect.Inspector
 	graphics Graphics
 
 	tab           int
@@ -45,9 +48,10 @@ type Window struct {
 	folder string // where the last file was opened or saved
 
 	size     image.Point
-	deadline time.Time // after which this frame waits for no picture
-	hovered  *gesture  // the one whose pointer is on a row
-	still    *still    // set while laying out for an export
+	deadline time.Time     // after which this frame waits for no picture
+	hovered  *gesture      // the one whose pointer is on a row
+	linked   *quality.Pair // the cell of a heat map that the pointer is on
+	still    *still        // set while laying out for an export
 }
 
 const (
@@ -61,7 +65,7 @@ const (
 
 // New returns the window of a workspace.
 func New(ws *workspace.Workspace, g Graphics) *Window {
-	w := &Window{ws: ws, ui: widget.New(), graphics: g}
+	w := &Window{ws: ws, ui: widget.New(), inspect: inspect.New(ws), graphics: g}
 	// Asking opens the device, which the first frame must not wait for.
 	processor := ws.Processor()
 	workspace.Go(ws, "", func(context.Context) (string, error) { return processor.Describe(), nil },
@@ -95,7 +99,7 @@ func (w *Window) Layout(gtx layout.Context) {
 
 func (w *Window) resize(gtx layout.Context) {
 	if w.size == (image.Point{}) {
-		w.hideInspector = gtx.Constraints.Max.X < gtx.Dp(roomyWidth) && w.ws.State().Look.Finding == ""
+		w.hideInspector = gtx.Constraints.Max.X < gtx.Dp(roomyWidth) && w.ws.State().Look.Finding == "" && w.ws.Look.Page == ""
 	}
 	w.size = gtx.Constraints.Max
 }
@@ -119,7 +123,9 @@ func (w *Window) root(gtx layout.Context) layout.Dimensions {
 	u.Palette = theme.Of(w.ws.Dark)
 	paint.Fill(gtx.Ops, u.Panel)
 	w.hovered = nil
+	w.inspect.Update(gtx.Now)
 	dims := widget.Stack(0, 2, w.topBar(), u.Rule, w.tabs()[w.tab].page())(gtx)
+	w.relink()
 	w.notices(gtx)
 	w.preview(gtx)
 	if w.dialog != nil {

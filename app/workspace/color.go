@@ -20,6 +20,8 @@ type ColorSource struct {
 	// OfResult gives each embedding its own colours, and the input those of the
 	// focused one. It returns nil for a result that lacks them.
 	OfResult func(*Result) *colormap.Coloring
+
+	eigenvector int // the one that OfResult shows, from 1, if any
 }
 
 // coloring remembers the colours last made for a sample or a result.
@@ -62,20 +64,21 @@ func (w *Workspace) Coloring(v *View) *colormap.Coloring {
 		}
 		return s.coloring.colors
 	}
-	r := v.Result
 	if v == w.Input {
-		r = w.Focused().Result
+		v = w.Focused()
 	}
-	if r == nil || r.Sample != s {
+	r := v.Result
+	if r == nil || r.Sample != s || v == w.Input {
 		return nil
 	}
+	w.fetchEigenvector(v, source)
 	if r.coloring.id != source.ID || r.coloring.detailed != r.Detailed {
 		r.coloring = coloring{source.ID, r.Detailed, source.OfResult(r)}
 	}
 	return r.coloring.colors
 }
 
-// dataColors offers the ground truth, the labels, the row number and the features. A column's ID is its name.
+// dataColors offers the ground truth, the labels, the row number, the results and the features. A column's ID is its name.
 func dataColors(d *dataset.Dataset) (sources []ColorSource) {
 	taken := map[string]bool{}
 	add := func(id, title string, colors func(title string) *colormap.Coloring) {
@@ -109,6 +112,11 @@ func dataColors(d *dataset.Dataset) (sources []ColorSource) {
 	add("row", "Row number", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowNumbers(d.Len())) })
 	for _, label := range d.Labels {
 		add(label.Name, label.Name, func(title string) *colormap.Coloring { return labelColors(title, label) })
+	}
+	for _, source := range resultColors(d) {
+		if !taken[source.ID] && !slices.Contains(d.Features, source.ID) {
+			sources = append(sources, source)
+		}
 	}
 	for j, name := range d.Features {
 		add(name, name, column(d.X, j))

@@ -24,7 +24,8 @@ type Result struct {
 	// Reach is the length of a long edge of the neighbour graph, or 0: the scale for a first ε or σ.
 	Reach float64
 
-	cloud    *scene.Cloud // of the leading columns
+	cloud    *scene.Cloud       // of the leading columns
+	extended *compute.Embedding // with more eigenvectors, once they are asked for
 	removed  *scene.Lines
 	coloring coloring
 }
@@ -143,5 +144,8 @@ func (r *Result) detail(ctx context.Context) (findings []compute.Finding, scores
 func (r *Result) bytes() int64 {
 	const perRow = 64 // the cloud, pieces, colours and per-row scores
 	rows, columns := r.Coords.Dims()
+	if r.extended != nil {
+		columns += Eigenvectors
+	}
 	return int64(rows) * int64(perRow+16*columns)
 }

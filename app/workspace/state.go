@@ -45,6 +45,9 @@ type Look struct {
 	Focus    string // the ID of the view that the inspector describes
 	Enlarged string // the ID of the view that fills the grid, if any
 	Finding  string // on Restore, the kind of finding to highlight in the focused view
+	Page     string // of the inspector; empty for the first
+	Overlay  string // what the inspector draws over the points, if anything
+	Steps    int    // of the diffusion overlay's walk; 0 for the usual number
 
 	Cameras map[string]camera.Camera // by view ID
 	Axes    map[string][]int         // by view ID: up to three columns, in place of the leading ones

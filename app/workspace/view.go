@@ -34,6 +34,8 @@ type View struct {
 	axes   []int        // that Cloud was made with
 	from   *scene.Cloud // where the points glide from
 	since  time.Time
+
+	extension Derived[*Result, *compute.Embedding]
 }
 
 // All returns the input's view and the others.
@@ -107,7 +109,9 @@ func (w *Workspace) refreshViews() {
 	for _, v := range w.All() {
 		key := w.awaitedBy(v)
 		v.Stale, v.Job, v.Err = s == nil || s.results[v.recipe] == nil, w.running[key], w.failed[key]
-		if !v.Stale {
+		if !v.Stale && w.awaitsAxes(v, s.results[v.recipe]) {
+			v.Stale = true
+		} else if !v.Stale {
 			w.present(v, s.results[v.recipe])
 		}
 	}
@@ -121,6 +125,8 @@ func (v *View) Columns() *mat.Dense {
 		return nil
 	case v.ID == InputID:
 		return v.Result.Sample.Data.X
+	case v.Result.extended != nil:
+		return v.Result.extended.Coords
 	}
 	return v.Result.Coords
 }
@@ -128,9 +134,7 @@ func (v *View) Columns() *mat.Dense {
 // SetAxes draws a view on up to three of its Columns, or on the usual axes if there are none.
 func (w *Workspace) SetAxes(v *View, columns []int) {
 	w.Look.Axes[v.ID] = columns
-	if v.Result != nil {
-		w.present(v, v.Result)
-	}
+	w.refreshViews()
 }
 
 // Axes returns the columns that were chosen for a view, if any.
@@ -154,6 +158,8 @@ func (w *Workspace) present(v *View, r *Result) {
 		from = now.Snapshot()
 	}
 	switch raw := r.Coords == r.Sample.Data.X; {
+	case len(axes) > 0 && v != w.Input:
+		v.Cloud = scene.NewCloud(r.coordinates(axes...), axes...)
 	case len(axes) > 0:
 		v.Cloud = scene.NewCloud(v.Columns(), axes...)
 	case related && !raw && len(v.axes) == 0:

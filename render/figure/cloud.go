@@ -44,6 +44,7 @@ func paintCloud(c draw.Canvas, s scene.Scene) {
 	for _, edge := range edges {
 		p.line(corners[edge[0]], corners[edge[1]], p.Ink(scene.FrameInk), 1)
 	}
+	p.lines(true)
 	grey, vivid := p.Order(vectorLimit)
 	radius := p.Radius(min(p.Cloud.Len(), vectorLimit))
 	for _, row := range grey {
@@ -55,9 +56,7 @@ func paintCloud(c draw.Canvas, s scene.Scene) {
 	for _, row := range vivid {
 		p.point(int(row), p.Color(int(row)), radius)
 	}
-	for _, lines := range p.Lines {
-		p.lines(lines)
-	}
+	p.lines(false)
 	for _, tile := range p.Tiles() {
 		p.tile(tile)
 	}
@@ -83,11 +82,16 @@ func (p *cloudPainter) point(row int, fill color.NRGBA, radius float32) {
 	p.canvas.Fill(circle(centre, vg.Length(radius*(1-scene.Swell*depth)/pixelsPerPoint)))
 }
 
-func (p *cloudPainter) lines(lines *scene.Lines) {
-	count := min(len(lines.Edges), vectorLimit)
-	for i := range count {
-		if edge := lines.Edges[scene.Sample(i, count, len(lines.Edges))]; p.Cloud.Has(edge[0]) && p.Cloud.Has(edge[1]) {
-			p.line(p.Position(edge[0]), p.Position(edge[1]), lines.Color, cmp.Or(lines.Width, 1))
+func (p *cloudPainter) lines(under bool) {
+	for _, lines := range p.Lines {
+		if lines.Under != under {
+			continue
+		}
+		count := min(len(lines.Edges), vectorLimit)
+		for i := range count {
+			if edge := lines.Edges[scene.Sample(i, count, len(lines.Edges))]; p.Cloud.Has(edge[0]) && p.Cloud.Has(edge[1]) {
+				p.line(p.Position(edge[0]), p.Position(edge[1]), lines.Color, cmp.Or(lines.Width, 1))
+			}
 		}
 	}
 }

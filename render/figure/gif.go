@@ -1,10 +1,13 @@
 package figure
 
 import (
+	"cmp"
+	"context"
 	"image"
 	"image/color"
 	"image/gif"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/unroll-app/unroll/render/colormap"
@@ -17,10 +20,28 @@ type Animation struct {
 	Render func(scene.Scene) (*image.RGBA, error)
 
 	file gif.GIF
+	last Sheet
 }
 
-// Add appends a frame that shows for the given time.
-func (a *Animation) Add(s Sheet, shown time.Duration) error {
+// GlideTo appends frames in which the points glide from the last sheet, if there was one, to s, and rest there.
+func (a *Animation) GlideTo(ctx context.Context, s Sheet) error {
+	const steps, step, rest = 6, 50 * time.Millisecond, 1100 * time.Millisecond
+	for i := 1; i < steps && len(a.last.Panels) == len(s.Panels); i++ {
+		between := s
+		between.Panels = slices.Clone(s.Panels)
+		for j := range between.Panels {
+			view := &between.Panels[j].Scene.View
+			view.From, view.Remaining = a.last.Panels[j].Scene.Cloud, scene.Ease(float64(i)/steps)
+		}
+		if err := cmp.Or(a.add(between, step), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	a.last = s
+	return a.add(s, rest)
+}
+
+func (a *Animation) add(s Sheet, shown time.Duration) error {
 	picture, err := s.Image(a.Render)
 	if err != nil {
 		return err

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -128,11 +127,11 @@ func TestAnimationKeepsColoursAndTimes(t *testing.T) {
 		return picture, nil
 	}}
 	var file bytes.Buffer
-	if err := errors.Join(a.Add(square(), time.Second), a.Add(square(), 40*time.Millisecond), a.Write(&file)); err != nil {
+	if err := errors.Join(a.GlideTo(t.Context(), square()), a.GlideTo(t.Context(), square()), a.Write(&file)); err != nil {
 		t.Fatal(err)
 	}
 	decoded, err := gif.DecodeAll(&file)
-	if err != nil || !slices.Equal(decoded.Delay, []int{100, 4}) {
+	if err != nil || !slices.Equal(decoded.Delay, []int{110, 5, 5, 5, 5, 5, 110}) {
 		t.Fatalf("decoded %v, error %v", decoded, err)
 	}
 	frame := decoded.Image[1]

@@ -3,6 +3,7 @@ package scene
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/unroll-app/unroll/render/colormap"
 )
@@ -46,6 +47,15 @@ func (v *View) Radius(points int) float32 {
 	area = max(area, 0.1*math.Pow(float64(min(v.Size.X, v.Size.Y)), 2)*math.Exp2(v.Camera.Zoom))
 	radius := math.Sqrt(cover * area / (math.Pi * float64(max(points, 1))))
 	return min(max(float32(radius), smallestRadius*v.Dp()), largestRadius*v.Dp())
+}
+
+// Radius is the view's, or less if lines lie under the points.
+func (s *Scene) Radius(points int) float32 {
+	radius := s.View.Radius(points)
+	if slices.ContainsFunc(s.Lines, func(l *Lines) bool { return l.Under }) {
+		return max(radius/2, smallestRadius*s.Dp())
+	}
+	return radius
 }
 
 // SelectedRadius enlarges a radius for selected rows, so that a few stand out of a million.

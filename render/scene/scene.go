@@ -17,7 +17,7 @@ import (
 // Scene is one view. Only Cloud and Size are required.
 type Scene struct {
 	View
-	// Lines lie over the points, and Marks over those.
+	// Marks lie over everything else.
 	Lines []*Lines
 	Marks []Mark
 }
@@ -52,6 +52,8 @@ type Lines struct {
 	Color color.NRGBA
 	// Width is in device-independent pixels.
 	Width float32
+	// Under puts them below the points, which shrink to let them show.
+	Under bool
 }
 
 // Mark singles out a row.

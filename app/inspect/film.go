@@ -1,0 +1,81 @@
+package inspect
+
+import (
+	"context"
+	"time"
+
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// filmTime is how long the input takes to unroll.
+const filmTime = 3 * time.Second
+
+// film is the state of the animation, which plays in the input's view.
+type film struct {
+	frames workspace.Derived[[2]*scene.Cloud, *scene.Unrolling]
+	// position moves from 0, the input, to 1, the focused embedding, at speed.
+	position, speed float64
+	ticked          time.Time
+}
+
+// Unrolled returns how far the input is unrolled, from 0 to 1, and whether it is moving.
+func (in *Inspector) Unrolled() (position float64, playing bool) {
+	return in.film.position, in.film.speed != 0
+}
+
+// SetUnrolled stops the animation at a position.
+func (in *Inspector) SetUnrolled(position float64) { in.film.position, in.film.speed = position, 0 }
+
+// Unroll plays the animation: backwards from its end, and otherwise forwards. If it is playing, it pauses.
+func (in *Inspector) Unroll() {
+	switch f := &in.film; {
+	case f.speed != 0:
+		f.speed = 0
+	case f.position == 1:
+		f.speed, f.ticked = -1, in.now
+	default:
+		f.speed, f.ticked = 1, in.now
+	}
+}
+
+func (in *Inspector) advanceFilm() {
+	f := &in.film
+	elapsed := in.now.Sub(f.ticked)
+	f.ticked = in.now
+	if in.w.Focused() == in.w.Input || in.w.Focused().Err != nil {
+		in.SetUnrolled(0)
+	}
+	if f.speed == 0 || !in.frames().Ready {
+		return
+	}
+	// A slow frame, or the wait since the last one, must not skip the film.
+	f.position += f.speed * min(elapsed, 100*time.Millisecond).Seconds() / filmTime.Seconds()
+	if f.position < 0 || f.position > 1 {
+		in.SetUnrolled(min(max(f.position, 0), 1))
+	}
+}
+
+func (in *Inspector) frames() Answer[*scene.Unrolling] {
+	if in.Subject() == nil || !in.current(in.w.Input) {
+		return Answer[*scene.Unrolling]{}
+	}
+	ends := [2]*scene.Cloud{in.w.Input.Cloud, in.w.Focused().Cloud}
+	return ask(in, &in.film.frames, ends, func(context.Context) (*scene.Unrolling, error) { return scene.Unroll(ends[0], ends[1]), nil })
+}
+
+func (in *Inspector) showFilm(s *scene.Scene) {
+	if in.film.position == 0 {
+		return
+	}
+	in.frames()
+	frames := in.film.frames.Last()
+	if frames == nil {
+		return
+	}
+	shown := s.View
+	if frames.Show(&shown, in.film.position); shown.Cloud.Len() == s.Cloud.Len() {
+		shown.Moving = in.film.speed != 0
+		s.View = shown
+	}
+}

@@ -1,0 +1,120 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/render/colormap"
+)
+
+// Heat is the distance, geodesic and kernel matrices, in one order of the rows.
+type Heat struct {
+	// Maps lacks the geodesic one if no view has a graph, and the kernel if none has a σ².
+	Maps []HeatMap
+}
+
+// HeatMap has one pixel for each two bands of rows, which shows their closest pair.
+type HeatMap struct {
+	colormap.Legend
+	// Source is the embedding whose graph or σ² it uses, or nil.
+	Source  *compute.Embedding
+	Picture *image.NRGBA
+	Pairs   [][]quality.Pair
+	// Values holds the entries, line after line.
+	Values []float64
+}
+
+// Order is a way to sort rows along the manifold: by the regression target if Column is negative, or by that coordinate of the Subject.
+type Order struct {
+	Title  string
+	Column int
+}
+
+// Orders lists the ways to sort the Subject's rows, the best first.
+func (in *Inspector) Orders() (orders []Order) {
+	r := in.w.Focused().Result
+	if r == nil {
+		return nil
+	}
+	if d := r.Sample.Data; d.Truth != nil && d.Target != nil {
+		orders = append(orders, Order{"True coordinate 1", -1})
+	} else if d.Target != nil {
+		orders = append(orders, Order{"Target", -1})
+	}
+	for j := range min(r.Coords.RawMatrix().Cols, 3) {
+		orders = append(orders, Order{"Coordinate " + strconv.Itoa(j+1), j})
+	}
+	return orders
+}
+
+type heatKey struct {
+	*measured
+	kernel *compute.Embedding
+	column int
+}
+
+// Heat returns the heat maps in one of Orders.
+func (in *Inspector) Heat(order Order) Answer[*Heat] {
+	hasKernel := func(o compute.Options) bool { return o.Sigma2 > 0 }
+	kernel := cmp.Or(in.lender(is(compute.Diffusion)), in.lender(hasKernel))
+	if r := in.Subject(); r != nil && r.Embedding != nil && hasKernel(r.Embedding.Options) {
+		kernel = r.Embedding
+	}
+	return fromPairs(in, &in.plots.heat, func(m *measured) heatKey { return heatKey{m, kernel, order.Column} }, plotHeat)
+}
+
+func plotHeat(_ context.Context, k heatKey) (*Heat, error) {
+	const count = 64
+	bands := k.Bands(func(row int) float64 {
+		if k.column < 0 {
+			return k.result.Sample.Data.Target[row]
+		}
+		return k.result.Coords.At(row, k.column)
+	}, count)
+	distance := func(d float64) float64 { return d }
+	direct := bands.Closest(k.Direct)
+	heat := &Heat{[]HeatMap{newHeatMap("Distance", nil, direct, distance)}}
+	if k.Geodesic != nil {
+		heat.Maps = append(heat.Maps, newHeatMap("Geodesic", k.graph, bands.Closest(k.Geodesic), distance))
+	}
+	if k.kernel != nil {
+		kernel := backend.Entry{Form: backend.Gaussian, Sigma2: k.kernel.Options.Sigma2}
+		heat.Maps = append(heat.Maps, newHeatMap("Kernel", k.kernel, direct, kernel.At))
+	}
+	return heat, nil
+}
+
+// newHeatMap makes near pairs bright in every map, so that the maps can be compared.
+func newHeatMap(title string, source *compute.Embedding, pairs [][]quality.Pair, entry func(distance float64) float64) HeatMap {
+	m := HeatMap{Source: source, Pairs: pairs, Picture: image.NewNRGBA(image.Rect(0, 0, len(pairs), len(pairs)))}
+	largest := entry(0)
+	for _, line := range pairs {
+		for _, pair := range line {
+			value := entry(pair.Distance)
+			if math.IsInf(value, 1) {
+				value = math.NaN()
+			} else {
+				largest = max(largest, value)
+			}
+			m.Values = append(m.Values, value)
+		}
+	}
+	ramp := colormap.Viridis
+	if entry(0) == 0 {
+		ramp = slices.Clone(ramp)
+		slices.Reverse(ramp)
+	}
+	coloring := colormap.Between(title, m.Values, ramp, 0, largest)
+	for i, c := range coloring.Colors {
+		m.Picture.SetNRGBA(i%len(pairs), i/len(pairs), c)
+	}
+	m.Legend = coloring.Legend
+	return m
+}

@@ -1,0 +1,142 @@
+// Package inspect looks into a workspace's results: one row and its neighbours,
+// overlays, plots, the unrolling film and figures. It holds plain data and no Gio.
+//
+// A method that needs slow work starts it in the background when first asked,
+// and answers with the last value until the new one is ready.
+package inspect
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// The inspector's pages after the first, as workspace.Look names them.
+const (
+	PointsPage   = "points"
+	PlotsPage    = "plots"
+	MatricesPage = "matrices"
+)
+
+// Inspector belongs to its workspace's goroutine.
+type Inspector struct {
+	// Link is a pair of rows to join in every view, such as the cell of a heat map under the pointer.
+	Link *quality.Pair
+
+	w   *workspace.Workspace
+	now time.Time
+
+	seen      *scene.Selection // the selection that ends was taken from
+	ends      []int            // the last one or two rows picked
+	link      *scene.Lines
+	query     string
+	searching *workspace.Job
+	nearby    workspace.Derived[rowKey, *Neighbors]
+
+	drawing workspace.Derived[overlayKey, *Drawing]
+	graphs  map[string]*workspace.Derived[*compute.Embedding, *scene.Lines] // by view ID
+	plots   plots
+	film    film
+}
+
+// Answer is a value from background work.
+type Answer[V any] struct {
+	// Value is zero at first, and the last one while the next is not Ready.
+	Value V
+	Ready bool
+	Err   error
+}
+
+// ask returns d's answer for a key.
+func ask[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key K, work func(context.Context) (V, error)) (a Answer[V]) {
+	a.Value, a.Ready, a.Err = d.Get(in.w, key, work)
+	return a
+}
+
+// byView returns the entry of a map for a view, which it makes if need be.
+func byView[T any](entries *map[string]*T, v *workspace.View) *T {
+	if *entries == nil {
+		*entries = map[string]*T{}
+	}
+	if (*entries)[v.ID] == nil {
+		(*entries)[v.ID] = new(T)
+	}
+	return (*entries)[v.ID]
+}
+
+// New returns an inspector of a workspace.
+func New(w *workspace.Workspace) *Inspector { return &Inspector{w: w} }
+
+// Update follows the clock and the selection. Call it before each frame.
+func (in *Inspector) Update(now time.Time) {
+	in.now = now
+	in.followSelection()
+	in.advanceFilm()
+}
+
+// followSelection keeps the last two rows that were picked, one after the other or together.
+// A new selection turns the first page to the one that describes it.
+func (in *Inspector) followSelection() {
+	if in.seen == in.w.Selection {
+		return
+	}
+	in.seen = in.w.Selection
+	if in.seen != nil && in.w.Look.Page == "" && !in.w.Highlighting() {
+		in.w.Look.Page = PointsPage
+	}
+	switch rows := in.seen.Rows(); {
+	case len(rows) == 1 && len(in.ends) > 0 && !slices.Contains(in.ends, rows[0]):
+		in.ends = []int{in.ends[len(in.ends)-1], rows[0]}
+	case len(rows) <= 2:
+		in.ends = rows
+	default:
+		in.ends = nil
+	}
+}
+
+// Subject returns the focused embedding's result if it is of the current data, or else nil.
+func (in *Inspector) Subject() *workspace.Result {
+	if v := in.w.Focused(); v != in.w.Input && in.current(v) {
+		return v.Result
+	}
+	return nil
+}
+
+func (in *Inspector) current(v *workspace.View) bool {
+	return v.Result != nil && v.Result.Sample == in.w.Sample
+}
+
+// The colours of what is drawn over the points. Shapes differ too.
+var (
+	// FalseColor marks a neighbour in the embedding alone, and LostColor one in the input alone.
+	FalseColor, LostColor = colormap.RGB(0xe5173f), colormap.RGB(0x2b7de9)
+
+	pathColor = colormap.RGB(0xe0218a)
+)
+
+// Scene is the workspace's scene of a view, with what the inspector draws over it.
+func (in *Inspector) Scene(v *workspace.View) scene.Scene {
+	s := in.w.Scene(v)
+	if v == in.w.Input {
+		in.showFilm(&s)
+	}
+	if in.w.Look.Overlay == "" {
+		in.showNeighbors(v, &s)
+	} else {
+		in.showOverlay(v, &s)
+	}
+	if pair := in.Link; pair != nil {
+		if edge := [2]int{pair.A, pair.B}; in.link == nil || in.link.Edges[0] != edge {
+			in.link = &scene.Lines{Edges: [][2]int{edge}, Color: pathColor, Width: 2}
+		}
+		s.Lines = append(s.Lines, in.link)
+		s.Marks = append(s.Marks, scene.Mark{Row: pair.A, Color: pathColor}, scene.Mark{Row: pair.B, Color: pathColor})
+	}
+	return s
+}

@@ -1,0 +1,238 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// The overlays, as workspace.Look names them.
+const (
+	Graph     = "graph"
+	Path      = "path"
+	Weights   = "weights"
+	Diffusion = "diffusion"
+)
+
+// Drawing is an overlay that starts from picked rows. It is the same in every view.
+type Drawing struct {
+	Sample *workspace.Sample
+	// Options are those of the embedding whose graph or kernel it uses.
+	Options compute.Options
+	// Rows lie on the path, or are the neighbours that Weights belong to.
+	Rows    []int
+	Weights []float64
+	// Length is the path's, and Direct the distance between its ends.
+	Length, Direct float64
+	// Spread is the effective number of rows that the random walk has reached: the exponential of its entropy.
+	Spread float64
+
+	key       overlayKey
+	lines     []*scene.Lines
+	marks     []scene.Mark
+	selection *scene.Selection
+	colors    *colormap.Coloring
+}
+
+type overlayKey struct {
+	overlay  string
+	sample   *workspace.Sample
+	source   *compute.Embedding // nil if no view has what it takes
+	from, to int
+	steps    int
+}
+
+// MostSteps bounds Steps.
+const MostSteps = 4096
+
+// Steps is the length of the diffusion overlay's random walk.
+func (in *Inspector) Steps() int {
+	const usual = 16
+	return min(max(1, cmp.Or(in.w.Look.Steps, usual)), MostSteps)
+}
+
+// Drawing returns the path, weights or diffusion overlay. Its Value is nil until the rows that it needs are picked.
+func (in *Inspector) Drawing() Answer[*Drawing] {
+	key := overlayKey{overlay: in.w.Look.Overlay, sample: in.w.Sample, from: in.Pinned()}
+	switch key.overlay {
+	case Path:
+		key.source, key.from = in.lender(hasGraph), -1
+		if len(in.ends) == 2 && in.has(in.ends[1]) {
+			key.from, key.to = in.ends[0], in.ends[1]
+		} else if len(in.ends) == 1 && in.has(in.w.Hover) {
+			key.from, key.to = in.ends[0], in.w.Hover
+		}
+	case Weights:
+		key.source = cmp.Or(in.lender(is(compute.LLE)), in.lender(hasGraph))
+	case Diffusion:
+		key.source, key.steps = in.lender(is(compute.Diffusion)), in.Steps()
+	default:
+		key.from = -1
+	}
+	if !in.has(key.from) {
+		return Answer[*Drawing]{}
+	}
+	var a Answer[*Drawing]
+	if key.source == nil && !in.w.Ready() {
+		a.Value = in.drawing.Last() // The view to borrow from may be on its way.
+	} else {
+		a = ask(in, &in.drawing, key, key.draw)
+	}
+	if a.Value != nil && a.Value.key.overlay != key.overlay {
+		a.Value = nil
+	}
+	return a
+}
+
+func hasGraph(o compute.Options) bool { return o.K > 0 || o.Radius > 0 }
+
+func is(m compute.Method) func(compute.Options) bool {
+	return func(o compute.Options) bool { return o.Method == m }
+}
+
+// lender returns the focused embedding if its options suit, or else the first that does, or nil.
+func (in *Inspector) lender(suits func(compute.Options) bool) *compute.Embedding {
+	for _, v := range slices.Insert(slices.Clone(in.w.Views), 0, in.w.Focused()) {
+		if in.current(v) && v.Result.Embedding != nil && suits(v.Result.Embedding.Options) {
+			return v.Result.Embedding
+		}
+	}
+	return nil
+}
+
+func (k overlayKey) draw(ctx context.Context) (_ *Drawing, err error) {
+	e := k.source
+	if e == nil {
+		method := map[string]compute.Method{Path: compute.Laplacian, Weights: compute.LLE, Diffusion: compute.Diffusion}[k.overlay]
+		if e, err = k.sample.Engine.Embed(ctx, compute.Options{Method: method, Dims: 1}); err != nil {
+			return nil, err
+		}
+	}
+	d := &Drawing{Sample: k.sample, Options: e.Options, key: k, marks: []scene.Mark{{Row: k.from, Color: pathColor, Shape: scene.Dot}}}
+	switch k.overlay {
+	case Path:
+		d.trace(e)
+	case Weights:
+		d.weigh(e)
+	default:
+		err = d.diffuse(ctx, e)
+	}
+	return d, err
+}
+
+func (d *Drawing) trace(e *compute.Embedding) {
+	d.Rows, d.Length, d.Direct = e.Path(d.key.from, d.key.to)
+	lines := &scene.Lines{Color: pathColor, Width: 2.5}
+	for i := 1; i < len(d.Rows); i++ {
+		lines.Edges = append(lines.Edges, [2]int{d.Rows[i-1], d.Rows[i]})
+	}
+	d.lines = []*scene.Lines{lines}
+	d.marks = append(d.marks, scene.Mark{Row: d.key.to, Color: pathColor, Shape: scene.Dot})
+	if d.key.sample.Images != nil {
+		d.selection = scene.Select(d.Rows...) // The path's own pictures show how one turns into the other.
+	}
+}
+
+// WeightColor is orange for a positive weight and blue for a negative one.
+func WeightColor(weight float64) color.NRGBA {
+	return colormap.BlueOrange.At(0.5 + math.Copysign(0.4, weight))
+}
+
+func (d *Drawing) weigh(e *compute.Embedding) {
+	d.Rows, d.Weights = e.Weights(d.key.from)
+	largest := floats.Norm(d.Weights, math.Inf(1))
+	for i, weight := range d.Weights {
+		width := float32(0.75 + 3.25*math.Abs(weight)/largest)
+		d.lines = append(d.lines, &scene.Lines{Edges: [][2]int{{d.key.from, d.Rows[i]}}, Color: WeightColor(weight), Width: width})
+	}
+	d.selection = scene.Select(append(slices.Clip(d.Rows), d.key.from)...)
+}
+
+// diffuse colours the rows that the walk has any real chance to be on. The scale
+// is logarithmic, since a leak between layers matters long before it is large.
+func (d *Drawing) diffuse(ctx context.Context, e *compute.Embedding) error {
+	const decades = 4
+	chance, err := e.Diffuse(ctx, d.key.from, d.key.steps)
+	if err != nil {
+		return err
+	}
+	top := math.Log10(floats.Max(chance))
+	var (
+		entropy float64
+		reached []int
+	)
+	for row, p := range chance {
+		if chance[row] = math.Log10(max(p, 0)); chance[row] > top-decades {
+			entropy -= p * math.Log(p)
+			reached = append(reached, row)
+		}
+	}
+	d.Spread, d.selection = math.Exp(entropy), scene.Select(reached...)
+	d.colors = colormap.Between(fmt.Sprintf("log₁₀ chance, t = %d", d.key.steps), chance, colormap.Viridis, top-decades, top)
+	return nil
+}
+
+// Coloring returns the colours that an overlay gives all views, or nil.
+func (in *Inspector) Coloring() *colormap.Coloring {
+	if d := in.Drawing().Value; d != nil {
+		return d.colors
+	}
+	return nil
+}
+
+func (in *Inspector) showOverlay(v *workspace.View, s *scene.Scene) {
+	if in.w.Look.Overlay == Graph {
+		if lines := in.graph(v); lines != nil {
+			s.Lines = slices.Insert(s.Lines, 0, lines)
+		}
+		return
+	}
+	if in.w.Look.Overlay == Path && len(in.ends) > 0 {
+		s.Selection = nil // The path is only of interest against the whole.
+	}
+	if d := in.Drawing().Value; d != nil {
+		s.Selection, s.Colors = d.selection, cmp.Or(d.colors, s.Colors)
+		s.Lines, s.Marks = append(s.Lines, d.lines...), append(s.Marks, d.marks...)
+	}
+}
+
+// graph returns the edges of a view's own graph or, for the input, of the nearest to the focus.
+func (in *Inspector) graph(v *workspace.View) *scene.Lines {
+	e := v.Result.Embedding
+	if v == in.w.Input {
+		e = in.lender(hasGraph)
+	}
+	if e == nil || !hasGraph(e.Options) {
+		return nil
+	}
+	a := ask(in, byView(&in.graphs, v), e, func(context.Context) (*scene.Lines, error) { return edgesOf(e), nil })
+	if !a.Ready {
+		return nil
+	}
+	return a.Value
+}
+
+// edgesOf lists each edge once. A graph too large to draw gives those of evenly spread rows.
+func edgesOf(e *compute.Embedding) *scene.Lines {
+	const mostEdges = 500_000
+	g := e.Graph().RawMatrix()
+	lines := &scene.Lines{Color: color.NRGBA{R: 0x74, G: 0x7b, B: 0x86, A: 0x90}, Width: 0.75, Under: true}
+	for row := 0; row < g.I; row += 1 + len(g.Ind)/(2*mostEdges) {
+		for _, other := range g.Ind[g.Indptr[row]:g.Indptr[row+1]] {
+			if other > row {
+				lines.Edges = append(lines.Edges, [2]int{row, other})
+			}
+		}
+	}
+	return lines
+}

@@ -1,0 +1,102 @@
+package panel
+
+import (
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"github.com/unroll-app/unroll/app/inspect"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// overlayKind describes one of inspect's overlays.
+type overlayKind struct {
+	id, title, tip string
+	key            key.Name
+}
+
+func overlayKinds() []overlayKind {
+	return []overlayKind{
+		{"", "None", "", ""},
+		{inspect.Graph, "Neighbour graph", "Each method's own graph. The input shows that of the chosen one", "G"},
+		{inspect.Path, "Shortest path", "Click two points to see the shortest path between them through the graph", "P"},
+		{inspect.Weights, "LLE weights", "Click a point to see the weights that rebuild it from its neighbours", "W"},
+		{inspect.Diffusion, "Diffusion from a point", "Click a point to see where a random walk from it is after t steps", "T"},
+	}
+}
+
+func (w *Window) overlayCommands() []command {
+	look, commands := &w.ws.Look, []command{{menu: viewMenu}}
+	for _, kind := range overlayKinds()[1:] {
+		on := look.Overlay == kind.id
+		commands = append(commands, command{menu: viewMenu, title: kind.title, tip: kind.tip, key: kind.key, checked: on,
+			do: when(w.tab == exploreTab, func() {
+				if look.Overlay = kind.id; on {
+					look.Overlay = ""
+				} else if kind.id != inspect.Graph {
+					look.Page, w.hideInspector = inspect.PointsPage, false
+				}
+			})})
+	}
+	return commands
+}
+
+func (w *Window) overlaySection() layout.Widget {
+	u, look, kinds := w.ui, &w.ws.Look, overlayKinds()
+	current := max(0, slices.IndexFunc(kinds, func(k overlayKind) bool { return k.id == look.Overlay }))
+	var titles []string
+	for _, kind := range kinds {
+		titles = append(titles, kind.title)
+	}
+	rows := []layout.Widget{u.Select("What is drawn over the points", titles, current, func(i int) { look.Overlay = kinds[i].id })}
+	if look.Overlay == inspect.Diffusion {
+		rows = append(rows, u.Labelled("Steps t", u.Number(widget.Number{
+			Tip: "The length of the random walk", Value: float64(w.inspect.Steps()), Min: 1, Max: inspect.MostSteps, Integer: true, Factor: 2,
+			Set: func(steps float64) { look.Steps = int(steps) },
+		})))
+	}
+	switch a := w.inspect.Drawing(); {
+	case a.Err != nil:
+		rows = append(rows, w.failure(a.Err))
+	case a.Value != nil:
+		rows = append(rows, w.drawingFacts(a.Value)...)
+	case current > 0:
+		rows = append(rows, u.Note(kinds[current].tip+"."))
+	}
+	return widget.Column(rows...)
+}
+
+func (w *Window) drawingFacts(d *inspect.Drawing) []layout.Widget {
+	u, method := w.ui, workspace.MethodInfo(d.Options.Method).Title
+	source := u.Note("As in " + method + ", " + usedParameters(d.Options) + ".")
+	switch w.ws.Look.Overlay {
+	case inspect.Diffusion:
+		return []layout.Widget{u.Tip("The exponential of the walk's entropy", u.Pair("Spread over", widget.Format(math.Round(d.Spread))+" rows")), source}
+	case inspect.Weights:
+		return []layout.Widget{u.Table(widget.Table{
+			Name: "weights", Columns: []widget.TableColumn{{Title: "Neighbour"}, {Title: "Weight", Numeric: true}}, Rows: len(d.Rows), Tip: "Pin this neighbour",
+			Cell: func(i, column int) string {
+				return [...]string{strconv.Itoa(d.Sample.Row(d.Rows[i])), strconv.FormatFloat(d.Weights[i], 'f', 3, 64)}[column]
+			},
+			Color: func(i int) color.NRGBA { return inspect.WeightColor(d.Weights[i]) },
+			Click: func(i int) { w.ws.Select(scene.Select(d.Rows[i])) },
+		}), source}
+	}
+	if d.Rows == nil {
+		return []layout.Widget{u.Note("No path joins these two: they lie in different pieces of the graph."), source}
+	}
+	return []layout.Widget{
+		u.Pair("Along the graph", widget.Format(d.Length)), u.Pair("Direct", widget.Format(d.Direct)),
+		u.Pair("Edges", strconv.Itoa(len(d.Rows)-1)), source,
+	}
+}
+
+func (w *Window) failure(err error) layout.Widget {
+	return w.ui.Colored(sentence(err.Error()), w.ui.Danger, widget.Small|widget.Wrap)
+}

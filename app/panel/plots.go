@@ -1,0 +1,151 @@
+package panel
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+
+	"gioui.org/layout"
+
+	"github.com/unroll-app/unroll/app/inspect"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute/quality"
+)
+
+// plotsPage charts the focused embedding. A folded section computes nothing.
+func (w *Window) plotsPage() []layout.Widget {
+	u := w.ui
+	return []layout.Widget{
+		u.Section("Spectrum", "The eigenvalues behind the coordinates. A gap says how many matter", true, w.spectrumSection),
+		u.Section("Dimension", "How many coordinates the data needs", true, w.dimensionSection),
+		u.Section("Shepard diagram", "Distances before and after embedding. An isometry lies on a line", true, w.shepardSection),
+		u.Section("Neighbourhoods kept", "The R_NX curve of every embedding: 1 is perfect and 0 is chance", true, w.rnxSection),
+		w.samplingNote(),
+	}
+}
+
+func (w *Window) samplingNote() layout.Widget {
+	sampled := w.inspect.Sampled()
+	return widget.If(sampled > 0, widget.Pad(10, 8, w.ui.Note("Distances are among a sample of "+widget.Count(sampled)+" rows.")))
+}
+
+// plotted shows an answer's plot, which fades while it is out of date, or why there is none.
+func plotted[V any](w *Window, a inspect.Answer[V], known bool, plot func() layout.Widget) layout.Widget {
+	switch {
+	case a.Err != nil:
+		return w.failure(a.Err)
+	case w.ws.Focused() == w.ws.Input || w.ws.Focused().Err != nil:
+		return w.ui.Note("There is no embedding to plot.")
+	case !known:
+		return widget.Sized(0, 130, widget.Align(layout.Center, w.ui.Note("Computing…")))
+	}
+	return func(gtx layout.Context) layout.Dimensions {
+		dims := plot()(gtx)
+		if veil := w.ui.Panel; !a.Ready {
+			veil.A = 150
+			widget.Fill(gtx, image.Rectangle{Max: dims.Size}, veil)
+		}
+		return dims
+	}
+}
+
+// counting returns 1, 2, … n.
+func counting(n int) []float64 {
+	numbers := make([]float64, n)
+	for i := range numbers {
+		numbers[i] = float64(i + 1)
+	}
+	return numbers
+}
+
+func (w *Window) spectrumSection() layout.Widget {
+	u, a, v := w.ui, w.inspect.Spectrum(), w.ws.Focused()
+	if v.Path != "" {
+		return u.Note("Another tool's coordinates come with no eigenvalues.")
+	}
+	return plotted(w, a, a.Value != nil, func() layout.Widget {
+		x, used := counting(len(a.Value)), len(a.Value)
+		if a.Ready {
+			used = min(used, v.Result.Embedding.Options.Dims)
+		}
+		lo, hi := slices.Min(a.Value), slices.Max(a.Value)
+		return u.Chart(widget.Chart{
+			Tip: "Click an eigenvalue to colour the points by its eigenvector",
+			X:   widget.Axis{Ticks: x}, Y: widget.Axis{Title: "Eigenvalue", Log: lo > 0 && hi > 1e3*lo},
+			Series: []widget.Series{{Color: u.Faint(), X: x, Y: a.Value}, {Color: w.curveColor(v), X: x[:used], Y: a.Value[:used]}},
+			Click: func(_, i int) {
+				if i < workspace.Eigenvectors {
+					w.ws.Look.Color = "eigenvector" + strconv.Itoa(i+1)
+				}
+			},
+		})
+	})
+}
+
+func (w *Window) dimensionSection() layout.Widget {
+	u, a := w.ui, w.inspect.ResidualVariance()
+	estimate := "…"
+	if d := w.inspect.Dimension(); d.Ready && math.IsNaN(d.Value) || d.Err != nil {
+		estimate = "unknown"
+	} else if d.Ready {
+		estimate = strconv.FormatFloat(d.Value, 'f', 1, 64)
+	}
+	return widget.Column(
+		plotted(w, a, a.Value != nil, func() layout.Widget {
+			x := counting(len(a.Value))
+			chart := widget.Chart{
+				Tip: "The share of the variance of the input's distances that the first coordinates leave unexplained. The line marks the elbow",
+				X:   widget.Axis{Ticks: x}, Y: widget.Axis{Title: "Residual variance by dimension", Zero: true},
+				Series: []widget.Series{{Color: w.curveColor(w.ws.Focused()), X: x, Y: a.Value}},
+			}
+			elbow := "none"
+			if d := quality.Elbow(a.Value); d > 0 {
+				chart.Cursor, elbow = []float64{float64(d)}, strconv.Itoa(d)
+			}
+			return widget.Column(u.Chart(chart), u.Tip("Where this method's residual variance stops falling", u.Pair("Elbow", elbow)))
+		}),
+		u.Tip("Estimated from the distances between neighbours in the input, whatever the method", u.Pair("Intrinsic dimension", estimate)))
+}
+
+func (w *Window) shepardSection() layout.Widget {
+	u := w.ui
+	direct := widget.State[bool](u, "Shepard", "")
+	a := w.inspect.Shepard(*direct)
+	return plotted(w, a, a.Value != nil, func() layout.Widget {
+		s, input := a.Value, "Direct distance in the input"
+		if s.Geodesic {
+			input = "Geodesic distance in the input"
+		}
+		toggle := u.Toggle("Geodesic", "Measure the input's distances through the neighbour graph", s.Geodesic, func(on bool) { *direct = !on })
+		return widget.Column(
+			widget.Sized(0, 170, u.Chart(widget.Chart{
+				Tip: "Each dot is a pair of rows",
+				X:   widget.Axis{Title: input, Zero: true}, Y: widget.Axis{Title: "Distance in the embedding", Zero: true},
+				Series: []widget.Series{{Color: w.curveColor(w.ws.Focused()), X: s.Input, Y: s.Embedded, Kind: widget.Scatter}},
+			})),
+			widget.Line(0, 1, widget.If(s.HasGraph, toggle), widget.Blank, u.Label(fmt.Sprintf("r = %.3f", s.Correlation))))
+	})
+}
+
+func (w *Window) rnxSection() layout.Widget {
+	var series []widget.Series
+	for _, v := range w.ws.Views {
+		if a := w.inspect.RNX(v); a.Value != nil && a.Err == nil {
+			name := fmt.Sprintf("%s %.2f", shortTitle(v), a.Value.Area)
+			series = append(series, widget.Series{Name: name, Color: w.curveColor(v), X: a.Value.K, Y: a.Value.R, Kind: widget.Curve})
+		}
+	}
+	if w.ws.Focused() == w.ws.Input {
+		return w.ui.Note("There is no embedding to plot.")
+	}
+	return plotted(w, w.inspect.RNX(w.ws.Focused()), series != nil, func() layout.Widget {
+		return w.ui.Chart(widget.Chart{
+			Tip: "How many of each row's K nearest stay so, beyond chance. The legend gives the area under each curve",
+			X:   widget.Axis{Title: "Neighbourhood size K", Log: true}, Y: widget.Axis{Title: "R_NX", Ticks: []float64{0, 0.5, 1}},
+			Series: series, Legend: true,
+		})
+	})
+}

@@ -1,0 +1,181 @@
+package panel
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image/color"
+	"io"
+	"math"
+	"strconv"
+
+	"gioui.org/layout"
+	"gioui.org/op/paint"
+	"gioui.org/unit"
+
+	"github.com/unroll-app/unroll/app/inspect"
+	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+// pointsPage is about rows: finding them, what one holds, and who its neighbours are.
+func (w *Window) pointsPage() []layout.Widget {
+	u := w.ui
+	return []layout.Widget{
+		u.Section("Selection", "Find rows, and save or embed those that are selected", true, w.selectionSection),
+		u.Section("Overlay", "Draw how the methods see the data", true, w.overlaySection),
+		u.Section("Row", "The row under the pointer, or else the pinned one", true, w.rowSection),
+		u.Section("Neighbours", "The pinned row's nearest rows, before and after embedding", true, w.neighborsSection),
+	}
+}
+
+const (
+	exportSelectionCommand = "Selection as CSV…"
+	embedSelectionCommand  = "Embed the selection alone"
+)
+
+func (w *Window) selectionCommands() []command {
+	const fewestRows = 3
+	selected := 0
+	if w.ws.Sample != nil {
+		selected = w.ws.Selection.Len()
+	}
+	export := func() {
+		write := w.inspect.SelectionTable()
+		w.save(saveRequest{title: "Export the selection as CSV", suffix: "-selection.csv", prepare: func(string) writer {
+			return func(_ context.Context, out io.Writer) error { return write(out) }
+		}})
+	}
+	return []command{
+		{menu: exportMenu, title: exportSelectionCommand, tip: "Save the selected rows' features, labels and numbers", do: when(selected > 0, export)},
+		{title: embedSelectionCommand, tip: "Run the methods on the selected rows only. Undo brings back the rest",
+			do: when(selected >= fewestRows, w.inspect.EmbedSelection)},
+	}
+}
+
+// textButton is a command's button with a caption in place of an icon.
+func (w *Window) textButton(title, text string) layout.Widget {
+	b := w.button(title, nil)
+	b.Text, b.Flat = text, false
+	return w.ui.Button(b)
+}
+
+func (w *Window) selectionSection() layout.Widget {
+	u := w.ui
+	search := u.Field(widget.Field{
+		Text: w.inspect.Query(), Hint: "Find a row number or label", Submit: w.inspect.Search,
+		Tip: "Type a row number, a label, or column=label, and press Enter",
+	})
+	count := widget.Count(w.ws.Selection.Len()) + " rows"
+	if w.ws.Selection.Len() == 1 {
+		count = "1 row"
+	}
+	return widget.Column(search, widget.Spread(u.Label(count, widget.Muted),
+		w.textButton(exportSelectionCommand, "Export…"), w.textButton(embedSelectionCommand, "Embed alone")))
+}
+
+// rowPicture keeps a row's image between frames.
+type rowPicture struct {
+	sample *workspace.Sample
+	row    int
+	op     paint.ImageOp
+}
+
+func (w *Window) rowSection() layout.Widget {
+	u, s, row := w.ui, w.ws.Sample, w.inspect.Row()
+	if row < 0 {
+		return u.Note("Point at a row to see it here, and click to pin it.")
+	}
+	values := w.rowValues(s, row)
+	const mostLines, lineHeight = 8, 20
+	table := widget.Sized(0, unit.Dp(lineHeight*min(len(values), mostLines)), u.Table(widget.Table{
+		Name: "values", Columns: []widget.TableColumn{{}, {Numeric: true}}, Rows: len(values),
+		Cell: func(line, column int) string { return values[line][column] },
+	}))
+	if s.Images == nil {
+		return table
+	}
+	picture := widget.State[rowPicture](u, "", "")
+	if picture.sample != s || picture.row != row {
+		*picture = rowPicture{s, row, paint.NewImageOp(s.Images.At(row))}
+	}
+	return widget.Line(theme.Gap, 1, widget.Sized(84, 84, widget.Picture(picture.op)), table)
+}
+
+// rowValues names the row's number, its labels, its features in their own units, and its coordinates.
+func (w *Window) rowValues(s *workspace.Sample, row int) [][2]string {
+	const mostFeatures = 1000
+	values := [][2]string{{"Row", strconv.Itoa(s.Row(row))}}
+	number := func(name string, v float64) {
+		text := "missing"
+		if !math.IsNaN(v) {
+			text = strconv.FormatFloat(v, 'g', 6, 64)
+		}
+		values = append(values, [2]string{name, text})
+	}
+	for _, label := range s.Data.Labels {
+		if label.Text != nil {
+			values = append(values, [2]string{label.Name, label.Text[row]})
+		} else {
+			number(label.Name, label.Numbers[row])
+		}
+	}
+	if s.Images == nil {
+		for j, name := range s.Data.Features[:min(len(s.Data.Features), mostFeatures)] {
+			number(name, cmp.Or(s.Data.Raw, s.Data.X).At(row, j))
+		}
+	}
+	if r := w.inspect.Subject(); r != nil {
+		for j, v := range r.Coords.RawRowView(row) {
+			number("dim"+strconv.Itoa(j+1), v)
+		}
+	}
+	return values
+}
+
+func (w *Window) neighborsSection() layout.Widget {
+	u, near := w.ui, w.inspect.Neighbors()
+	switch {
+	case w.inspect.Pinned() < 0:
+		return u.Note("Pin one row to compare its neighbours in the input and in the embedding.")
+	case near == nil:
+		return u.Note("Measuring…")
+	case len(near.Input) == 0:
+		return u.Note("This row has a missing value, so it has no neighbours.")
+	}
+	changed := 0
+	for _, n := range near.Input {
+		if !n.Kept {
+			changed++
+		}
+	}
+	summary := fmt.Sprintf("%d of %d are kept. A lost one (◇) is near only in the input, and a false one (×) only in the embedding; beside it is its rank in the other.",
+		len(near.Input)-changed, len(near.Input))
+	return widget.Column(u.Note(summary), widget.Even(theme.Gap,
+		w.neighborList("Input", "lost", inspect.LostColor, near.Input),
+		w.neighborList("Embedding", "false", inspect.FalseColor, near.Embedded)))
+}
+
+func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []quality.Neighbor) layout.Widget {
+	return w.ui.Table(widget.Table{
+		Name: space, Columns: []widget.TableColumn{{Title: space, Weight: 1}, {Weight: 1.1, Numeric: true}}, Rows: len(list), Tip: "Pin this row",
+		Cell: func(i, column int) string {
+			if column == 0 {
+				return strconv.Itoa(w.ws.Sample.Row(list[i].Row))
+			} else if list[i].Kept {
+				return ""
+			}
+			return fault + " " + strconv.Itoa(list[i].RankElsewhere)
+		},
+		Color: func(i int) (c color.NRGBA) {
+			if !list[i].Kept {
+				c = ink
+			}
+			return c
+		},
+		Click: func(i int) { w.ws.Select(scene.Select(list[i].Row)) },
+	})
+}

@@ -1,0 +1,51 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+// Eigenvectors is how many a view can be coloured by, or drawn on, beyond those of its embedding.
+const Eigenvectors = 10
+
+// Extended returns a view's embedding with up to Eigenvectors coordinates. The
+// first call starts computing it, and it is nil until then, or if the view shows no method.
+func (w *Workspace) Extended(v *View) (*compute.Embedding, error) { return w.extend(v, v.Result) }
+
+func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
+	if r.Embedding == nil || r.extended != nil {
+		return r.extended, nil
+	}
+	e, ready, err := v.extension.Get(w, r, func(ctx context.Context) (*compute.Embedding, error) {
+		return r.Embedding.Extended(ctx, Eigenvectors)
+	})
+	if ready {
+		r.extended, r.coloring = e, coloring{}
+	}
+	return r.extended, err
+}
+
+// awaitsAxes reports whether a view's chosen axes are eigenvectors that are still being computed.
+func (w *Workspace) awaitsAxes(v *View, r *Result) bool {
+	if v == w.Input || r.Embedding == nil || r.hasColumns(w.Look.Axes[v.ID]) {
+		return false
+	}
+	e, err := w.extend(v, r)
+	return e == nil && err == nil
+}
+
+func (r *Result) hasColumns(columns []int) bool {
+	return !slices.ContainsFunc(columns, func(j int) bool { return j >= r.Coords.RawMatrix().Cols })
+}
+
+// coordinates returns the embedding if it has all the columns, and otherwise as many eigenvectors as are known.
+func (r *Result) coordinates(columns ...int) *mat.Dense {
+	if r.extended == nil || r.hasColumns(columns) {
+		return r.Coords
+	}
+	return r.extended.Coords
+}
