@@ -112,10 +112,10 @@ func (c command) shortcut() string {
 	return strings.NewReplacer("-", "+", string(key.NameCommand), "Cmd").Replace(c.modifiers.String()) + "+" + name
 }
 
-// shortcuts runs the commands whose keys were pressed.
-func (w *Window) shortcuts(gtx layout.Context) {
+// shortcuts runs the commands whose keys were pressed, and reports whether there were any.
+func (w *Window) shortcuts(gtx layout.Context) (ran bool) {
 	if w.dialog != nil || w.ui.Typing() {
-		return
+		return false
 	}
 	var filters []event.Filter
 	for _, c := range w.commands() {
@@ -127,10 +127,12 @@ func (w *Window) shortcuts(gtx layout.Context) {
 		for _, c := range w.commands() {
 			if c.key == e.Name && c.modifiers == e.Modifiers && c.do != nil {
 				c.do()
+				ran = true
 				break
 			}
 		}
 	}
+	return ran
 }
 
 func (w *Window) menu(title, tip string) layout.Widget {

@@ -79,14 +79,18 @@ func (w *Window) methodRows(v *workspace.View) []layout.Widget {
 	}
 	expand := func() { w.expanded, w.ws.Look.Focus = next, v.ID }
 	rows := []layout.Widget{line(u.Clickable(v.Title, "Show or hide all of this method's parameters", false, expand, name), parameter(names[0]))}
+	if w.expanded != v.ID {
+		return rows
+	}
+	var switches []layout.Widget
 	for _, name := range names[1:] {
-		if p := parameter(name); w.expanded == v.ID && p.Switch {
-			rows = append(rows, widget.Pad(theme.Icon, 0, w.parameterSwitch(m, p, p.Title)))
-		} else if w.expanded == v.ID {
+		if p := parameter(name); p.Switch {
+			switches = append(switches, w.parameterSwitch(m, p, p.Title))
+		} else {
 			rows = append(rows, line(widget.Blank, p))
 		}
 	}
-	return rows
+	return append(rows, widget.Align(layout.E, widget.Line(12, -1, switches...)))
 }
 
 // shortTitle names a view where there is little room.

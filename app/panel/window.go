@@ -88,6 +88,10 @@ func (w *Window) Layout(gtx layout.Context) {
 	w.shortcuts(gtx)
 	w.deadline = time.Now().Add(pictureWait)
 	w.ui.Frame(gtx, w.root)
+	// Gio drops keys that a frame did not ask for, and this one may just have closed a menu.
+	if w.shortcuts(gtx) {
+		gtx.Execute(op.InvalidateCmd{})
+	}
 
 	if playing, due := w.ws.Playing(); playing && !due.IsZero() {
 		gtx.Execute(op.InvalidateCmd{At: due})

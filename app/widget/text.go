@@ -75,7 +75,7 @@ func material(gtx layout.Context, c color.NRGBA) op.CallOp {
 
 // Labelled is a row of a form: a name, and a control that takes the rest of the width.
 func (u *UI) Labelled(name string, control layout.Widget) layout.Widget {
-	return Line(theme.Tight, 1, Sized(72, theme.Row, u.Label(name, Muted)), control)
+	return Line(theme.Tight, 1, Sized(78, theme.Row, u.Label(name, Muted)), control)
 }
 
 // Pair is a line of a read-out: a name at the left and its value at the right.
