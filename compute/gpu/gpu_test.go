@@ -35,3 +35,11 @@ func TestConformanceOnHardware(t *testing.T) {
 	}
 	backendtest.Run(t, b)
 }
+
+// must returns a value, or panics and so fails the test.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/unroll-app/unroll/compute/internal/memory"
@@ -90,6 +91,9 @@ func (j *job) finish() {
 	_ = j.gl.Do(func() error {
 		for _, b := range j.buffers {
 			j.pool.put(b)
+		}
+		if errors.Is(j.err, device.ErrOutOfMemory) { // some may have no memory behind them
+			j.pool.trim(0)
 		}
 		return nil
 	})

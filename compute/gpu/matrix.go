@@ -58,6 +58,7 @@ func (j *job) newMatrix(size int) *matrix {
 // unless returns the matrix, or releases it if filling it failed.
 func (m *matrix) unless(err error) (backend.Matrix, error) {
 	if err != nil {
+		m.owner.fail(err)
 		m.Release()
 		return nil, err
 	}
