@@ -46,3 +46,20 @@ func (p *problem) likelyInverseCost() float64 {
 func inverseCost(a *cholesky.Analysis) float64 {
 	return factorCostPerFlop*a.Flops + solveCostPerEntry*float64(a.Entries)
 }
+
+// maxProducts bounds the time that the filter is given, however dear the factor.
+const maxProducts = 30000
+
+// filterBudget is the number of products worth trying before a route that takes
+// the given time: none, if the filter is unlikely to be quicker.
+func (p *problem) filterBudget(alternative float64) int {
+	products := alternative / p.productCost()
+	if !p.laplacian {
+		// On a clean manifold its eigenvalues are far smaller than any guess.
+		products /= 5
+	}
+	if p.likelyProducts() < products {
+		return int(min(1.5*products, maxProducts))
+	}
+	return 0
+}

@@ -95,16 +95,14 @@ func (l *lanczos) iterate(ctx context.Context) (*ritzPairs, error) {
 	}
 	l.basis.orthonormalize(ctx, l.next(), 0)
 
-	recent := 0
+	recent, nextLook := 0, 0
 	for step := 1; ; step++ {
 		if err := l.extend(ctx, recent); err != nil {
 			return nil, err
 		}
 		recent = l.multiplied().hi - l.Block
 		full := l.size+l.Block > l.capacity
-		// On short vectors a look at the projected matrix costs more than a step.
-		due := full || step >= l.steps || l.size*l.size <= l.basis.rows
-		if !due || l.size <= l.Count && !full {
+		if !full && (l.size <= l.Count || step < min(nextLook, l.steps)) {
 			continue
 		}
 		pairs, err := l.ritz()
@@ -119,6 +117,9 @@ func (l *lanczos) iterate(ctx context.Context) (*ritzPairs, error) {
 			stage.Add(done - reported)
 			reported = done
 		}
+		// On short vectors a look at the projected matrix costs more than a
+		// step, so it waits while the end is far.
+		nextLook = step + 1 + min(4*l.size*l.size/l.basis.rows, int(4*(1-pairs.progress)))
 		if full {
 			l.restart(ctx, pairs)
 			recent = 0

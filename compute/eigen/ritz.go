@@ -75,7 +75,7 @@ func (p *ritzPairs) judge(count int, tolerance float64) {
 		allowed := max(tolerance*(value-rest), p.floor)
 		if p.residuals[j] > allowed {
 			p.converged = false
-			p.progress = min(p.progress, 1-math.Log(allowed/p.residuals[j])/math.Log(tolerance))
+			p.progress = min(p.progress, max(0, 1-math.Log(allowed/p.residuals[j])/math.Log(tolerance)))
 		}
 	}
 }

@@ -86,13 +86,12 @@ func newProblem(ctx context.Context, a *sparse.CSR, s Settings) (*problem, error
 func (p *problem) solve(ctx context.Context) (*Result, error) {
 	var filtered *Result
 	spent := 0
-	// tryFilter gives the filter as much time as the alternative would take, if that is likely to do.
 	tryFilter := func(alternative float64) (settled bool, err error) {
-		products := min(alternative/p.productCost(), maxProducts)
-		if !(p.likelyProducts() < alternative/p.productCost()) || products < 4*float64(spent/lanes) {
+		products := p.filterBudget(alternative)
+		if products <= 4*spent/lanes {
 			return false, nil
 		}
-		if filtered, err = p.byFilter(ctx, int(1.5*products)); err != nil {
+		if filtered, err = p.byFilter(ctx, products); err != nil {
 			return true, err
 		}
 		filtered.Products += spent
@@ -122,9 +121,6 @@ func (p *problem) solve(ctx context.Context) (*Result, error) {
 	result.Products += spent
 	return result, nil
 }
-
-// maxProducts bounds the time that the filter is given, however dear the factor.
-const maxProducts = 20000
 
 // measure gives the vectors their Rayleigh quotients and residuals in the matrix itself, and sorts them.
 func (p *problem) measure(ctx context.Context, result *Result) error {
