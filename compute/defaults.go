@@ -5,41 +5,75 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/method"
+	"github.com/unroll-app/unroll/compute/quality"
 )
 
-// withDefaults chooses the K or Sigma2 that the method needs and o leaves out.
-// Sigma2 is in the input's units.
-func (d *Data) withDefaults(ctx context.Context, b backend.Backend, o Options) (Options, error) {
-	k := min(10, d.problem.Len()-1)
-	switch o.Method {
-	case PCA:
-	case KernelPCA, Diffusion:
-		if o.Sigma2 > 0 {
-			break
-		}
-		nb, err := d.problem.Neighbors(ctx, b, k)
+// solveWithDefaults chooses the K or Sigma2 that o leaves out, solves, and
+// returns the options that it used. If its choice lets a few rows take over a
+// coordinate it tries wider ones, and keeps the first that does not.
+func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (*method.Solution, Options, error) {
+	const retries = 4
+	chosen, err := d.withDefaults(ctx, b, o, recipe)
+	if err != nil {
+		return nil, o, err
+	}
+	first, err := method.Solve(ctx, d.problem, recipe, d.params(chosen), b)
+	if err != nil || chosen == o || o.Method == Isomap || o.Method == KernelPCA { // there only an outlier makes a spike
+		return first, chosen, err
+	}
+	s, tried := first, chosen
+	for retry := 0; ; retry++ {
+		layout, err := s.Layout(ctx, method.View{Dims: o.Dims})
 		if err != nil {
-			return o, err
+			return nil, o, err
 		}
-		o.Sigma2 = math.Pow(d.unit*stat.Mean(nb.Distance, nil), 2) / 3
-		if o.Method == KernelPCA {
-			o.Sigma2 *= float64(d.problem.Len()) / 10
+		if y, _ := mainPiece(s, layout); len(quality.Spikes(y)) == 0 {
+			return s, tried, nil
 		}
-	default:
-		if o.K == 0 && o.Radius == 0 {
-			o.K = k
+		wider := d.widened(tried)
+		if wider == tried || retry == retries || retry > 0 && d.problem.Len() > method.ExactLimit {
+			return first, chosen, nil
+		}
+		tried = wider
+		if s, err = method.Solve(ctx, d.problem, recipe, d.params(tried), b); err != nil {
+			return first, chosen, ctx.Err() // a wider graph may not fit in memory
 		}
 	}
-	return o, nil
 }
 
-// independentColumns picks the columns of coords that Options.Independent keeps.
-func independentColumns(_ context.Context, _ *mat.Dense, dims int) (columns []int, err error) {
-	for j := range dims {
-		columns = append(columns, j)
+// withDefaults chooses the K or Sigma2 that the method needs and o leaves out.
+func (d *Data) withDefaults(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (_ Options, err error) {
+	switch {
+	case recipe.Links == method.ByGraph && o.K == 0 && o.Radius == 0:
+		o.K, err = d.defaultK(ctx, b, o, recipe)
+	case o.Method == Diffusion && o.Sigma2 == 0:
+		o.Sigma2, err = d.localSigma2(ctx, b)
+	case o.Method == KernelPCA && o.Sigma2 == 0:
+		o.Sigma2 = d.globalSigma2()
 	}
-	return columns, nil
+	return o, err
+}
+
+// widened returns options that tie stray rows more firmly to the rest.
+func (d *Data) widened(o Options) Options {
+	const growth = 1.5
+	switch {
+	case o.K > 0:
+		o.K = min(int(math.Ceil(growth*float64(o.K))), d.problem.Len()-1)
+	case o.Radius > 0:
+		o.Radius *= growth
+	default:
+		o.Sigma2 *= growth
+	}
+	return o
+}
+
+// mainPiece returns the coordinates of the largest piece, and its rows of the problem.
+func mainPiece(s *method.Solution, layout *method.Layout) (*mat.Dense, []int) {
+	rows := pick.Where(len(s.Piece), func(row int) bool { return s.Piece[row] == 0 })
+	return pick.Rows(layout.Coords, rows), rows
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/method"
+	"github.com/unroll-app/unroll/compute/quality"
 )
 
 // Embed embeds the rows of x, by Euclidean distance on the CPU.
@@ -61,7 +62,7 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 
 	view := method.View{Dims: o.Dims, T: o.T}
 	if o.Independent {
-		view.Choose = independentColumns
+		view.Choose = quality.IndependentColumns
 	}
 	layout, err := s.Layout(ctx, view)
 	if err != nil {
@@ -91,10 +92,7 @@ func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (*sol
 	s := new(solution)
 	var err error
 	s.ran, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
-		if s.options, err = d.withDefaults(ctx, b, o); err != nil {
-			return err
-		}
-		s.Solution, err = method.Solve(ctx, d.problem, recipe, d.params(s.options), b)
+		s.Solution, s.options, err = d.solveWithDefaults(ctx, b, o, recipe)
 		return err
 	})
 	s.elapsed = time.Since(start)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/eigen"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -130,7 +131,7 @@ func kernelPlacer(job *Job, fit *Fit, scale []float64, e backend.Entry, base flo
 		if err != nil || len(far) == 0 {
 			return placed, err
 		}
-		replaced, err := placeFar(ctx, b, pickRows(queries, far))
+		replaced, err := placeFar(ctx, b, pick.Rows(queries, far))
 		if err != nil {
 			return nil, err
 		}
@@ -158,7 +159,7 @@ func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, 
 	if m > job.Len()/2 && job.Landmarks == 0 {
 		return nearestDiffusion(ctx, job)
 	}
-	rows := job.sample(m)
+	rows := pick.Sample(job.Len(), m)
 	landmarks := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
 	landmarks.Landmarks, landmarks.Exact = 0, true
 	nearest, err := job.Backend.Nearest(ctx, landmarks.Points, job.Queries(job.X, sequence(job.Len()), rows), 1)

@@ -60,21 +60,6 @@ func (p *Problem) ballGraph(ctx context.Context, b backend.Backend, radius float
 	return g.withEdges(lengths, sequence(p.Len())), nil
 }
 
-func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params Params) (*Graph, error) {
-	params.Repair = false
-	g, err := p.Graph(ctx, b, params)
-	if err != nil {
-		return nil, err
-	}
-	removed, err := neighbors.ShortCircuits(ctx, p.Points, g.Lengths, g.Lengths.NNZ())
-	if err != nil {
-		return nil, err
-	}
-	repaired := g.withEdges(neighbors.Without(g.Lengths, removed), sequence(p.Len()))
-	repaired.Removed = removed
-	return repaired, nil
-}
-
 // subset returns the graph among the given rows, which ascend.
 func (g *Graph) subset(rows []int) *Graph {
 	if len(rows) == len(g.Lists) {

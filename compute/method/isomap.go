@@ -9,6 +9,7 @@ import (
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -81,7 +82,7 @@ func landmarkIsomap(ctx context.Context, job *Job) (*Fit, error) {
 			}
 		})
 	}
-	fit.Approximation = landmarkNote(m, n)
+	fit.Approximation, fit.Geodesics = landmarkNote(m, n), between
 	fit.Place = func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 		entries, err := graphEntries(ctx, b, job, queries)
 		if err != nil {
@@ -116,4 +117,26 @@ func graphEntries(ctx context.Context, b backend.Backend, job *Job, queries *mat
 		}
 	}
 	return nb, nil
+}
+
+// SampleGeodesics returns the shortest paths between some rows of the largest piece.
+func (s *Solution) SampleGeodesics(ctx context.Context) (*mat.Dense, error) {
+	const probes = 32
+	main := s.parts[0]
+	var rows []int
+	var length func(a, b int) float64
+	if main.Geodesics != nil {
+		rows = pick.Sample(rowCount(main.Geodesics), 2*probes)
+		length = func(a, b int) float64 { return main.Geodesics.At(rows[a], rows[b]) }
+	} else {
+		rows = pick.Values(main.fitted, pick.Sample(len(main.fitted), probes))
+		paths, err := neighbors.Distances(ctx, s.Graph.Lengths, rows)
+		if err != nil {
+			return nil, err
+		}
+		length = func(a, b int) float64 { return float64(paths[a][rows[b]]) }
+	}
+	between := mat.NewDense(len(rows), len(rows), nil)
+	between.Apply(func(a, b int, _ float64) float64 { return length(a, b) }, between)
+	return between, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // A sparse kernel drops the entries of a row below these fractions of its largest.
@@ -29,10 +30,10 @@ type kernelShape struct {
 
 func (job *Job) kernelShape(ctx context.Context) (kernelShape, error) {
 	const probes = 32
-	rows := job.sample(probes)
+	rows := pick.Sample(job.Len(), probes)
 	sums, supports := make([]float64, len(rows)), make([]float64, len(rows))
 	span := float32(math.Pow(reach(job.Sigma2, looseCut), 2))
-	err := eachCross(ctx, job.Backend, job.Points, pickRows(job.X, rows), backend.Entry{Form: backend.Squared}, func(q int, squares []float32) {
+	err := eachCross(ctx, job.Backend, job.Points, pick.Rows(job.X, rows), backend.Entry{Form: backend.Squared}, func(q int, squares []float32) {
 		squares[rows[q]] = math.MaxFloat32
 		limit, sum, support := slices.Min(squares)+span, 0.0, 0.0
 		for _, square := range squares {
@@ -105,4 +106,10 @@ func (k *denseKernel) Apply(ctx context.Context, dst, src []float64) error {
 		}
 	}
 	return nil
+}
+
+// KernelSum is the weight that a typical row's Gaussian kernel gives all other rows.
+func (p *Problem) KernelSum(ctx context.Context, b backend.Backend, sigma2 float64) (float64, error) {
+	shape, err := (&Job{Problem: p, Params: Params{Sigma2: sigma2}, Backend: b}).kernelShape(ctx)
+	return shape.sum, err
 }

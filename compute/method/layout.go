@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // View says how to turn fitted columns into coordinates. None of it needs a new solve.
@@ -53,7 +54,7 @@ func (s *Solution) Layout(ctx context.Context, view View) (*Layout, error) {
 	for i, part := range s.parts {
 		l.frames[i].put(l.Coords, part.rows, part.Coords)
 	}
-	copy(l.Values, pick(s.parts[0].Values, l.frames[0].columns))
+	copy(l.Values, pick.Values(s.parts[0].Values, l.frames[0].columns))
 	return l, nil
 }
 
@@ -168,7 +169,7 @@ func (l *Layout) Place(ctx context.Context, b backend.Backend, queries *mat.Dens
 		if len(guests[i]) == 0 {
 			continue
 		}
-		coords, err := part.Place(ctx, b, pickRows(queries, guests[i]))
+		coords, err := part.Place(ctx, b, pick.Rows(queries, guests[i]))
 		if err != nil {
 			return nil, err
 		}

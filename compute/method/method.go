@@ -52,6 +52,7 @@ type Fit struct {
 	Converged     bool
 	Approximation string // in plain words; empty for an exact fit
 	Place         Placer
+	Geodesics     *mat.Dense // between landmark Isomap's landmarks
 }
 
 // Placer returns the coordinates of new points in a fitted embedding.

@@ -12,7 +12,9 @@ type orthoSet struct {
 	vectors []float64
 }
 
-func newOrthoSet(length, room int) *orthoSet { return &orthoSet{length, make([]float64, 0, length*room)} }
+func newOrthoSet(length, room int) *orthoSet {
+	return &orthoSet{length, make([]float64, 0, length*room)}
+}
 
 func (f *orthoSet) count() int { return len(f.vectors) / f.length }
 

@@ -64,6 +64,7 @@ func principalAxes(ctx context.Context, fit *Fit, mass []float64, dims int) (*Fi
 		Residual:      max(fit.Residual, floats.Max(axes.Residuals)),
 		Converged:     fit.Converged && axes.Converged,
 		Approximation: fit.Approximation,
+		Geodesics:     fit.Geodesics,
 		Place: func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 			placed, err := place(ctx, b, queries)
 			if err != nil {

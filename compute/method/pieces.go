@@ -7,6 +7,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -63,7 +64,7 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 		}
 		var merged []int
 		merged, count = neighbors.Pieces(links.ToCSR())
-		piece = pick(merged, piece)
+		piece = pick.Values(merged, piece)
 	}
 	return piece, count, nil
 }

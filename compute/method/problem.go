@@ -2,13 +2,13 @@ package method
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/memo"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Problem is a set of distinct rows, with the stages that all methods share.
@@ -20,6 +20,7 @@ type Problem struct {
 
 	searches memo.Cache[int, *backend.Neighbors]
 	graphs   memo.Cache[graphKey, *Graph]
+	circuits memo.Cache[circuitKey, [][2]int]
 }
 
 // Neighbors returns the k nearest rows of every row, for k below Len. Any
@@ -27,7 +28,7 @@ type Problem struct {
 func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*backend.Neighbors, error) {
 	// On small data a wider search costs little, and serves every usual k.
 	const usual = 20
-	search := k
+	search := min(max(k, judgedK), p.Len()-1)
 	if p.Len() <= ExactLimit {
 		search = min(max(k, usual), p.Len()-1)
 	}
@@ -55,7 +56,7 @@ func (p *Problem) Subset(rows []int) *Problem {
 	}
 	return &Problem{
 		Points: backend.Points{X: p.Queries(p.X, rows, rows), Metric: p.Metric},
-		Mass:   pick(p.Mass, rows),
+		Mass:   pick.Values(p.Mass, rows),
 	}
 }
 
@@ -63,7 +64,7 @@ func (p *Problem) Subset(rows []int) *Problem {
 // precomputed distances keep only the columns of those rows.
 func (p *Problem) Queries(queries *mat.Dense, chosen, rows []int) *mat.Dense {
 	if p.Metric != backend.Precomputed {
-		return pickRows(queries, chosen)
+		return pick.Rows(queries, chosen)
 	}
 	picked := mat.NewDense(len(chosen), len(rows), nil)
 	for i, q := range chosen {
@@ -83,38 +84,6 @@ func (p *Problem) subsetPlacer(rows []int, place Placer) Placer {
 	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 		return place(ctx, b, p.Queries(queries, sequence(rowCount(queries)), rows))
 	}
-}
-
-// sample returns m rows at random, ascending, and always the same ones.
-func (p *Problem) sample(m int) []int {
-	random, n := rand.New(rand.NewPCG(1, 1)), p.Len()
-	rows := make([]int, min(m, n))
-	for i := range rows {
-		lo, hi := i*n/len(rows), (i+1)*n/len(rows)
-		rows[i] = lo + random.IntN(hi-lo)
-	}
-	return rows
-}
-
-func pick[T any](values []T, rows []int) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
-}
-
-// pickRows returns the given rows of x, which ascend: x itself if they are all.
-func pickRows(x *mat.Dense, rows []int) *mat.Dense {
-	n, columns := x.Dims()
-	if len(rows) == n {
-		return x
-	}
-	picked := mat.NewDense(len(rows), columns, nil)
-	for i, row := range rows {
-		copy(picked.RawRowView(i), x.RawRowView(row))
-	}
-	return picked
 }
 
 func sequence(n int) []int {

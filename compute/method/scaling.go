@@ -10,6 +10,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/eigen"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // squaredToInner turns squared distances into inner products, once centred.
@@ -105,7 +106,7 @@ func scalePairs(ctx context.Context, job *Job, e backend.Entry, factor float64) 
 // axes of the landmarks, and picks the leading axes by the variance of all rows.
 func scaleLandmarks(ctx context.Context, job *Job, e backend.Entry, factor float64) (*Fit, error) {
 	const spare = 10
-	rows := job.sample(job.landmarkCount(denseLandmarks))
+	rows := pick.Sample(job.Len(), job.landmarkCount(denseLandmarks))
 	params := Params{Dims: min(job.Dims+spare, len(rows)-1), Exact: true}
 	fit, err := scalePairs(ctx, &Job{Problem: job.Subset(rows), Params: params, Backend: job.Backend}, e, factor)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
@@ -158,7 +159,7 @@ func (s *Solution) adopt(ctx context.Context, b backend.Backend, small [][]int) 
 			continue
 		}
 		slices.Sort(guests[i])
-		placed, err := part.Place(ctx, b, pickRows(p.X, guests[i]))
+		placed, err := part.Place(ctx, b, pick.Rows(p.X, guests[i]))
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Bands cuts rows, in some order along the manifold, into stretches of equal
@@ -19,7 +21,7 @@ type Bands struct {
 // Bands orders the rows by key, with NaN first, and cuts them into at most count bands.
 func (p *Pairs) Bands(key func(row int) float64, count int) Bands {
 	m := len(p.Rows)
-	order := Sample(m, m)
+	order := pick.Sample(m, m)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(key(p.Rows[a]), key(p.Rows[b])) })
 	members := make([][]int, min(count, m))
 	for i := range members {

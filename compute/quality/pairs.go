@@ -14,6 +14,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -41,7 +42,7 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 		affordable = min(affordable, searches/float64(input.Len()))
 	}
 	p := &Pairs{Total: len(placed)}
-	for _, i := range Sample(len(placed), min(max(int(affordable), fewest), most)) {
+	for _, i := range pick.Sample(len(placed), min(max(int(affordable), fewest), most)) {
 		p.Rows = append(p.Rows, placed[i])
 	}
 	m := len(p.Rows)
@@ -92,7 +93,7 @@ type Pair struct {
 // or Geodesic), and how far apart they lie in the embedding y. Pairs that no path joins are left out.
 func (p *Pairs) Shepard(distances, y *mat.Dense, limit int) (pairs []Pair, embedded []float64) {
 	m := len(p.Rows)
-	for _, k := range Sample(m*(m-1)/2, limit) {
+	for _, k := range pick.Sample(m*(m-1)/2, limit) {
 		// Pairs are numbered row by row through the lower triangle.
 		a := int((1 + math.Sqrt(float64(1+8*k))) / 2)
 		b := k - a*(a-1)/2

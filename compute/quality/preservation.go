@@ -3,7 +3,6 @@ package quality
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -11,7 +10,9 @@ import (
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/cpu"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 const (
@@ -51,9 +52,9 @@ func Neighborhoods(ctx context.Context, input backend.Points, y *mat.Dense) (*Pr
 	if p.K < 1 {
 		return p, nil
 	}
-	queries := Sample(n, n)
+	queries := pick.Sample(n, n)
 	if n > maxScoredRows {
-		queries, p.Sampled = Sample(n, sampledRows), sampledRows
+		queries, p.Sampled = pick.Sample(n, sampledRows), sampledRows
 	}
 	before, err := newSpace(ctx, pickPoints(input, rows), queries, p.K)
 	if err != nil {
@@ -84,23 +85,10 @@ func Neighborhoods(ctx context.Context, input backend.Points, y *mat.Dense) (*Pr
 	return p, nil
 }
 
-// Sample returns m of the numbers below n, ascending and always the same: one
-// from each of m equal stretches. If m is n or more it returns them all.
-func Sample(n, m int) []int {
-	m = min(m, n)
-	random := rand.New(rand.NewPCG(1, 2))
-	sample := make([]int, m)
-	for i := range sample {
-		lo, hi := i*n/m, (i+1)*n/m
-		sample[i] = lo + random.IntN(hi-lo)
-	}
-	return sample
-}
-
 func pickPoints(p backend.Points, rows []int) backend.Points {
-	x := pickRows(p.X, rows)
+	x := pick.Rows(p.X, rows)
 	if p.Metric == backend.Precomputed && len(rows) < p.Len() {
-		x = pickRows(mat.DenseCopyOf(x.T()), rows)
+		x = pick.Rows(mat.DenseCopyOf(x.T()), rows)
 	}
 	return backend.Points{X: nearUnit(x), Metric: p.Metric}
 }
@@ -116,7 +104,7 @@ func newSpace(ctx context.Context, p backend.Points, queries []int, k int) (*spa
 	var sample *mat.Dense
 	listed := k
 	if len(queries) < p.Len() {
-		sample, listed = pickRows(p.X, queries), k+1 // each finds itself too
+		sample, listed = pick.Rows(p.X, queries), k+1 // each finds itself too
 	}
 	found, err := cpu.Backend{}.Nearest(ctx, p, sample, listed)
 	if err != nil {
@@ -138,7 +126,7 @@ func (s *space) excessRanks(ctx context.Context, claimed [][]int32, stage *progr
 	tile := make([]float32, height*n)
 	for first := 0; first < len(s.queries); first += height {
 		batch := s.queries[first:min(first+height, len(s.queries))]
-		err := cpu.Backend{}.Cross(ctx, tile[:len(batch)*n], s.points, pickRows(s.points.X, batch), backend.Entry{Form: backend.Squared})
+		err := cpu.Backend{}.Cross(ctx, tile[:len(batch)*n], s.points, pick.Rows(s.points.X, batch), backend.Entry{Form: backend.Squared})
 		if err != nil {
 			return nil, err
 		}
@@ -164,17 +152,8 @@ func excessRank(distances []float32, nearest, claimed []int32) (excess int) {
 		}
 		d := distances[j]
 		tied := math.Nextafter32(d, math.MaxFloat32) // lower rows win ties
-		rank := 1 + countBelow(distances[:j], tied) + countBelow(distances[j:], d)
+		rank := 1 + simd.CountBelow(distances[:j], tied) + simd.CountBelow(distances[j:], d)
 		excess += max(rank-len(nearest), 1) // the exact list overrules float32
 	}
 	return excess
-}
-
-func countBelow(values []float32, limit float32) (count int) {
-	for _, v := range values {
-		if v < limit {
-			count++
-		}
-	}
-	return count
 }

@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 const (
@@ -32,7 +34,7 @@ func Regression(y *mat.Dense, target []float64) (qreg float64, residual []float6
 		errs[i] = target[row]
 	}
 	leverage := make([]float64, len(rows))
-	for _, axis := range orthonormalDesign(pickRows(y, rows)) {
+	for _, axis := range orthonormalDesign(pick.Rows(y, rows)) {
 		floats.AddScaled(errs, -floats.Dot(errs, axis), axis)
 		for i, v := range axis {
 			leverage[i] += v * v
@@ -73,8 +75,8 @@ func orthonormalDesign(y *mat.Dense) [][]float64 {
 // predictFrom fits the training rows and predicts the target of another. Of the
 // slopes that fit equally well it takes the shortest.
 func predictFrom(y *mat.Dense, target []float64, training []int, row int) float64 {
-	x := mat.DenseCopyOf(pickRows(y, training))
-	known := mat.Col(nil, 0, pickRows(mat.NewDense(len(target), 1, target), training))
+	x := mat.DenseCopyOf(pick.Rows(y, training))
+	known := pick.Values(target, training)
 	mean := stat.Mean(known, nil)
 	floats.AddConst(-mean, known)
 

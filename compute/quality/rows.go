@@ -5,36 +5,16 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // placedRows lists the rows of y that are finite and that known accepts.
 func placedRows(y *mat.Dense, known func(row int) bool) []int {
-	n, _ := y.Dims()
-	rows := make([]int, 0, n)
-	for i := range n {
-		if known(i) && !slices.ContainsFunc(y.RawRowView(i), notFinite) {
-			rows = append(rows, i)
-		}
-	}
-	return rows
+	return pick.Where(y.RawMatrix().Rows, func(i int) bool { return known(i) && !slices.ContainsFunc(y.RawRowView(i), notFinite) })
 }
-
-func everyRow(int) bool { return true }
 
 func notFinite(v float64) bool { return math.IsNaN(v - v) }
-
-// pickRows returns the given rows of x, which ascend: x itself if that is all of them.
-func pickRows(x *mat.Dense, rows []int) *mat.Dense {
-	n, columns := x.Dims()
-	if len(rows) == n {
-		return x
-	}
-	picked := mat.NewDense(len(rows), columns, nil)
-	for i, row := range rows {
-		picked.SetRow(i, x.RawRowView(row))
-	}
-	return picked
-}
 
 // nearUnit returns x scaled by a power of two, which changes no tie, so that
 // squared distances neither overflow nor vanish.
@@ -52,3 +32,5 @@ func nearUnit(x *mat.Dense) *mat.Dense {
 func undefined(n int) []float64 {
 	return slices.Repeat([]float64{math.NaN()}, n)
 }
+
+func everyRow(int) bool { return true }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 func table(rows, columns int, at func(i, j int) float64) *mat.Dense {
@@ -93,7 +94,7 @@ func TestScoresMatchScikitLearn(t *testing.T) {
 // byDistance lists the other rows from nearest to farthest, ties to the lower index.
 func byDistance(x *mat.Dense, i int) []int {
 	p := backend.Points{X: x}
-	order := slices.Delete(Sample(p.Len(), p.Len()), i, i+1)
+	order := slices.Delete(pick.Sample(p.Len(), p.Len()), i, i+1)
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Compare(p.Distance(x.RawRowView(i), a), p.Distance(x.RawRowView(i), b))
 	})
@@ -134,7 +135,7 @@ func TestLargeDataIsScoredOnASample(t *testing.T) {
 	x := gaussian(maxScoredRows+1, 3, 1)
 	y := leading(x, 2)
 	p := preservation(t, backend.Points{X: x}, y)
-	scored := placedRows(mat.NewDense(len(p.RowContinuity), 1, p.RowContinuity), everyRow)
+	scored := pick.Where(len(p.RowContinuity), func(i int) bool { return !math.IsNaN(p.RowContinuity[i]) })
 	if p.Sampled != sampledRows || len(scored) != sampledRows {
 		t.Fatalf("Sampled = %d with %d rows scored", p.Sampled, len(scored))
 	}

@@ -1,0 +1,97 @@
+package compute
+
+import (
+	"context"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/method"
+	"github.com/unroll-app/unroll/compute/neighbors"
+)
+
+const (
+	usualK    = 12
+	repairedK = 10 // repair makes the fewest mistakes near here
+	widestK   = 20 // that is tried in order to hold the graph together
+)
+
+// defaultK starts from 12 neighbours, takes fewer if that avoids short
+// circuits, and more if the graph would fall apart.
+func (d *Data) defaultK(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (int, error) {
+	n, least := d.problem.Len(), leastK(o, recipe)
+	usual := usualK
+	if o.Repair {
+		usual = repairedK
+	}
+	usual = min(max(least, min(usual, n/4)), n-1)
+
+	k := usual
+	if !o.Repair {
+		var err error
+		if k, err = d.safestK(ctx, b, min(least, usual), usual); err != nil {
+			return 0, err
+		}
+	}
+	return d.cohesiveK(ctx, b, o.Method, k)
+}
+
+// leastK is the fewest neighbours with which a method still works well.
+func leastK(o Options, recipe method.Recipe) int {
+	switch {
+	case recipe.LeastK != nil:
+		return max(8, recipe.LeastK(o.Dims)*4/3)
+	case o.Method == LLE:
+		return max(8, 2*o.Dims)
+	}
+	return max(5, o.Dims+1)
+}
+
+// safestK returns the largest k in [least, usual] of those with the fewest short circuits.
+func (d *Data) safestK(ctx context.Context, b backend.Backend, least, usual int) (int, error) {
+	var counts []int // from usual downwards
+	for k := usual; k >= least && !slices.Contains(counts, 0); k-- {
+		if k == usualK-1 && least < k {
+			counts = append(counts, counts[0]) // it would cost a search of its own, for little gain
+			continue
+		}
+		edges, err := d.problem.ShortCircuits(ctx, b, method.Params{K: k})
+		if err != nil {
+			return 0, err
+		}
+		counts = append(counts, len(edges))
+	}
+	return usual - slices.Index(counts, slices.Min(counts)), nil
+}
+
+// cohesiveK returns k, or the next larger one tried that leaves fewest groups.
+func (d *Data) cohesiveK(ctx context.Context, b backend.Backend, m Method, k int) (int, error) {
+	best, fewest := k, d.problem.Len()+1
+	for ; k <= max(best, min(widestK, d.problem.Len()/2)) && fewest > 1; k += 1 + k/5 {
+		groups, err := d.groups(ctx, b, m, k)
+		if err != nil {
+			return 0, err
+		}
+		if groups < fewest {
+			best, fewest = k, groups
+		}
+	}
+	return best, nil
+}
+
+// groups counts the parts of the k-nearest graph that a method cannot relate to
+// each other: its pieces, or its closed groups if the method follows edges one way.
+func (d *Data) groups(ctx context.Context, b backend.Backend, m Method, k int) (int, error) {
+	if m == Isomap || m == Laplacian {
+		g, err := d.problem.Graph(ctx, b, method.Params{K: k})
+		if err != nil {
+			return 0, err
+		}
+		_, pieces := neighbors.Pieces(g.Lengths)
+		return pieces, nil
+	}
+	nb, err := d.problem.Neighbors(ctx, b, k)
+	if err != nil {
+		return 0, err
+	}
+	return neighbors.ClosedGroups(nb), nil
+}

@@ -1,0 +1,104 @@
+package compute
+
+import (
+	"context"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/quality"
+)
+
+// These checks look at the solution.
+
+// blamed says whether a cause of one of these kinds has been reported.
+func (x *exam) blamed(kinds ...string) bool {
+	return slices.ContainsFunc(x.findings, func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
+}
+
+// steadyingRemedy returns a setting that separates crowded eigenvalues and ties in stray rows.
+func (x *exam) steadyingRemedy(ctx context.Context) (*quality.Remedy, error) {
+	o := x.Options
+	switch {
+	case o.Method == PCA || o.Method == Isomap:
+		return nil, nil
+	case o.Sigma2 > 0:
+		usual, err := x.usualSigma2(ctx)
+		o.Sigma2 = max(usual.Sigma2, 2*o.Sigma2)
+		return x.remedy(o), err
+	case o.K > 0:
+		o.K = max(o.K, usualK*2/3)
+	}
+	return x.remedy(x.data.widened(o)), nil
+}
+
+func (x *exam) checkConvergence(ctx context.Context) error {
+	if x.Converged {
+		return nil
+	}
+	remedy, err := x.steadyingRemedy(ctx)
+	x.report(Finding{Kind: quality.NoConvergence, Remedy: remedy},
+		"The eigensolver gave up with a residual of %.2g, so the coordinates are unreliable. The eigenvalues lie too close together.", x.Residual)
+	return err
+}
+
+func (x *exam) checkSpikes(ctx context.Context) error {
+	spikes := quality.Spikes(x.main)
+	if len(spikes) == 0 {
+		return nil
+	}
+	remedy, err := x.steadyingRemedy(ctx)
+	inputRows := func(s quality.Spike) []int { return pick.Values(x.data.first, pick.Values(x.mainRows, s.Rows)) }
+	f := Finding{Kind: quality.Localized, Remedy: remedy}
+	for _, s := range spikes {
+		f.Rows = append(f.Rows, inputRows(s)...)
+	}
+	slices.Sort(f.Rows)
+	f.Rows = slices.Compact(f.Rows)
+	first := spikes[0]
+	x.report(f, "Coordinate %d has %.0f%% of its weight on %s, and says little about the rest. Such rows are outliers, or barely tied to the others.",
+		first.Column+1, 100*first.Share, rowList(inputRows(first)))
+	return err
+}
+
+func (x *exam) checkHarmonics(ctx context.Context) error {
+	const invisible = 1e-2 // share of the first eigenvalue, where coordinates are to scale
+	if x.Options.Method == PCA || x.blamed(quality.Localized, quality.NarrowKernel, quality.ClosedGroups) {
+		return nil
+	}
+	repeats, err := quality.Harmonics(ctx, x.main)
+	if err != nil || len(repeats) == 0 {
+		return err
+	}
+	column := repeats[0]
+	if x.recipe.Isometric && x.Eigenvalues[column] < invisible*x.Eigenvalues[0] {
+		return nil
+	}
+	const symptom = "Coordinate %d is a function of those before it, so it bends the picture and adds no direction."
+	if x.Options.Independent {
+		x.report(Finding{Kind: quality.Harmonic}, symptom+" The next eigenvectors do the same: the data may have no more dimensions.", column+1)
+		return nil
+	}
+	remedy := &quality.Remedy{Label: "Take the next independent eigenvector", Param: "independent", Value: 1}
+	x.report(Finding{Kind: quality.Harmonic, Remedy: remedy}, symptom, column+1)
+	return nil
+}
+
+var LabWarp float64
+
+func (x *exam) checkFlatness(ctx context.Context) error {
+	const strongWarp = 0.15
+	if x.Options.Method != Isomap || x.blamed(quality.ShortCircuit) {
+		return nil
+	}
+	geodesics, err := x.solution.SampleGeodesics(ctx)
+	if err != nil {
+		return err
+	}
+	LabWarp = quality.Warp(geodesics)
+	if warp := quality.Warp(geodesics); warp > strongWarp {
+		x.report(Finding{Kind: quality.NonEuclidean},
+			"No flat space holds these geodesics: their most negative eigenvalue is %.0f%% of the largest. "+
+				"The data is curved, closed or has a hole, so Isomap distorts it; LTSA and Laplacian eigenmaps do not rely on long distances.", 100*warp)
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+// Package pick selects rows.
+package pick
+
+import (
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Sample returns m of the numbers below n, ascending and always the same: one at
+// random from each of m equal stretches. If m is n or more it returns them all.
+func Sample(n, m int) []int {
+	random := rand.New(rand.NewPCG(1, 1))
+	rows := make([]int, min(m, n))
+	for i := range rows {
+		lo, hi := i*n/len(rows), (i+1)*n/len(rows)
+		rows[i] = lo + random.IntN(hi-lo)
+	}
+	return rows
+}
+
+// Where returns the numbers below n that keep accepts.
+func Where(n int, keep func(row int) bool) (rows []int) {
+	for row := range n {
+		if keep(row) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// Values returns the values at the given positions.
+func Values[T any](values []T, rows []int) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
+}
+
+// Rows returns the given rows of x, which ascend: x itself if they are all.
+func Rows(x *mat.Dense, rows []int) *mat.Dense {
+	n, columns := x.Dims()
+	if len(rows) == n {
+		return x
+	}
+	picked := mat.NewDense(len(rows), columns, nil)
+	for i, row := range rows {
+		copy(picked.RawRowView(i), x.RawRowView(row))
+	}
+	return picked
+}

@@ -1,0 +1,113 @@
+package quality
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+const (
+	// A coordinate is a harmonic if the earlier ones predict it with an error
+	// below this share of its spread.
+	harmonicError = 0.3
+	// The prediction is tested on this many rows, and needs at least that many.
+	harmonicRows, fewestHarmonicRows = 400, 30
+	// So few rows cannot fill more dimensions than this, so later coordinates pass.
+	deepestHarmonic = 6
+)
+
+// Harmonics returns the columns of y that are functions of the columns before
+// them, and so add no direction (Dsilva, Talmon, Coifman and Kevrekidis 2018).
+func Harmonics(ctx context.Context, y *mat.Dense) ([]int, error) {
+	_, repeats, err := sortColumns(ctx, y, y.RawMatrix().Cols)
+	return repeats, err
+}
+
+// IndependentColumns returns dims columns of y: the first that are not
+// harmonics, and then the first harmonics if those are too few.
+func IndependentColumns(ctx context.Context, y *mat.Dense, dims int) ([]int, error) {
+	fresh, _, err := sortColumns(ctx, y, dims)
+	rest := pick.Where(y.RawMatrix().Cols, func(j int) bool { return !slices.Contains(fresh, j) })
+	return append(fresh, rest...)[:dims], err
+}
+
+// sortColumns goes through y's columns until it has enough fresh ones. A constant column is of neither sort.
+func sortColumns(ctx context.Context, y *mat.Dense, enough int) (fresh, repeats []int, err error) {
+	n, columns := y.Dims()
+	sample := pick.Rows(y, pick.Sample(n, harmonicRows))
+	var earlier [][]float64
+	for j := 0; j < columns && len(fresh) < enough; j++ {
+		column := mat.Col(nil, j, sample)
+		if !standardize(column) {
+			continue
+		}
+		miss := math.Inf(1)
+		if len(earlier) > 0 && len(earlier) < deepestHarmonic && n >= fewestHarmonicRows {
+			if miss, err = predictionError(ctx, earlier, column); err != nil {
+				return nil, nil, err
+			}
+		}
+		if miss < harmonicError {
+			repeats = append(repeats, j)
+		} else {
+			fresh, earlier = append(fresh, j), append(earlier, column)
+		}
+	}
+	return fresh, repeats, nil
+}
+
+// standardize gives values mean 0 and variance 1, unless they are constant.
+func standardize(values []float64) bool {
+	floats.AddConst(-stat.Mean(values, nil), values)
+	scale := math.Sqrt(float64(len(values))) / floats.Norm(values, 2)
+	floats.Scale(scale, values)
+	return !notFinite(scale)
+}
+
+// predictionError is the root-mean-square error of predicting each value of
+// target by a linear fit to the rows that are nearest in the given columns.
+func predictionError(ctx context.Context, columns [][]float64, target []float64) (float64, error) {
+	const ridge = 1e-2 // tames a fit to rows that are nearly on a line
+	n, dims := len(target), len(columns)
+	x := mat.DenseCopyOf(mat.NewDense(dims, n, slices.Concat(columns...)).T())
+	k := min(4*(dims+1), n-1)
+	nearest, err := cpu.Backend{}.Nearest(ctx, backend.Points{X: x}, nil, k)
+	if err != nil {
+		return 0, err
+	}
+	var (
+		normal   = mat.NewSymDense(dims+1, nil)
+		moment   = mat.NewVecDense(dims+1, nil)
+		term     = mat.NewVecDense(dims+1, nil) // a neighbour's offset, then 1
+		cholesky mat.Cholesky
+		squares  float64
+	)
+	term.SetVec(dims, 1)
+	for i := range n {
+		normal.Zero()
+		moment.Zero()
+		list, distance := nearest.Row(i)
+		for _, j := range list {
+			offset := floats.SubTo(term.RawVector().Data[:dims], x.RawRowView(int(j)), x.RawRowView(i))
+			floats.Scale(1/max(distance[k-1], 1e-9), offset)
+			normal.SymRankOne(normal, 1, term)
+			moment.AddScaledVec(moment, target[j]-target[i], term)
+		}
+		for d := range dims {
+			normal.SetSym(d, d, normal.At(d, d)+ridge*float64(k))
+		}
+		if !cholesky.Factorize(normal) || cholesky.SolveVecTo(moment, moment) != nil {
+			return math.Inf(1), nil
+		}
+		squares += moment.AtVec(dims) * moment.AtVec(dims)
+	}
+	return math.Sqrt(squares / float64(n)), nil
+}

@@ -1,0 +1,51 @@
+package quality
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// Spike is a coordinate that a few rows dominate.
+type Spike struct {
+	Column int
+	Rows   []int   // ascending
+	Share  float64 // of the coordinate's squared weight that they hold
+}
+
+// Spikes returns the columns of y in which one row holds over a tenth of the
+// squared weight, or one row in two hundred holds over half. On small data
+// the bar for one row is higher, since chance alone would clear it.
+func Spikes(y *mat.Dense) (spikes []Spike) {
+	n, columns := y.Dims()
+	oneRow, few := max(0.1, 20/float64(n+20)), n/200
+	for j := range columns {
+		weight := mat.Col(nil, j, y)
+		if !standardize(weight) {
+			continue
+		}
+		floats.Mul(weight, weight)
+		floats.Scale(1/float64(n), weight)
+
+		// Rows that hold less than this cannot make up a tenth between them.
+		least := min(oneRow, 0.1/float64(max(few, 1)))
+		heavy := pick.Where(n, func(i int) bool { return weight[i] > least })
+		slices.SortStableFunc(heavy, func(a, b int) int { return cmp.Compare(weight[b], weight[a]) })
+		spike := Spike{Column: j}
+		for _, i := range heavy {
+			if weight[i] <= oneRow && (len(spike.Rows) >= few || spike.Share > 0.5) {
+				break
+			}
+			spike.Rows, spike.Share = append(spike.Rows, i), spike.Share+weight[i]
+		}
+		if spike.Share > 0.5 || len(heavy) > 0 && weight[heavy[0]] > oneRow {
+			slices.Sort(spike.Rows)
+			spikes = append(spikes, spike)
+		}
+	}
+	return spikes
+}
