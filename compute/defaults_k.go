@@ -2,7 +2,7 @@ package compute
 
 import (
 	"context"
-	"slices"
+	"math"
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/method"
@@ -19,18 +19,13 @@ const (
 // circuits, and more if the graph would fall apart.
 func (d *Data) defaultK(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (int, error) {
 	n, least := d.problem.Len(), leastK(o, recipe)
-	usual := usualK
+	usual := min(max(least, min(usualK, n/4)), n-1)
 	if o.Repair {
-		usual = repairedK
+		least = max(least, repairedK)
 	}
-	usual = min(max(least, min(usual, n/4)), n-1)
-
-	k := usual
-	if !o.Repair {
-		var err error
-		if k, err = d.safestK(ctx, b, min(least, usual), usual); err != nil {
-			return 0, err
-		}
+	k, err := d.safestK(ctx, b, min(least, usual), usual)
+	if err != nil {
+		return 0, err
 	}
 	return d.cohesiveK(ctx, b, o.Method, k)
 }
@@ -48,24 +43,25 @@ func leastK(o Options, recipe method.Recipe) int {
 
 // safestK returns the largest k in [least, usual] of those with the fewest short circuits.
 func (d *Data) safestK(ctx context.Context, b backend.Backend, least, usual int) (int, error) {
-	var counts []int // from usual downwards
-	for k := usual; k >= least && !slices.Contains(counts, 0); k-- {
-		if k == usualK-1 && least < k {
-			counts = append(counts, counts[0]) // it would cost a search of its own, for little gain
+	best, fewest := usual, math.MaxInt
+	for k := usual; k >= least && fewest > 0; k-- {
+		if k > repairedK && k != usual && k != least { // each would cost a search of its own
 			continue
 		}
 		edges, err := d.problem.ShortCircuits(ctx, b, method.Params{K: k})
 		if err != nil {
 			return 0, err
 		}
-		counts = append(counts, len(edges))
+		if len(edges) < fewest {
+			best, fewest = k, len(edges)
+		}
 	}
-	return usual - slices.Index(counts, slices.Min(counts)), nil
+	return best, nil
 }
 
 // cohesiveK returns k, or the next larger one tried that leaves fewest groups.
 func (d *Data) cohesiveK(ctx context.Context, b backend.Backend, m Method, k int) (int, error) {
-	best, fewest := k, d.problem.Len()+1
+	best, fewest := k, math.MaxInt
 	for ; k <= max(best, min(widestK, d.problem.Len()/2)) && fewest > 1; k += 1 + k/5 {
 		groups, err := d.groups(ctx, b, m, k)
 		if err != nil {

@@ -2,14 +2,19 @@ package compute
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/method"
 )
 
-var LabBase, LabMargin = 0.16, 4.0
+const (
+	sigma2Step  = 1.1    // between the widths that are tried
+	leastSigma2 = 1e-250 // stands in where rows that differ are no distance apart
+	// harmlessLeak is the most weight that short circuits may carry in all, a row's own being 1.
+	harmlessLeak = 0.05
+)
 
 // globalSigma2 is half the median squared distance between rows: their total
 // variance, but for outliers. It is in the input's units.
@@ -25,47 +30,71 @@ func (d *Data) globalSigma2() float64 {
 	return max(distances[pairs/2]*distances[pairs/2]/2, leastSigma2)
 }
 
-// leastSigma2 stands in where rows that differ are no distance apart.
-const leastSigma2 = 1e-250
-
-// localSigma2 is the narrowest σ², in the input's units, that reaches a typical
-// row's neighbours and traps the random walk on no remote row.
-//
-// The walk's slowest modes decay at a rate of about σ² over the data's variance.
-// A row that the walk leaves more slowly than that takes their place.
+// localSigma2 is a σ², in the input's units, that spans a typical row's
+// neighbours. It is narrowed if the kernel would leak through short circuits,
+// and widened if it would trap the random walk on a remote row.
 func (d *Data) localSigma2(ctx context.Context, b backend.Backend) (float64, error) {
 	const (
-		exits     = 3    // a row is as remote as its third neighbour, since strays come in twos and threes
-		step      = 1.1  // between the widths tried
-		fastest   = 0.05 // the highest rate of leaving that is asked of a row
-		strayRows = 200  // one row in so many may be cut off instead
+		share     = 0.2 // of the squared distance to the twelfth neighbour
+		narrowest = 0.4 // of that, to stop a leak
 	)
 	n := d.problem.Len()
 	nb, err := d.problem.Neighbors(ctx, b, min(usualK, n-1))
 	if err != nil {
 		return 0, err
 	}
-	reach, remote := make([]float64, n), make([]float64, n)
-	for i := range n {
-		_, distance := nb.Row(i)
-		reach[i], remote[i] = d.unit*distance[min(nb.K, n/4+1)-1], d.unit*distance[min(exits, nb.K)-1]
+	circuits, err := d.problem.ShortCircuits(ctx, b, method.Params{K: nb.K})
+	if err != nil {
+		return 0, err
 	}
-	slices.Sort(reach)
-	slices.Sort(remote)
-	variance, strays := d.globalSigma2(), max(1, n/strayRows)
+	span := d.neighborDistances(nb, n/4+1)[n/2]
+	usual := max(share*span*span, leastSigma2)
+	sigma2 := usual
+	for d.leak(circuits, sigma2) > harmlessLeak && sigma2 > narrowest*usual {
+		sigma2 /= sigma2Step
+	}
+	return d.untrappedSigma2(nb, sigma2), nil
+}
 
-	sigma2 := max(LabBase*reach[n/2]*reach[n/2], leastSigma2)
-	for ; ; sigma2 *= step {
-		// Beyond the kernel's reach a row is a piece of its own, and traps nothing.
-		joined, _ := slices.BinarySearch(remote, KernelReach(sigma2))
-		if joined < n-strays {
-			continue
-		}
-		leaving := exits * backend.Entry{Form: backend.Gaussian, Sigma2: sigma2}.At(remote[joined-1])
-		if leaving >= min(fastest, LabMargin*sigma2/variance) {
-			return sigma2, nil
+// untrappedSigma2 widens sigma2 until the walk leaves every row fast enough.
+// Its slowest modes decay at a rate in proportion to σ² over the data's
+// variance, and a row that it leaves more slowly takes their place.
+func (d *Data) untrappedSigma2(nb *backend.Neighbors, sigma2 float64) float64 {
+	const (
+		exits     = 3    // a row is as remote as its third neighbour, since strays come in twos and threes
+		rateShare = 0.15 // of σ² over the variance
+		strayRows = 200  // one row in so many may be cut off instead
+	)
+	remote, variance := d.neighborDistances(nb, exits), d.globalSigma2()
+	for n := len(remote); ; sigma2 *= sigma2Step {
+		// A row beyond the longest link is a piece of its own, and traps nothing.
+		linked, _ := slices.BinarySearch(remote, method.LongestLink(sigma2))
+		if linked >= n-max(1, n/strayRows) && linked > 0 &&
+			exits*gaussian(sigma2).At(remote[linked-1]) >= rateShare*min(1, sigma2/variance) {
+			return sigma2
 		}
 	}
 }
 
-func KernelReach(sigma2 float64) float64 { return math.Sqrt(-2 * sigma2 * math.Log(1e-12)) }
+// neighborDistances returns each row's distance to its kth neighbour, or its
+// last, in the input's units and ascending.
+func (d *Data) neighborDistances(nb *backend.Neighbors, k int) []float64 {
+	distances := make([]float64, nb.Len())
+	for i := range distances {
+		distances[i] = d.unit * nb.Distance[i*nb.K+min(k, nb.K)-1]
+	}
+	slices.Sort(distances)
+	return distances
+}
+
+// leak is the weight that a kernel puts on some edges between rows of the problem.
+func (d *Data) leak(edges [][2]int, sigma2 float64) (sum float64) {
+	for _, e := range edges {
+		sum += gaussian(sigma2).At(d.unit * d.problem.Distance(d.problem.X.RawRowView(e[0]), e[1]))
+	}
+	return sum
+}
+
+func gaussian(sigma2 float64) backend.Entry {
+	return backend.Entry{Form: backend.Gaussian, Sigma2: sigma2}
+}

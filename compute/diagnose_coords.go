@@ -21,9 +21,11 @@ func (x *exam) steadyingRemedy(ctx context.Context) (*quality.Remedy, error) {
 	switch {
 	case o.Method == PCA || o.Method == Isomap:
 		return nil, nil
+	case x.kernelSpansData():
+		return x.remedy(x.data.widened(x.data.widened(o))), nil
 	case o.Sigma2 > 0:
 		usual, err := x.usualSigma2(ctx)
-		o.Sigma2 = max(usual.Sigma2, 2*o.Sigma2)
+		o.Sigma2 = max(usual.Sigma2, x.data.widened(o).Sigma2)
 		return x.remedy(o), err
 	case o.K > 0:
 		o.K = max(o.K, usualK*2/3)
@@ -83,8 +85,6 @@ func (x *exam) checkHarmonics(ctx context.Context) error {
 	return nil
 }
 
-var LabWarp float64
-
 func (x *exam) checkFlatness(ctx context.Context) error {
 	const strongWarp = 0.15
 	if x.Options.Method != Isomap || x.blamed(quality.ShortCircuit) {
@@ -94,7 +94,6 @@ func (x *exam) checkFlatness(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	LabWarp = quality.Warp(geodesics)
 	if warp := quality.Warp(geodesics); warp > strongWarp {
 		x.report(Finding{Kind: quality.NonEuclidean},
 			"No flat space holds these geodesics: their most negative eigenvalue is %.0f%% of the largest. "+

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/method"
 	"github.com/unroll-app/unroll/compute/quality"
@@ -17,15 +16,16 @@ func (x *exam) checkKernel(ctx context.Context) error {
 		faint = 0.25 // a row's weight on all the others, its own being 1
 		flat  = 0.9  // the mean weight at which Kernel PCA is just PCA
 		broad = 0.02 // the mean weight at which a walk ignores the shape of the data
+		blunt = 0.97 // if even its nearest neighbour gets this much
 		odd   = 4    // times the default, before the width is blamed
 	)
 	o, d := x.Options, x.data
 	if o.Sigma2 == 0 {
 		return nil
 	}
-	sum, err := d.problem.KernelSum(ctx, x.backend, d.params(o).Sigma2)
+	sum, largest, err := d.problem.KernelRow(ctx, x.backend, d.params(o).Sigma2)
 	mean := sum / float64(d.problem.Len()-1)
-	tooWide := o.Method == KernelPCA && mean > flat || o.Method == Diffusion && mean > broad
+	tooWide := o.Method == KernelPCA && mean > flat || o.Method == Diffusion && mean > broad && largest > blunt
 	if err != nil || sum >= faint && !tooWide {
 		return err
 	}
@@ -51,6 +51,13 @@ func (x *exam) usualSigma2(ctx context.Context) (o Options, err error) {
 		o.Sigma2, err = x.data.localSigma2(ctx, x.backend)
 	}
 	return o, err
+}
+
+// kernelSpansData says whether the fit's kernel links most pairs of rows. Such a
+// fit has no use for a neighbour search, which would cost as much again.
+func (x *exam) kernelSpansData() bool {
+	const varianceShare = 1.0 / 16
+	return x.recipe.Links != method.ByGraph && x.Options.Sigma2 > varianceShare*x.data.globalSigma2()
 }
 
 func (x *exam) checkPieces(ctx context.Context) error {
@@ -113,7 +120,7 @@ func (x *exam) checkClosedGroups(ctx context.Context) error {
 
 func (x *exam) checkShortCircuits(ctx context.Context) error {
 	o, d := x.Options, x.data
-	if x.recipe.Links == method.AllPairs || o.Repair {
+	if x.recipe.Links == method.AllPairs || o.Repair || x.kernelSpansData() {
 		return nil
 	}
 	params := d.params(o)
@@ -121,7 +128,7 @@ func (x *exam) checkShortCircuits(ctx context.Context) error {
 		params.K = usualK
 	}
 	edges, err := d.problem.ShortCircuits(ctx, x.backend, params)
-	if err != nil || len(edges) == 0 || o.Sigma2 > 0 && !d.leaks(edges, params.Sigma2) {
+	if err != nil || len(edges) == 0 || o.Sigma2 > 0 && d.leak(edges, o.Sigma2) <= harmlessLeak {
 		return err
 	}
 	f := Finding{Kind: quality.ShortCircuit, Edges: d.inputEdges(edges)}
@@ -144,14 +151,4 @@ func (x *exam) checkShortCircuits(ctx context.Context) error {
 	x.report(f, "Parts of the data that lie side by side are joined by %s, such as between %s, so the embedding folds.",
 		counted(len(edges), "short circuit"), rowList(f.Edges[0][:]))
 	return nil
-}
-
-// leaks says whether a kernel puts enough weight on the edges to bend an embedding.
-func (d *Data) leaks(edges [][2]int, sigma2 float64) bool {
-	const negligible = 0.05
-	kernel, p, sum := backend.Entry{Form: backend.Gaussian, Sigma2: sigma2}, d.problem, 0.0
-	for _, e := range edges {
-		sum += kernel.At(p.Distance(p.X.RawRowView(e[0]), e[1]))
-	}
-	return sum > negligible
 }

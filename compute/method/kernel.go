@@ -25,6 +25,7 @@ func reach(sigma2, weight float64) float64 { return math.Sqrt(-2 * sigma2 * math
 // kernelShape describes a typical row of the Gaussian kernel, without its diagonal.
 type kernelShape struct {
 	sum     float64
+	largest float64
 	support float64 // the number of entries above looseCut
 }
 
@@ -32,10 +33,12 @@ func (job *Job) kernelShape(ctx context.Context) (kernelShape, error) {
 	const probes = 32
 	rows := pick.Sample(job.Len(), probes)
 	sums, supports := make([]float64, len(rows)), make([]float64, len(rows))
+	nearest := make([]float32, len(rows))
 	span := float32(math.Pow(reach(job.Sigma2, looseCut), 2))
 	err := eachCross(ctx, job.Backend, job.Points, pick.Rows(job.X, rows), backend.Entry{Form: backend.Squared}, func(q int, squares []float32) {
 		squares[rows[q]] = math.MaxFloat32
-		limit, sum, support := slices.Min(squares)+span, 0.0, 0.0
+		nearest[q] = slices.Min(squares)
+		limit, sum, support := nearest[q]+span, 0.0, 0.0
 		for _, square := range squares {
 			if square <= limit {
 				sum += math.Exp(-float64(square) / (2 * job.Sigma2))
@@ -45,7 +48,9 @@ func (job *Job) kernelShape(ctx context.Context) (kernelShape, error) {
 		sums[q], supports[q] = sum, support
 	})
 	slices.Sort(sums)
-	return kernelShape{sum: sums[len(sums)/2], support: floats.Sum(supports) / float64(len(rows))}, err
+	slices.Sort(nearest)
+	largest := math.Exp(-float64(nearest[len(rows)/2]) / (2 * job.Sigma2))
+	return kernelShape{sum: sums[len(sums)/2], largest: largest, support: floats.Sum(supports) / float64(len(rows))}, err
 }
 
 // sparseKernel returns the Gaussian kernel without its diagonal, and without
@@ -108,8 +113,8 @@ func (k *denseKernel) Apply(ctx context.Context, dst, src []float64) error {
 	return nil
 }
 
-// KernelSum is the weight that a typical row's Gaussian kernel gives all other rows.
-func (p *Problem) KernelSum(ctx context.Context, b backend.Backend, sigma2 float64) (float64, error) {
+// KernelRow returns the sum and the largest of the weights that a typical row gives the others.
+func (p *Problem) KernelRow(ctx context.Context, b backend.Backend, sigma2 float64) (sum, largest float64, err error) {
 	shape, err := (&Job{Problem: p, Params: Params{Sigma2: sigma2}, Backend: b}).kernelShape(ctx)
-	return shape.sum, err
+	return shape.sum, shape.largest, err
 }

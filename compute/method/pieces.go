@@ -15,6 +15,9 @@ import (
 // tell a link from none.
 const faintestLink = 1e-12
 
+// LongestLink is the distance beyond which a kernel leaves two rows unlinked.
+func LongestLink(sigma2 float64) float64 { return reach(sigma2, faintestLink) }
+
 // pieces returns the rows of each connected piece, largest first.
 func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, err error) {
 	piece, count := make([]int, job.Len()), 1
@@ -22,11 +25,11 @@ func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, err er
 	case ByGraph:
 		lengths := job.Graph.Lengths
 		if job.Sigma2 > 0 {
-			lengths = atMost(lengths, reach(job.Sigma2, faintestLink))
+			lengths = atMost(lengths, LongestLink(job.Sigma2))
 		}
 		piece, count = neighbors.Pieces(lengths)
 	case ByKernel:
-		if piece, count, err = job.linkedWithin(ctx, reach(job.Sigma2, faintestLink)); err != nil {
+		if piece, count, err = job.linkedWithin(ctx, LongestLink(job.Sigma2)); err != nil {
 			return nil, err
 		}
 	}

@@ -12,6 +12,9 @@ import (
 const (
 	// Loops shorter than this many hops go round holes that sampling left.
 	shortestLoop = 7
+	// Patches whose radii sum to fewer edge lengths than this are clumps, not
+	// layers. In many dimensions all patches are.
+	narrowestFold = 2
 	// A loop longer than this is no further evidence.
 	longestLoop = 24
 
@@ -29,13 +32,14 @@ const (
 // Take a patch of the graph around each end of an edge. If the edge carries the
 // data on, the patches lie behind its ends, so their centres are farther apart
 // than it is long. If it jumps between layers, they lie side by side, and their
-// centres are as close as its ends. The longer the edge and its detour, the
-// clearer that sign must be to acquit it.
+// centres are as close as its ends. That advance, over the sum of their radii,
+// is near 0 for layers, 0.65 for two halves of a sheet and 1.7 for two halves of
+// a line. The longer the edge and its detour, the more it takes to acquit.
 func jumps(p backend.Points, r *regrowth, bundle []link) bool {
 	const mostWitnesses = 5
 	witnesses := min(len(bundle), mostWitnesses)
 	shorter := max(witnesses, len(bundle)/2) // long edges run aslant, and say less
-	var loop, advance float64
+	var loop, advance, width float64
 	for w := range witnesses {
 		l := bundle[w*shorter/witnesses]
 		hops := r.detour(l, longestLoop)
@@ -45,23 +49,25 @@ func jumps(p backend.Points, r *regrowth, bundle []link) bool {
 		radius := max(2, hops/3)
 		a, b := r.sides[0].rows[:r.sides[0].within[radius]], r.sides[1].rows[:r.sides[1].within[radius]]
 		loop += float64(hops)
-		advance += advanceOf(p, a, b)
+		gap, length, radii := measurePatches(p, a, b)
+		advance += (gap - length) / radii
+		width += radii / length
 	}
-	loop, advance = loop/float64(witnesses), advance/float64(witnesses)
+	loop, advance, width = loop/float64(witnesses), advance/float64(witnesses), width/float64(witnesses)
+	if loop < shortestLoop || width < narrowestFold && loop < longestLoop/2 {
+		return false
+	}
 	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
-	return loop >= shortestLoop && advance < min(clearAdvance, advancePerStretch*stretch+advancePerHop*loop)
+	return advance < min(clearAdvance, advancePerStretch*stretch+advancePerHop*loop)
 }
 
-// advanceOf returns by how much the centres of two patches are farther apart
-// than their first rows, over the sum of their radii. It is near 0 for parallel
-// sheets, 0.65 for two halves of a sheet, and 1.7 for two halves of a line.
-func advanceOf(p backend.Points, a, b []int) float64 {
+// measurePatches returns the distance between the centres of two patches, the
+// distance between their first rows, and the sum of their radii.
+func measurePatches(p backend.Points, a, b []int) (gap, length, radii float64) {
 	na, nb := float64(len(a)), float64(len(b))
 	inA, inB := scatter(p, a), scatter(p, b)
 	between := max(0, scatter(p, slices.Concat(a, b))-inA-inB)
-	centres := math.Sqrt(between * (1/na + 1/nb))
-	ends := math.Sqrt(2 * scatter(p, []int{a[0], b[0]}))
-	return (centres - ends) / (math.Sqrt(inA/na) + math.Sqrt(inB/nb))
+	return math.Sqrt(between * (1/na + 1/nb)), math.Sqrt(2 * scatter(p, []int{a[0], b[0]})), math.Sqrt(inA/na) + math.Sqrt(inB/nb)
 }
 
 // scatter is the sum of the rows' squared Euclidean distances from their mean.
