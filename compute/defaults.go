@@ -22,7 +22,7 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 		return nil, o, err
 	}
 	first, err := method.Solve(ctx, d.problem, recipe, d.params(chosen), b)
-	if err != nil || chosen == o || o.Method == Isomap || o.Method == KernelPCA { // there only an outlier makes a spike
+	if err != nil || chosen == o || !widerIsSteadier(chosen) {
 		return first, chosen, err
 	}
 	s, tried := first, chosen
@@ -35,7 +35,7 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 			return s, tried, nil
 		}
 		wider := d.widened(tried)
-		if wider == tried || retry == retries || retry > 0 && d.problem.Len() > method.ExactLimit {
+		if !widerIsSteadier(tried) || wider == tried || retry == retries || retry > 0 && d.problem.Len() > method.ExactLimit {
 			return first, chosen, nil
 		}
 		tried = wider
@@ -56,6 +56,19 @@ func (d *Data) withDefaults(ctx context.Context, b backend.Backend, o Options, r
 		o.Sigma2 = d.globalSigma2()
 	}
 	return o, err
+}
+
+// widerIsSteadier says whether a larger K or Sigma2 can free a coordinate from
+// a few rows. Methods that keep distances show an outlier at any width, and
+// tangent spaces tilt towards one the more, the more rows they span.
+func widerIsSteadier(o Options) bool {
+	switch o.Method {
+	case PCA, KernelPCA, Isomap:
+		return false
+	case LTSA, Hessian:
+		return o.K < usualK
+	}
+	return true
 }
 
 // widened returns options that tie stray rows more firmly to the rest.

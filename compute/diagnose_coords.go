@@ -19,7 +19,7 @@ func (x *exam) blamed(kinds ...string) bool {
 func (x *exam) steadyingRemedy(ctx context.Context) (*quality.Remedy, error) {
 	o := x.Options
 	switch {
-	case o.Method == PCA || o.Method == Isomap:
+	case !widerIsSteadier(o):
 		return nil, nil
 	case x.kernelSpansData():
 		return x.remedy(x.data.widened(x.data.widened(o))), nil

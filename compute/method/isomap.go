@@ -121,12 +121,12 @@ func graphEntries(ctx context.Context, b backend.Backend, job *Job, queries *mat
 
 // SampleGeodesics returns the shortest paths between some rows of the largest piece.
 func (s *Solution) SampleGeodesics(ctx context.Context) (*mat.Dense, error) {
-	const probes = 32
+	const probes = 64
 	main := s.parts[0]
 	var rows []int
 	var length func(a, b int) float64
 	if main.Geodesics != nil {
-		rows = pick.Sample(rowCount(main.Geodesics), 2*probes)
+		rows = pick.Sample(rowCount(main.Geodesics), probes)
 		length = func(a, b int) float64 { return main.Geodesics.At(rows[a], rows[b]) }
 	} else {
 		rows = pick.Values(main.fitted, pick.Sample(len(main.fitted), probes))
