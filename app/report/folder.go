@@ -18,9 +18,6 @@ import (
 	"github.com/unroll-app/unroll/compute/study"
 )
 
-// ErrNoStudy is Load's error for a folder in which no study has been started.
-var ErrNoStudy = errors.New("holds no study")
-
 // format changes whenever records made before would be misread or misleading.
 const format = 1
 
@@ -88,7 +85,7 @@ func Load(dir string) (*study.Study, error) {
 		return nil, err
 	}
 	if len(started) == 0 {
-		return nil, fmt.Errorf("%s %w: choose a folder that 'unroll study' wrote", dir, ErrNoStudy)
+		return nil, fmt.Errorf("%s holds no study: choose a folder that 'unroll study' wrote", dir)
 	}
 	var experiments []study.Experiment
 	for _, other := range started {
@@ -103,6 +100,12 @@ func Load(dir string) (*study.Study, error) {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	return s, f.loadRecords(s)
+}
+
+// Exists reports whether a folder has its report.
+func Exists(dir string) bool {
+	_, err := os.Stat(folder(dir).file(Page))
+	return err == nil
 }
 
 // started returns the settings of each experiment that has been started in the folder.

@@ -56,9 +56,13 @@ func newFitter(processor *compute.Processor, n int) fitter {
 	return fitter{processor, width, semaphore.NewWeighted(int64(width))}
 }
 
-// Search tries the whole grid of each method on a data set with classes and a target.
-func Search(ctx context.Context, processor *compute.Processor, d *dataset.Dataset, methods []string) ([]Fit, error) {
-	return newFitter(processor, d.Len()).fitAll(ctx, d, grids(d, methods))
+// Search tries the whole grid of each curve on one sample, as a run does on a tuning sample.
+func Search(ctx context.Context, processor *compute.Processor, spec dataset.Spec, curves []string) ([]Fit, error) {
+	d, err := dataset.Generate(spec)
+	if err != nil {
+		return nil, err
+	}
+	return newFitter(processor, d.Len()).fitAll(ctx, d, grids(d, curves))
 }
 
 func grids(d *dataset.Dataset, curves []string) []Candidate {

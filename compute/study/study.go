@@ -24,11 +24,11 @@ type Protocol struct {
 	Seed    uint64   `json:"seed"`    // of the tuning sample; trial i has Seed + i
 }
 
-// maxTrials keeps a mistyped number from filling a disk.
-const maxTrials = 1000
+// MaxTrials keeps a mistyped number from filling a disk.
+const MaxTrials = 1000
 
-// minRows leaves room for the largest k of the grid.
-const minRows = maxK + 1
+// MinRows leaves room for the largest k of the grid.
+const MinRows = maxK + 1
 
 // Paper returns the protocol of the paper, with PCA and Kernel PCA beside its four methods.
 func Paper() Protocol {
@@ -101,8 +101,8 @@ type Study struct {
 // New checks a plan and puts its lists in order, so that their spelling does
 // not affect the results. An experiment with no levels gets the usual ones.
 func New(p Protocol, experiments []Experiment) (*Study, error) {
-	if p.Trials < 1 || p.Trials > maxTrials {
-		return nil, fmt.Errorf("a study cannot have %d trials: choose from 1 to %d", p.Trials, maxTrials)
+	if p.Trials < 1 || p.Trials > MaxTrials {
+		return nil, fmt.Errorf("a study cannot have %d trials: choose from 1 to %d", p.Trials, MaxTrials)
 	}
 	methods, err := pick("method", AllMethods(), p.Methods)
 	if err != nil {
@@ -150,8 +150,8 @@ func (s *Study) checkSamples() error {
 			if err := spec.Validate(); err != nil {
 				return err
 			}
-			if spec.N < minRows {
-				return fmt.Errorf("%s cannot be studied on %d rows: the search goes up to k = %d, so use at least %d", e.Variant, spec.N, maxK, minRows)
+			if spec.N < MinRows {
+				return fmt.Errorf("%s cannot be studied on %d rows: the search goes up to k = %d, so use at least %d", e.Variant, spec.N, maxK, MinRows)
 			}
 		}
 	}

@@ -1,0 +1,128 @@
+package panel
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"gioui.org/layout"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/compute/study"
+)
+
+// studyControls is the Study tab's left-hand panel.
+func (w *Window) studyControls() layout.Widget {
+	u := w.ui
+	return u.Scroll("study controls",
+		u.Section("Run", "Start, pause or open a study", true, w.runSection),
+		u.Section("Plan", "What the study covers", true, w.planSection))
+}
+
+func (w *Window) runSection() layout.Widget {
+	u, ws, s := w.ui, w.ws, &w.ws.Study
+	run := widget.Button{Text: "Run…", Icon: icons.AVPlayArrow, Tip: "Choose a folder, and run the study in it", Primary: true, Do: func() {
+		w.askPath(pathRequest{title: "Run the study in a folder", verb: "Run", name: "unroll-study", folders: true, accept: ws.RunStudy})
+	}}
+	status := fmt.Sprintf("%.0f%% done", math.Floor(100*s.Done()))
+	switch {
+	case s.Running():
+		run = widget.Button{Text: "Pause", Icon: icons.AVPause, Tip: "Stop for now. What is done is kept", Do: when(!s.Pausing(), s.Pause)}
+		if s.Left >= time.Second {
+			status += fmt.Sprintf(", about %v left", s.Left.Round(time.Second))
+		}
+	case s.Finished():
+		run.Do, run.Primary, status = nil, false, "Finished"
+	case s.Dir != "":
+		run.Text, run.Tip, run.Do = "Resume", "Go on where the study stopped", func() { ws.RunStudy(s.Dir) }
+		status = "Paused, " + status
+	}
+	open := widget.Button{Text: "Open…", Tip: "Show a study that this tab or 'unroll study' made", Do: when(!s.Running(), func() {
+		w.askPath(pathRequest{title: "Open a study's folder", verb: "Open", folders: true, accept: ws.OpenStudy})
+	})}
+	fresh := widget.Button{Text: "New", Tip: "Plan another study. This one stays in its folder", Do: when(s.Dir != "" && !s.Running(), func() {
+		ws.PlanStudy(study.Paper(), study.Experiments())
+	})}
+	rows := []layout.Widget{
+		u.Note("The experiments of Mysling, Hauberg and Pedersen: each method is tuned on one sample of each level, then scored on fresh ones."),
+		widget.Wrapped(theme.Tight, u.Button(run), u.Button(open), u.Button(fresh)),
+	}
+	if s.Dir != "" {
+		rows = append(rows, u.Progress(s.Done()), u.Label(status), u.Tip(s.Dir, u.Pair("Folder", filepath.Base(s.Dir))), w.troubleNote(),
+			u.Labelled("Open trial", u.Number(widget.Number{
+				Tip: "Which of a point's samples a click on it opens", Value: float64(min(max(w.studyView.trial, 1), s.Trials)),
+				Min: 1, Max: float64(s.Trials), Integer: true, Set: func(trial float64) { w.studyView.trial = int(trial) },
+			})))
+	}
+	return widget.Stack(6, -1, rows...)
+}
+
+// troubleNote counts the failed and degenerate fits, if there are any.
+func (w *Window) troubleNote() layout.Widget {
+	var troubles []string
+	counts := w.ws.Study.TrialStatuses()
+	for _, status := range study.Troubles() {
+		if counts[status] > 0 {
+			troubles = append(troubles, fmt.Sprintf("%d %s", counts[status], status))
+		}
+	}
+	return widget.If(len(troubles) > 0, w.ui.Note("The means include fits that were not sound: "+strings.Join(troubles, ", ")+"."))
+}
+
+// planSection can be edited until the study has a folder.
+func (w *Window) planSection() layout.Widget {
+	u, ws, s := w.ui, w.ws, &w.ws.Study
+	replan := func(edit func(*study.Protocol)) {
+		p := s.Protocol
+		edit(&p)
+		ws.PlanStudy(p, s.Experiments)
+	}
+	toggle := func(text, tip string, on bool, set func(bool)) layout.Widget {
+		if s.Dir != "" {
+			set = nil
+		}
+		return u.Toggle(text, tip, on, set)
+	}
+	number := func(name string, n widget.Number, field func(*study.Protocol) *int) layout.Widget {
+		n.Value, n.Integer = float64(*field(&s.Protocol)), true
+		if s.Dir != "" {
+			return u.Tip(n.Tip, u.Pair(name, widget.Count(int(n.Value))))
+		}
+		n.Set = func(v float64) { replan(func(p *study.Protocol) { *field(p) = int(v) }) }
+		return u.Labelled(name, u.Number(n))
+	}
+
+	rows := []layout.Widget{
+		number("Trials", widget.Number{Tip: "Fresh samples at each level", Min: 1, Max: study.MaxTrials},
+			func(p *study.Protocol) *int { return &p.Trials }),
+		number("Points n", widget.Number{Tip: "Points in a sample, except in the density experiment", Min: study.MinRows, Max: 20_000, Step: 500},
+			func(p *study.Protocol) *int { return &p.N }),
+	}
+	for _, e := range study.Experiments() {
+		others := slices.DeleteFunc(slices.Clone(s.Experiments), func(other study.Experiment) bool { return other.Variant == e.Variant })
+		rows = append(rows, toggle(e.Info().Title, "Include the "+e.Variant+" experiment", len(others) < len(s.Experiments), func(on bool) {
+			if on {
+				others = append(others, e)
+			}
+			ws.PlanStudy(s.Protocol, others)
+		}))
+	}
+	methods := func() (items []widget.Item) {
+		for _, name := range study.AllMethods() {
+			others := slices.DeleteFunc(slices.Clone(s.Methods), func(other string) bool { return other == name })
+			on := len(others) < len(s.Methods)
+			if !on {
+				others = append(others, name)
+			}
+			items = append(items, widget.Item{Text: study.Title(name), Tip: "Add this curve, or take it out", Checked: on,
+				Do: when(s.Dir == "", func() { replan(func(p *study.Protocol) { p.Methods = others }) })})
+		}
+		return items
+	}
+	return widget.Column(append(rows, u.Menu(widget.Button{Text: "Methods", Tip: "The methods that the study compares"}, methods))...)
+}

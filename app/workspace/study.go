@@ -1,0 +1,138 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/unroll-app/unroll/app/report"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/study"
+)
+
+// Study is the window's copy of a study, which may be no more than a plan.
+type Study struct {
+	*study.Study
+	// Dir is the folder that it runs in or came from. It is empty for a plan.
+	Dir string
+	// Left is the time that a run still needs, or 0 if that is not known yet.
+	Left time.Duration
+
+	job      *Job
+	reported bool // a run has ended well, so the folder has its report
+	search   Derived[searchKey, []study.Fit]
+}
+
+type searchKey struct {
+	spec    dataset.Spec
+	methods string
+}
+
+// Running reports whether a run is under way.
+func (s *Study) Running() bool { return s.job != nil }
+
+// Pausing reports whether a run is winding down.
+func (s *Study) Pausing() bool { return s.job != nil && s.job.ctx.Err() != nil }
+
+// Finished reports whether there is nothing left to compute or to write.
+func (s *Study) Finished() bool { return s.reported }
+
+// Pause stops the run. All finished samples are in the folder already.
+func (s *Study) Pause() { s.job.Cancel() }
+
+// PlanStudy replaces the study, which must not be running, by a plan.
+func (w *Workspace) PlanStudy(p study.Protocol, experiments []study.Experiment) {
+	plan, err := study.New(p, experiments)
+	if err != nil {
+		w.Fail(err)
+		return
+	}
+	w.Study.Study, w.Study.Dir, w.Study.reported = plan, "", false
+}
+
+// OpenStudy replaces the study, which must not be running, by the one in a folder.
+func (w *Workspace) OpenStudy(dir string) {
+	Go(w, "", func(context.Context) (*study.Study, error) { return report.Load(dir) }, func(loaded *study.Study) {
+		if !w.Study.Running() {
+			w.adoptStudy(dir, loaded)
+		}
+	})
+}
+
+func (w *Workspace) adoptStudy(dir string, loaded *study.Study) {
+	w.Study.Study, w.Study.Dir, w.Study.reported = loaded, dir, loaded.Done() == 1 && report.Exists(dir)
+}
+
+// RunStudy starts or resumes the study in a folder, as the command line would.
+func (w *Workspace) RunStudy(dir string) {
+	s, plan, processor := &w.Study, w.Study.Study, w.processor
+	if s.Running() {
+		return
+	}
+	s.Dir, s.Left = dir, 0
+	s.job = start(w, func(ctx context.Context) (*study.Study, error) {
+		return report.Run(ctx, dir, plan, processor, func(p study.Progress) { w.Post(func() { s.Left = p.Left }) })
+	}, func(_ *study.Study, err error) {
+		s.job = nil
+		switch {
+		case err == nil:
+			s.reported = true
+			w.Say("The study is finished: see " + filepath.Join(dir, report.Page))
+		case !errors.Is(err, context.Canceled):
+			w.Fail(err)
+			if plan.Done() == 0 {
+				s.Dir = "" // so that another folder, or other settings, can be chosen
+			}
+		}
+	})
+}
+
+// Tuning returns the search of the whole grid at one level: the study's, or else
+// one that is made in the background. It is nil until that is done.
+func (w *Workspace) Tuning(variant string, level float64) ([]study.Fit, error) {
+	s, sample := &w.Study, study.Sample{Variant: variant, Level: level, Trial: study.Tuning}
+	if fits := s.Fits(sample); fits != nil {
+		return fits, nil
+	}
+	spec, curves, processor := s.Spec(sample), s.Curves(), w.processor
+	fits, ready, err := s.search.Get(w, searchKey{spec, fmt.Sprint(curves)}, func(ctx context.Context) ([]study.Fit, error) {
+		return study.Search(ctx, processor, spec, curves)
+	})
+	if !ready {
+		return nil, err
+	}
+	return fits, nil
+}
+
+// Explore opens one of the study's samples with a view for each candidate, and
+// focuses the first. Of a method's plain and repaired forms, the first is shown.
+func (w *Workspace) Explore(sample study.Sample, candidates []study.Candidate) {
+	setup := Setup{Source: Source{Spec: w.Study.Spec(sample)}.normal()}
+	var look Look
+	for _, c := range candidates {
+		o := c.Options(0)
+		if c.Method != study.Floor && !slices.ContainsFunc(setup.Methods, func(shown compute.Options) bool { return shown.Method == o.Method }) {
+			setup.Methods = append(setup.Methods, o)
+		}
+	}
+	look.Focus = string(setup.Methods[0].Method)
+	slices.SortFunc(setup.Methods, func(a, b compute.Options) int { return study.Index(string(a.Method)) - study.Index(string(b.Method)) })
+	w.Restore(State{Setup: setup, Look: look})
+}
+
+// startStudy sets up the study that a launch names, or else the plan of the paper's.
+func (w *Workspace) startStudy(dir string) error {
+	if dir == "" {
+		w.PlanStudy(study.Paper(), study.Experiments())
+		return nil
+	}
+	loaded, err := report.Load(dir)
+	if err == nil {
+		w.adoptStudy(dir, loaded)
+	}
+	return err
+}
