@@ -42,7 +42,7 @@ chosen from the data. What went wrong, if anything, is named on standard error.`
 	j := &embedJob{program: p}
 	cmd.Flags().StringVarP(&j.out, "output", "o", "", "write the CSV to `FILE` instead of standard output")
 	cmd.Flags().StringVar(&j.report, "report", "", "write parameters, scores and findings to `FILE` as JSON")
-	j.settings = settingsFlags(cmd, compute.Isomap, "how to embed")
+	j.settings = settingsFlags(cmd, compute.Isomap, "embed by the method `NAME`")
 	cmd.Flags().StringVar(&j.project, "project", "", "also place the rows of `FILE` in the embedding")
 	cmd.Flags().StringVar(&j.projectOut, "project-out", "", "write the rows of --project to `FILE`")
 

@@ -86,13 +86,9 @@ type settings struct {
 // settingsFlags adds --method, a flag for each row of the engine's parameter table, and those of the input.
 func settingsFlags(cmd *cobra.Command, method compute.Method, help string) *settings {
 	o := &compute.Options{}
-	var names, choices []string
-	for _, m := range compute.Methods() {
-		names = append(names, string(m.Method))
-		choices = append(choices, cobra.CompletionWithDesc(string(m.Method), m.Title))
-	}
-	cmd.Flags().StringVar((*string)(&o.Method), "method", string(method), help+", by `NAME`: "+strings.Join(names, ", "))
-	complete(cmd, "method", choices...)
+	names := methodChoices()
+	cmd.Flags().StringVar((*string)(&o.Method), "method", string(method), help+": "+strings.Join(names, ", "))
+	complete(cmd, "method", names...)
 	for _, p := range compute.Parameters() {
 		flag := cmd.Flags().VarPF(parameterValue{p, o}, p.Name, "", p.Help)
 		if p.Switch {
@@ -100,6 +96,13 @@ func settingsFlags(cmd *cobra.Command, method compute.Method, help string) *sett
 		}
 	}
 	return &settings{options: o, metric: metricFlag(cmd), policy: backendFlag(cmd), input: anyInput(cmd)}
+}
+
+func methodChoices() (names []string) {
+	for _, m := range compute.Methods() {
+		names = append(names, string(m.Method))
+	}
+	return names
 }
 
 func (s *settings) resolve(args []string) error {

@@ -10,13 +10,15 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/unroll-app/unroll/app/workspace"
 )
 
 func (p *program) screenshotCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "screenshot (FILE | --dataset NAME | --example NAME) -o SHOT.png",
 		Short: "Write the window's picture as PNG, with no display",
-		Long:  "Write the window's picture as PNG, once all its embeddings are done. It needs no display.",
+		Long:  "Write the window's picture as PNG, once all its embeddings are done. It needs no display.\n\n" + examplesHelp(),
 		Example: `  unroll screenshot --dataset noise --level 0.5 -o noise.png
   unroll screenshot table.csv --methods pca,isomap --color species --theme light -o table.png
   unroll screenshot --example chu-digits --size 2400x1500 -o digits.png`,
@@ -54,4 +56,13 @@ func (p *program) screenshotCommand() *cobra.Command {
 		return p.write(cmd.Context(), *out, func(w io.Writer) error { return png.Encode(w, picture) })
 	}
 	return cmd
+}
+
+func examplesHelp() string {
+	var b strings.Builder
+	b.WriteString("Views for --example:")
+	for _, e := range workspace.Examples() {
+		fmt.Fprintf(&b, "\n  %-16s %s", e.Name, e.Title)
+	}
+	return b.String()
 }

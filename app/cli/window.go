@@ -67,15 +67,23 @@ type view struct {
 	*settings
 	methods        []string
 	example, color string
+	study          string
 	theme          *string
 }
 
 func viewFlags(cmd *cobra.Command) *view {
-	v := &view{settings: settingsFlags(cmd, "", "show one method alone")}
+	v := &view{settings: settingsFlags(cmd, "", "show only the method `NAME`")}
 	cmd.Flags().StringSliceVar(&v.methods, "methods", nil, "show the methods `A,B` instead of the usual six")
 	cmd.Flags().StringVar(&v.example, "example", "", "open the ready-made view `NAME`; 'unroll screenshot --help' lists them")
+	cmd.Flags().StringVar(&v.study, "study", "", "open the Study tab on the study in the folder `DIR`")
 	cmd.Flags().StringVar(&v.color, "color", "", "colour points by `COLUMN`")
 	v.theme = choiceFlag(cmd, "theme", "the window's colours", parseTheme, "auto", "light", "dark")
+	var examples []string
+	for _, e := range workspace.Examples() {
+		examples = append(examples, cobra.CompletionWithDesc(e.Name, e.Title))
+	}
+	complete(cmd, "example", examples...)
+	complete(cmd, "methods", methodChoices()...)
 	return v
 }
 
@@ -105,7 +113,7 @@ func (v *view) launch(args []string) (workspace.Launch, error) {
 	}
 	launch := workspace.Launch{
 		Spec: v.spec, Path: v.path, Read: v.read, Options: *v.options, Metric: *v.metric,
-		Example: v.example, Color: v.color, Theme: *v.theme,
+		Example: v.example, Study: v.study, Color: v.color, Theme: *v.theme,
 	}
 	for _, name := range v.methods {
 		method := compute.Method(name)

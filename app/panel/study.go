@@ -18,10 +18,10 @@ import (
 type studyView struct {
 	variant  string
 	level    float64
-	trial    int           // that a click opens
-	family   int           // of methods, in the parameter view
-	by int // 0 if the best parameters are best by Q_reg, and 1 by Q_clas
-	explored study.Sample  // the variant and level last seen in Explore
+	trial    int          // that a click opens
+	family   int          // of methods, in the parameter view
+	by       int          // 0 if the best parameters are best by Q_reg, and 1 by Q_clas
+	explored study.Sample // the variant and level last seen in Explore
 }
 
 // studyPage shows one experiment's curves above the parameter view of one of its levels.

@@ -131,21 +131,19 @@ func (f folder) started() (all []settings, err error) {
 	return all, nil
 }
 
-// loadRecords adds the folder's records to s. One that a power cut damaged is left to be made again.
+// loadRecords makes s hold just what the folder does. A record that a power cut damaged is left to be made again.
 func (f folder) loadRecords(s *study.Study) error {
 	for _, e := range s.Experiments {
 		for _, sample := range s.Samples(e) {
 			contents, err := os.ReadFile(f.recordFile(sample))
-			if errors.Is(err, fs.ErrNotExist) {
-				continue
-			}
-			if err != nil {
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 			var r record
-			if json.Unmarshal(contents, &r) == nil && r.Protocol.Equal(s.Protocol) && len(r.Fits) > 0 {
-				s.Add(sample, r.Fits)
+			if json.Unmarshal(contents, &r) != nil || !r.Protocol.Equal(s.Protocol) {
+				r.Fits = nil
 			}
+			s.Set(sample, r.Fits)
 		}
 	}
 	return nil

@@ -92,7 +92,7 @@ func combine(sources []string) (*study.Study, error) {
 	for _, part := range parts {
 		for _, e := range part.Experiments {
 			for _, sample := range part.Samples(e) {
-				all.Add(sample, part.Fits(sample))
+				all.Set(sample, part.Fits(sample))
 			}
 		}
 	}

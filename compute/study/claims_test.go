@@ -27,7 +27,7 @@ func invent(t *testing.T, loss func(variant string, level float64, method string
 				}
 				fits = append(fits, f)
 			}
-			s.Add(sample, fits)
+			s.Set(sample, fits)
 		}
 	}
 	return s

@@ -127,7 +127,7 @@ func (r *run) sample(ctx context.Context, sample Sample, candidates func(*datase
 	if err := r.save(sample, fits); err != nil {
 		return err
 	}
-	r.Add(sample, fits)
+	r.Set(sample, fits)
 
 	r.reporting.Lock()
 	defer r.reporting.Unlock()

@@ -184,8 +184,8 @@ func (s *Study) Fits(sample Sample) []Fit {
 	return s.fits[sample]
 }
 
-// Add records all fits of a sample, as from an earlier run.
-func (s *Study) Add(sample Sample, fits []Fit) {
+// Set records all fits of a sample, as from an earlier run. With nil it is to be done again.
+func (s *Study) Set(sample Sample, fits []Fit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.fits[sample] = fits
