@@ -1,6 +1,6 @@
 unroll := build/unroll
 
-.PHONY: run build test bench study lint clean
+.PHONY: run build test bench lint clean
 
 # Opens the window. With no display, writes its picture and the CSVs to out/.
 run: build

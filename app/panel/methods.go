@@ -94,8 +94,10 @@ func (w *Window) methodRows(v *workspace.View) []layout.Widget {
 }
 
 // shortTitle names a view where there is little room.
-func shortTitle(v *workspace.View) string {
-	return strings.TrimSuffix(strings.TrimSuffix(v.Title, " eigenmaps"), " map")
+func shortTitle(v *workspace.View) string { return shortName(v.Title) }
+
+func shortName(title string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(title, " eigenmaps"), " map")
 }
 
 // takers lists the views that a control of a method, or of all if m is empty, acts on.

@@ -149,7 +149,8 @@ func (w *Window) bestSection() layout.Widget {
 			best, found := study.Best(tuning, methods[row], m)
 			switch {
 			case column == 0:
-				return shortName(study.Title(methods[row]))
+				method, _ := study.Split(methods[row])
+				return shortName(study.Title(string(method)))
 			case !found:
 				return "…"
 			case column == 1:

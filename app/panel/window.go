@@ -42,6 +42,7 @@ type Window struct {
 	lasso         bool   // whether a plain drag selects
 	expanded      string // the method whose parameters all show
 	device        string // where the work runs
+	studyView     studyView
 
 	// dialog, if not nil, covers the window. It is called in each frame.
 	dialog func() widget.Dialog
@@ -66,6 +67,9 @@ const (
 // New returns the window of a workspace.
 func New(ws *workspace.Workspace, g Graphics) *Window {
 	w := &Window{ws: ws, ui: widget.New(), inspect: inspect.New(ws), graphics: g}
+	if ws.Study.Dir != "" {
+		w.tab = studyTab
+	}
 	// Asking opens the device, which the first frame must not wait for.
 	processor := ws.Processor()
 	workspace.Go(ws, "", func(context.Context) (string, error) { return processor.Describe(), nil },
@@ -114,11 +118,15 @@ type tab struct {
 	page       func() layout.Widget
 }
 
-const exploreTab = 0
+const (
+	exploreTab = iota
+	studyTab
+)
 
 func (w *Window) tabs() []tab {
 	return []tab{
 		{"Explore", "Compare the methods on one data set", w.explore},
+		{"Study", "Repeat the experiments of Mysling, Hauberg and Pedersen", w.studyPage},
 	}
 }
 

@@ -24,6 +24,8 @@ type Launch struct {
 
 	// Example names one of Examples, in place of the data and the methods. Options still apply.
 	Example string
+	// Study names the folder of a study to show first.
+	Study string
 	// Color names what the points are coloured by, such as a column. Empty chooses.
 	Color string
 	// Theme is "light", "dark", or empty to choose.

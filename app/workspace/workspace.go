@@ -36,6 +36,9 @@ type Workspace struct {
 	Input *View
 	Views []*View
 
+	// Study is what the Study tab runs and shows.
+	Study Study
+
 	// Message is shown until the user dismisses it.
 	Message Message
 	// Jobs are the running pieces of work that have a title.
@@ -83,6 +86,9 @@ func New(l Launch, wake func()) (*Workspace, error) {
 		now: time.Now(), wake: wake, posted: make(chan struct{}, 1),
 	}
 	state, err := l.state()
+	if err == nil {
+		err = w.startStudy(l.Study)
+	}
 	if err != nil {
 		return nil, err
 	}
