@@ -9,10 +9,10 @@ import (
 // Rough costs in nanoseconds, measured on two cores. Only their ratios matter,
 // and they are constants so that every machine takes the same route.
 const (
-	productCostPerEntry  = 0.3
-	productCostPerRow    = 6
-	analysisCostPerEntry = 40
-	analysisCostPerRow   = 700
+	productCostPerEntry  = 0.4
+	productCostPerRow    = 5
+	analysisCostPerEntry = 20
+	analysisCostPerRow   = 1000
 	factorCostPerFlop    = 0.012
 	solveCostPerEntry    = 8 // of the factor, over all the solves
 )
@@ -24,13 +24,15 @@ func (p *problem) productCost() float64 {
 
 // likelyProducts guesses how many products the filter needs. That goes with the
 // root of the norm over the gap, which for a graph Laplacian is the graph's
-// diameter, or more if some rows are weakly joined. Any other matrix is taken
-// for the square of a Laplacian.
+// diameter, or more if its long edges are light or some rows are weakly joined.
+// Any other matrix is taken for the square of a Laplacian.
 func (p *problem) likelyProducts() float64 {
-	root := max(float64(p.graph.Depth), math.Sqrt(p.diagonal.mean/p.diagonal.min))
-	if !p.laplacian {
-		root *= 25 * root
+	depth := float64(p.graph.Depth)
+	root := 25 * depth * depth
+	if p.laplacian {
+		root = depth * math.Sqrt(p.unevenness)
 	}
+	root = max(root, math.Sqrt(p.diagonal.mean/p.diagonal.min))
 	return (45 + 4*root) * math.Sqrt(max(1, float64(p.Count)/2))
 }
 

@@ -13,8 +13,6 @@ const (
 	// probeSteps is the length of the run that finds where the spectrum lies.
 	probeSteps = 10
 	maxDegree  = 99
-	// entryGrain is about the number of a matrix's entries that a core takes at a time.
-	entryGrain = 1 << 16
 )
 
 // byFilter finds the bottom of the spectrum as the top of that of a polynomial
@@ -78,7 +76,7 @@ func newChebyshev(p *problem) *chebyshev {
 }
 
 func (c *chebyshev) eachChunk(ctx context.Context, body func(lo, hi int)) error {
-	return parallel.For(ctx, len(c.x), 1+entryGrain*len(c.x)/len(c.values), body)
+	return parallel.For(ctx, len(c.x), c.grain(), body)
 }
 
 // aim chooses the polynomial of an odd degree that is small from low to high.

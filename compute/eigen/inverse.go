@@ -53,10 +53,14 @@ func (p *problem) byInverse(ctx context.Context, analysis *cholesky.Analysis) (*
 // adds to the diagonal exactly.
 func (p *problem) factor(ctx context.Context, analysis *cholesky.Analysis) (*cholesky.Factor, error) {
 	scale := p.diagonal.mean
+	if p.laplacian {
+		// Its null vector lies mostly on the rows with the largest diagonal.
+		scale = p.diagonal.max
+	}
 	if scale == 0 {
 		scale = 1
 	}
-	_, exponent := math.Frexp(scale)
+	_, exponent := math.Frexp(scale * max(1, math.Sqrt(p.rowLength())/4))
 	for shift := math.Ldexp(1, exponent-50); ; shift *= 128 {
 		factor, err := analysis.Factor(ctx, p.matrix, shift)
 		if !errors.Is(err, cholesky.ErrIndefinite) || shift > scale/1e6 {

@@ -1,18 +1,12 @@
 package eigen
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
 
 	"github.com/james-bowman/sparse"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/unroll-app/unroll/compute/internal/cholesky"
 	"github.com/unroll-app/unroll/compute/internal/memory"
-	"github.com/unroll-app/unroll/compute/internal/ordering"
-	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // Smallest returns the smallest eigenpairs of a symmetric positive semi-definite
@@ -38,48 +32,6 @@ func Smallest(ctx context.Context, a *sparse.CSR, s Settings) (*Result, error) {
 		return nil, err
 	}
 	return result, p.measure(ctx, result)
-}
-
-// problem is a request for the bottom of a sparse matrix's spectrum. Its routes
-// return vectors only, and measure supplies the rest.
-type problem struct {
-	Settings
-	matrix   *sparse.CSR
-	graph    *ordering.Graph
-	diagonal struct{ min, mean, max float64 }
-	// laplacian says that no entry off the diagonal is positive.
-	laplacian bool
-}
-
-// surveyRows is about the number of rows on which a matrix is judged to be a Laplacian.
-const surveyRows = 256
-
-func newProblem(ctx context.Context, a *sparse.CSR, s Settings) (*problem, error) {
-	graph, err := ordering.NewGraph(ctx, a)
-	if err != nil {
-		return nil, err
-	}
-	p := &problem{Settings: s, matrix: a, graph: graph, laplacian: true}
-	raw := a.RawMatrix()
-	diagonal := make([]float64, raw.I)
-	err = parallel.For(ctx, raw.I, rowGrain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			if at := slices.Index(raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]], i); at >= 0 {
-				diagonal[i] = math.Abs(raw.Data[raw.Indptr[i]+at])
-			}
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	p.diagonal.min, p.diagonal.mean, p.diagonal.max = floats.Min(diagonal), floats.Sum(diagonal)/float64(raw.I), floats.Max(diagonal)
-	if math.IsNaN(p.diagonal.mean) || math.IsInf(p.diagonal.mean, 0) {
-		return nil, errNotFinite
-	}
-	for i := 0; i < raw.I; i += 1 + raw.I/surveyRows {
-		a.DoRowNonZero(i, func(_, j int, value float64) { p.laplacian = p.laplacian && (value <= 0 || i == j) })
-	}
-	return p, nil
 }
 
 // solve takes the routes in the order of their promise.
@@ -120,38 +72,4 @@ func (p *problem) solve(ctx context.Context) (*Result, error) {
 	}
 	result.Products += spent
 	return result, nil
-}
-
-// measure gives the vectors their Rayleigh quotients and residuals in the matrix itself, and sorts them.
-func (p *problem) measure(ctx context.Context, result *Result) error {
-	type pair struct {
-		value, residual float64
-		vector          []float64
-	}
-	raw := p.matrix.RawMatrix()
-	pairs := make([]pair, len(result.Vectors))
-	product := make([]float64, raw.I)
-	for j, vector := range result.Vectors {
-		err := parallel.For(ctx, raw.I, rowGrain, func(lo, hi int) {
-			for i := lo; i < hi; i++ {
-				values, sum := raw.Data[raw.Indptr[i]:raw.Indptr[i+1]], 0.0
-				for at, column := range raw.Ind[raw.Indptr[i]:][:len(values)] {
-					sum += values[at] * vector[column]
-				}
-				product[i] = sum
-			}
-		})
-		if err != nil {
-			return err
-		}
-		value := max(0, floats.Dot(vector, product))
-		floats.AddScaled(product, -value, vector)
-		pairs[j] = pair{value, math.Sqrt(floats.Dot(product, product)), vector}
-	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.value, b.value) })
-	result.Values, result.Residuals = make([]float64, len(pairs)), make([]float64, len(pairs))
-	for j, pair := range pairs {
-		result.Values[j], result.Residuals[j], result.Vectors[j] = pair.value, pair.residual, pair.vector
-	}
-	return nil
 }
