@@ -18,8 +18,8 @@ import (
 
 const (
 	side = simd.Side
-	// depthStep is the number of columns of two panels that the first cache holds.
-	depthStep = 96
+	// depthStep is the number of columns that a kernel takes at once.
+	depthStep = 64
 	// roundoff is the relative error of rounding to float32.
 	roundoff = 0x1p-24
 )
@@ -30,6 +30,9 @@ type panel struct {
 	sync.Mutex
 	first, size int
 	coordinates []float32
+	// used has a bit for each column in which some row is off the centre. Images
+	// and counts leave many out, and a column that two panels leave out is skipped.
+	used []uint64
 	// blur bounds, for each row, how far rounding can move its distance to another,
 	// apart from a share of that distance. This is in the frame's own units and norm.
 	blur [side]float32
@@ -67,7 +70,8 @@ func (t *tiling) pack(ctx context.Context, x *mat.Dense) ([]panel, error) {
 		return nil, err
 	}
 	panels := huge.Make[panel](parallel.Chunks(rows, side))
-	store := huge.Make[float32](len(panels) * length)
+	words := parallel.Chunks(t.depth(), depthStep)
+	store, used := huge.Make[float32](len(panels)*length), make([]uint64, len(panels)*words)
 
 	// Each row is off by at most roundoff of its norm, and the other row's norm is at
 	// most this one's plus their distance. The last term covers squares that underflow.
@@ -83,15 +87,28 @@ func (t *tiling) pack(ctx context.Context, x *mat.Dense) ([]panel, error) {
 			for r := range p.size {
 				p.blur[r] = float32(perNorm*t.frame.Put(p.coordinates[r:], side, x.RawRowView(p.first+r)) + least)
 			}
+			p.used = used[i*words : (i+1)*words]
+			p.markUsed()
 		}
 	})
 }
 
+func (p *panel) markUsed() {
+	p.used[0] = 1 // so that every tile is written
+	for j := range len(p.coordinates) / side {
+		if *(*[side]float32)(p.coordinates[j*side:]) != [side]float32{} {
+			p.used[j/depthStep] |= 1 << (j % depthStep)
+		}
+	}
+}
+
 // sum sets tile to the sums of differences between the rows of two panels.
 func (t *tiling) sum(tile *simd.Tile, down, across *panel) {
-	for lo := 0; lo < len(down.coordinates); lo += depthStep * side {
-		hi := min(lo+depthStep*side, len(down.coordinates))
-		t.norm.SumDifferences(tile, down.coordinates[lo:hi], across.coordinates[lo:hi], lo > 0)
+	for word, used := range down.used {
+		if used |= across.used[word]; used != 0 {
+			at := word * depthStep * side
+			t.norm.SumDifferences(tile, down.coordinates[at:], across.coordinates[at:], used, word > 0)
+		}
 	}
 }
 

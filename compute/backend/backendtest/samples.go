@@ -34,6 +34,12 @@ func Samples(n int) []Sample {
 		return normal(i, j)
 	}
 	partlyConstant := func(i, j int) float64 { return 5 + float64(j%2)*normal(i, j) }
+	mostlyZero := func(i, j int) float64 {
+		if i == 40 || j == 139 || j < 64 && random.IntN(70) == 0 {
+			return normal(i, j)
+		}
+		return 0
+	}
 	scaled := func(s float64) func(i, j int) float64 {
 		return func(i, j int) float64 { return s * normal(i, j) }
 	}
@@ -57,6 +63,7 @@ func Samples(n int) []Sample {
 		{"wide clusters", backend.Euclidean, 40, clusters},
 		{"outlier", backend.Euclidean, 33, outlier},
 		{"constant columns", backend.Euclidean, 50, partlyConstant},
+		{"mostly zero", backend.Euclidean, 140, mostlyZero},
 		{"tiny", backend.Euclidean, 20, scaled(1e-12)},
 		{"huge", backend.Euclidean, 20, scaled(1e12)},
 		{"narrow Manhattan", backend.Manhattan, 2, lattice},

@@ -13,7 +13,7 @@ import (
 
 // Frame moves rows to where float32 holds them best: near the origin, at about unit size.
 type Frame struct {
-	// Columns lists those that vary, or just the first if none does.
+	// Columns lists those that vary, roughly from most to least, or just the first if none does.
 	Columns []int
 	// Scale is a power of two.
 	Scale float64
@@ -48,6 +48,7 @@ func NewFrame(ctx context.Context, x, queries *mat.Dense) (*Frame, error) {
 			f.Columns = append(f.Columns, j)
 		}
 	}
+	slices.SortStableFunc(f.Columns, func(a, b int) int { return math.Ilogb(spread[b]) - math.Ilogb(spread[a]) })
 	if f.Columns == nil {
 		f.Columns = []int{0}
 	}

@@ -45,7 +45,7 @@ type kernelSet struct {
 }
 
 type (
-	tileKernel     func(t *Tile, rows, columns []float32, onto bool)
+	tileKernel     func(t *Tile, rows, columns []float32, used uint64, onto bool)
 	distanceKernel func(a, b []float64) float64
 	leafKernel     func(sums *[Side]float64, query, points []float64, stride int, limit float64) uint32
 )

@@ -3,7 +3,7 @@ package simd
 import "golang.org/x/sys/cpu"
 
 func init() {
-	if x := &cpu.X86; x.HasAVX2 && x.HasFMA {
+	if x := &cpu.X86; x.HasAVX2 && x.HasFMA && x.HasBMI1 {
 		level = avx2
 		if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL {
 			level = avx512

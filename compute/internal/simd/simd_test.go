@@ -37,13 +37,14 @@ func TestSumDifferences(t *testing.T) {
 	eachLevel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 1))
 		for norm := range norms {
-			for _, depth := range []int{1, 3, 64} {
+			for _, used := range []uint64{1, 0b10110, math.MaxUint64} {
+				const depth = 64
 				rows, columns := uniform[float32](random, depth*Side), uniform[float32](random, depth*Side)
 				got := Tile(uniform[float32](random, Side*Side))
 				want := got
 				for _, onto := range []bool{true, false} {
-					norm.SumDifferences(&got, rows, columns, onto)
-					norm.sumDifferencesGo(&want, rows, columns, onto)
+					norm.SumDifferences(&got, rows, columns, used, onto)
+					norm.sumDifferencesGo(&want, rows, columns, used, onto)
 					checkClose(t, got[:], want[:], 1e-6)
 				}
 			}
@@ -171,7 +172,7 @@ func BenchmarkSumDifferences(b *testing.B) {
 	panels := uniform[float32](rand.New(rand.NewPCG(1, 7)), 2*depth*Side)
 	tile := new(Tile)
 	for b.Loop() {
-		Squares.SumDifferences(tile, panels[:depth*Side], panels[depth*Side:], false)
+		Squares.SumDifferences(tile, panels[:depth*Side], panels[depth*Side:], math.MaxUint64, false)
 	}
 	b.ReportMetric(float64(b.N)*depth*Side*Side/float64(b.Elapsed().Nanoseconds()), "terms/ns")
 }

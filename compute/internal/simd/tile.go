@@ -1,6 +1,9 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Side is the number of points that the float32 kernels take at once.
 const Side = 32
@@ -20,23 +23,26 @@ const (
 
 // SumDifferences sets t(r, c), or adds to it if onto is set, the norm's sum between
 // point r of one panel and point c of another. A panel holds Side points: all
-// their first coordinates, then all their second, and so on for at least one.
+// their first coordinates, then all their second, and so on. Only the coordinates
+// whose bits are set in used count, and there must be one.
 //
 // Differences, unlike a Gram product, lose no digits to cancellation. They cost
 // little more on processors whose adders work beside their multipliers.
-func (n Norm) SumDifferences(t *Tile, rows, columns []float32, onto bool) {
-	_, _ = rows[Side-1], columns[len(rows)-1]
-	kernels[level].sumDifferences[n](t, rows, columns, onto)
+func (n Norm) SumDifferences(t *Tile, rows, columns []float32, used uint64, onto bool) {
+	last := bits.Len64(used)*Side - 1
+	_, _ = rows[last], columns[last]
+	kernels[level].sumDifferences[n](t, rows, columns, used, onto)
 }
 
-func (n Norm) sumDifferencesGo(t *Tile, rows, columns []float32, onto bool) {
+func (n Norm) sumDifferencesGo(t *Tile, rows, columns []float32, used uint64, onto bool) {
 	if !onto {
 		clear(t[:])
 	}
 	for r := range Side {
 		for c := 0; c < Side; c += 4 {
 			var s0, s1, s2, s3 float32
-			for at := 0; at < len(rows); at += Side {
+			for left := used; left != 0; left &= left - 1 {
+				at := bits.TrailingZeros64(left) * Side
 				x, y := rows[at+r], (*[4]float32)(columns[at+c:])
 				d0, d1, d2, d3 := x-y[0], x-y[1], x-y[2], x-y[3]
 				if n == Squares {

@@ -3,16 +3,16 @@
 package simd
 
 //go:noescape
-func sumSquaresAVX2(t *[1024]float32, rows []float32, columns []float32, onto bool)
+func sumSquaresAVX2(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
 
 //go:noescape
-func sumSquaresAVX512(t *[1024]float32, rows []float32, columns []float32, onto bool)
+func sumSquaresAVX512(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
 
 //go:noescape
-func sumAbsolutesAVX2(t *[1024]float32, rows []float32, columns []float32, onto bool)
+func sumAbsolutesAVX2(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
 
 //go:noescape
-func sumAbsolutesAVX512(t *[1024]float32, rows []float32, columns []float32, onto bool)
+func sumAbsolutesAVX512(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
 
 //go:noescape
 func atMostAVX2(marks *[32]uint32, t *[1024]float32, rowLimit *[32]float32, columnLimit *[32]float32) uint32

@@ -2,18 +2,16 @@
 
 #include "textflag.h"
 
-// func sumSquaresAVX2(t *[1024]float32, rows []float32, columns []float32, onto bool)
-// Requires: AVX, FMA3
-TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-57
+// func sumSquaresAVX2(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
+// Requires: AVX, BMI, FMA3
+TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-65
 	MOVQ t+0(FP), AX
 	MOVQ rows_base+8(FP), CX
 	MOVQ columns_base+32(FP), DX
-	MOVQ rows_len+16(FP), BX
-	SHRQ $0x05, BX
-	MOVQ $0x00000002, SI
+	MOVQ $0x00000002, BX
 
 strip:
-	MOVQ $0x00000008, DI
+	MOVQ $0x00000008, SI
 
 block:
 	VXORPS Y0, Y0, Y0
@@ -24,38 +22,36 @@ block:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	LEAQ   (CX), R8
-	LEAQ   (DX), R9
-	MOVQ   BX, R10
+	MOVQ   used+56(FP), DI
 
 coordinate:
-	VMOVUPS      (R9), Y8
-	VMOVUPS      32(R9), Y9
-	VBROADCASTSS (R8), Y10
+	TZCNTQ       DI, R8
+	SHLQ         $0x07, R8
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      32(DX)(R8*1), Y9
+	VBROADCASTSS (CX)(R8*1), Y10
 	VSUBPS       Y10, Y8, Y11
 	VFMADD231PS  Y11, Y11, Y0
 	VSUBPS       Y10, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y1
-	VBROADCASTSS 4(R8), Y10
+	VBROADCASTSS 4(CX)(R8*1), Y10
 	VSUBPS       Y10, Y8, Y11
 	VFMADD231PS  Y11, Y11, Y2
 	VSUBPS       Y10, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y3
-	VBROADCASTSS 8(R8), Y10
+	VBROADCASTSS 8(CX)(R8*1), Y10
 	VSUBPS       Y10, Y8, Y11
 	VFMADD231PS  Y11, Y11, Y4
 	VSUBPS       Y10, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y5
-	VBROADCASTSS 12(R8), Y10
+	VBROADCASTSS 12(CX)(R8*1), Y10
 	VSUBPS       Y10, Y8, Y8
 	VFMADD231PS  Y8, Y8, Y6
 	VSUBPS       Y10, Y9, Y8
 	VFMADD231PS  Y8, Y8, Y7
-	ADDQ         $0x00000080, R8
-	ADDQ         $0x00000080, R9
-	DECQ         R10
+	BLSRQ        DI, DI
 	JNZ          coordinate
-	CMPB         onto+56(FP), $0x00
+	CMPB         onto+64(FP), $0x00
 	JE           store
 	VADDPS       (AX), Y0, Y0
 	VADDPS       32(AX), Y1, Y1
@@ -77,28 +73,26 @@ store:
 	VMOVUPS Y7, 416(AX)
 	ADDQ    $0x00000200, AX
 	ADDQ    $0x00000010, CX
-	DECQ    DI
+	DECQ    SI
 	JNZ     block
 	SUBQ    $0x00000fc0, AX
 	SUBQ    $0x00000080, CX
 	ADDQ    $0x00000040, DX
-	DECQ    SI
+	DECQ    BX
 	JNZ     strip
 	VZEROUPPER
 	RET
 
-// func sumSquaresAVX512(t *[1024]float32, rows []float32, columns []float32, onto bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sumSquaresAVX512(SB), NOSPLIT, $0-57
+// func sumSquaresAVX512(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sumSquaresAVX512(SB), NOSPLIT, $0-65
 	MOVQ t+0(FP), AX
 	MOVQ rows_base+8(FP), CX
 	MOVQ columns_base+32(FP), DX
-	MOVQ rows_len+16(FP), BX
-	SHRQ $0x05, BX
-	MOVQ $0x00000001, SI
+	MOVQ $0x00000001, BX
 
 strip:
-	MOVQ $0x00000004, DI
+	MOVQ $0x00000004, SI
 
 block:
 	VXORPS Z0, Z0, Z0
@@ -117,58 +111,56 @@ block:
 	VXORPS Z13, Z13, Z13
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
-	LEAQ   (CX), R8
-	LEAQ   (DX), R9
-	MOVQ   BX, R10
+	MOVQ   used+56(FP), DI
 
 coordinate:
-	VMOVUPS      (R9), Z16
-	VMOVUPS      64(R9), Z17
-	VBROADCASTSS (R8), Z18
+	TZCNTQ       DI, R8
+	SHLQ         $0x07, R8
+	VMOVUPS      (DX)(R8*1), Z16
+	VMOVUPS      64(DX)(R8*1), Z17
+	VBROADCASTSS (CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z19
 	VFMADD231PS  Z19, Z19, Z0
 	VSUBPS       Z18, Z17, Z18
 	VFMADD231PS  Z18, Z18, Z1
-	VBROADCASTSS 4(R8), Z18
+	VBROADCASTSS 4(CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z19
 	VFMADD231PS  Z19, Z19, Z2
 	VSUBPS       Z18, Z17, Z18
 	VFMADD231PS  Z18, Z18, Z3
-	VBROADCASTSS 8(R8), Z18
+	VBROADCASTSS 8(CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z19
 	VFMADD231PS  Z19, Z19, Z4
 	VSUBPS       Z18, Z17, Z18
 	VFMADD231PS  Z18, Z18, Z5
-	VBROADCASTSS 12(R8), Z18
+	VBROADCASTSS 12(CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z19
 	VFMADD231PS  Z19, Z19, Z6
 	VSUBPS       Z18, Z17, Z18
 	VFMADD231PS  Z18, Z18, Z7
-	VBROADCASTSS 16(R8), Z18
+	VBROADCASTSS 16(CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z19
 	VFMADD231PS  Z19, Z19, Z8
 	VSUBPS       Z18, Z17, Z18
 	VFMADD231PS  Z18, Z18, Z9
-	VBROADCASTSS 20(R8), Z18
+	VBROADCASTSS 20(CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z19
 	VFMADD231PS  Z19, Z19, Z10
 	VSUBPS       Z18, Z17, Z18
 	VFMADD231PS  Z18, Z18, Z11
-	VBROADCASTSS 24(R8), Z18
+	VBROADCASTSS 24(CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z19
 	VFMADD231PS  Z19, Z19, Z12
 	VSUBPS       Z18, Z17, Z18
 	VFMADD231PS  Z18, Z18, Z13
-	VBROADCASTSS 28(R8), Z18
+	VBROADCASTSS 28(CX)(R8*1), Z18
 	VSUBPS       Z18, Z16, Z16
 	VFMADD231PS  Z16, Z16, Z14
 	VSUBPS       Z18, Z17, Z16
 	VFMADD231PS  Z16, Z16, Z15
-	ADDQ         $0x00000080, R8
-	ADDQ         $0x00000080, R9
-	DECQ         R10
+	BLSRQ        DI, DI
 	JNZ          coordinate
-	CMPB         onto+56(FP), $0x00
+	CMPB         onto+64(FP), $0x00
 	JE           store
 	VADDPS       (AX), Z0, Z0
 	VADDPS       64(AX), Z1, Z1
@@ -206,31 +198,29 @@ store:
 	VMOVUPS Z15, 960(AX)
 	ADDQ    $0x00000400, AX
 	ADDQ    $0x00000020, CX
-	DECQ    DI
+	DECQ    SI
 	JNZ     block
 	SUBQ    $0x00000f80, AX
 	SUBQ    $0x00000080, CX
 	ADDQ    $0x00000080, DX
-	DECQ    SI
+	DECQ    BX
 	JNZ     strip
 	VZEROUPPER
 	RET
 
-// func sumAbsolutesAVX2(t *[1024]float32, rows []float32, columns []float32, onto bool)
-// Requires: AVX, AVX2
-TEXT ·sumAbsolutesAVX2(SB), NOSPLIT, $0-57
+// func sumAbsolutesAVX2(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
+// Requires: AVX, AVX2, BMI
+TEXT ·sumAbsolutesAVX2(SB), NOSPLIT, $0-65
 	MOVQ         t+0(FP), AX
 	MOVQ         rows_base+8(FP), CX
 	MOVQ         columns_base+32(FP), DX
-	MOVQ         rows_len+16(FP), BX
-	SHRQ         $0x05, BX
-	MOVQ         $0x7fffffff7fffffff, SI
-	VMOVQ        SI, X0
+	MOVQ         $0x7fffffff7fffffff, BX
+	VMOVQ        BX, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         $0x00000002, SI
+	MOVQ         $0x00000002, BX
 
 strip:
-	MOVQ $0x00000008, DI
+	MOVQ $0x00000008, SI
 
 block:
 	VXORPS Y1, Y1, Y1
@@ -241,46 +231,44 @@ block:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	LEAQ   (CX), R8
-	LEAQ   (DX), R9
-	MOVQ   BX, R10
+	MOVQ   used+56(FP), DI
 
 coordinate:
-	VMOVUPS      (R9), Y9
-	VMOVUPS      32(R9), Y10
-	VBROADCASTSS (R8), Y11
+	TZCNTQ       DI, R8
+	SHLQ         $0x07, R8
+	VMOVUPS      (DX)(R8*1), Y9
+	VMOVUPS      32(DX)(R8*1), Y10
+	VBROADCASTSS (CX)(R8*1), Y11
 	VSUBPS       Y11, Y9, Y12
 	VANDPS       Y0, Y12, Y12
 	VADDPS       Y12, Y1, Y1
 	VSUBPS       Y11, Y10, Y11
 	VANDPS       Y0, Y11, Y11
 	VADDPS       Y11, Y2, Y2
-	VBROADCASTSS 4(R8), Y11
+	VBROADCASTSS 4(CX)(R8*1), Y11
 	VSUBPS       Y11, Y9, Y12
 	VANDPS       Y0, Y12, Y12
 	VADDPS       Y12, Y3, Y3
 	VSUBPS       Y11, Y10, Y11
 	VANDPS       Y0, Y11, Y11
 	VADDPS       Y11, Y4, Y4
-	VBROADCASTSS 8(R8), Y11
+	VBROADCASTSS 8(CX)(R8*1), Y11
 	VSUBPS       Y11, Y9, Y12
 	VANDPS       Y0, Y12, Y12
 	VADDPS       Y12, Y5, Y5
 	VSUBPS       Y11, Y10, Y11
 	VANDPS       Y0, Y11, Y11
 	VADDPS       Y11, Y6, Y6
-	VBROADCASTSS 12(R8), Y11
+	VBROADCASTSS 12(CX)(R8*1), Y11
 	VSUBPS       Y11, Y9, Y9
 	VANDPS       Y0, Y9, Y9
 	VADDPS       Y9, Y7, Y7
 	VSUBPS       Y11, Y10, Y9
 	VANDPS       Y0, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	ADDQ         $0x00000080, R8
-	ADDQ         $0x00000080, R9
-	DECQ         R10
+	BLSRQ        DI, DI
 	JNZ          coordinate
-	CMPB         onto+56(FP), $0x00
+	CMPB         onto+64(FP), $0x00
 	JE           store
 	VADDPS       (AX), Y1, Y1
 	VADDPS       32(AX), Y2, Y2
@@ -302,31 +290,29 @@ store:
 	VMOVUPS Y8, 416(AX)
 	ADDQ    $0x00000200, AX
 	ADDQ    $0x00000010, CX
-	DECQ    DI
+	DECQ    SI
 	JNZ     block
 	SUBQ    $0x00000fc0, AX
 	SUBQ    $0x00000080, CX
 	ADDQ    $0x00000040, DX
-	DECQ    SI
+	DECQ    BX
 	JNZ     strip
 	VZEROUPPER
 	RET
 
-// func sumAbsolutesAVX512(t *[1024]float32, rows []float32, columns []float32, onto bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sumAbsolutesAVX512(SB), NOSPLIT, $0-57
+// func sumAbsolutesAVX512(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sumAbsolutesAVX512(SB), NOSPLIT, $0-65
 	MOVQ         t+0(FP), AX
 	MOVQ         rows_base+8(FP), CX
 	MOVQ         columns_base+32(FP), DX
-	MOVQ         rows_len+16(FP), BX
-	SHRQ         $0x05, BX
-	MOVQ         $0x7fffffff7fffffff, SI
-	VMOVQ        SI, X0
+	MOVQ         $0x7fffffff7fffffff, BX
+	VMOVQ        BX, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         $0x00000001, SI
+	MOVQ         $0x00000001, BX
 
 strip:
-	MOVQ $0x00000004, DI
+	MOVQ $0x00000004, SI
 
 block:
 	VXORPS Z1, Z1, Z1
@@ -345,74 +331,72 @@ block:
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
 	VXORPS Z16, Z16, Z16
-	LEAQ   (CX), R8
-	LEAQ   (DX), R9
-	MOVQ   BX, R10
+	MOVQ   used+56(FP), DI
 
 coordinate:
-	VMOVUPS      (R9), Z17
-	VMOVUPS      64(R9), Z18
-	VBROADCASTSS (R8), Z19
+	TZCNTQ       DI, R8
+	SHLQ         $0x07, R8
+	VMOVUPS      (DX)(R8*1), Z17
+	VMOVUPS      64(DX)(R8*1), Z18
+	VBROADCASTSS (CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z20
 	VANDPS       Z0, Z20, Z20
 	VADDPS       Z20, Z1, Z1
 	VSUBPS       Z19, Z18, Z19
 	VANDPS       Z0, Z19, Z19
 	VADDPS       Z19, Z2, Z2
-	VBROADCASTSS 4(R8), Z19
+	VBROADCASTSS 4(CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z20
 	VANDPS       Z0, Z20, Z20
 	VADDPS       Z20, Z3, Z3
 	VSUBPS       Z19, Z18, Z19
 	VANDPS       Z0, Z19, Z19
 	VADDPS       Z19, Z4, Z4
-	VBROADCASTSS 8(R8), Z19
+	VBROADCASTSS 8(CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z20
 	VANDPS       Z0, Z20, Z20
 	VADDPS       Z20, Z5, Z5
 	VSUBPS       Z19, Z18, Z19
 	VANDPS       Z0, Z19, Z19
 	VADDPS       Z19, Z6, Z6
-	VBROADCASTSS 12(R8), Z19
+	VBROADCASTSS 12(CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z20
 	VANDPS       Z0, Z20, Z20
 	VADDPS       Z20, Z7, Z7
 	VSUBPS       Z19, Z18, Z19
 	VANDPS       Z0, Z19, Z19
 	VADDPS       Z19, Z8, Z8
-	VBROADCASTSS 16(R8), Z19
+	VBROADCASTSS 16(CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z20
 	VANDPS       Z0, Z20, Z20
 	VADDPS       Z20, Z9, Z9
 	VSUBPS       Z19, Z18, Z19
 	VANDPS       Z0, Z19, Z19
 	VADDPS       Z19, Z10, Z10
-	VBROADCASTSS 20(R8), Z19
+	VBROADCASTSS 20(CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z20
 	VANDPS       Z0, Z20, Z20
 	VADDPS       Z20, Z11, Z11
 	VSUBPS       Z19, Z18, Z19
 	VANDPS       Z0, Z19, Z19
 	VADDPS       Z19, Z12, Z12
-	VBROADCASTSS 24(R8), Z19
+	VBROADCASTSS 24(CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z20
 	VANDPS       Z0, Z20, Z20
 	VADDPS       Z20, Z13, Z13
 	VSUBPS       Z19, Z18, Z19
 	VANDPS       Z0, Z19, Z19
 	VADDPS       Z19, Z14, Z14
-	VBROADCASTSS 28(R8), Z19
+	VBROADCASTSS 28(CX)(R8*1), Z19
 	VSUBPS       Z19, Z17, Z17
 	VANDPS       Z0, Z17, Z17
 	VADDPS       Z17, Z15, Z15
 	VSUBPS       Z19, Z18, Z17
 	VANDPS       Z0, Z17, Z17
 	VADDPS       Z17, Z16, Z16
-	ADDQ         $0x00000080, R8
-	ADDQ         $0x00000080, R9
-	DECQ         R10
+	BLSRQ        DI, DI
 	JNZ          coordinate
-	CMPB         onto+56(FP), $0x00
+	CMPB         onto+64(FP), $0x00
 	JE           store
 	VADDPS       (AX), Z1, Z1
 	VADDPS       64(AX), Z2, Z2
@@ -450,12 +434,12 @@ store:
 	VMOVUPS Z16, 960(AX)
 	ADDQ    $0x00000400, AX
 	ADDQ    $0x00000020, CX
-	DECQ    DI
+	DECQ    SI
 	JNZ     block
 	SUBQ    $0x00000f80, AX
 	SUBQ    $0x00000080, CX
 	ADDQ    $0x00000080, DX
-	DECQ    SI
+	DECQ    BX
 	JNZ     strip
 	VZEROUPPER
 	RET

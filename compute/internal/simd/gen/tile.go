@@ -29,16 +29,16 @@ func sumAbsolutes(v vec) {
 func sumDifferences(v vec, name string, prepare func() func(difference, sum VecVirtual)) {
 	const width = 2
 	height := v.bytes / 8
-	v.text(name, "func(t *[1024]float32, rows, columns []float32, onto bool)")
-	tile, rows, columns, depth := pointer("t"), base("rows"), base("columns"), length("rows")
-	SHRQ(U8(5), depth)
+	v.text(name, "func(t *[1024]float32, rows, columns []float32, used uint64, onto bool)")
+	tile, rows, columns := pointer("t"), base("rows"), base("columns")
 	accumulate := prepare()
 
 	repeat("strip", U32(v.perRow()/width), func() {
 		repeat("block", U32(side/height), func() {
 			sums := v.zeros(height * width)
-			row, column := clone(rows), clone(columns)
-			repeat("coordinate", depth, func() {
+			eachBit("coordinate", Load(Param("used"), GP64()), func(at Register) {
+				SHLQ(U8(7), at)
+				row, column := rows.Idx(at, 1), columns.Idx(at, 1)
 				across := v.load(column, width)
 				for r := range height {
 					down := v.broadcast32(row.Offset(4 * r))
@@ -48,8 +48,6 @@ func sumDifferences(v vec, name string, prepare func() func(difference, sum VecV
 						accumulate(difference, sums[r*width+c])
 					}
 				}
-				advance(row, rowBytes)
-				advance(column, rowBytes)
 			})
 			CMPB(address("onto"), U8(0))
 			JE(LabelRef("store"))

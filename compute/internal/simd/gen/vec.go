@@ -151,6 +151,16 @@ func repeat(label string, n Op, body func()) {
 	JNZ(LabelRef(label))
 }
 
+// eachBit runs body on the position of each set bit, of which there must be one. It uses up bits.
+func eachBit(label string, bits Register, body func(position Register)) {
+	Label(label)
+	position := GP64()
+	TZCNTQ(bits, position)
+	body(position)
+	BLSRQ(bits, bits)
+	JNZ(LabelRef(label))
+}
+
 func finish() {
 	VZEROUPPER()
 	RET()
