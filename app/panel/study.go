@@ -29,8 +29,6 @@ func (w *Window) studyPage() layout.Widget {
 	u := w.ui
 	w.followExplore()
 	e := w.experiment()
-	charts := widget.Stack(theme.Gap, 1, w.experimentBar(e), widget.Even(2*theme.Gap, w.studyChart(e, study.QClas), w.studyChart(e, study.QReg)),
-		u.SeriesLegend(w.studySeries(e, study.QClas)))
 	side := u.Scroll("study results",
 		u.Section("Best parameters", "The winners of the search at the current level", true, w.bestSection),
 		u.Section("The paper's findings", "What the paper says of this experiment, and whether these results agree", true, w.verdictSection))
@@ -46,7 +44,7 @@ func (w *Window) studyPage() layout.Widget {
 			widget.Fill(gtx, area, u.Canvas)
 			widget.Within(gtx, area, widget.Pad(12, theme.Gap, content))
 		}
-		pane(0, split, charts)
+		pane(0, split, w.curves(e))
 		pane(split+line, size.Y, w.parameterView(e))
 		return layout.Dimensions{Size: size}
 	}
@@ -88,12 +86,26 @@ func (w *Window) experimentBar(shown study.Experiment) layout.Widget {
 	return widget.Wrapped(theme.Tight, buttons...)
 }
 
+// curves plots both scores against the level, and says so while there is nothing to plot.
+func (w *Window) curves(e study.Experiment) layout.Widget {
+	u, s := w.ui, &w.ws.Study
+	charts := widget.Even(2*theme.Gap, w.studyChart(e, study.QClas), w.studyChart(e, study.QReg))
+	if len(s.Curve(e, study.Floor, study.QReg)) == 0 {
+		hint := "This experiment's curves appear when the run reaches it."
+		if s.Dir == "" {
+			hint = "Press Run… to compute both scores at every level."
+		}
+		charts = widget.Align(layout.Center, u.Label(hint, widget.Muted))
+	}
+	return widget.Stack(theme.Gap, 1, w.experimentBar(e), charts, u.SeriesLegend(w.studySeries(e, study.QClas)))
+}
+
 func (w *Window) studyChart(e study.Experiment, m study.Measure) layout.Widget {
 	s := w.ws.Study.Study
 	return w.ui.Chart(widget.Chart{
-		Tip:    "Mean and standard error over the trials. Click a point to open it in Explore. " + measures()[m].tip,
+		Tip:    "Mean " + measures()[m].title + " and its standard error. Click a point to open it in Explore",
 		X:      widget.Axis{Title: e.Info().LevelName, Ticks: e.Levels, Log: e.Logarithmic()},
-		Y:      widget.Axis{Title: measures()[m].title + ", " + m.Task(), Max: s.Ceiling(e, m)},
+		Y:      widget.Axis{Title: m.Task() + ": " + measures()[m].title, Max: s.Ceiling(e, m)},
 		Series: w.studySeries(e, m), Cursor: []float64{w.studyView.level},
 		Click: func(series, i int) { w.explorePoint(s.Point(e.Variant, e.Levels[i], s.Curves()[series], m)) },
 	})

@@ -117,7 +117,7 @@ func (w *Window) parameterChart(f family, lines [][]study.Fit, tuning []study.Fi
 	}
 	f.axis.Ticks = series[0].X
 	return w.ui.Chart(widget.Chart{
-		Tip: "The score on the tuning sample. Click a point to open it in Explore",
+		Tip: measures()[m].title + " on the tuning sample. Click a point to open it in Explore",
 		X:   f.axis, Y: widget.Axis{Title: measures()[m].title, Max: study.Ceiling(scores)}, Series: series,
 		Click: func(line, i int) { w.exploreFit(sample, lines[line][i], tuning, m) },
 	})

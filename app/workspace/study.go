@@ -96,6 +96,8 @@ func (w *Workspace) RunStudy(dir string) {
 func (w *Workspace) Tuning(variant string, level float64) ([]study.Fit, error) {
 	s, sample := &w.Study, study.Sample{Variant: variant, Level: level, Trial: study.Tuning}
 	if fits := s.Fits(sample); fits != nil {
+		s.search.job.Cancel()
+		s.search = Derived[searchKey, []study.Fit]{}
 		return fits, nil
 	}
 	spec, curves, processor := s.Spec(sample), s.Curves(), w.processor
