@@ -25,6 +25,9 @@ const (
 	sortedPoints = 100_000
 )
 
+// How much darker than its middle a point's rim is.
+const greyRim, vividRim = 0.05, 0.22
+
 // The vertex attributes.
 const (
 	goalAttribute = iota
@@ -145,9 +148,11 @@ func (f *frame) drawPoints(view device.Uniforms) {
 	}
 	if f.Selection != nil {
 		setColor(f.Ink(scene.GreyInk))
+		program.Use(device.Uniforms{"shade": float32(greyRim)})
 		layer(f.grey, true)
 		program.Use(device.Uniforms{"radius": f.SelectedRadius(f.radius)})
 	}
+	program.Use(device.Uniforms{"shade": float32(vividRim)})
 	f.bindColors()
 	layer(f.vivid, f.Selection == nil)
 }

@@ -4,6 +4,8 @@
 flat in vec3 fill;
 flat in vec3 disc;
 
+uniform float shade; // of the rim
+
 out vec4 pixel;
 
 void main() {
@@ -13,5 +15,5 @@ void main() {
     if (cover < 0.3) discard; // a faint fringe must not hide the points behind it
 #endif
     float rim = clamp(1.25 - inside, 0.0, 1.0) * clamp(disc.z - 1.25, 0.0, 1.0);
-    pixel = vec4(fill * (1.0 - 0.22 * rim), cover);
+    pixel = vec4(fill * (1.0 - shade * rim), cover);
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/quality"
 	"github.com/unroll-app/unroll/render/colormap"
 )
@@ -78,43 +77,48 @@ func plotHeat(_ context.Context, k heatKey) (*Heat, error) {
 		}
 		return k.result.Coords.At(row, k.column)
 	}, count)
-	distance := func(d float64) float64 { return d }
 	direct := bands.Closest(k.Direct)
-	heat := &Heat{[]HeatMap{newHeatMap("Distance", nil, direct, distance)}}
+	maps := []HeatMap{distanceMap("Distance", nil, direct)}
 	if k.Geodesic != nil {
-		heat.Maps = append(heat.Maps, newHeatMap("Geodesic", k.graph, bands.Closest(k.Geodesic), distance))
+		maps = append(maps, distanceMap("Geodesic", k.graph, bands.Closest(k.Geodesic)))
 	}
 	if k.kernel != nil {
-		kernel := backend.Entry{Form: backend.Gaussian, Sigma2: k.kernel.Options.Sigma2}
-		heat.Maps = append(heat.Maps, newHeatMap("Kernel", k.kernel, direct, kernel.At))
+		// A leak between layers ruins a diffusion map long before a linear scale would show it.
+		const decades = 5
+		m := newHeatMap(k.kernel, direct, func(d float64) float64 { return 0 - d*d/(2*k.kernel.Options.Sigma2*math.Ln10) })
+		maps = append(maps, m.painted("log₁₀ kernel", colormap.Viridis, -decades, 0))
 	}
-	return heat, nil
+	return &Heat{maps}, nil
 }
 
-// newHeatMap makes near pairs bright in every map, so that the maps can be compared.
-func newHeatMap(title string, source *compute.Embedding, pairs [][]quality.Pair, entry func(distance float64) float64) HeatMap {
-	m := HeatMap{Source: source, Pairs: pairs, Picture: image.NewNRGBA(image.Rect(0, 0, len(pairs), len(pairs)))}
-	largest := entry(0)
-	for _, line := range pairs {
-		for _, pair := range line {
-			value := entry(pair.Distance)
-			if math.IsInf(value, 1) {
-				value = math.NaN()
-			} else {
-				largest = max(largest, value)
-			}
-			m.Values = append(m.Values, value)
+// distanceMap makes near pairs light, as they are in the kernel, and leaves pairs with no path grey.
+func distanceMap(title string, source *compute.Embedding, pairs [][]quality.Pair) HeatMap {
+	var largest float64
+	m := newHeatMap(source, pairs, func(d float64) float64 {
+		if math.IsInf(d, 1) {
+			return math.NaN()
 		}
+		largest = max(largest, d)
+		return d
+	})
+	ramp := slices.Clone(colormap.Viridis)
+	slices.Reverse(ramp)
+	return m.painted(title, ramp, 0, largest)
+}
+
+func newHeatMap(source *compute.Embedding, pairs [][]quality.Pair, entry func(distance float64) float64) HeatMap {
+	m := HeatMap{Source: source, Pairs: pairs}
+	for _, pair := range slices.Concat(pairs...) {
+		m.Values = append(m.Values, entry(pair.Distance))
 	}
-	ramp := colormap.Viridis
-	if entry(0) == 0 {
-		ramp = slices.Clone(ramp)
-		slices.Reverse(ramp)
-	}
-	coloring := colormap.Between(title, m.Values, ramp, 0, largest)
+	return m
+}
+
+func (m HeatMap) painted(title string, ramp colormap.Ramp, lo, hi float64) HeatMap {
+	side, coloring := len(m.Pairs), colormap.Between(title, m.Values, ramp, lo, hi)
+	m.Legend, m.Picture = coloring.Legend, image.NewNRGBA(image.Rect(0, 0, side, side))
 	for i, c := range coloring.Colors {
-		m.Picture.SetNRGBA(i%len(pairs), i/len(pairs), c)
+		m.Picture.SetNRGBA(i%side, i/side, c)
 	}
-	m.Legend = coloring.Legend
 	return m
 }

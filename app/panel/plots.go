@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"gioui.org/layout"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/widget"
@@ -71,11 +72,11 @@ func (w *Window) spectrumSection() layout.Widget {
 		if a.Ready {
 			used = min(used, v.Result.Embedding.Options.Dims)
 		}
-		lo, hi := slices.Min(a.Value), slices.Max(a.Value)
+		y, axis := eigenvalueAxis(a.Value)
 		return u.Chart(widget.Chart{
 			Tip: "Click an eigenvalue to colour the points by its eigenvector",
-			X:   widget.Axis{Ticks: x}, Y: widget.Axis{Title: "Eigenvalue", Log: lo > 0 && hi > 1e3*lo},
-			Series: []widget.Series{{Color: u.Faint(), X: x, Y: a.Value}, {Color: w.curveColor(v), X: x[:used], Y: a.Value[:used]}},
+			X:   widget.Axis{Ticks: x}, Y: axis,
+			Series: []widget.Series{{Color: u.Faint(), X: x, Y: y}, {Color: w.curveColor(v), X: x[:used], Y: y[:used]}},
 			Click: func(_, i int) {
 				if i < workspace.Eigenvectors {
 					w.ws.Look.Color = "eigenvector" + strconv.Itoa(i+1)
@@ -83,6 +84,23 @@ func (w *Window) spectrumSection() layout.Widget {
 			},
 		})
 	})
+}
+
+// eigenvalueAxis keeps tick labels short, and apart where eigenvalues crowd just below 1.
+func eigenvalueAxis(values []float64) ([]float64, widget.Axis) {
+	lo, hi, y := slices.Min(values), slices.Max(values), slices.Clone(values)
+	switch {
+	case lo > 0.9 && hi <= 1:
+		floats.AddConst(-1, y)
+		return y, widget.Axis{Title: "Eigenvalue − 1"}
+	case lo > 0 && hi > 1e3*lo:
+		return y, widget.Axis{Title: "Eigenvalue", Log: true}
+	case hi >= 1e4:
+		power := int(math.Log10(hi))
+		floats.Scale(math.Pow10(-power), y)
+		return y, widget.Axis{Title: "Eigenvalue, in units of 1e" + strconv.Itoa(power)}
+	}
+	return y, widget.Axis{Title: "Eigenvalue"}
 }
 
 func (w *Window) dimensionSection() layout.Widget {

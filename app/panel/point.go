@@ -90,9 +90,13 @@ func (w *Window) rowSection() layout.Widget {
 		return u.Note("Point at a row to see it here, and click to pin it.")
 	}
 	values := w.rowValues(s, row)
-	const mostLines, lineHeight = 8, 20
+	const mostLines, lineHeight = 12, 20
+	columns := []widget.TableColumn{{}, {Numeric: true}}
+	if len(values) > mostLines {
+		columns = append(columns, widget.TableColumn{Weight: 0.07}) // room for the scroll bar
+	}
 	table := widget.Sized(0, unit.Dp(lineHeight*min(len(values), mostLines)), u.Table(widget.Table{
-		Name: "values", Columns: []widget.TableColumn{{}, {Numeric: true}}, Rows: len(values),
+		Name: "values", Columns: columns, Rows: len(values),
 		Cell: func(line, column int) string { return values[line][column] },
 	}))
 	if s.Images == nil {
@@ -106,19 +110,19 @@ func (w *Window) rowSection() layout.Widget {
 }
 
 // rowValues names the row's number, its labels, its features in their own units, and its coordinates.
-func (w *Window) rowValues(s *workspace.Sample, row int) [][2]string {
+func (w *Window) rowValues(s *workspace.Sample, row int) [][3]string {
 	const mostFeatures = 1000
-	values := [][2]string{{"Row", strconv.Itoa(s.Row(row))}}
+	values := [][3]string{{"Row", strconv.Itoa(s.Row(row))}}
 	number := func(name string, v float64) {
 		text := "missing"
 		if !math.IsNaN(v) {
 			text = strconv.FormatFloat(v, 'g', 6, 64)
 		}
-		values = append(values, [2]string{name, text})
+		values = append(values, [3]string{name, text})
 	}
 	for _, label := range s.Data.Labels {
 		if label.Text != nil {
-			values = append(values, [2]string{label.Name, label.Text[row]})
+			values = append(values, [3]string{label.Name, label.Text[row]})
 		} else {
 			number(label.Name, label.Numbers[row])
 		}
@@ -152,23 +156,24 @@ func (w *Window) neighborsSection() layout.Widget {
 			changed++
 		}
 	}
-	summary := fmt.Sprintf("%d of %d are kept. A lost one (◇) is near only in the input, and a false one (×) only in the embedding; beside it is its rank in the other.",
+	summary := fmt.Sprintf("%d of %d are kept. A lost one (◇) is near only in the input, and a false one (×) only in the embedding. # is its rank in the other.",
 		len(near.Input)-changed, len(near.Input))
 	return widget.Column(u.Note(summary), widget.Even(theme.Gap,
-		w.neighborList("Input", "lost", inspect.LostColor, near.Input),
-		w.neighborList("Embedding", "false", inspect.FalseColor, near.Embedded)))
+		w.neighborList("input", "lost", inspect.LostColor, near.Input),
+		w.neighborList("embedding", "false", inspect.FalseColor, near.Embedded)))
 }
 
 func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []quality.Neighbor) layout.Widget {
-	return w.ui.Table(widget.Table{
-		Name: space, Columns: []widget.TableColumn{{Title: space, Weight: 1}, {Weight: 1.1, Numeric: true}}, Rows: len(list), Tip: "Pin this row",
+	heading := widget.Pad(2, 2, w.ui.Label("In the "+space, widget.Muted|widget.Small))
+	return widget.Stack(0, -1, heading, w.ui.Rule, w.ui.Table(widget.Table{
+		Name: space, Columns: []widget.TableColumn{{Weight: 1}, {Weight: 1.6, Numeric: true}}, Rows: len(list), Tip: "Pin this row",
 		Cell: func(i, column int) string {
 			if column == 0 {
 				return strconv.Itoa(w.ws.Sample.Row(list[i].Row))
 			} else if list[i].Kept {
 				return ""
 			}
-			return fault + " " + strconv.Itoa(list[i].RankElsewhere)
+			return fault + " #" + strconv.Itoa(list[i].RankElsewhere)
 		},
 		Color: func(i int) (c color.NRGBA) {
 			if !list[i].Kept {
@@ -177,5 +182,5 @@ func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []quali
 			return c
 		},
 		Click: func(i int) { w.ws.Select(scene.Select(list[i].Row)) },
-	})
+	}))
 }
