@@ -43,21 +43,21 @@ type frame struct {
 	grey, vivid []uint32
 	unsorted    bool
 	radius      float32
-	lineLimit   int
+	limit       int // on a set of lines, and on added rows
 	err         error
 }
 
 // plan decides what to draw. It needs no OpenGL, and so holds up no other view.
 func (r *Renderer) plan(s *scene.Scene) *frame {
-	f := &frame{Renderer: r, Scene: s, lineLimit: math.MaxInt}
+	f := &frame{Renderer: r, Scene: s, limit: math.MaxInt}
 	limit := s.Cloud.Len()
 	switch {
 	case !r.software:
 		f.unsorted = limit > sortedPoints
 	case s.Moving:
-		limit, f.lineLimit = min(limit, movingPoints), movingLines
+		limit, f.limit = min(limit, movingPoints), movingLines
 	default:
-		f.lineLimit = stillLines
+		f.limit = stillLines
 	}
 	f.radius = s.Radius(limit)
 	if !f.unsorted {
@@ -97,9 +97,9 @@ func (f *frame) draw(tile image.Rectangle) {
 		"remaining": float32(0),
 	}
 	f.drawBox(view)
-	f.bindPositions(goalAttribute, f.Cloud)
+	f.bindPositions(goalAttribute, f.Cloud, f.Cloud.Len())
 	if f.Gliding() {
-		f.bindPositions(startAttribute, f.From)
+		f.bindPositions(startAttribute, f.From, f.Cloud.Len())
 		view["remaining"] = f.Remaining
 	}
 	if f.err == nil {
@@ -166,7 +166,7 @@ func (f *frame) drawLines(view device.Uniforms, under bool) {
 		if lines.Under != under {
 			continue
 		}
-		k := key{lines, min(len(lines.Edges), f.lineLimit), f.Cloud.Len()}
+		k := key{lines, min(len(lines.Edges), f.limit), f.Cloud.Len()}
 		buffer, err := cached(&f.objects, k, func() (*device.Buffer, error) {
 			return upload(lineIndices(lines.Edges, k.count, k.rows), 2*k.count, 0)
 		})
@@ -190,76 +190,23 @@ func lineIndices(edges [][2]int, count, rows int) []uint32 {
 }
 
 func (f *frame) drawMarks(view device.Uniforms) {
-	stroke := scene.MarkStroke / 2 * f.Dp()
+	use := func(shape scene.Shape, c color.NRGBA, radius float32) {
+		stroke := radius * f.Dp() * scene.MarkStroke / scene.MarkRadius / 2
+		f.marks.Use(view)
+		f.marks.Use(device.Uniforms{"shape": int(shape), "stroke": stroke, "radius": radius*f.Dp() + 3*stroke})
+		setColor(c)
+	}
+	if f.Added != nil && !f.Gliding() {
+		count := min(f.Added.Len(), f.limit)
+		f.bindPositions(goalAttribute, f.Added, count)
+		use(scene.Diamond, f.Ink(1), scene.AddedRadius)
+		gl.DrawArrays(gl.POINTS, 0, int32(count))
+		f.bindPositions(goalAttribute, f.Cloud, f.Cloud.Len())
+	}
 	for _, mark := range f.Marks {
 		if f.Cloud.Has(mark.Row) {
-			f.marks.Use(view)
-			f.marks.Use(device.Uniforms{"shape": int(mark.Shape), "stroke": stroke, "radius": scene.MarkRadius*f.Dp() + 3*stroke})
-			setColor(mark.Color)
+			use(mark.Shape, mark.Color, scene.MarkRadius)
 			gl.DrawArrays(gl.POINTS, int32(mark.Row), 1)
 		}
 	}
-}
-
-// drawIndexed draws from a list that serves this frame only.
-func (f *frame) drawIndexed(mode uint32, indices []uint32) {
-	buffer, err := upload(indices, len(indices), 0)
-	if f.bind(gl.ELEMENT_ARRAY_BUFFER, buffer, err) {
-		gl.DrawElementsWithOffset(mode, int32(len(indices)), gl.UNSIGNED_INT, 0)
-		buffer.Delete()
-	}
-}
-
-// rowsOf is the key of a buffer that holds a cloud's or a colouring's values for that many rows.
-type rowsOf struct {
-	source any
-	rows   int
-}
-
-func (f *frame) bindPositions(attribute uint32, cloud *scene.Cloud) {
-	buffer, err := cached(&f.objects, rowsOf{cloud, f.Cloud.Len()}, func() (*device.Buffer, error) {
-		return upload(cloud.Points, f.Cloud.Len(), camera.Vec{float32(math.NaN())})
-	})
-	if f.bind(gl.ARRAY_BUFFER, buffer, err) {
-		enableAttribute(attribute, 3, gl.FLOAT)
-	}
-}
-
-func (f *frame) bindColors() {
-	plain := f.Color(math.MaxInt)
-	if f.Colors == nil {
-		setColor(plain)
-		return
-	}
-	buffer, err := cached(&f.objects, rowsOf{f.Colors, f.Cloud.Len()}, func() (*device.Buffer, error) {
-		return upload(f.Colors.Colors, f.Cloud.Len(), plain)
-	})
-	if f.bind(gl.ARRAY_BUFFER, buffer, err) {
-		enableAttribute(colorAttribute, 4, gl.UNSIGNED_BYTE)
-	}
-}
-
-// bind binds a buffer that was just asked for, or records why there is none.
-func (f *frame) bind(target uint32, buffer *device.Buffer, err error) bool {
-	if err != nil {
-		f.err = err
-		return false
-	}
-	buffer.Bind(target)
-	return true
-}
-
-func enableAttribute(attribute uint32, size int32, kind uint32) {
-	gl.VertexAttribPointerWithOffset(attribute, size, kind, true, 0, 0)
-	gl.EnableVertexAttribArray(attribute)
-}
-
-// setColor gives all vertices one colour.
-func setColor(c color.NRGBA) {
-	gl.DisableVertexAttribArray(colorAttribute)
-	gl.VertexAttrib4Nub(colorAttribute, c.R, c.G, c.B, c.A)
-}
-
-func channels(c color.NRGBA) [4]float32 {
-	return [4]float32{float32(c.R) / 255, float32(c.G) / 255, float32(c.B) / 255, float32(c.A) / 255}
 }

@@ -108,6 +108,17 @@ func TestSelectionLinesAndMarks(t *testing.T) {
 	expect(t, picture, 15, 190, red)
 }
 
+func TestAddedRowsShareTheCloudsFrame(t *testing.T) {
+	s := corners()
+	s.Added = s.Cloud.Beside(mat.NewDense(2, 2, []float64{math.NaN(), 0, 0.5, 0.5}))
+	s.Marks = []scene.Mark{{Row: 1, Color: red, Shape: scene.Dot}}
+	picture := draw(t, open(t), s)
+	if c := picture.RGBAAt(102, 100); c.R > 0x80 {
+		t.Errorf("the diamond's edge is %v", c)
+	}
+	expect(t, picture, 190, 190, red)
+}
+
 func TestGlideFromFewerRows(t *testing.T) {
 	s := corners()
 	s.From, s.Remaining = scene.NewCloud(mat.NewDense(2, 2, []float64{1, 1, 0, 0})), 0.25
@@ -172,6 +183,6 @@ func TestImagesReplacePoints(t *testing.T) {
 	s := corners()
 	s.Images = scene.NewImages(mat.NewDense(4, 2, []float64{0, 0, 1, 1, 0, 0, 0, 0}), image.Pt(2, 1))
 	picture := draw(t, open(t), s)
-	expect(t, picture, 10, 190, colormap.RGB(0))
-	expect(t, picture, 190, 190, white)
+	expect(t, picture, 20, 180, colormap.RGB(0))
+	expect(t, picture, 180, 180, white)
 }

@@ -60,8 +60,16 @@ func paintCloud(c draw.Canvas, s scene.Scene) {
 	for _, tile := range p.Tiles() {
 		p.tile(tile)
 	}
+	if p.Added != nil {
+		count := min(p.Added.Len(), vectorLimit)
+		for i := range count {
+			p.mark(p.Added.Points[scene.Sample(i, count, p.Added.Len())], scene.Mark{Color: p.Ink(1), Shape: scene.Diamond}, scene.AddedRadius)
+		}
+	}
 	for _, mark := range p.Marks {
-		p.mark(mark)
+		if p.Cloud.Has(mark.Row) {
+			p.mark(p.Position(mark.Row), mark, scene.MarkRadius)
+		}
 	}
 }
 
@@ -109,20 +117,17 @@ func (p *cloudPainter) tile(tile scene.Tile) {
 		return vg.Rectangle{Min: p.fromPixel(float32(r.Min.X), float32(r.Max.Y)), Max: p.fromPixel(float32(r.Max.X), float32(r.Min.Y))}
 	}
 	fillRectangle(p.canvas, rectangle(tile.Bounds), p.Color(tile.Row))
-	p.canvas.DrawImage(rectangle(tile.Picture), p.Images.At(tile.Row))
+	p.canvas.DrawImage(rectangle(tile.Picture), p.TilePicture(tile.Row))
 }
 
-func (p *cloudPainter) mark(mark scene.Mark) {
-	if !p.Cloud.Has(mark.Row) {
-		return
-	}
-	at := p.place(p.Position(mark.Row))
+func (p *cloudPainter) mark(position camera.Vec, mark scene.Mark, radius vg.Length) {
+	at := p.place(position)
 	if !p.canvas.Contains(at) {
 		return
 	}
-	const r = scene.MarkRadius * pointsPerDp
+	r := radius * pointsPerDp
 	offset := func(x, y vg.Length) vg.Point { return at.Add(vg.Point{X: x * r, Y: y * r}) }
-	style := draw.LineStyle{Color: mark.Color, Width: scene.MarkStroke * pointsPerDp}
+	style := draw.LineStyle{Color: mark.Color, Width: r * scene.MarkStroke / scene.MarkRadius}
 	p.canvas.SetLineStyle(style)
 	switch mark.Shape {
 	case scene.Ring:

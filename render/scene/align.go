@@ -19,15 +19,19 @@ func (c *Cloud) AlignedTo(previous *Cloud) *Cloud {
 	svd.UTo(&u)
 	svd.VTo(&v)
 	turn.Mul(&u, v.T())
-	aligned := newCloud(c.Len(), c.Dims, func(row int) (p [3]float64) {
-		for i, x := range c.Points[row][:c.Dims] {
-			for j, weight := range turn.RawRowView(i) {
-				p[j] += float64(x) * weight
+	dims, weights := c.Dims, turn.RawMatrix().Data
+	turned := func(p [3]float64) (q [3]float64) {
+		for i, x := range p[:dims] {
+			for j := range dims {
+				q[j] += x * weights[i*dims+j]
 			}
 		}
-		return p
-	})
-	aligned.Unit *= c.Unit
+		return q
+	}
+	aligned := newCloud(c.Len(), dims, func(row int) [3]float64 { return turned(widen(c.Points[row])) })
+	first, last := c.locate, aligned.locate
+	aligned.locate = func(p [3]float64) [3]float64 { return last(turned(first(p))) }
+	aligned.Unit, aligned.columns = aligned.Unit*c.Unit, c.columns
 	return aligned
 }
 

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -18,6 +19,10 @@ type Cloud struct {
 	Dims int
 	// Unit is the length, in the data's own units, of one unit of Points.
 	Unit float64
+
+	columns []int
+	// locate takes a row's values in those columns to its place.
+	locate func([3]float64) [3]float64
 }
 
 // NewCloud takes up to three columns of x as axes: the first three, if none are
@@ -27,17 +32,33 @@ func NewCloud(x mat.Matrix, columns ...int) *Cloud {
 	if len(columns) == 0 {
 		columns = []int{0, 1, 2}[:min(width, 3)]
 	}
-	return newCloud(n, len(columns), func(row int) (p [3]float64) {
-		for axis, column := range columns {
-			p[axis] = x.At(row, column)
-		}
-		return p
-	})
+	c := newCloud(n, len(columns), func(row int) [3]float64 { return values(x, row, columns) })
+	c.columns = slices.Clone(columns)
+	return c
+}
+
+func values(x mat.Matrix, row int, columns []int) (p [3]float64) {
+	for axis, column := range columns {
+		p[axis] = x.At(row, column)
+	}
+	return p
+}
+
+// Beside places further rows as c's own were placed: on the same columns, with
+// the same centre, scale and alignment. It returns nil if x lacks one of those columns.
+func (c *Cloud) Beside(x mat.Matrix) *Cloud {
+	n, width := x.Dims()
+	if slices.ContainsFunc(c.columns, func(column int) bool { return column >= width }) {
+		return nil
+	}
+	beside := *c
+	beside.fill(n, func(row int) [3]float64 { return values(x, row, c.columns) })
+	return &beside
 }
 
 // newCloud centres in float64, so that a shape far from the origin keeps its detail.
 func newCloud(n, dims int, position func(row int) [3]float64) *Cloud {
-	c := &Cloud{Points: make([]camera.Vec, n), Dims: dims}
+	c := &Cloud{Dims: dims}
 	var lo, hi [3]float64
 	first := true
 	for row := range n {
@@ -65,16 +86,23 @@ func newCloud(n, dims int, position func(row int) [3]float64) *Cloud {
 	if dims == 3 {
 		c.Box.Solid = 1
 	}
+	unit := c.Unit
+	c.locate = func(p [3]float64) [3]float64 {
+		return [3]float64{(p[0] - centre[0]) / unit, (p[1] - centre[1]) / unit, (p[2] - centre[2]) / unit}
+	}
+	c.fill(n, position)
+	return c
+}
+
+func (c *Cloud) fill(n int, position func(row int) [3]float64) {
 	nan := float32(math.NaN())
+	c.Points = make([]camera.Vec, n)
 	for row := range n {
 		c.Points[row] = camera.Vec{nan, nan, nan}
-		if p := position(row); finite(p) {
-			for axis, v := range p {
-				c.Points[row][axis] = float32((v - centre[axis]) / c.Unit)
-			}
+		if p := c.locate(position(row)); finite(p) {
+			c.Points[row] = camera.Vec{float32(p[0]), float32(p[1]), float32(p[2])}
 		}
 	}
-	return c
 }
 
 // Len is the number of rows, placed or not.

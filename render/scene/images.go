@@ -2,10 +2,8 @@ package scene
 
 import (
 	"image"
-	"image/color"
 	"math"
 
-	"golang.org/x/image/draw"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -14,6 +12,8 @@ type Images struct {
 	x      *mat.Dense
 	size   image.Point
 	lo, hi float64
+	// drawn says that the pictures are strokes of grey on a plain ground, which is black unless light is set.
+	drawn, light bool
 }
 
 // NewImages takes each row as a picture of the given size, line after line, with
@@ -35,7 +35,26 @@ func NewImages(x *mat.Dense, size image.Point) *Images {
 			}
 		}
 	}
+	dark := m.cornersAre(m.lo)
+	m.light = !dark && m.cornersAre(m.hi)
+	m.drawn = width == size.X*size.Y && (dark || m.light)
 	return m
+}
+
+// cornersAre reports whether nearly all of the pictures' corners have one value.
+func (m *Images) cornersAre(ground float64) bool {
+	const sampled = 100
+	n, width := m.x.Dims()
+	count, plain := min(n, sampled), 0
+	for i := range count {
+		values := m.x.RawRowView(Sample(i, count, n))
+		for _, corner := range []int{0, m.size.X - 1, width - m.size.X, width - 1} {
+			if values[corner] == ground {
+				plain++
+			}
+		}
+	}
+	return 10*plain >= 9*4*count
 }
 
 // At returns a row's picture.
@@ -53,100 +72,3 @@ func (m *Images) At(row int) *image.RGBA {
 	}
 	return picture
 }
-
-// Tile is the place of a row's picture in a view.
-type Tile struct {
-	Row int
-	// Bounds includes a thin frame around Picture.
-	Bounds, Picture image.Rectangle
-}
-
-// tileSide is the longer side of a tile in device-independent pixels.
-const tileSide = 30
-
-// Tiles centres a picture on each row, in order, whose picture would touch no
-// earlier one. With a selection only its rows have pictures.
-func (v *View) Tiles() []Tile {
-	if v.Images == nil || v.Gliding() {
-		return nil
-	}
-	size := v.tileSize()
-	pitch := size.Add(image.Pt(1, 1).Mul(int(math.Ceil(float64(v.Dp())))))
-	// Rows out of sight compete too, and on a lattice that moves with the
-	// picture, so that panning does not change which rows are chosen.
-	projection := v.Projection()
-	origin := image.Pt(int(projection.X), int(projection.Y)).Sub(size.Div(2))
-	projection.X, projection.Y = 0, 0
-	taken := lattice{pitch: pitch, cells: map[image.Point]image.Point{}}
-	var tiles []Tile
-	for row := range min(v.Cloud.Len(), v.Images.x.RawMatrix().Rows) {
-		if !v.Cloud.Has(row) || v.Selection != nil && !v.Selection.Has(row) {
-			continue
-		}
-		x, y := projection.Pixel(&v.Cloud.Points[row])
-		at := image.Pt(int(math.Round(float64(x))), int(math.Round(float64(y))))
-		bounds := image.Rectangle{Max: size}.Add(origin.Add(at))
-		if taken.claim(at) && bounds.Overlaps(image.Rectangle{Max: v.Size}) {
-			tiles = append(tiles, Tile{row, bounds, bounds.Inset(int(v.Dp() + 0.5))})
-		}
-	}
-	return tiles
-}
-
-// DrawTiles draws the rows' pictures over a picture of the scene, each framed in
-// its row's colour. A ringed row always shows its picture, larger and on top.
-func (s *Scene) DrawTiles(dst *image.RGBA) {
-	if s.Images == nil || s.Gliding() {
-		return
-	}
-	for _, tile := range s.Tiles() {
-		s.Images.draw(dst, tile, s.Color(tile.Row))
-	}
-	projection, size := s.Projection(), s.tileSize().Mul(2)
-	for _, mark := range s.Marks {
-		if mark.Shape == Ring && s.Cloud.Has(mark.Row) && mark.Row < s.Images.x.RawMatrix().Rows {
-			x, y := projection.Pixel(&s.Cloud.Points[mark.Row])
-			bounds := image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y)).Sub(size.Div(2)))
-			s.Images.draw(dst, Tile{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
-		}
-	}
-}
-
-func (m *Images) draw(dst *image.RGBA, tile Tile, frame color.NRGBA) {
-	draw.Draw(dst, tile.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
-	picture := m.At(tile.Row)
-	if tile.Picture.Size() == m.size {
-		draw.Draw(dst, tile.Picture, picture, image.Point{}, draw.Src)
-	} else {
-		draw.BiLinear.Scale(dst, tile.Picture, picture, picture.Rect, draw.Src, nil)
-	}
-}
-
-func (v *View) tileSize() image.Point {
-	size := v.Images.size
-	scale := tileSide * v.Dp() / float32(max(size.X, size.Y))
-	return image.Pt(max(3, int(float32(size.X)*scale+0.5)), max(3, int(float32(size.Y)*scale+0.5)))
-}
-
-// lattice keeps points at least a pitch apart on one axis. Each cell can hold only one.
-type lattice struct {
-	pitch image.Point
-	cells map[image.Point]image.Point
-}
-
-// claim adds a point if it is clear of all others.
-func (l lattice) claim(at image.Point) bool {
-	cell := image.Pt(floorDiv(at.X, l.pitch.X), floorDiv(at.Y, l.pitch.Y))
-	for _, dy := range [...]int{0, -1, 1} {
-		for _, dx := range [...]int{0, -1, 1} {
-			other, ok := l.cells[cell.Add(image.Pt(dx, dy))]
-			if d := other.Sub(at); ok && max(d.X, -d.X) < l.pitch.X && max(d.Y, -d.Y) < l.pitch.Y {
-				return false
-			}
-		}
-	}
-	l.cells[cell] = at
-	return true
-}
-
-func floorDiv(a, b int) int { return int(math.Floor(float64(a) / float64(b))) }

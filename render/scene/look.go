@@ -16,6 +16,8 @@ const (
 	Swell = 0.16
 	// GreyInk and FrameInk are the strengths of greyed rows and of the frame.
 	GreyInk, FrameInk = 0.16, 0.17
+	// AddedRadius is the size of an added row's diamond.
+	AddedRadius = 3.5
 	// MarkRadius and MarkStroke are the size of a mark and the width of its line.
 	MarkRadius, MarkStroke = 5.5, 1.8
 
@@ -49,9 +51,12 @@ func (v *View) Radius(points int) float32 {
 	return min(max(float32(radius), smallestRadius*v.Dp()), largestRadius*v.Dp())
 }
 
-// Radius is the view's, or less if lines lie under the points.
+// Radius is the view's, or less if lines lie under the points or pictures over them.
 func (s *Scene) Radius(points int) float32 {
 	radius := s.View.Radius(points)
+	if s.Images != nil {
+		return min(radius, 1.5*s.Dp())
+	}
 	if slices.ContainsFunc(s.Lines, func(l *Lines) bool { return l.Under }) {
 		return max(radius/2, smallestRadius*s.Dp())
 	}

@@ -8,6 +8,7 @@ package scene
 import (
 	"image"
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/unroll-app/unroll/render/camera"
@@ -29,6 +30,9 @@ type View struct {
 	// part of the way, from 1 down to 0, that they still have to go.
 	From      *Cloud
 	Remaining float32
+
+	// Added holds further rows from Cloud.Beside. They show as diamonds while nothing glides, and cannot be picked.
+	Added *Cloud
 
 	Camera camera.Camera
 	// Size is in pixels, and Scale is the pixels in one device-independent pixel (0 means 1).
@@ -107,7 +111,34 @@ func (v *View) Box() camera.Box {
 }
 
 // Projection returns the map from positions to pixels.
-func (v *View) Projection() camera.Projection { return v.Camera.Project(v.Box(), v.Size) }
+func (v *View) Projection() camera.Projection {
+	c := v.Camera
+	if v.Images != nil { // Leave room for the pictures at the edges.
+		c.Zoom += math.Log2(max(0.5, 1-0.6*tileSide*float64(v.Dp())/float64(min(v.Size.X, v.Size.Y))))
+	}
+	return c.Project(v.Box(), v.Size)
+}
+
+// Framing returns the camera, turned as it is, that has some rows in the middle half of the view.
+func (v *View) Framing(rows []int) camera.Camera {
+	const closest = 64
+	fitted := *v
+	fitted.Camera = v.Camera.Fit()
+	projection := fitted.Projection()
+	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+	for _, row := range rows {
+		if v.Cloud.Has(row) {
+			x, y := projection.Pixel(&v.Cloud.Points[row])
+			left, top, right, bottom = min(left, float64(x)), min(top, float64(y)), max(right, float64(x)), max(bottom, float64(y))
+		}
+	}
+	if left > right {
+		return v.Camera
+	}
+	width, height := float64(v.Size.X), float64(v.Size.Y)
+	factor := min(width/2/(right-left), height/2/(bottom-top), closest)
+	return fitted.Camera.Pan((width-left-right)/2, (height-top-bottom)/2, v.Size).ZoomAt(max(factor, 1), width/2, height/2, v.Size)
+}
 
 // Snapshot returns the points as they are now: the From of a glide that interrupts this one.
 func (v *View) Snapshot() *Cloud {

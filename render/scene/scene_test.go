@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -71,6 +72,45 @@ func TestAlignmentUndoesTurnsAndMirrors(t *testing.T) {
 			t.Fatalf("off by %g", d)
 		}
 	})
+}
+
+func TestRowsBesideACloudLandOnTheirTwins(t *testing.T) {
+	x := randomMatrix(30, 4, 1)
+	c := NewCloud(x, 3, 1).AlignedTo(NewCloud(randomMatrix(30, 2, 2)))
+	if d := gap(c.Beside(x.Slice(0, 5, 0, 4)).Points, c.Points); !(d < 1e-6) || c.Beside(randomMatrix(5, 3, 1)) != nil {
+		t.Errorf("twins lie %g apart", d)
+	}
+}
+
+func TestFramingCentresRows(t *testing.T) {
+	v := randomView(100, 3, 1)
+	v.Camera = v.Camera.Orbit(30, 20, v.Size).Pan(90, 0, v.Size)
+	v.Cloud.Points[1] = v.Cloud.Points[0].Mix(v.Cloud.Points[1], 0.1)
+	v.Camera = v.Framing([]int{0, 1, 50})
+	p := v.Projection()
+	ax, ay := p.Pixel(&v.Cloud.Points[0])
+	bx, by := p.Pixel(&v.Cloud.Points[1])
+	span := max(math.Abs(float64(ax-bx))/400, math.Abs(float64(ay-by))/300)
+	if math.Hypot(float64(ax+bx-400), float64(ay+by-300)) > 0.1 || math.Abs(span-0.5) > 0.01 {
+		t.Errorf("the rows are at (%v, %v) and (%v, %v)", ax, ay, bx, by)
+	}
+}
+
+func TestStrokesBecomeInkAndPhotographsStay(t *testing.T) {
+	for name, c := range map[string]struct {
+		values []float64
+		middle color.RGBA
+	}{
+		"white on black": {[]float64{0, 9, 0}, color.RGBA{A: 255}},
+		"black on white": {[]float64{9, 0, 9}, color.RGBA{A: 255}},
+		"photograph":     {[]float64{0, 9, 5}, color.RGBA{255, 255, 255, 255}},
+		"colour":         {[]float64{0, 0, 0, 9, 0, 9, 0, 0, 0}, color.RGBA{255, 0, 255, 255}},
+	} {
+		v := View{Images: NewImages(mat.NewDense(1, len(c.values), c.values), image.Pt(3, 1))}
+		if got := v.TilePicture(0).RGBAAt(1, 0); got != c.middle {
+			t.Errorf("%s: the middle is %v, want %v", name, got, c.middle)
+		}
+	}
 }
 
 func TestSnapshotContinuesAGlide(t *testing.T) {

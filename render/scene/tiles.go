@@ -1,0 +1,134 @@
+package scene
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"golang.org/x/image/draw"
+
+	"github.com/unroll-app/unroll/render/colormap"
+)
+
+// Tile is the place of a row's picture in a view.
+type Tile struct {
+	Row int
+	// Bounds includes any frame around Picture.
+	Bounds, Picture image.Rectangle
+}
+
+// tileSide is the longer side of a tile in device-independent pixels.
+const tileSide = 24
+
+// Tiles centres a picture on each row, in order, whose picture would touch no
+// earlier one. With a selection only its rows have pictures.
+func (v *View) Tiles() []Tile {
+	if v.Images == nil || v.Gliding() {
+		return nil
+	}
+	size := v.tileSize()
+	pitch := size.Add(image.Pt(1, 1).Mul(int(math.Ceil(float64(v.Dp())))))
+	// Rows out of sight compete too, and on a lattice that moves with the
+	// picture, so that panning does not change which rows are chosen.
+	projection := v.Projection()
+	origin := image.Pt(int(projection.X), int(projection.Y)).Sub(size.Div(2))
+	projection.X, projection.Y = 0, 0
+	taken := lattice{pitch: pitch, cells: map[image.Point]image.Point{}}
+	frame := int(v.Dp() + 0.5)
+	if v.Images.drawn {
+		frame = 0
+	}
+	var tiles []Tile
+	for row := range min(v.Cloud.Len(), v.Images.x.RawMatrix().Rows) {
+		if !v.Cloud.Has(row) || v.Selection != nil && !v.Selection.Has(row) {
+			continue
+		}
+		x, y := projection.Pixel(&v.Cloud.Points[row])
+		at := image.Pt(int(math.Round(float64(x))), int(math.Round(float64(y))))
+		bounds := image.Rectangle{Max: size}.Add(origin.Add(at))
+		if taken.claim(at) && bounds.Overlaps(image.Rectangle{Max: v.Size}) {
+			tiles = append(tiles, Tile{row, bounds, bounds.Inset(frame)})
+		}
+	}
+	return tiles
+}
+
+// DrawTiles draws the rows' pictures over a picture of the scene, each in
+// its row's colour or its mark's. A ringed row always shows its picture, larger and on top.
+func (s *Scene) DrawTiles(dst *image.RGBA) {
+	if s.Images == nil || s.Gliding() {
+		return
+	}
+	for _, tile := range s.Tiles() {
+		frame := s.Color(tile.Row)
+		if i := slices.IndexFunc(s.Marks, func(m Mark) bool { return m.Row == tile.Row }); i >= 0 {
+			frame, tile.Picture = s.Marks[i].Color, tile.Bounds.Inset(int(2*s.Dp()+0.5))
+		}
+		s.drawTile(dst, tile, frame)
+	}
+	projection, size := s.Projection(), s.tileSize().Mul(2)
+	for _, mark := range s.Marks {
+		if mark.Shape == Ring && s.Cloud.Has(mark.Row) && mark.Row < s.Images.x.RawMatrix().Rows {
+			x, y := projection.Pixel(&s.Cloud.Points[mark.Row])
+			bounds := image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y)).Sub(size.Div(2)))
+			s.drawTile(dst, Tile{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
+		}
+	}
+}
+
+func (v *View) drawTile(dst *image.RGBA, tile Tile, frame color.NRGBA) {
+	draw.Draw(dst, tile.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
+	picture, scaler := v.TilePicture(tile.Row), draw.Interpolator(draw.ApproxBiLinear)
+	if picture.Rect.Dx() > 2*tile.Picture.Dx() {
+		scaler = draw.BiLinear // Slower, but it skips no pixel.
+	}
+	scaler.Scale(dst, tile.Picture, picture, picture.Rect, draw.Src, nil)
+}
+
+// TilePicture returns a row's picture as its tile shows it. Strokes become ink on
+// a tint of the row's colour, which reads far better than a wall of black squares.
+func (v *View) TilePicture(row int) *image.RGBA {
+	picture := v.Images.At(row)
+	if !v.Images.drawn {
+		return picture
+	}
+	black, white := colormap.Mix(v.Paper(), v.Color(row), 0.3), v.Ink(1)
+	if v.Images.light {
+		black, white = white, black
+	}
+	for pixel := range slices.Chunk(picture.Pix, 4) {
+		c := colormap.Mix(black, white, float64(pixel[0])/255)
+		pixel[0], pixel[1], pixel[2] = c.R, c.G, c.B
+	}
+	return picture
+}
+
+func (v *View) tileSize() image.Point {
+	size := v.Images.size
+	scale := tileSide * v.Dp() / float32(max(size.X, size.Y))
+	return image.Pt(max(3, int(float32(size.X)*scale+0.5)), max(3, int(float32(size.Y)*scale+0.5)))
+}
+
+// lattice keeps points at least a pitch apart on one axis. Each cell can hold only one.
+type lattice struct {
+	pitch image.Point
+	cells map[image.Point]image.Point
+}
+
+// claim adds a point if it is clear of all others.
+func (l lattice) claim(at image.Point) bool {
+	cell := image.Pt(floorDiv(at.X, l.pitch.X), floorDiv(at.Y, l.pitch.Y))
+	for _, dy := range [...]int{0, -1, 1} {
+		for _, dx := range [...]int{0, -1, 1} {
+			other, ok := l.cells[cell.Add(image.Pt(dx, dy))]
+			if d := other.Sub(at); ok && max(d.X, -d.X) < l.pitch.X && max(d.Y, -d.Y) < l.pitch.Y {
+				return false
+			}
+		}
+	}
+	l.cells[cell] = at
+	return true
+}
+
+func floorDiv(a, b int) int { return int(math.Floor(float64(a) / float64(b))) }
