@@ -4,8 +4,10 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 
 	gio "gioui.org/app"
@@ -18,6 +20,9 @@ import (
 // Run opens the window. It must be called on the main goroutine, and returns
 // only if the window cannot open: closing the window ends the process.
 func Run(l workspace.Launch) error {
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("there is no display to open the window on; 'unroll screenshot -o shot.png' needs none")
+	}
 	window := new(gio.Window)
 	ws, err := workspace.New(l, window.Invalidate)
 	if err != nil {
@@ -28,7 +33,7 @@ func Run(l workspace.Launch) error {
 	go func() {
 		status := 0
 		if err := loop(window, ws); err != nil {
-			fmt.Fprintf(os.Stderr, "unroll: the window failed: %v; with no display, use 'unroll screenshot'\n", err)
+			fmt.Fprintf(os.Stderr, "unroll: the window failed: %v; check the display, and run 'unroll doctor'\n", err)
 			status = 1
 		}
 		os.Exit(status)

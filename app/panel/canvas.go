@@ -23,13 +23,15 @@ const pictureWait = 50 * time.Millisecond
 type canvas struct {
 	shown   scene.Scene
 	picture paint.ImageOp
-	pending chan painting // nil unless a picture is being made
+	pending *painting // nil unless a picture is being made
 	gesture gesture
 }
 
 type painting struct {
 	scene   scene.Scene
 	picture *image.RGBA
+	err     error
+	done    chan struct{}
 }
 
 // scene describes a view that has a result, with all that other panels add to it.
@@ -75,32 +77,43 @@ func paintPicture(gtx layout.Context, picture paint.ImageOp) {
 
 // repaint brings a canvas's picture up to date, with at most one drawing under way.
 func (w *Window) repaint(c *canvas, s scene.Scene) {
-	c.collect(nil)
+	w.collect(c, 0)
 	if c.pending != nil || c.shown.Equal(s) {
 		return
 	}
-	pending := make(chan painting, 1)
-	c.pending = pending
-	workspace.Go(w.ws, "", func(context.Context) (_ struct{}, err error) {
-		p := painting{scene: s}
-		defer func() { pending <- p }()
-		p.picture, err = w.graphics.Draw(s)
-		return struct{}{}, err
-	}, func(struct{}) {})
-	c.collect(time.After(time.Until(w.deadline)))
+	p := &painting{scene: s, done: make(chan struct{})}
+	c.pending = p
+	go func() {
+		defer close(p.done)
+		p.picture, p.err = workspace.Guard(func() (*image.RGBA, error) { return w.graphics.Draw(s) })
+	}()
+	if w.collect(c, time.Until(w.deadline)); c.pending != nil {
+		// The end of this job brings the frame that shows the picture.
+		workspace.Go(w.ws, "", func(context.Context) (struct{}, error) { return <-p.done, nil }, func(struct{}) {})
+	}
 }
 
-// collect takes the picture that is being made, if it is ready or becomes so before the time is up.
-func (c *canvas) collect(timeUp <-chan time.Time) {
-	if len(c.pending) == 0 && timeUp == nil {
+// collect takes the picture that is being made, if it is ready within some time.
+func (w *Window) collect(c *canvas, patience time.Duration) {
+	p := c.pending
+	if p == nil {
 		return
 	}
-	select {
-	case p := <-c.pending:
-		// A scene that failed counts as shown, so that it is not tried for ever.
-		if c.shown, c.pending = p.scene, nil; p.picture != nil {
-			c.picture = paint.NewImageOp(p.picture)
+	if patience > 0 {
+		select {
+		case <-p.done:
+		case <-time.After(patience):
 		}
-	case <-timeUp:
+	}
+	select {
+	case <-p.done:
+	default:
+		return
+	}
+	// A scene that failed counts as shown, so that it is not tried for ever.
+	if c.shown, c.pending = p.scene, nil; p.err != nil {
+		w.ws.Fail(p.err)
+	} else {
+		c.picture = paint.NewImageOp(p.picture)
 	}
 }

@@ -75,6 +75,8 @@ func (w *Window) viewCommands() []command {
 		{menu: viewMenu, title: "Clear the selection", tip: "Select nothing; if nothing is selected, show all views", key: key.NameEscape,
 			do: when(exploring, w.escape)},
 		{menu: viewMenu},
+		{menu: viewMenu, title: "Input", tip: "Show the data beside its embeddings, or leave them more room", checked: !look.NoInput,
+			do: when(exploring, flip(&look.NoInput))},
 		{menu: viewMenu, title: controlsCommand, tip: "Show or hide the left panel", key: "C", checked: !w.hideControls,
 			do: when(exploring, flip(&w.hideControls))},
 		{menu: viewMenu, title: inspectorCommand, tip: "Show or hide the right panel", key: "I", checked: !w.hideInspector,

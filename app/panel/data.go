@@ -45,12 +45,22 @@ func (w *Window) dataSection() layout.Widget {
 				ws.Change(func(s *workspace.Setup) { s.Source.Rows = nil })
 			}})))
 	}
-	if ws.Sample != nil && source.Path != "" {
-		for _, note := range ws.Sample.Data.Notes {
-			rows = append(rows, u.Note(note))
-		}
-	}
 	return widget.Column(rows...)
+}
+
+// notesSection says what reading a file decided. It is nil for other data.
+func (w *Window) notesSection() layout.Widget {
+	s := w.ws.Sample
+	if s == nil || s.Source.Path == "" {
+		return nil
+	}
+	return w.ui.Section("How the file was read", "Which columns are used, and why", true, func() layout.Widget {
+		var notes []layout.Widget
+		for _, note := range s.Data.Notes {
+			notes = append(notes, w.ui.Note(note))
+		}
+		return widget.Column(notes...)
+	})
 }
 
 func (w *Window) dataSets() (items []widget.Item) {

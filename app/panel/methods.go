@@ -75,7 +75,7 @@ func (w *Window) methodRows(v *workspace.View) []layout.Widget {
 	}
 	name := widget.Sized(0, theme.Row, widget.Middle(widget.Line(0, 1, u.Icon(arrow, u.Muted), u.Label(shortTitle(v)))))
 	line := func(lead layout.Widget, p compute.Parameter) layout.Widget {
-		return widget.Spread(lead, u.Label(p.Title, widget.Muted), widget.Sized(92, 0, w.parameterField(m, p)))
+		return widget.Spread(lead, u.Label(p.Title, widget.Muted), widget.Sized(100, 0, w.parameterField(m, p)))
 	}
 	expand := func() { w.expanded, w.ws.Look.Focus = next, v.ID }
 	rows := []layout.Widget{line(u.Clickable(v.Title, "Show or hide all of this method's parameters", false, expand, name), parameter(names[0]))}

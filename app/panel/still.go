@@ -25,7 +25,7 @@ type still struct{ blanks []painting }
 func (s *still) reserve(gtx layout.Context, sc scene.Scene) {
 	sc.From, sc.Remaining, sc.Moving = nil, 0, false
 	blank := image.NewRGBA(image.Rectangle{Max: sc.Size})
-	s.blanks = append(s.blanks, painting{sc, blank})
+	s.blanks = append(s.blanks, painting{scene: sc, picture: blank})
 	paintPicture(gtx, paint.NewImageOp(blank))
 }
 

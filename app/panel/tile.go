@@ -37,7 +37,7 @@ func (w *Window) tile(v *workspace.View, first bool) layout.Widget {
 			w.tileStatus(gtx, v)
 			return layout.Dimensions{Size: gtx.Constraints.Max}
 		}, legend)(gtx)
-		if v == w.ws.Focused() && !first && !w.hideInspector && len(w.ws.Views) > 1 {
+		if v == w.ws.Focused() && !w.hideInspector && len(w.ws.Views) > 1 && w.ws.Look.Enlarged == "" && w.still == nil {
 			widget.Fill(gtx, image.Rect(0, 0, size.X, gtx.Dp(2)), u.Accent)
 		}
 		return layout.Dimensions{Size: size}
@@ -51,7 +51,7 @@ func (w *Window) heading(v *workspace.View) layout.Widget {
 		var swatch, settings layout.Widget
 		if v != w.ws.Input {
 			tip, detail = "Coordinates read from "+v.Path, w.scoreLine(v)
-			swatch = widget.Swatch(w.curveColor(v))
+			swatch = widget.If(len(w.ws.Levels()) > 0, widget.Swatch(w.curveColor(v)))
 		}
 		if v.Options.Method != "" {
 			tip = workspace.MethodInfo(v.Options.Method).Summary

@@ -82,6 +82,9 @@ func (w *Window) Title() string {
 	if w.ws.Sample == nil {
 		return "Unroll"
 	}
+	if len(w.ws.Levels()) > 0 {
+		return w.dataTitle() + " " + widget.Format(w.ws.Level()) + " – Unroll"
+	}
 	return w.dataTitle() + " – Unroll"
 }
 
@@ -107,7 +110,8 @@ func (w *Window) Layout(gtx layout.Context) {
 
 func (w *Window) resize(gtx layout.Context) {
 	if w.size == (image.Point{}) {
-		w.hideInspector = gtx.Constraints.Max.X < gtx.Dp(roomyWidth) && w.ws.State().Look.Finding == "" && w.ws.Look.Page == ""
+		look := w.ws.State().Look
+		w.hideInspector = (gtx.Constraints.Max.X < gtx.Dp(roomyWidth) || look.NoInput) && look.Finding == "" && look.Page == ""
 	}
 	w.size = gtx.Constraints.Max
 }
@@ -183,6 +187,7 @@ func (w *Window) controls() layout.Widget {
 		u.Section("Data", "What is embedded", true, w.dataSection),
 		u.Section("Methods", "Which methods run, and with what parameters", true, w.methodsSection),
 		u.Section("Colour and axes", "How the points are drawn", true, w.lookSection),
+		w.notesSection(),
 	)
 }
 

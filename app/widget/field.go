@@ -47,12 +47,13 @@ func (u *UI) field(f Field, suffix layout.Widget) layout.Widget {
 			edge, u.typing = u.Accent, true
 		}
 		editor := Middle(func(gtx layout.Context) layout.Dimensions {
-			if s.editor.Len() == 0 {
-				u.Label(f.Hint, Muted)(gtx)
-			}
 			selection := u.Accent
 			selection.A = 80
-			return s.editor.Layout(gtx, u.text.Shaper(s.editor.Text()), u.Font(false), theme.Body, material(gtx, u.Text), material(gtx, selection))
+			dims := s.editor.Layout(gtx, u.text.Shaper(s.editor.Text()), u.Font(false), theme.Body, material(gtx, u.Text), material(gtx, selection))
+			if s.editor.Len() == 0 {
+				Within(gtx, image.Rectangle{Max: dims.Size}, u.Label(f.Hint, Muted|Small))
+			}
+			return dims
 		})
 		size := image.Pt(gtx.Constraints.Max.X, gtx.Dp(theme.Row))
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()

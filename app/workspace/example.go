@@ -18,8 +18,8 @@ type Example struct {
 
 // Examples lists them all.
 func Examples() []Example {
-	chu := func(name string) State {
-		return State{Setup: Setup{
+	chu := func(name string, look Look) State {
+		return State{Look: look, Setup: Setup{
 			Source:  Source{Spec: dataset.Spec{Name: name, Seed: defaultSeed}},
 			Methods: gridOf([]compute.Method{compute.PCA, compute.KernelPCA, compute.Isomap, compute.LLE}),
 			Timed:   true,
@@ -27,9 +27,9 @@ func Examples() []Example {
 	}
 	return []Example{
 		{Name: "chu-roll", Title: "Chu: four methods on the swiss roll",
-			Summary: "PCA, Kernel PCA, Isomap and LLE on the classic roll, with their times.", State: chu("classic")},
+			Summary: "PCA, Kernel PCA, Isomap and LLE on the classic roll, with their times.", State: chu("classic", Look{})},
 		{Name: "chu-digits", Title: "Chu: four methods on 1,000 ones",
-			Summary: "The same methods on MNIST ones, each drawn as its own image.", State: chu("mnist-ones")},
+			Summary: "The same methods on MNIST ones, each drawn as its own image.", State: chu("mnist-ones", Look{NoInput: true})},
 	}
 }
 

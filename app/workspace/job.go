@@ -67,7 +67,7 @@ func start[T any](w *Workspace, work func(context.Context) (T, error), finish fu
 	ctx := compute.WithProgress(job.ctx, func(stage string, done float64) { job.progress.Store(&progress{stage, done}) })
 	w.busy++
 	w.workers.Go(func() {
-		value, err := guarded(ctx, work)
+		value, err := Guard(func() (T, error) { return work(ctx) })
 		w.Post(func() {
 			if w.busy--; ctx.Err() != nil {
 				err = ctx.Err()
@@ -79,13 +79,14 @@ func start[T any](w *Workspace, work func(context.Context) (T, error), finish fu
 	return job
 }
 
-func guarded[T any](ctx context.Context, work func(context.Context) (T, error)) (value T, err error) {
+// Guard calls work, and turns a panic into an error.
+func Guard[T any](work func() (T, error)) (value T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	return work(ctx)
+	return work()
 }
 
 // Derived is a value that is computed in the background from a key, when a panel first asks for it.

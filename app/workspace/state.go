@@ -42,6 +42,7 @@ type Source struct {
 type Look struct {
 	Color    string // the ID of a ColorSource; empty for the first
 	Points   bool   // draw rows as points even if they are images
+	NoInput  bool   // leave the input out of the grid
 	Focus    string // the ID of the view that the inspector describes
 	Enlarged string // the ID of the view that fills the grid, if any
 	Finding  string // on Restore, the kind of finding to highlight in the focused view
