@@ -95,7 +95,8 @@ func (l *lanczos) iterate(ctx context.Context) (*ritzPairs, error) {
 	}
 	l.basis.orthonormalize(ctx, l.next(), 0)
 
-	recent, nextLook := 0, 0
+	// Two steps on a matrix of low rank can settle on half of a close pair.
+	recent, nextLook := 0, 3
 	for step := 1; ; step++ {
 		if err := l.extend(ctx, recent); err != nil {
 			return nil, err

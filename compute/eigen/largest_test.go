@@ -3,6 +3,7 @@ package eigen
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -17,6 +18,14 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
+
+// TestMain seeds the property tests, unless the command line does.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // reflected is H·diag(values)·H for a Householder reflection H: a full matrix
 // whose eigenpairs are known.
@@ -137,6 +146,40 @@ func TestLargestMeetsItsToleranceInFloat32(t *testing.T) {
 		checkPairs(t, op, result, op.values[:2], 1e-5)
 		if cosine := floats.Dot(result.Vectors[1], op.vector(1)); 1-cosine*cosine > 2e-4*2e-4 {
 			t.Errorf("gap %g: the second vector has cosine %v with the true one", gap, cosine)
+		}
+	}
+}
+
+func TestLargestNeverStopsTooSoon(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		head := []float64{1}
+		for range rapid.IntRange(2, 12).Draw(t, "head") {
+			head = append(head, head[len(head)-1]*(1-math.Pow(10, -rapid.Float64Range(0.05, 7).Draw(t, "digits"))))
+		}
+		count, last := rapid.IntRange(1, len(head)-1).Draw(t, "count"), head[len(head)-1]
+		op := newReflected(spectrum(rapid.IntRange(100, 600).Draw(t, "n"), last*rapid.Float64Range(0, 0.99).Draw(t, "bulk"), 0, head...))
+		result, err := Largest(context.Background(), op, Settings{Count: count})
+		if err != nil || !result.Converged {
+			t.Fatalf("no convergence (error %v)", err)
+		}
+		for j, v := range result.Vectors {
+			if outside := floats.Norm(op.reflect(v)[count:], 2); outside > 1e-3 && head[count-1]-head[count] > 1e-9 {
+				t.Fatalf("vector %d of %d lies %g outside the true span of %v", j, count, outside, head)
+			}
+		}
+	})
+}
+
+// After two steps this basis holds an exact mixture of the close pair, and no sign of its other half.
+func TestLargestSplitsAClosePairOfLowRank(t *testing.T) {
+	for n := 100; n < 140; n++ {
+		op := newReflected(spectrum(n, 0, 0, 1, 1-1e-7, 0.9, 0.81, 0.729))
+		result, err := Largest(t.Context(), op, Settings{Count: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if outside := floats.Norm(op.reflect(result.Vectors[0])[1:], 2); outside > 1e-3 {
+			t.Errorf("%d rows: the vector is %g from the true one", n, outside)
 		}
 	}
 }

@@ -64,11 +64,13 @@ func (l *lanczos) ritz() (*ritzPairs, error) {
 
 // judge applies the sin θ theorem of Davis and Kahan: a vector's angle to the
 // wanted span is at most its residual over its distance from the rest of the
-// spectrum. The rest is taken to begin as high as the next pair's residual allows.
+// spectrum. The rest is taken to begin well above the next pair while that is
+// unsettled, since it may still hold a little of a higher eigenvector.
 func (p *ritzPairs) judge(count int, tolerance float64) {
+	const caution = 20
 	rest := math.Inf(-1)
 	if count < len(p.values) {
-		rest = p.values[count] + p.residuals[count]
+		rest = p.values[count] + caution*p.residuals[count]
 	}
 	p.converged, p.progress = true, 1
 	for j, value := range p.values[:count] {

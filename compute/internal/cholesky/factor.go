@@ -123,7 +123,7 @@ func (f *factoring) sharedPanels(ctx context.Context, wave []task, stage *progre
 	}
 	defer stage.Add(int(flops))
 	divide := func(b part) { f.divide(&f.panels[b.panel], 0, f.panels[b.panel].width, b.lo, b.hi) }
-	parts := append(heads, tails...)
+	parts := slices.Concat(heads, tails)
 	err := parallel.For(ctx, len(parts), 1, func(i, _ int) {
 		w := f.workspaces.Get().(*workspace)
 		defer f.workspaces.Put(w)

@@ -122,7 +122,7 @@ func (d *dissection) split(ctx context.Context, part []int32) *split {
 // leafSpace is one goroutine's space for ordering parts.
 type leafSpace struct {
 	local []int32 // a vertex's number in the current part, or none
-	part  adjacency
+	edges []int32
 }
 
 // order orders a part by minimum degree, with the separators around it counting towards degrees.
@@ -131,7 +131,7 @@ func (s *leafSpace) order(ctx context.Context, g adjacency, part []int32) ([][]i
 	for i, v := range part {
 		s.local[v] = int32(i)
 	}
-	start, edges := append(s.part.start[:0], 0), s.part.edges[:0]
+	start, edges := make([]int, 1, 2*len(part)), s.edges[:0]
 	for _, v := range part {
 		for _, u := range g.Neighbors(v) {
 			if s.local[u] == none {
@@ -153,8 +153,8 @@ func (s *leafSpace) order(ctx context.Context, g adjacency, part []int32) ([][]i
 		s.local[v] = none
 	}
 	// The spare room takes the elements.
-	s.part = adjacency{start, slices.Grow(edges, len(edges))}
-	groups, err := minimumDegree(ctx, s.part, len(part))
+	s.edges = slices.Grow(edges, len(edges))
+	groups, err := minimumDegree(ctx, adjacency{start, s.edges}, len(part))
 	for _, group := range groups {
 		for i, v := range group {
 			group[i] = vertices[v]
