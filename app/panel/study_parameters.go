@@ -70,7 +70,8 @@ func (w *Window) parameterView(e study.Experiment) layout.Widget {
 		charts = append(charts, w.parameterChart(f, lines, tuning, m))
 	}
 	return widget.Stack(theme.Gap, 1, widget.Wrapped(theme.Tight, bar...), widget.Even(2*theme.Gap, charts...),
-		u.SeriesLegend(w.parameterSeries(f, lines, study.QClas)))
+		u.SeriesLegend(w.parameterSeries(f, lines, study.QClas)),
+		widget.If(lines[0][0].T != 0, u.Note("t only rescales the coordinates, so its lines may hide one another.")))
 }
 
 // lines groups the family's fits by method and t.
@@ -115,7 +116,9 @@ func (w *Window) parameterChart(f family, lines [][]study.Fit, tuning []study.Fi
 	for _, s := range series {
 		scores = append(scores, s.Y...)
 	}
-	f.axis.Ticks = series[0].X
+	if f.axis.Log {
+		f.axis.Ticks = series[0].X
+	}
 	return w.ui.Chart(widget.Chart{
 		Tip: measures()[m].title + " on the tuning sample. Click a point to open it in Explore",
 		X:   f.axis, Y: widget.Axis{Title: measures()[m].title, Max: study.Ceiling(scores)}, Series: series,

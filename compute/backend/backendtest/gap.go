@@ -9,11 +9,13 @@ import (
 )
 
 // Gap is the relative Frobenius distance between two embeddings after Procrustes
-// alignment: a shift, a rotation or reflection, and one scale. It is +Inf if
-// they differ in shape or one is not finite.
+// alignment: a shift, a rotation or reflection, and one scale. Coordinates that
+// one lacks count as zeros. It is +Inf if they differ in rows or one is not finite.
 func Gap(got, want mat.Matrix) float64 {
-	a, b := normalized(got), normalized(want)
-	if a.RawMatrix().Rows != b.RawMatrix().Rows || a.RawMatrix().Cols != b.RawMatrix().Cols || math.IsNaN(mat.Sum(a)+mat.Sum(b)) {
+	_, gotColumns := got.Dims()
+	_, wantColumns := want.Dims()
+	a, b := normalized(got, max(gotColumns, wantColumns)), normalized(want, max(gotColumns, wantColumns))
+	if a.RawMatrix().Rows != b.RawMatrix().Rows || math.IsNaN(mat.Sum(a)+mat.Sum(b)) {
 		return math.Inf(1)
 	}
 	var cross, u, v, aligned mat.Dense
@@ -30,9 +32,11 @@ func Gap(got, want mat.Matrix) float64 {
 	return mat.Norm(&aligned, 2)
 }
 
-// normalized returns a centred copy of unit Frobenius norm.
-func normalized(m mat.Matrix) *mat.Dense {
-	centred := mat.DenseCopyOf(m)
+// normalized returns a centred copy of unit Frobenius norm, widened to some columns.
+func normalized(m mat.Matrix, columns int) *mat.Dense {
+	rows, _ := m.Dims()
+	centred := mat.NewDense(rows, columns, nil)
+	centred.Copy(m)
 	for j := range centred.RawMatrix().Cols {
 		column := mat.Col(nil, j, centred)
 		floats.AddConst(-stat.Mean(column, nil), column)
