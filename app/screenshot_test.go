@@ -1,0 +1,98 @@
+//go:build cgo && !nowindow && linux
+
+package app
+
+import (
+	"errors"
+	"image"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"gioui.org/f32"
+	"gioui.org/gpu/headless"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+
+	"github.com/unroll-app/unroll/app/panel"
+	"github.com/unroll-app/unroll/app/widget/widgettest"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+func TestScreenshotShowsEveryViewInEitherTheme(t *testing.T) {
+	for _, theme := range []string{"light", "dark"} {
+		picture, err := Screenshot(t.Context(), workspace.Launch{Spec: dataset.Spec{Name: "noise", N: 800}, Theme: theme}, screenSize)
+		if err != nil {
+			t.Fatal(err)
+		}
+		areas := []image.Rectangle{inputArea}
+		for i := range 6 {
+			areas = append(areas, image.Rect(560, 90, 790, 300).Add(image.Pt(243*(i%3), 273*(i/3))))
+		}
+		for _, area := range areas {
+			if coloured(picture, area) < 0.005 {
+				t.Errorf("%s: the view at %v is empty", theme, area)
+			}
+		}
+		if _, g, _, _ := picture.At(2, 2).RGBA(); (g < 0x8000) != (theme == "dark") {
+			t.Errorf("%s: the bar's colour is %v", theme, picture.At(2, 2))
+		}
+	}
+}
+
+func TestScreenshotRefusesWhatItCannotShow(t *testing.T) {
+	small := dataset.Spec{Name: "noise", N: 50}
+	for want, l := range map[string]workspace.Launch{
+		"absent.csv":   {Path: filepath.Join(t.TempDir(), "absent.csv")},
+		"k is 99":      {Spec: small, Options: compute.Options{Method: compute.Isomap, K: 99}},
+		`"hue"`:        {Spec: small, Color: "hue"},
+		"no example":   {Example: "none"},
+		"no data set ": {Spec: dataset.Spec{Name: "none"}},
+	} {
+		if _, err := Screenshot(t.Context(), l, screenSize); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error about %s", err, want)
+		}
+	}
+}
+
+// BenchmarkFrame times all of a 1600 × 1000 frame while the input turns: layout, the cloud and Gio's drawing.
+func BenchmarkFrame(b *testing.B) {
+	b.Setenv("EGL_PLATFORM", "surfaceless")
+	size := image.Pt(1600, 1000)
+	surface, err := headless.NewWindow(size.X, size.Y)
+	if err != nil {
+		b.Fatal(err)
+	}
+	ws, err := workspace.New(workspace.Launch{}, nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer ws.Close()
+	g := newGraphics()
+	defer g.close()
+	contents := panel.New(ws, panel.Graphics{Draw: g.draw})
+	d := widgettest.New(b, size, func(gtx layout.Context) {
+		contents.Layout(gtx)
+		// Reading a pixel back waits for the drawing to end.
+		if err := errors.Join(surface.Frame(gtx.Ops), surface.Screenshot(image.NewRGBA(image.Rect(0, 0, 1, 1)))); err != nil {
+			b.Fatal(err)
+		}
+	})
+	for range 3 {
+		if err := ws.Settle(b.Context()); err != nil {
+			b.Fatal(err)
+		}
+		d.Wait(time.Second)
+	}
+	at := d.Middle("Points of Input")
+	d.Hover(at)
+	d.Send(pointer.Event{Kind: pointer.Press, Position: at, Buttons: pointer.ButtonPrimary})
+	for b.Loop() {
+		at = at.Add(f32.Pt(5, 0))
+		d.Router.Queue(pointer.Event{Kind: pointer.Move, Source: pointer.Mouse, Position: at, Buttons: pointer.ButtonPrimary})
+		d.Frame()
+	}
+}
