@@ -1,6 +1,6 @@
 unroll := build/unroll
 
-.PHONY: run build test bench lint clean
+.PHONY: run build test bench dist lint clean
 
 # Opens the window. With no display, writes its picture and the CSVs to out/.
 run: build
@@ -35,3 +35,7 @@ clean:
 # Times Unroll beside its Python peers. ONLY=lle runs the matching rows.
 bench: build
 	scripts/bench.sh '$(ONLY)'
+
+# Builds the archives, the .deb and the batch binaries in dist/.
+dist:
+	scripts/dist/build.sh

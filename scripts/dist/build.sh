@@ -1,0 +1,102 @@
+#!/bin/sh
+# Builds the release files in dist/. Runs on Debian or Ubuntu for amd64.
+# Usage: [VERSION=1.2.3] build.sh
+set -eu
+cd "$(dirname "$0")/../.."
+umask 022
+
+scripts/packages.sh dpkg-dev zip gcc-mingw-w64-x86-64-win32
+version=${VERSION:-$(git describe --tags --match 'v[0-9]*' 2>/dev/null | cut -c2-)}
+version=${version:-0.1.0}
+stage=$PWD/build/dist
+rm -rf dist "$stage"
+mkdir -p dist "$stage"
+
+# licences prints the terms of everything in the build that the environment selects.
+licences() {
+	section() {
+		printf '\n======== %s\n\n' "$1"
+		shift
+		cat "$@"
+	}
+	echo "Unroll includes the following works."
+	section "MNIST" assets/digits/LICENSE
+	section "Inter" assets/fonts/LICENSE
+	section "The Go standard library" "$(go env GOROOT)/LICENSE"
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/unroll | sort -u |
+		while read -r module release folder; do
+			files=$(find "$folder" -maxdepth 2 -type f -not -name '*.go' \
+				\( -iname '*licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' -o -path '*/licenses/*' \) | sort)
+			[ -n "$files" ] || { echo "$module has no licence file" >&2; exit 1; }
+			# shellcheck disable=SC2086 # one word per file
+			section "$module $release" $files
+		done
+}
+
+# package NAME OS ARCH CGO [CC] builds a folder under $stage and archives it.
+package() (
+	name=$1-$version-$2-$3
+	echo "Building $name" >&2
+	export GOOS="$2" GOARCH="$3" CGO_ENABLED="$4" CC="${5:-cc}"
+	mkdir "$stage/$name"
+	go build -trimpath -o "$stage/$name/" \
+		-ldflags "-s -w -X github.com/unroll-app/unroll/app/cli.version=$version" ./cmd/unroll
+	licences >"$stage/$name/THIRD-PARTY-LICENSES.txt"
+	cp -r README.md LICENSE docs "$stage/$name"
+	cd "$stage"
+	if [ -x "$name/unroll" ] && [ "$4" = 1 ]; then
+		mkdir completions
+		for shell in bash zsh fish; do "$name/unroll" completion $shell >completions/unroll.$shell; done
+		cp ../../scripts/dist/unroll.desktop ../../assets/icon/unroll.svg "$name"
+	fi
+	cp -r completions "$name"
+	case $2 in
+	windows) zip -qr "../../dist/$name.zip" "$name" ;;
+	*) tar --owner=0 --group=0 -czf "../../dist/$name.tar.gz" "$name" ;;
+	esac
+)
+
+deb() (
+	from=$stage/unroll-$version-linux-amd64
+	root=$stage/debian/unroll
+	put() { install -Dm644 "$1" "$root/usr/share/$2"; }
+	install -D "$from/unroll" "$root/usr/bin/unroll"
+	put scripts/dist/unroll.desktop applications/unroll.desktop
+	put assets/icon/unroll.svg icons/hicolor/scalable/apps/unroll.svg
+	put assets/icon/unroll.png icons/hicolor/256x256/apps/unroll.png
+	put "$from/completions/unroll.bash" bash-completion/completions/unroll
+	put "$from/completions/unroll.zsh" zsh/vendor-completions/_unroll
+	put "$from/completions/unroll.fish" fish/vendor_completions.d/unroll.fish
+	put README.md doc/unroll/README.md
+	cp -r docs "$root/usr/share/doc/unroll"
+	cat LICENSE "$from/THIRD-PARTY-LICENSES.txt" >"$root/usr/share/doc/unroll/copyright"
+
+	cd "$stage"
+	touch debian/control
+	mkdir "$root/DEBIAN"
+	linked=$(dpkg-shlibdeps -O "$root/usr/bin/unroll" | sed 's/^shlibs:Depends=//')
+	# The GL drivers and libgles2 are loaded at run time, where dpkg-shlibdeps cannot see them.
+	cat >"$root/DEBIAN/control" <<-EOF
+		Package: unroll
+		Version: $version
+		Architecture: amd64
+		Maintainer: The Unroll authors <unroll@example.invalid>
+		Installed-Size: $(du -sk "$root/usr" | cut -f1)
+		Depends: $linked, libgles2, libgl1-mesa-dri
+		Suggests: xdg-desktop-portal
+		Section: science
+		Priority: optional
+		Description: explorer for spectral manifold learning
+		 Shows Isomap, LLE, Laplacian eigenmaps, diffusion maps, Kernel PCA and PCA
+		 side by side on built-in shapes or your own data, and says why one failed.
+	EOF
+	dpkg-deb --root-owner-group -Zgzip --build "$root" "../../dist/unroll_${version}_amd64.deb" >/dev/null
+)
+
+package unroll linux amd64 1
+deb
+package unroll windows amd64 1 x86_64-w64-mingw32-gcc
+for os in linux darwin; do
+	for arch in amd64 arm64; do package unroll-batch $os $arch 0; done
+done
+(cd dist && sha256sum -- * >"$stage/SHA256SUMS" && mv "$stage/SHA256SUMS" . && ls -1)
