@@ -168,7 +168,7 @@ func TestCircleStaysACircle(t *testing.T) {
 	x := circle(150)
 	for _, m := range []compute.Method{compute.PCA, compute.KernelPCA, compute.Isomap, compute.LLE, compute.Laplacian, compute.Diffusion} {
 		t.Run(string(m), func(t *testing.T) {
-			assertClose(t, embed(t, x, compute.Options{Method: m, K: 6}).Coords, x, bound)
+			assertClose(t, embed(t, x, compute.Options{Method: m, K: 6}).Coords, x.Slice(0, 150, 0, 2), bound)
 		})
 	}
 }
@@ -177,7 +177,7 @@ func TestLineHasNoSecondCoordinate(t *testing.T) {
 	x := awkwardInputs()["line"]
 	for _, m := range []compute.Method{compute.PCA, compute.Isomap} {
 		e := embed(t, x, compute.Options{Method: m})
-		assertClose(t, e.Coords, x, bound)
+		assertClose(t, e.Coords.ColView(0), x.ColView(0), bound)
 		if second := mat.Norm(e.Coords.ColView(1), 2); second != 0 {
 			t.Errorf("%s: the second coordinate has norm %g", m, second)
 		}

@@ -22,7 +22,7 @@ type Embedding struct {
 	Options Options
 	// Eigenvalues has one entry for each coordinate of the largest piece.
 	Eigenvalues []float64
-	// Residual is the largest residual of an eigenpair.
+	// Residual is the largest ‖Av − λv‖, divided by the leading eigenvalue if that is above 1.
 	Residual float64
 	// Converged is false if the solver gave up, which leaves the coordinates unreliable.
 	Converged bool

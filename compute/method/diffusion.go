@@ -13,12 +13,15 @@ import (
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/eigen"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
 const (
 	// A kernel is sparse if a row has at most this share of all entries.
 	sparseShare = 0.05
+	// A dense kernel of at most this many entries can be factored instead, in seconds.
+	factorableEntries = 100_000_000
 	// Large data is solved exactly while its sparse kernel has at most this many entries.
 	affordableEntries = 12_000_000
 	// Beyond that the kernel keeps this many neighbours of each row,
@@ -42,9 +45,8 @@ func diffusion(ctx context.Context, job *Job) (*Fit, error) {
 	case shape.support <= sparseShare*n:
 		return sparseDiffusion(ctx, job, shape)
 	}
-	fit, err := denseDiffusion(ctx, job, shape)
-	if err == nil && (!fit.Converged || 1-fit.Values[job.Dims-1] < weakMode) && shape.support*n <= 2*affordableEntries {
-		// Eigenvalues crowd at 1, where only float64 and shift-invert separate them.
+	fit, err := denseDiffusion(ctx, job, shape, shape.support*n <= factorableEntries)
+	if fit == nil && err == nil {
 		return cutDiffusion(ctx, job, shape, fullCut)
 	}
 	return fit, err
@@ -86,7 +88,9 @@ func diffuseOver(ctx context.Context, job *Job, weights *sparse.CSR, k int) (*Fi
 	return fit, nil
 }
 
-func denseDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, error) {
+// denseDiffusion solves the whole kernel in float32. If mayDecline is set, the
+// fit is nil where eigenvalues crowd at 1: only float64 and shift-invert separate those.
+func denseDiffusion(ctx context.Context, job *Job, shape kernelShape, mayDecline bool) (*Fit, error) {
 	kernel, err := job.denseKernel(ctx, shape)
 	if err != nil {
 		return nil, err
@@ -96,8 +100,12 @@ func denseDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, err
 	if err != nil {
 		return nil, err
 	}
+	// Each row that a walker rarely leaves adds such an eigenvalue.
+	if mayDecline && len(pick.Where(w.Size(), func(i int) bool { return w.outflow[i] < weakMode*w.degree[i] })) > job.Dims {
+		return nil, nil
+	}
 	fit, err := w.denseModes(ctx, job.Dims, float32Noise)
-	if err != nil {
+	if err != nil || mayDecline && (!fit.Converged || 1-fit.Values[job.Dims-1] < weakMode) {
 		return nil, err
 	}
 	dropNoise(fit.Values, float32Noise)
@@ -122,7 +130,7 @@ func kernelPlacer(job *Job, fit *Fit, scale []float64, e backend.Entry, base flo
 	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 		placed, isFar := mat.NewDense(rowCount(queries), job.Dims, nil), make([]bool, rowCount(queries))
 		err := eachCross(ctx, b, job.Points, queries, e, func(q int, entries []float32) {
-			degree := base*total + dot(entries, scale)
+			degree := base*total + simd.Dot(entries, scale)
 			step.apply(placed.RawRowView(q), entries)
 			floats.Scale(1/degree, placed.RawRowView(q))
 			isFar[q] = degree < faint

@@ -24,7 +24,12 @@ func fitOf(pairs *eigen.Result, scale func(i, j int) float64) *Fit {
 			row[j] = v[i] * scale(i, j)
 		}
 	}
-	return &Fit{Coords: coords, Values: pairs.Values, Residual: slices.Max(pairs.Residuals), Converged: pairs.Converged}
+	return &Fit{Coords: coords, Values: pairs.Values, Residual: residual(pairs), Converged: pairs.Converged}
+}
+
+// residual is the largest of the pairs', relative to the leading eigenvalue if that is above 1.
+func residual(pairs *eigen.Result) float64 {
+	return slices.Max(pairs.Residuals) / max(1, pairs.Values[0])
 }
 
 // leading returns the fit with only its first dims columns.

@@ -61,7 +61,7 @@ func principalAxes(ctx context.Context, fit *Fit, mass []float64, dims int) (*Fi
 
 	turned := &Fit{
 		Values:        append(axes.Values, make([]float64, dims-len(axes.Values))...),
-		Residual:      max(fit.Residual, floats.Max(axes.Residuals)),
+		Residual:      max(fit.Residual, residual(axes)),
 		Converged:     fit.Converged && axes.Converged,
 		Approximation: fit.Approximation,
 		Geodesics:     fit.Geodesics,

@@ -10,6 +10,7 @@ import (
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // weigher fills weights with a query's share of each of its neighbours.
@@ -112,13 +113,6 @@ type affine struct {
 
 func (a *affine) apply(y []float64, entries []float32) {
 	for j, column := range a.columns {
-		y[j] = a.offset[j] + dot(entries, column)
+		y[j] = a.offset[j] + simd.Dot(entries, column)
 	}
-}
-
-func dot(a []float32, b []float64) (sum float64) {
-	for i, v := range a {
-		sum += float64(v) * b[i]
-	}
-	return sum
 }
