@@ -3,16 +3,19 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strconv"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
@@ -86,9 +89,7 @@ func (p *program) root() *cobra.Command {
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate("unroll {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlag)
 	root.PersistentFlags().BoolVarP(&p.console.quiet, "quiet", "q", false, "print only findings and errors on standard error")
 	root.AddCommand(p.generateCommand(), p.embedCommand(), p.scoreCommand(), p.screenshotCommand(), p.studyCommand(), p.doctorCommand())
 	root.Flags().SortFlags = false
@@ -96,6 +97,16 @@ func (p *program) root() *cobra.Command {
 		cmd.Flags().SortFlags = false
 	}
 	return root
+}
+
+// explainFlag points to the help, and keeps strconv's wording from the user.
+func explainFlag(cmd *cobra.Command, err error) error {
+	invalid, isValue := errors.AsType[*pflag.InvalidValueError](err)
+	if number, isNumber := errors.AsType[*strconv.NumError](err); isValue && isNumber {
+		wanted := map[string]string{"ParseBool": "true or false", "ParseInt": "a whole number", "ParseUint": "a whole number from 0", "ParseFloat": "a number"}
+		err = fmt.Errorf("--%s cannot be %q: give %s", invalid.GetFlag().Name, number.Num, wanted[number.Func])
+	}
+	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 }
 
 func buildVersion() string {
@@ -108,7 +119,6 @@ func buildVersion() string {
 	return "development"
 }
 
-// atMostOneFile and noArguments check a command's positional arguments.
 func atMostOneFile(cmd *cobra.Command, args []string) error {
 	if len(args) > 1 {
 		return fmt.Errorf("unexpected argument %q: give one file; see '%s --help'", args[1], cmd.CommandPath())

@@ -183,6 +183,8 @@ func TestEachFailureIsOneMessageAndNoFile(t *testing.T) {
 		"embed roll.csv --dataset noise":                             "not both",
 		"embed roll.csv --colour red":                                "--help",
 		"embed roll.csv --method tsne":                               "isomap",
+		"embed roll.csv --seed -1":                                   "a whole number from 0",
+		"embed roll.csv --header=maybe":                              "true or false",
 		"embed roll.csv --k 0 -o x":                                  "at least 1",
 		"embed roll.csv --k 2.5 -o x":                                "whole number",
 		"embed roll.csv --k 30 -o x":                                 "lower k",

@@ -55,6 +55,7 @@ share a folder, even at the same time, or be merged from several folders.`,
 	flags.IntVar(&j.N, "n", j.N, "draw `N` rows a sample, except for density")
 	flags.Uint64Var(&j.Seed, "seed", j.Seed, "draw the tuning sample with seed `S`, and trial i with S + i")
 	flags.StringSliceVar(&j.merge, "merge", nil, "run nothing, but combine the finished studies in the folders `A,B`")
+	flags.Lookup("levels").DefValue = ""
 	j.policy = backendFlag(cmd)
 	complete(cmd, "variants", j.variants...)
 	complete(cmd, "methods", study.AllMethods()...)
