@@ -6,7 +6,9 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
+	"image"
 	"slices"
 	"time"
 
@@ -38,6 +40,8 @@ type Inspector struct {
 	query     string
 	searching *workspace.Job
 	nearby    workspace.Derived[rowKey, *Neighbors]
+
+	sizes map[string]image.Point // of the views on screen, by ID
 
 	drawing workspace.Derived[overlayKey, *Drawing]
 	graphs  map[string]*workspace.Derived[*compute.Embedding, *scene.Lines] // by view ID
@@ -71,13 +75,39 @@ func byView[T any](entries *map[string]*T, v *workspace.View) *T {
 }
 
 // New returns an inspector of a workspace.
-func New(w *workspace.Workspace) *Inspector { return &Inspector{w: w} }
+func New(w *workspace.Workspace) *Inspector { return &Inspector{w: w, sizes: map[string]image.Point{}} }
 
 // Update follows the clock and the selection. Call it before each frame.
 func (in *Inspector) Update(now time.Time) {
 	in.now = now
 	in.followSelection()
 	in.advanceFilm()
+	in.releaseHidden()
+}
+
+// releaseHidden stops the work for what is not on show, and lets go of its results.
+func (in *Inspector) releaseHidden() {
+	look, p := &in.w.Look, &in.plots
+	release(in.Pinned() < 0, &in.nearby)
+	release(in.film.position == 0 && in.film.speed == 0, &in.film.frames)
+	release(look.Overlay == "" || look.Overlay == Graph, &in.drawing)
+	release(look.Page != PlotsPage, &p.shepard, &p.residuals, &p.dimension)
+	release(look.Page != MatricesPage, &p.heat)
+	release(look.Page != PlotsPage && look.Page != MatricesPage, &p.pairs)
+	for id, graph := range in.graphs {
+		release(look.Overlay != Graph || in.w.View(id) == nil, graph)
+	}
+	for id, curve := range p.rnx {
+		release(look.Page != PlotsPage || in.w.View(id) == nil, curve)
+	}
+}
+
+func release(hidden bool, values ...interface{ Reset() }) {
+	if hidden {
+		for _, value := range values {
+			value.Reset()
+		}
+	}
 }
 
 // followSelection keeps the last two rows that were picked, one after the other or together.
@@ -114,8 +144,8 @@ func (in *Inspector) current(v *workspace.View) bool {
 
 // The colours of what is drawn over the points. Shapes differ too.
 var (
-	// FalseColor marks a neighbour in the embedding alone, and LostColor one in the input alone.
-	FalseColor, LostColor = colormap.RGB(0xe5173f), colormap.RGB(0x2b7de9)
+	// falseColor marks a neighbour in the embedding alone, and lostColor one in the input alone.
+	falseColor, lostColor = colormap.RGB(0xe5173f), colormap.RGB(0x2b7de9)
 
 	pathColor = colormap.RGB(0xe0218a)
 )
@@ -139,4 +169,18 @@ func (in *Inspector) Scene(v *workspace.View) scene.Scene {
 		s.Marks = append(s.Marks, scene.Mark{Row: pair.A, Color: pathColor}, scene.Mark{Row: pair.B, Color: pathColor})
 	}
 	return s
+}
+
+// Shown records the size at which a view is on screen.
+func (in *Inspector) Shown(v *workspace.View, size image.Point) { in.sizes[v.ID] = size }
+
+// ZoomToSelection magnifies, in every view that has been shown, the rows that are not greyed out.
+func (in *Inspector) ZoomToSelection() {
+	for _, v := range in.w.All() {
+		if size, ok := in.sizes[v.ID]; ok && v.Result != nil {
+			s := in.Scene(v)
+			s.Size = size
+			in.w.Look.Cameras[v.ID] = s.Framing(cmp.Or(s.Selection, in.w.Selection).Rows())
+		}
+	}
 }

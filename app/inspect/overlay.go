@@ -57,7 +57,7 @@ const MostSteps = 4096
 
 // Steps is the length of the diffusion overlay's random walk.
 func (in *Inspector) Steps() int {
-	const usual = 16
+	const usual = 64
 	return min(max(1, cmp.Or(in.w.Look.Steps, usual)), MostSteps)
 }
 
@@ -143,8 +143,8 @@ func (d *Drawing) trace(e *compute.Embedding) {
 	}
 }
 
-// WeightColor is orange for a positive weight and blue for a negative one.
-func WeightColor(weight float64) color.NRGBA {
+// weightColor is orange for a positive weight and blue for a negative one.
+func weightColor(weight float64) color.NRGBA {
 	return colormap.BlueOrange.At(0.5 + math.Copysign(0.4, weight))
 }
 
@@ -153,7 +153,7 @@ func (d *Drawing) weigh(e *compute.Embedding) {
 	largest := floats.Norm(d.Weights, math.Inf(1))
 	for i, weight := range d.Weights {
 		width := float32(0.75 + 3.25*math.Abs(weight)/largest)
-		d.lines = append(d.lines, &scene.Lines{Edges: [][2]int{{d.key.from, d.Rows[i]}}, Color: WeightColor(weight), Width: width})
+		d.lines = append(d.lines, &scene.Lines{Edges: [][2]int{{d.key.from, d.Rows[i]}}, Color: weightColor(weight), Width: width})
 	}
 	d.selection = scene.Select(append(slices.Clip(d.Rows), d.key.from)...)
 }

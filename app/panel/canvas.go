@@ -54,6 +54,7 @@ func (w *Window) canvas(gtx layout.Context, v *workspace.View) {
 		w.still.reserve(gtx, s)
 		return
 	}
+	w.inspect.Shown(v, size)
 	w.steer(gtx, v, &c.gesture, &s)
 	if s.Moving = s.Moving || c.gesture.moving(gtx); s.Moving && s.Gliding() {
 		gtx.Execute(op.InvalidateCmd{})

@@ -84,7 +84,12 @@ func (w *Window) drawingFacts(d *inspect.Drawing) []layout.Widget {
 			Cell: func(i, column int) string {
 				return [...]string{strconv.Itoa(d.Sample.Row(d.Rows[i])), strconv.FormatFloat(d.Weights[i], 'f', 3, 64)}[column]
 			},
-			Color: func(i int) color.NRGBA { return inspect.WeightColor(d.Weights[i]) },
+			Color: func(i int) color.NRGBA {
+				if d.Weights[i] < 0 {
+					return u.Accent
+				}
+				return u.Text
+			},
 			Click: func(i int) { w.ws.Select(scene.Select(d.Rows[i])) },
 		}), source}
 	}

@@ -67,7 +67,7 @@ func (w *Window) spectrumSection() layout.Widget {
 	if v.Path != "" {
 		return u.Note("Another tool's coordinates come with no eigenvalues.")
 	}
-	return plotted(w, a, a.Value != nil, func() layout.Widget {
+	return plotted(w, a, len(a.Value) > 0, func() layout.Widget {
 		x, used := counting(len(a.Value)), len(a.Value)
 		if a.Ready {
 			used = min(used, v.Result.Embedding.Options.Dims)

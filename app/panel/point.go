@@ -12,8 +12,8 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op/paint"
 	"gioui.org/unit"
+	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
@@ -34,6 +34,7 @@ func (w *Window) pointsPage() []layout.Widget {
 
 const (
 	exportSelectionCommand = "Selection as CSV…"
+	zoomCommand            = "Zoom to the selection"
 	embedSelectionCommand  = "Embed the selection alone"
 )
 
@@ -51,6 +52,8 @@ func (w *Window) selectionCommands() []command {
 	}
 	return []command{
 		{menu: exportMenu, title: exportSelectionCommand, tip: "Save the selected rows' features, labels and numbers", do: when(selected > 0, export)},
+		{menu: viewMenu, title: zoomCommand, tip: "Magnify the selected rows, or the pinned row's neighbours, in every view", key: "Z",
+			do: when(selected > 0 && w.tab == exploreTab, w.inspect.ZoomToSelection)},
 		{title: embedSelectionCommand, tip: "Run the methods on the selected rows only. Undo brings back the rest",
 			do: when(selected >= fewestRows, w.inspect.EmbedSelection)},
 	}
@@ -74,7 +77,7 @@ func (w *Window) selectionSection() layout.Widget {
 		count = "1 row"
 	}
 	return widget.Column(search, widget.Spread(u.Label(count, widget.Muted),
-		w.textButton(exportSelectionCommand, "Export…"), w.textButton(embedSelectionCommand, "Embed alone")))
+		u.Button(w.button(zoomCommand, icons.ActionZoomIn)), w.textButton(exportSelectionCommand, "Export…"), w.textButton(embedSelectionCommand, "Embed")))
 }
 
 // rowPicture keeps a row's image between frames.
@@ -159,8 +162,8 @@ func (w *Window) neighborsSection() layout.Widget {
 	summary := fmt.Sprintf("%d of %d are kept. A lost one (◇) is near only in the input, and a false one (×) only in the embedding. # is its rank in the other.",
 		len(near.Input)-changed, len(near.Input))
 	return widget.Column(u.Note(summary), widget.Even(theme.Gap,
-		w.neighborList("input", "lost", inspect.LostColor, near.Input),
-		w.neighborList("embedding", "false", inspect.FalseColor, near.Embedded)))
+		w.neighborList("input", "lost", u.Accent, near.Input),
+		w.neighborList("embedding", "false", u.Danger, near.Embedded)))
 }
 
 func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []quality.Neighbor) layout.Widget {

@@ -14,7 +14,12 @@ const Eigenvectors = 10
 
 // Extended returns a view's embedding with up to Eigenvectors coordinates. The
 // first call starts computing it, and it is nil until then, or if the view shows no method.
-func (w *Workspace) Extended(v *View) (*compute.Embedding, error) { return w.extend(v, v.Result) }
+func (w *Workspace) Extended(v *View) (*compute.Embedding, error) {
+	if v.Stale {
+		return v.Result.extended, nil
+	}
+	return w.extend(v, v.Result)
+}
 
 func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
 	if r.Embedding == nil || r.extended != nil {
@@ -30,7 +35,11 @@ func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
 }
 
 // awaitsAxes reports whether a view's chosen axes are eigenvectors that are still being computed.
+// It stops computing those of any other result.
 func (w *Workspace) awaitsAxes(v *View, r *Result) bool {
+	if v.extension.key != r {
+		v.extension.Reset()
+	}
 	if v == w.Input || r.Embedding == nil || r.hasColumns(w.Look.Axes[v.ID]) {
 		return false
 	}

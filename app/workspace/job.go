@@ -101,6 +101,12 @@ type Derived[K comparable, V any] struct {
 // Last returns the last value that was ready, and starts nothing.
 func (d *Derived[K, V]) Last() V { return d.value }
 
+// Reset cancels any work, and lets go of the key and the value.
+func (d *Derived[K, V]) Reset() {
+	d.job.Cancel()
+	*d = Derived[K, V]{}
+}
+
 // Get starts work, and cancels any earlier work, if the key is new. Until the
 // value is ready it returns the last one. A failure is returned, not shown.
 func (d *Derived[K, V]) Get(w *Workspace, key K, work func(context.Context) (V, error)) (value V, ready bool, err error) {
