@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/eigen"
+	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/ordering"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
@@ -51,6 +52,13 @@ func align(ctx context.Context, job *Job, patchOf patcher) (*Fit, error) {
 		return nil, err
 	}
 	n := job.Len()
+	if list := job.Graph.Lists[0]; len(list) <= maxPatch {
+		first := patchOf(&neighborhood{points: job.Points}, 0, list)
+		bytes := 8 * int64(n) * int64(len(first.penalised)+len(first.free))
+		if err := memory.Check("the local geometry", bytes, "lower --k or --dims"); err != nil {
+			return nil, err
+		}
+	}
 	patches := make([]patch, n)
 	err = job.eachNeighborhood(ctx, func(nh *neighborhood, v int) {
 		row := order.Row[v]
