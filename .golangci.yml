@@ -18,7 +18,9 @@ linters:
     - wastedassign
   settings:
     gocritic:
-      disabled-checks: [ifElseChain]
+      disabled-checks: [appendAssign, ifElseChain]
+    misspell:
+      ignore-rules: [clas]
     nolintlint:
       require-explanation: true
       require-specific: true
