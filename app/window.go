@@ -24,6 +24,7 @@ func Run(l workspace.Launch) error {
 		return errors.New("there is no display to open the window on; 'unroll screenshot -o shot.png' needs none")
 	}
 	window := new(gio.Window)
+	l.Preferences = workspace.PreferencesPath()
 	ws, err := workspace.New(l, window.Invalidate)
 	if err != nil {
 		return err

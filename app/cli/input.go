@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
@@ -21,6 +22,7 @@ type input struct {
 	spec dataset.Spec
 	path string
 	read dataset.ReadOptions
+	rows rowList
 
 	flags     *pflag.FlagSet // all of the command's
 	fileFlags *pflag.FlagSet // those that only a file takes
@@ -59,6 +61,7 @@ func anyInput(cmd *cobra.Command) *input {
 	f.IntVar(&in.read.Sample, "sample", 0, "keep `N` rows of the file, drawn with --seed")
 	f.Var((*size)(&in.read.Image), "image", "each row is a grey image of this size")
 	in.flags.AddFlagSet(f)
+	in.flags.Var(&in.rows, "rows", "keep only these rows, as in 1-500,812")
 	return in
 }
 
@@ -137,7 +140,7 @@ func (in *input) resolveBuiltIn() error {
 
 // anyGiven reports whether a flag was given that makes sense only with data.
 func (in *input) anyGiven() bool {
-	given := in.flags.Changed("level") || in.flags.Changed("n") || in.flags.Changed("seed")
+	given := in.flags.Changed("level") || in.flags.Changed("n") || in.flags.Changed("seed") || in.rows != nil
 	in.fileFlags.VisitAll(func(f *pflag.Flag) { given = given || f.Changed })
 	return given
 }
@@ -145,10 +148,25 @@ func (in *input) anyGiven() bool {
 // files lists the paths that no output may replace.
 func (in *input) files() []string { return []string{in.path, in.read.LabelFile} }
 
-// load generates or reads the data, and says what reading decided.
+// load returns the chosen rows of the data.
 func (in *input) load(ctx context.Context, c *console) (*dataset.Dataset, error) {
+	d, err := in.loadAll(ctx, c)
+	switch {
+	case err != nil || in.rows == nil:
+		return d, err
+	case in.rows[len(in.rows)-1] >= d.Len():
+		return nil, fmt.Errorf("--rows names row %d, but %s has %d: choose among those", in.rows[len(in.rows)-1]+1, d.Name, d.Len())
+	}
+	return d.Subset(in.rows), nil
+}
+
+// loadAll generates or reads the data, and says what reading decided.
+func (in *input) loadAll(ctx context.Context, c *console) (*dataset.Dataset, error) {
 	if in.path == "" {
 		return dataset.Generate(in.spec)
+	}
+	if workspace.IsProject(in.path) {
+		return nil, fmt.Errorf("%s is a project: open it in the window and use \"Copy the command\", or give its data file", in.path)
 	}
 	d, err := dataset.Read(ctx, in.path, in.read)
 	if err != nil {

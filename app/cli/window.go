@@ -112,7 +112,7 @@ func (v *view) launch(args []string) (workspace.Launch, error) {
 		return workspace.Launch{}, err
 	}
 	launch := workspace.Launch{
-		Spec: v.spec, Path: v.path, Read: v.read, Options: *v.options, Metric: *v.metric,
+		Spec: v.spec, Path: v.path, Read: v.read, Rows: v.rows, Options: *v.options, Metric: *v.metric,
 		Example: v.example, Study: v.study, Color: v.color, Theme: *v.theme,
 	}
 	for _, name := range v.methods {

@@ -49,8 +49,10 @@ func (w *Window) commands() []command {
 	return slices.Concat(
 		w.openCommands(),
 		w.exportCommands(),
+		w.placedCommands(),
 		w.selectionCommands(),
 		w.figureCommands(),
+		w.copyCommands(),
 		w.levelCommands(),
 		w.viewCommands(),
 		w.overlayCommands(),
@@ -81,7 +83,7 @@ func (w *Window) viewCommands() []command {
 			do: when(exploring, flip(&w.hideControls))},
 		{menu: viewMenu, title: inspectorCommand, tip: "Show or hide the right panel", key: "I", checked: !w.hideInspector,
 			do: when(exploring, flip(&w.hideInspector))},
-		{menu: viewMenu, title: themeCommand, tip: "Switch between light and dark", key: "D", checked: ws.Dark, do: flip(&ws.Dark)},
+		{menu: viewMenu, title: themeCommand, tip: "Switch between light and dark", key: "D", checked: ws.Dark, do: ws.ToggleTheme},
 		{menu: viewMenu},
 		{menu: viewMenu, title: helpCommand, tip: "List the shortcuts and what the mouse does", key: key.NameF1, do: w.showHelp},
 	}

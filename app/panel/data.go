@@ -1,8 +1,6 @@
 package panel
 
 import (
-	"fmt"
-	"image"
 	"math"
 	"path/filepath"
 	"strings"
@@ -34,7 +32,8 @@ func (w *Window) dataSection() layout.Widget {
 	if source.Path == "" {
 		rows = append(rows, w.generatorControls(source)...)
 	} else {
-		rows = append(rows, w.fileControls(source)...)
+		rows = append(rows, u.Button(widget.Button{Text: "Columns…", Tip: "Preview the file, and choose its columns, rows and scaling",
+			Do: func() { w.chooseColumns(source) }}))
 	}
 	rows = append(rows, widget.If(!source.Read.Distances, u.Labelled("Distance", u.Select("How far apart two rows are",
 		[]string{compute.Euclidean: "Euclidean", compute.Manhattan: "Manhattan", compute.Cosine: "Cosine"}, int(source.Metric),
@@ -45,7 +44,7 @@ func (w *Window) dataSection() layout.Widget {
 				ws.Change(func(s *workspace.Setup) { s.Source.Rows = nil })
 			}})))
 	}
-	return widget.Column(rows...)
+	return widget.Column(append(rows, w.placedControls())...)
 }
 
 // notesSection says what reading a file decided. It is nil for other data.
@@ -57,7 +56,7 @@ func (w *Window) notesSection() layout.Widget {
 	return w.ui.Section("How the file was read", "Which columns are used, and why", true, func() layout.Widget {
 		var notes []layout.Widget
 		for _, note := range s.Data.Notes {
-			notes = append(notes, w.ui.Note(note))
+			notes = append(notes, w.ui.Note(withoutFlags(note)))
 		}
 		return widget.Column(notes...)
 	})
@@ -90,32 +89,4 @@ func (w *Window) generatorControls(source workspace.Source) []layout.Widget {
 			Set: func(seed float64) { ws.Change(func(s *workspace.Setup) { s.Source.Spec.Seed = uint64(seed) }) },
 		}))),
 	}
-}
-
-func (w *Window) fileControls(source workspace.Source) []layout.Widget {
-	if w.ws.Sample == nil {
-		return nil
-	}
-	return []layout.Widget{w.imageShape(source)}
-}
-
-// imageShape offers each way in which a row of many columns could be an image.
-func (w *Window) imageShape(source workspace.Source) layout.Widget {
-	const smallestSide = 4
-	data := w.ws.Sample.Data
-	shapes, names, current := []image.Point{{}}, []string{"No"}, 0
-	for width, columns := smallestSide, len(data.Features); width*smallestSide <= columns; width++ {
-		if shape := image.Pt(width, columns/width); columns%width == 0 {
-			if shape == data.Image {
-				current = len(shapes)
-			}
-			shapes, names = append(shapes, shape), append(names, fmt.Sprintf("%d × %d", shape.X, shape.Y))
-		}
-	}
-	if len(shapes) == 1 || source.Read.Distances {
-		return nil
-	}
-	return w.ui.Labelled("Images", w.ui.Select("If each row is an image, its width and height", names, current, func(i int) {
-		w.ws.Change(func(s *workspace.Setup) { s.Source.Read.Image = shapes[i] })
-	}))
 }

@@ -44,7 +44,7 @@ func (w *Window) viewChoice(views []*workspace.View) (control func() layout.Widg
 		titles = append(titles, v.Title)
 	}
 	return func() layout.Widget {
-		return w.ui.Labelled("View", w.ui.Select("Which view is saved", titles, current, func(i int) { current = i }))
+		return w.ui.Labelled("View", w.ui.Select("Which view is meant", titles, current, func(i int) { current = i }))
 	}, func() *workspace.View { return views[current] }
 }
 

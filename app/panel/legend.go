@@ -35,6 +35,9 @@ func (w *Window) legend(c *colormap.Coloring) layout.Widget {
 	if c != nil && c.HasMissing {
 		entries = append(entries, widget.Row(widget.Swatch(colormap.Missing), small("missing")))
 	}
+	if placed := w.placedLegend(); placed != nil {
+		entries = append(entries, placed)
+	}
 	return widget.Pad(10, 6, widget.Wrapped(theme.Gap, entries...))
 }
 

@@ -30,7 +30,7 @@ func (w *Window) notices(gtx layout.Context) {
 			icon = u.Icon(icons.NavigationCheck, u.Accent)
 			gtx.Execute(op.InvalidateCmd{At: until})
 		}
-		card(widget.Line(theme.Gap, 1, icon, u.Label(sentence(m.Text), widget.Wrap),
+		card(widget.Line(theme.Gap, 1, icon, u.Label(sentence(m.Text), widget.Wrap), w.offerPreview(m.Err),
 			u.IconButton(icons.NavigationClose, "Dismiss this message", func() { ws.Message = workspace.Message{} })))
 	}
 	for _, job := range ws.Jobs {

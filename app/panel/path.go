@@ -23,6 +23,7 @@ type pathRequest struct {
 	folders     bool                 // whether a folder can be the answer
 	options     func() layout.Widget // further controls; optional
 	accept      func(path string)    // called after the dialog has closed
+	back        func() widget.Dialog // the dialog to return to, if any
 }
 
 type pathDialog struct {
@@ -66,9 +67,10 @@ func (w *Window) pathDialog(d *pathDialog) widget.Dialog {
 	folder, name := filepath.Split(w.path(d.text))
 	entries, _, err := d.listing.Get(w.ws, folder, func(context.Context) ([]entry, error) { return list(folder) })
 	enter := func(folder string) { d.text = inFolder(folder, map[bool]string{true: name}[d.name != ""]) }
+	cancel := func() { w.dialog = d.back }
 	accept := func(text string) {
 		path := filepath.Clean(w.path(text))
-		w.dialog, w.folder = nil, filepath.Dir(path)
+		w.dialog, w.folder = d.back, filepath.Dir(path)
 		d.accept(path)
 	}
 	files := u.List(folder, len(entries), func(i int) layout.Widget {
@@ -101,11 +103,11 @@ func (w *Window) pathDialog(d *pathDialog) widget.Dialog {
 	})
 	up := u.Button(widget.Button{Icon: icons.NavigationArrowUpward, Tip: "Go up one folder", Do: func() { enter(filepath.Join(folder, "..")) }})
 	return widget.Dialog{
-		Title: d.title, Width: 560,
+		Title: d.title, Width: 560, Close: cancel,
 		Body: widget.Stack(theme.Gap, -1, widget.Line(theme.Tight, 1, up, field),
 			widget.Sized(0, 250, widget.Card(u.Control, u.Outline, widget.Pad(3, 3, files))), options),
 		Buttons: []widget.Button{
-			{Text: "Cancel", Tip: "Close without choosing", Do: w.closeDialog},
+			{Text: "Cancel", Tip: "Close without choosing", Do: cancel},
 			{Text: d.verb, Tip: d.verb + " this path (Enter)", Primary: true, Do: when(answered, func() { accept(d.text) })},
 		},
 	}

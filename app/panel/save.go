@@ -37,9 +37,7 @@ func (w *Window) save(r saveRequest) {
 		if filepath.Ext(path) == "" {
 			path += filepath.Ext(r.suffix)
 		}
-		setup := w.ws.Setup()
-		inputs := append(setup.Embeddings, setup.Source.Path, setup.Source.Read.LabelFile)
-		if err := output.Protect(path, inputs...); err != nil {
+		if err := output.Protect(path, w.ws.Inputs()...); err != nil {
 			w.ws.Fail(err)
 		} else if _, err := os.Lstat(path); err == nil {
 			w.confirmReplace(path, func() { w.write(r, path) })

@@ -47,6 +47,7 @@ type Window struct {
 	// dialog, if not nil, covers the window. It is called in each frame.
 	dialog func() widget.Dialog
 	folder string // where the last file was opened or saved
+	copied string // waits for the clipboard
 
 	size     image.Point
 	deadline time.Time     // after which this frame waits for no picture
@@ -95,6 +96,7 @@ func (w *Window) Layout(gtx layout.Context) {
 	w.shortcuts(gtx)
 	w.deadline = time.Now().Add(pictureWait)
 	w.ui.Frame(gtx, w.root)
+	w.handOverCopy(gtx)
 	// Gio drops keys that a frame did not ask for, and this one may just have closed a menu.
 	if w.shortcuts(gtx) {
 		gtx.Execute(op.InvalidateCmd{})

@@ -70,7 +70,7 @@ func (w *Workspace) Open(source Source) {
 		w.forget(source.Path)
 	}
 	w.Change(func(s *Setup) {
-		s.Source, s.Embeddings, s.Timed = source.normal(), nil, false
+		s.Source, s.Embeddings, s.Placed, s.Timed = source.normal(), nil, "", false
 		for i, o := range s.Methods {
 			s.Methods[i] = compute.Options{Method: o.Method, Repair: o.Repair}
 		}

@@ -11,11 +11,12 @@ import (
 
 // Launch says what a window opens with. The zero value shows six methods on the swiss roll.
 type Launch struct {
-	// Path names a file to open, and Read says how. Without one, Spec names a built-in data set.
+	// Path names a file or a project to open, and Read says how. Without one, Spec names a built-in data set.
 	Spec   dataset.Spec
 	Path   string
 	Read   dataset.ReadOptions
 	Metric compute.Metric
+	Rows   []int // if not empty, the only ones to keep
 
 	// Methods fills the grid. If it is empty, Options.Method does so alone, or else the first six.
 	Methods []compute.Method
@@ -31,23 +32,32 @@ type Launch struct {
 	// Theme is "light", "dark", or empty to choose.
 	Theme string
 
+	// Preferences names the file that keeps the theme and the recent files. Empty keeps nothing.
+	Preferences string
+
 	// Processor may be nil, for the CPU.
 	Processor *compute.Processor
 }
 
-// state returns the state that the launch asks for.
-func (l Launch) state() (s State, err error) {
+// state returns the state that the launch asks for, and the project that it starts from, if any.
+func (l Launch) state() (s State, saved *project, err error) {
 	if l.Theme != "" && l.Theme != "light" && l.Theme != "dark" {
-		return s, fmt.Errorf("there is no theme %q: choose light or dark", l.Theme)
+		return s, saved, fmt.Errorf("there is no theme %q: choose light or dark", l.Theme)
 	}
 	if len(l.Methods) == 0 && l.Options.Method != "" {
 		l.Methods = []compute.Method{l.Options.Method}
 	}
-	s.Setup = Setup{Source: Source{Spec: l.Spec, Path: l.Path, Read: l.Read, Metric: l.Metric}.normal(), Methods: gridOf(l.Methods)}
+	s.Setup = Setup{Source: Source{Spec: l.Spec, Path: l.Path, Read: l.Read, Metric: l.Metric, Rows: l.Rows}.normal(), Methods: gridOf(l.Methods)}
 	if l.Example != "" {
 		if s, err = example(l.Example); err != nil {
-			return s, err
+			return s, saved, err
 		}
+	}
+	if l.Path != "" && IsProject(l.Path) {
+		if saved, err = l.project(); err != nil {
+			return s, nil, err
+		}
+		s = saved.State
 	}
 	s.Look.Color = cmp.Or(l.Color, s.Look.Color)
 	for _, p := range compute.Parameters() {
@@ -57,13 +67,13 @@ func (l Launch) state() (s State, err error) {
 	}
 	for _, o := range append(slices.Clip(s.Setup.Methods), l.Options) {
 		if err := o.Validate(); err != nil {
-			return s, err
+			return s, saved, err
 		}
 	}
 	if s.Setup.Source.Path == "" {
 		err = s.Setup.Source.Spec.Validate()
 	}
-	return s, err
+	return s, saved, err
 }
 
 // gridOf gives each method, or else each of the usual six, its default options.

@@ -24,10 +24,11 @@ type Result struct {
 	// Reach is the length of a long edge of the neighbour graph, or 0: the scale for a first ε or σ.
 	Reach float64
 
-	cloud    *scene.Cloud       // of the leading columns
-	extended *compute.Embedding // with more eigenvectors, once they are asked for
-	removed  *scene.Lines
-	coloring coloring
+	cloud     *scene.Cloud       // of the leading columns
+	extended  *compute.Embedding // with more eigenvectors, once they are asked for
+	removed   *scene.Lines
+	coloring  coloring
+	placement *Placement
 }
 
 // recipe says how a result comes from a sample.

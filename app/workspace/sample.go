@@ -25,6 +25,7 @@ type Sample struct {
 	results  map[recipe]*Result
 	colors   []ColorSource
 	coloring coloring
+	second   secondFile
 }
 
 // Truth is what the scores are measured against.
@@ -51,7 +52,7 @@ type sourceKey struct {
 
 func (s Source) key() sourceKey {
 	read, _ := json.Marshal(s.Read) // Plain data always encodes.
-	rows := sha256.Sum256(fmt.Append(nil, s.Rows, s.Read.Transpose, s.Read.Sample, s.Read.Seed))
+	rows := sha256.Sum256(fmt.Append(nil, s.Rows, s.Read.Transpose, s.Read.Sample, s.Read.Seed, s.Read.Sheet, s.Read.Header != nil && *s.Read.Header, s.Read.Header == nil))
 	return sourceKey{s.Spec, s.Path, s.Metric, string(read), rows}
 }
 
@@ -94,10 +95,10 @@ func (s Source) normal() Source {
 }
 
 // load reads or generates a source, unless whole already holds the data from which its rows are taken.
-func load(ctx context.Context, source Source, whole *dataset.Dataset, processor *compute.Processor) (*Sample, error) {
+func (w *Workspace) load(ctx context.Context, source Source, whole *dataset.Dataset) (*Sample, error) {
 	var err error
 	if whole == nil && source.Path != "" {
-		whole, err = dataset.Read(ctx, source.Path, source.Read)
+		whole, err = w.pipes.read(ctx, source)
 	} else if whole == nil {
 		whole, err = dataset.Generate(source.Spec)
 	}
@@ -105,7 +106,7 @@ func load(ctx context.Context, source Source, whole *dataset.Dataset, processor 
 		return nil, err
 	}
 	s := &Sample{
-		Source: source, Data: whole, Config: compute.Config{Metric: source.Metric, Processor: processor},
+		Source: source, Data: whole, Config: compute.Config{Metric: source.Metric, Processor: w.processor},
 		key: source.key(), results: map[recipe]*Result{},
 	}
 	if len(source.Rows) > 0 {

@@ -26,7 +26,7 @@ func (w *Workspace) motion(v *View) scene.View {
 // Scene describes a view as it is now, but for its size, scale and background. The view must have a Result.
 func (w *Workspace) Scene(v *View) scene.Scene {
 	s := scene.Scene{View: w.motion(v)}
-	s.Camera, s.Colors = w.Look.Cameras[v.ID], w.Coloring(v)
+	s.Camera, s.Colors, s.Added = w.Look.Cameras[v.ID], w.Coloring(v), w.placedCloud(v)
 	if !w.Look.Points {
 		s.Images = v.Result.Sample.Images
 	}

@@ -35,6 +35,7 @@ const (
 	loading stage = iota
 	cooking
 	detailing
+	placing
 )
 
 // task is work for another goroutine. It returns what the workspace's own must do with the outcome.
@@ -95,6 +96,9 @@ func (w *Workspace) begin(t task) {
 // abandon goes back to the last data that could be loaded, or else to the roll.
 func (w *Workspace) abandon(err error) {
 	clear(w.failed)
+	if w.setup.Source.Path != "" {
+		err = &RefusedError{w.setup.Source, err}
+	}
 	if !errors.Is(err, errCancelled) {
 		w.Fail(err)
 	}
@@ -122,6 +126,9 @@ func (w *Workspace) wanted() []task {
 		})
 	}
 	if tasks := untried(w.pictures(w.Level())); len(tasks) > 0 {
+		return tasks
+	}
+	if tasks := untried(w.placements()); len(tasks) > 0 {
 		return tasks
 	}
 	if tasks := untried(w.details()); len(tasks) > 0 {
@@ -193,7 +200,7 @@ func (w *Workspace) loadTask(key sourceKey, source Source) task {
 		}
 	}
 	return task{w.loadKey(key), func(ctx context.Context) (func(), error) {
-		s, err := load(ctx, source, whole, w.processor)
+		s, err := w.load(ctx, source, whole)
 		return func() { w.cache.use(s) }, err
 	}}
 }

@@ -24,6 +24,8 @@ type Setup struct {
 	Methods []compute.Options
 	// Embeddings names files of other tools' coordinates, each shown as one more view.
 	Embeddings []string
+	// Placed, if set, names a second file whose rows are put in the fitted embeddings.
+	Placed string
 	// Timed runs the methods one at a time with nothing shared, so that their times can be compared.
 	Timed bool
 }

@@ -14,6 +14,9 @@ import (
 // InputID is the ID of the input's view. A method's view has the method's name.
 const InputID = "input"
 
+// fileViewPrefix and a path make the ID of another tool's embedding.
+const fileViewPrefix = "file:"
+
 // View is one picture in the window.
 type View struct {
 	ID, Title string
@@ -79,13 +82,17 @@ func (w *Workspace) arrangeViews() {
 		add(string(o.Method), MethodInfo(o.Method).Title, recipe{options: o, timed: w.setup.Timed})
 	}
 	for _, path := range w.setup.Embeddings {
-		add("file:"+path, filepath.Base(path), recipe{origin: fromFile, path: path})
+		add(fileViewPrefix+path, filepath.Base(path), recipe{origin: fromFile, path: path})
 	}
 	w.Views, w.Input.recipe = views, recipe{origin: fromInput}
 }
 
 // adopt makes a sample the current one.
 func (w *Workspace) adopt(s *Sample) {
+	if path := s.Source.Path; path != "" && (w.Sample == nil || path != w.Sample.Source.Path) && s.key != w.expected.key {
+		w.Remember(path)
+	}
+	w.verify(s)
 	w.Sample, w.loaded = s, w.setup
 	rows := w.Selection.Rows()
 	if kept, _ := slices.BinarySearch(rows, s.Data.Len()); kept < len(rows) {

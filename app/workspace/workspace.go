@@ -52,6 +52,10 @@ type Workspace struct {
 	highlight  *highlight
 	awaited    string // the kind of finding to highlight when it turns up
 
+	memory   memory
+	pipes    pipes
+	expected expectation
+
 	processor *compute.Processor
 	cache     cache
 	history   map[resultKey]score
@@ -80,12 +84,12 @@ type Message struct {
 // it is not nil, to ask for an Update.
 func New(l Launch, wake func()) (*Workspace, error) {
 	w := &Workspace{
-		Hover: -1, Dark: l.Theme == "dark", Input: &View{ID: InputID, Title: "Input"},
+		Hover: -1, Input: &View{ID: InputID, Title: "Input"},
 		processor: l.Processor, cache: cache{budget: cacheBudget}, history: map[resultKey]score{},
 		running: map[taskKey]*Job{}, failed: map[taskKey]error{},
 		now: time.Now(), wake: wake, posted: make(chan struct{}, 1),
 	}
-	state, err := l.state()
+	state, saved, err := l.state()
 	if err == nil {
 		err = w.startStudy(l.Study)
 	}
@@ -93,7 +97,14 @@ func New(l Launch, wake func()) (*Workspace, error) {
 		return nil, err
 	}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
-	w.Restore(state)
+	w.recall(l)
+	if saved != nil {
+		saved.State = state
+		w.resume(saved)
+		w.Remember(l.Path)
+	} else {
+		w.Restore(state)
+	}
 	w.undo = nil
 	return w, nil
 }

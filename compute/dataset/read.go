@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,9 @@ type ReadOptions struct {
 	Sample          int      // keep this many rows, chosen by Seed; 0 keeps all
 	Seed            uint64
 	Image           image.Point // width and height, if each row is an image
+
+	// Content, if not nil, is read in place of the file.
+	Content io.Reader `json:"-"`
 }
 
 // Read opens a file, a folder of pictures, or standard input if path is "-".

@@ -9,40 +9,6 @@ import (
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 )
 
-// Role is what a column is used for.
-type Role int
-
-// The roles. All but Feature are labels too, and so reach the output.
-const (
-	Feature Role = iota // takes part in the distances
-	Label
-	Class  // what Q_clas predicts
-	Target // what Q_reg predicts
-)
-
-func (r Role) String() string { return [...]string{"feature", "label", "class", "target"}[r] }
-
-// Roles gives each column's role under some options. It succeeds even where Dataset
-// would refuse a column's cells, so that a preview can offer to change that role.
-func (t *Table) Roles(o ReadOptions) ([]Role, error) {
-	a, err := t.assign(o)
-	if err != nil {
-		return nil, t.failure(err)
-	}
-	roles := make([]Role, len(t.Names))
-	for j, isFeature := range a.isFeature {
-		switch {
-		case j == a.class:
-			roles[j] = Class
-		case j == a.target:
-			roles[j] = Target
-		case !isFeature:
-			roles[j] = Label
-		}
-	}
-	return roles, nil
-}
-
 // assignment is the roles of a table's columns.
 type assignment struct {
 	isFeature     []bool
@@ -115,7 +81,7 @@ func (t *Table) assign(o ReadOptions) (*assignment, error) {
 			a.isFeature[j] = !t.isLabelByName(j) // among distances, such a name counts only if a column is to spare
 		}
 	}
-	t.guessAnswers(a)
+	t.guessAnswers(a, excluded)
 	return a, nil
 }
 
@@ -175,9 +141,9 @@ func (t *Table) distinct(j int) bool {
 	return true
 }
 
-// guessAnswers picks the class and the target among the labels, where the options did not.
-func (t *Table) guessAnswers(a *assignment) {
-	labels := slices.DeleteFunc(a.columns(false), func(j int) bool { return j == a.class || j == a.target })
+// guessAnswers picks the class and the target where the options did not, among the labels that they do not name.
+func (t *Table) guessAnswers(a *assignment, named []int) {
+	labels := slices.DeleteFunc(a.columns(false), func(j int) bool { return slices.Contains(named, j) })
 	if a.class < 0 {
 		// Columns of a label file were given for the purpose, so they come before the file's own.
 		own, _ := slices.BinarySearch(labels, len(t.columns))

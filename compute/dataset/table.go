@@ -17,7 +17,9 @@ import (
 // Table is a file's cells, before its columns have roles. It is not changed
 // after reading, so a preview can make many data sets of it.
 type Table struct {
-	Names []string // of the columns, all different; those of a label file come last
+	Names  []string // of the columns, all different; those of a label file come last
+	Sheets []string // of a workbook
+	Sheet  string   // the one that was read
 
 	path       string
 	grid       *grid.Grid
@@ -26,13 +28,13 @@ type Table struct {
 	transposed bool
 }
 
-// ReadTable reads the cells of a file. Of the options it uses Header, Sheet,
+// ReadTable reads the cells of a file. Of the options it uses Content, Header, Sheet,
 // Transpose, Distances, LabelFile and, for a folder, Image.
 func ReadTable(ctx context.Context, path string, o ReadOptions) (*Table, error) {
 	if o.Image.X < 0 || o.Image.Y < 0 || (o.Image.X == 0) != (o.Image.Y == 0) {
 		return nil, fmt.Errorf("an image cannot be %d × %d: give a positive width and height", o.Image.X, o.Image.Y)
 	}
-	options := grid.Options{Header: o.Header, Transpose: o.Transpose, Sheet: o.Sheet, Image: o.Image, Square: o.Distances}
+	options := grid.Options{Header: o.Header, Transpose: o.Transpose, Sheet: o.Sheet, Image: o.Image, Square: o.Distances, Content: o.Content}
 	t, err := readTable(ctx, path, options)
 	if err != nil || o.LabelFile == "" {
 		return t, err
@@ -45,7 +47,7 @@ func readTable(ctx context.Context, file string, o grid.Options) (*Table, error)
 	if err != nil {
 		return nil, readFailure(file, err)
 	}
-	t := &Table{path: file, grid: g, transposed: o.Transpose}
+	t := &Table{Sheets: g.Sheets, Sheet: g.Sheet, path: file, grid: g, transposed: o.Transpose}
 	for j := range g.Columns {
 		name := ""
 		if g.Names != nil {
@@ -144,6 +146,9 @@ func (t *Table) Row(row int) []string {
 	}
 	return cells
 }
+
+// IsFolder reports whether the rows are pictures from a folder, which can be read at any size.
+func (t *Table) IsFolder() bool { return t.grid.Files != nil }
 
 func (t *Table) named() bool { return t.grid.Names != nil }
 

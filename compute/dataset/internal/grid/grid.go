@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"math"
 	"strings"
 
@@ -35,6 +36,7 @@ type Options struct {
 	Rows      int         // how many there should be, which settles a doubtful header; 0 if unknown
 	Square    bool        // there should be as many rows as numeric columns, which settles it too
 	KeepEmpty bool        // a row of bare separators is a row of missing values
+	Content   io.Reader   // if not nil, is read in place of the file
 }
 
 // Grid is a rectangle of cells.
@@ -45,6 +47,8 @@ type Grid struct {
 	Tallies       []Tally   // one for each column; nil for an array, which has only numbers
 	Image         image.Point
 	Files         []string // of a folder: each row's path within it
+	Sheets        []string // of a workbook
+	Sheet         string   // the one that was read
 	Notes         []string
 
 	cells records // nil for an array

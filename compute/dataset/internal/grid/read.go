@@ -24,6 +24,9 @@ func Read(ctx context.Context, path string, o Options) (g *Grid, err error) {
 			g, err = nil, fmt.Errorf("it is damaged (%v); save it again", cause)
 		}
 	}()
+	if o.Content != nil {
+		return input{Reader: o.Content}.read(ctx, o)
+	}
 	f := os.Stdin
 	if path != "-" {
 		if f, err = os.Open(path); err != nil {

@@ -45,10 +45,13 @@ func readWorkbook(ctx context.Context, file *io.SectionReader, o Options) (*Grid
 		return nil, err
 	}
 	g, err := readRecords(ctx, cells, o)
-	if err == nil && len(sheets) > 1 && o.Sheet == "" {
+	if err != nil {
+		return nil, err
+	}
+	if g.Sheets, g.Sheet = sheets, name; len(sheets) > 1 && o.Sheet == "" {
 		g.Notes = append(g.Notes, fmt.Sprintf("Read the sheet %q of %q (--sheet picks another).", name, sheets))
 	}
-	return g, err
+	return g, nil
 }
 
 // checkWorkbook refuses other zip files, and workbooks that are too large, without unpacking them.
