@@ -53,7 +53,7 @@ func anyInput(cmd *cobra.Command) *input {
 	f.StringVar(&in.read.Label, "label", "", "take each row's class from `COLUMN`")
 	f.StringVar(&in.read.Target, "target", "", "take the regression target from `COLUMN`")
 	f.StringVar(&in.read.LabelFile, "labels", "", "read more labels from `FILE`, one line for each row")
-	optionalFlag(f, &in.read.Standardize, "standardize", "scale features to unit variance, or not with =false (default: if their units differ wildly)")
+	optionalFlag(in.flags, &in.read.Standardize, "standardize", "scale features to unit variance, or not with =false (default: if their units differ wildly)")
 	optionalFlag(f, &in.read.Header, "header", "the first row holds names, or not with =false (default: by its content)")
 	f.StringVar(&in.read.Sheet, "sheet", "", "read the sheet `NAME` of a workbook")
 	f.BoolVar(&in.read.Distances, "distances", false, "the file is a square matrix of distances")
@@ -140,7 +140,7 @@ func (in *input) resolveBuiltIn() error {
 
 // anyGiven reports whether a flag was given that makes sense only with data.
 func (in *input) anyGiven() bool {
-	given := in.flags.Changed("level") || in.flags.Changed("n") || in.flags.Changed("seed") || in.rows != nil
+	given := in.flags.Changed("level") || in.flags.Changed("n") || in.flags.Changed("seed") || in.rows != nil || in.read.Standardize != nil
 	in.fileFlags.VisitAll(func(f *pflag.Flag) { given = given || f.Changed })
 	return given
 }
@@ -163,7 +163,11 @@ func (in *input) load(ctx context.Context, c *console) (*dataset.Dataset, error)
 // loadAll generates or reads the data, and says what reading decided.
 func (in *input) loadAll(ctx context.Context, c *console) (*dataset.Dataset, error) {
 	if in.path == "" {
-		return dataset.Generate(in.spec)
+		d, err := dataset.Generate(in.spec)
+		if on := in.read.Standardize; err == nil && on != nil && *on {
+			d = d.Standardize()
+		}
+		return d, err
 	}
 	if workspace.IsProject(in.path) {
 		return nil, fmt.Errorf("%s is a project: open it in the window and use \"Copy the command\", or give its data file", in.path)

@@ -70,11 +70,11 @@ func (s Source) arguments() (words []string) {
 		flag(len(r.Ignore) > 0, "ignore", record(r.Ignore))
 		flag(r.Label != "", "label", r.Label)
 		flag(r.Target != "", "target", r.Target)
-		toggle("standardize", r.Standardize)
 		flag(r.Image.X > 0, "image", fmt.Sprintf("%dx%d", r.Image.X, r.Image.Y))
 		flag(r.Sample > 0, "sample", r.Sample)
 		flag(r.Sample > 0, "seed", r.Seed)
 	}
+	toggle("standardize", s.Read.Standardize)
 	flag(len(s.Rows) > 0, "rows", ranges(s.Rows))
 	flag(s.Metric == compute.Manhattan && !s.Read.Distances, "metric", "manhattan")
 	flag(s.Metric == compute.Cosine && !s.Read.Distances, "metric", "cosine")

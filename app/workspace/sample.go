@@ -105,6 +105,9 @@ func (w *Workspace) load(ctx context.Context, source Source, whole *dataset.Data
 	if err != nil {
 		return nil, err
 	}
+	if on := source.Read.Standardize; on != nil && *on {
+		whole = whole.Standardize() // a file is already
+	}
 	s := &Sample{
 		Source: source, Data: whole, Config: compute.Config{Metric: source.Metric, Processor: w.processor},
 		key: source.key(), results: map[recipe]*Result{},
