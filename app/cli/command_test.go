@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+// shellWords has a real shell split a line, and returns the arguments that unroll would get.
+func shellWords(t *testing.T, line string) []string {
+	t.Helper()
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("there is no shell")
+	}
+	out := must(exec.CommandContext(t.Context(), "sh", "-c", `unroll() { printf '%s\0' "$@"; }; `+line).Output())
+	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+}
+
+func TestACopiedCommandReproducesItsView(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const name, awkward = "-it's $HOME; `a`.csv", `a, "$b"`
+	roll := succeed(t, "generate --dataset classic --n 200").stdout
+	write(t, name, strings.Replace(roll, "x1", `"a, ""$b"""`, 1))
+	var all []compute.Method
+	for _, m := range compute.Methods() {
+		all = append(all, m.Method)
+	}
+	for _, launch := range []workspace.Launch{
+		{Spec: dataset.Spec{Name: "hole", N: 250, Seed: 7}, Methods: all},
+		{Spec: dataset.Spec{Name: "dimension", Level: 3, N: 150}, Options: compute.Options{Repair: true, T: 3, Alpha: 0.5, Independent: true}},
+		{Spec: dataset.Spec{Name: "density", Level: 150}, Read: dataset.ReadOptions{Standardize: new(true)}, Options: compute.Options{Landmarks: 40}},
+		{Path: name, Metric: compute.Manhattan, Methods: []compute.Method{compute.Isomap}, Rows: []int{0, 1, 2, 3, 5, 8, 9, 20, 21, 22, 40, 41},
+			Read: dataset.ReadOptions{Columns: []string{awkward, "x3"}, Label: "class", Header: new(true), Standardize: new(false), Sample: 90, Seed: 4}},
+	} {
+		ws := must(workspace.New(launch, nil))
+		defer ws.Close()
+		if err := ws.Await(t.Context(), ws.Ready); err != nil || ws.Message.Err != nil {
+			t.Fatal(err, ws.Message.Err)
+		}
+		for _, v := range ws.Views {
+			if v.Err != nil {
+				t.Fatal(v.Err)
+			}
+			var want, got, messages strings.Builder
+			if err := v.Result.Sample.Data.WriteEmbedding(&want, v.Result.Coords); err != nil {
+				t.Fatal(err)
+			}
+			if run(t.Context(), Platform{}, shellWords(t, v.Command()), &got, &messages); got.String() != want.String() {
+				t.Errorf("%s\ngives other coordinates: %s", v.Command(), messages.String())
+			}
+		}
+	}
+}
+
+func TestRowList(t *testing.T) {
+	var rows rowList
+	if err := rows.Set("7,2-4,3-5"); err != nil || !slices.Equal(rows, rowList{1, 2, 3, 4, 6}) {
+		t.Errorf("got %v, %v", rows, err)
+	}
+	for _, bad := range []string{"", "0", "3-2", "1,,2", "a", "1-99999999999"} {
+		if rows.Set(bad) == nil {
+			t.Errorf("%q is accepted", bad)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package workspace
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/unroll-app/unroll/app/output"
+	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/render/camera"
+)
+
+// storedProject copies the project of version 1, with its files, to a new folder.
+func storedProject(t *testing.T) (project, data string) {
+	folder := realFolder(filepath.Join(t.TempDir(), "file"))
+	if err := os.CopyFS(folder, os.DirFS("testdata/project-v1")); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(folder, "arc.unroll"), filepath.Join(folder, "arc.csv")
+}
+
+// launched returns a workspace whose work is done, and what a screenshot of it would fail with.
+func launched(t *testing.T, l Launch) (*Workspace, error) {
+	w, err := New(l, nil)
+	if err != nil {
+		return nil, err
+	}
+	t.Cleanup(w.Close)
+	return w, w.Settle(t.Context())
+}
+
+func mustLaunch(t *testing.T, l Launch) *Workspace {
+	t.Helper()
+	w, err := launched(t, l)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+func saveProject(t *testing.T, w *Workspace) string {
+	path := filepath.Join(t.TempDir(), "no extension")
+	if err := output.Write(path, func(out io.Writer) error { return w.Project(path)(t.Context(), out) }); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestVersionOneStillOpens(t *testing.T) {
+	project, data := storedProject(t)
+	other := filepath.Join(filepath.Dir(data), "other.csv")
+	want := State{
+		Setup: Setup{
+			Source:     Source{Path: data, Read: dataset.ReadOptions{Ignore: []string{"z"}, Standardize: new(true)}, Metric: compute.Manhattan},
+			Methods:    []compute.Options{{Method: compute.Isomap, K: 3}, {Method: compute.Diffusion, Sigma2: 0.5, T: 2}},
+			Embeddings: []string{other}, Placed: data,
+		},
+		Look: Look{
+			Color: "z", Focus: fileViewPrefix + other, Axes: map[string][]int{InputID: {1, 0}},
+			Cameras: map[string]camera.Camera{"isomap": {Angles: camera.Angles{Yaw: 0.5}, Zoom: 1, X: 0.25}},
+		},
+		Selection: []int{1, 4},
+	}
+	w := mustLaunch(t, Launch{Path: project})
+	again := mustLaunch(t, Launch{Path: saveProject(t, w)})
+	for _, got := range []State{w.State(), again.State()} {
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("got  %+v\nwant %+v", got, want)
+		}
+	}
+	one := mustLaunch(t, Launch{Path: project, Options: compute.Options{Method: compute.Isomap}}).Setup().Methods
+	if !slices.Equal(one, want.Setup.Methods[:1]) {
+		t.Errorf("with one method chosen, the grid is %v", one)
+	}
+}
+
+func TestAProjectNoticesWhatHasChanged(t *testing.T) {
+	for _, c := range []struct{ file, old, new, want string }{
+		{"arc.csv", "0.5,", "0.6,", "has changed since"},
+		{"arc.csv", "\n", "\r\n", ""},
+		{"arc.unroll", `"UnrollProject": 1`, `"UnrollProject": 2`, "version 2"},
+		{"arc.unroll", `"Path": "arc.csv"`, `"Path": "gone.csv"`, "gone.csv, which is not there"},
+		{"arc.unroll", `"K": 3`, `"K": -3`, "damaged"},
+		{"arc.unroll", `"diffusion"`, `"isomap"`, "not twice"},
+		{"arc.unroll", `"Selection"`, ``, "damaged"},
+	} {
+		project, _ := storedProject(t)
+		path := filepath.Join(filepath.Dir(project), c.file)
+		text, _ := os.ReadFile(path)
+		if err := os.WriteFile(path, bytes.ReplaceAll(text, []byte(c.old), []byte(c.new)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := launched(t, Launch{Path: project}); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %q for %q: got %v, want %q", c.new, c.old, err, c.want)
+		}
+	}
+}
+
+func TestPipedDataIsReadAgainAndSavedInTheProject(t *testing.T) {
+	r, pipe, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	defer func(old *os.File) { os.Stdin = old }(os.Stdin)
+	os.Stdin = r
+	_, _ = pipe.WriteString("a,b,c\n1,2,3\n4,5,7\n8,1,1\n")
+	_ = pipe.Close()
+
+	w := mustLaunch(t, Launch{Path: "-", Options: compute.Options{Method: compute.PCA}})
+	w.Change(func(s *Setup) { s.Source.Read.Ignore = []string{"b"} })
+	if err := w.Settle(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	got := mustLaunch(t, Launch{Path: saveProject(t, w)}).Sample.Data.X.RawMatrix().Data
+	if !slices.Equal(got, []float64{1, 3, 4, 7, 8, 1}) || len(w.Recent()) > 0 {
+		t.Errorf("the project holds %v, and the recent files are %v", got, w.Recent())
+	}
+}
+
+func TestPreferencesOutliveTheWindow(t *testing.T) {
+	project, data := storedProject(t)
+	l := Launch{Path: data, Options: compute.Options{Method: compute.PCA}, Preferences: filepath.Join(t.TempDir(), "new", "preferences.json")}
+	first, second := mustLaunch(t, l), mustLaunch(t, l)
+	first.ToggleTheme()
+	first.Close()
+	second.OpenPath(project)
+	if err := second.Settle(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	l.Path, l.Spec = "", dataset.Spec{Name: "classic", N: 20}
+	if next := mustLaunch(t, l); !next.Dark || !slices.Equal(next.Recent(), []string{project, data}) {
+		t.Errorf("dark is %v, and the recent files are %v", next.Dark, next.Recent())
+	}
+	if l.Theme = "light"; mustLaunch(t, l).Dark {
+		t.Error("the preference outranks the flag")
+	}
+}
