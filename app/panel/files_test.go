@@ -16,6 +16,7 @@ import (
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/render/camera"
 )
 
 // birds is a table of 24 rows whose measurements have different units.
@@ -126,7 +127,7 @@ func TestARefusedFileLeadsToThePreview(t *testing.T) {
 
 func TestAProjectComesBackFromTheRecentFiles(t *testing.T) {
 	h := withBirds(t)
-	h.ws.Look.Color = "mass"
+	h.ws.Look.Color, h.ws.Look.Cameras["pca"] = "mass", camera.Camera{Zoom: 1}
 	h.ws.Toggle(3)
 	h.ws.Set(compute.PCA, "dims", 3)
 	h.settle()
