@@ -16,7 +16,7 @@ import (
 // returns the options that it used. If its choice lets a few rows take over a
 // coordinate it tries wider ones, and keeps the first that does not.
 func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (*method.Solution, Options, error) {
-	const retries = 4
+	const retries, oneRow = 4, 0.9 * spikeShare
 	chosen, err := d.withDefaults(ctx, b, o, recipe)
 	if err != nil {
 		return nil, o, err
@@ -31,7 +31,7 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 		if err != nil {
 			return nil, o, err
 		}
-		if y, _ := mainPiece(s, layout); len(quality.Spikes(y)) == 0 {
+		if y, _ := mainPiece(s, layout); len(quality.Spikes(y, oneRow)) == 0 {
 			return s, tried, nil
 		}
 		wider := d.widened(tried)

@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	usualK    = 12
-	repairedK = 10 // repair makes the fewest mistakes near here
-	widestK   = 20 // that is tried in order to hold the graph together
+	usualK  = 12
+	widestK = 20 // that is tried in order to hold the graph together
 )
 
 // defaultK starts from 12 neighbours, takes fewer if that avoids short
@@ -21,7 +20,7 @@ func (d *Data) defaultK(ctx context.Context, b backend.Backend, o Options, recip
 	n, least := d.problem.Len(), leastK(o, recipe)
 	usual := min(max(least, min(usualK, n/4)), n-1)
 	if o.Repair {
-		least = max(least, repairedK)
+		least = max(least, method.JudgedK) // where repair makes fewest mistakes
 	}
 	k, err := d.safestK(ctx, b, min(least, usual), usual)
 	if err != nil {
@@ -45,7 +44,7 @@ func leastK(o Options, recipe method.Recipe) int {
 func (d *Data) safestK(ctx context.Context, b backend.Backend, least, usual int) (int, error) {
 	best, fewest := usual, math.MaxInt
 	for k := usual; k >= least && fewest > 0; k-- {
-		if k > repairedK && k != usual && k != least { // each would cost a search of its own
+		if k == usualK-1 && k > least { // it would need a graph of its own, for little gain
 			continue
 		}
 		edges, err := d.problem.ShortCircuits(ctx, b, method.Params{K: k})

@@ -12,6 +12,8 @@ import (
 const (
 	sigma2Step  = 1.1    // between the widths that are tried
 	leastSigma2 = 1e-250 // stands in where rows that differ are no distance apart
+	// A row is as remote as its third neighbour, since strays come in twos and threes.
+	exits = 3
 	// harmlessLeak is the most weight that short circuits may carry in all, a row's own being 1.
 	harmlessLeak = 0.05
 )
@@ -53,19 +55,18 @@ func (d *Data) localSigma2(ctx context.Context, b backend.Backend) (float64, err
 	for d.leak(circuits, sigma2) > harmlessLeak && sigma2 > narrowest*usual {
 		sigma2 /= sigma2Step
 	}
-	return d.untrappedSigma2(nb, sigma2), nil
+	return d.untrappedSigma2(d.neighborDistances(nb, exits), sigma2), nil
 }
 
-// untrappedSigma2 widens sigma2 until the walk leaves every row fast enough.
-// Its slowest modes decay at a rate in proportion to σ² over the data's
-// variance, and a row that it leaves more slowly takes their place.
-func (d *Data) untrappedSigma2(nb *backend.Neighbors, sigma2 float64) float64 {
+// untrappedSigma2 widens sigma2 until the walk leaves rows of the given
+// remoteness, which ascends, fast enough. Its slowest modes decay at a rate in
+// proportion to σ² over the data's variance, and a slower row takes their place.
+func (d *Data) untrappedSigma2(remote []float64, sigma2 float64) float64 {
 	const (
-		exits     = 3    // a row is as remote as its third neighbour, since strays come in twos and threes
 		rateShare = 0.15 // of σ² over the variance
 		strayRows = 200  // one row in so many may be cut off instead
 	)
-	remote, variance := d.neighborDistances(nb, exits), d.globalSigma2()
+	variance := d.globalSigma2()
 	for n := len(remote); ; sigma2 *= sigma2Step {
 		// A row beyond the longest link is a piece of its own, and traps nothing.
 		linked, _ := slices.BinarySearch(remote, method.LongestLink(sigma2))

@@ -10,45 +10,54 @@ import (
 
 // These checks look at the solution.
 
+// spikeShare is the most of a coordinate's squared weight that one row may hold.
+const spikeShare = 0.1
+
 // blamed says whether a cause of one of these kinds has been reported.
 func (x *exam) blamed(kinds ...string) bool {
 	return slices.ContainsFunc(x.findings, func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
 }
 
-// steadyingRemedy returns a setting that separates crowded eigenvalues and ties in stray rows.
-func (x *exam) steadyingRemedy(ctx context.Context) (*quality.Remedy, error) {
-	o := x.Options
+// steadyingRemedy returns a setting that separates crowded eigenvalues and
+// ties in strays, which are rows of the problem.
+func (x *exam) steadyingRemedy(ctx context.Context, strays []int) (*quality.Remedy, error) {
+	o, d := x.Options, x.data
 	switch {
 	case !widerIsSteadier(o):
 		return nil, nil
-	case x.kernelSpansData():
-		return x.remedy(x.data.widened(x.data.widened(o))), nil
+	case x.kernelSpansData() && len(strays) > 0:
+		nb, err := x.backend.Nearest(ctx, d.problem.Points, pick.Rows(d.problem.X, strays), min(1+exits, d.problem.Len()))
+		if err != nil {
+			return nil, err
+		}
+		o.Sigma2 = d.untrappedSigma2(d.neighborDistances(nb, nb.K), d.widened(o).Sigma2)
+		return x.remedy(o), nil
 	case o.Sigma2 > 0:
 		usual, err := x.usualSigma2(ctx)
-		o.Sigma2 = max(usual.Sigma2, x.data.widened(o).Sigma2)
+		o.Sigma2 = max(usual.Sigma2, d.widened(o).Sigma2)
 		return x.remedy(o), err
 	case o.K > 0:
 		o.K = max(o.K, usualK*2/3)
 	}
-	return x.remedy(x.data.widened(o)), nil
+	return x.remedy(d.widened(o)), nil
 }
 
 func (x *exam) checkConvergence(ctx context.Context) error {
 	if x.Converged {
 		return nil
 	}
-	remedy, err := x.steadyingRemedy(ctx)
+	remedy, err := x.steadyingRemedy(ctx, nil)
 	x.report(Finding{Kind: quality.NoConvergence, Remedy: remedy},
 		"The eigensolver gave up with a residual of %.2g, so the coordinates are unreliable. The eigenvalues lie too close together.", x.Residual)
 	return err
 }
 
 func (x *exam) checkSpikes(ctx context.Context) error {
-	spikes := quality.Spikes(x.main)
+	spikes := quality.Spikes(x.main, spikeShare)
 	if len(spikes) == 0 {
 		return nil
 	}
-	remedy, err := x.steadyingRemedy(ctx)
+	remedy, err := x.steadyingRemedy(ctx, pick.Values(x.mainRows, spikes[0].Rows))
 	inputRows := func(s quality.Spike) []int { return pick.Values(x.data.first, pick.Values(x.mainRows, s.Rows)) }
 	f := Finding{Kind: quality.Localized, Remedy: remedy}
 	for _, s := range spikes {
@@ -64,7 +73,7 @@ func (x *exam) checkSpikes(ctx context.Context) error {
 
 func (x *exam) checkHarmonics(ctx context.Context) error {
 	const invisible = 1e-2 // share of the first eigenvalue, where coordinates are to scale
-	if x.Options.Method == PCA || x.blamed(quality.Localized, quality.NarrowKernel, quality.ClosedGroups) {
+	if x.Options.Method == PCA || x.blamed(quality.Localized, quality.NarrowKernel, quality.WideKernel, quality.ClosedGroups) {
 		return nil
 	}
 	repeats, err := quality.Harmonics(ctx, x.main)

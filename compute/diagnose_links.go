@@ -148,7 +148,7 @@ func (x *exam) checkShortCircuits(ctx context.Context) error {
 			f.Remedy = x.remedy(usual)
 		}
 	}
-	x.report(f, "Parts of the data that lie side by side are joined by %s, such as between %s, so the embedding folds.",
+	x.report(f, "Parts of the data that lie side by side are joined by at least %s, such as between %s, so the embedding folds.",
 		counted(len(edges), "short circuit"), rowList(f.Edges[0][:]))
 	return nil
 }

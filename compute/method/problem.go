@@ -20,7 +20,7 @@ type Problem struct {
 
 	searches memo.Cache[int, *backend.Neighbors]
 	graphs   memo.Cache[graphKey, *Graph]
-	circuits memo.Cache[circuitKey, [][2]int]
+	circuits memo.Cache[graphKey, [][2]int]
 }
 
 // Neighbors returns the k nearest rows of every row, for k below Len. Any
@@ -28,7 +28,7 @@ type Problem struct {
 func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*backend.Neighbors, error) {
 	// On small data a wider search costs little, and serves every usual k.
 	const usual = 20
-	search := min(max(k, judgedK), p.Len()-1)
+	search := min(max(k, JudgedK), p.Len()-1)
 	if p.Len() <= ExactLimit {
 		search = min(max(k, usual), p.Len()-1)
 	}

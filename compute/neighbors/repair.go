@@ -3,11 +3,13 @@ package neighbors
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
@@ -21,68 +23,79 @@ func byLength(a, b link) int { return cmp.Compare(a.length, b.length) }
 
 // ShortCircuits returns the edges of g that jump between parts of the data that
 // lie side by side, shortest first. Removing them splits no piece of the graph.
-// Only the longer half of the edges is examined, and of those at most about
-// budget, the longest.
+// It examines the longer half of the edges, and of those at most about budget,
+// the longest. g should join each row to about ten others.
 //
 // It regrows the graph from its short edges. An edge is admitted if it joins
 // two pieces, or if its ends are a few hops apart already. Each edge left would
 // close a long loop, and a trial tells whether the data has that loop too, as a
 // ring or a sheet with a hole does.
 func ShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, budget int) ([][2]int, error) {
-	r, waiting := newRegrowth(g, suspectLength(g, budget))
+	r, waiting := newRegrowth(g, lengthOfLongest(g, min(budget, g.NNZ()/4)))
 	slices.SortStableFunc(waiting, byLength)
 	stage := progress.Start(ctx, "short circuits", len(waiting))
-	for before := -1; before != len(waiting); {
-		before = len(waiting)
+	for changed := true; changed && ctx.Err() == nil; {
+		before := len(waiting)
 		waiting = slices.DeleteFunc(waiting, func(l link) bool { return ctx.Err() == nil && r.admit(l) })
 		stage.Add(before - len(waiting))
-		if len(waiting) == before && acquitSome(ctx, p, r, waiting) {
-			before = -1
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	var edges [][2]int
-	for _, l := range waiting {
-		edges = append(edges, l.ends)
-	}
-	return edges, nil
-}
-
-// suspectLength estimates the length that half of the edges, or budget of them, exceed.
-func suspectLength(g *sparse.CSR, budget int) float64 {
-	const probes = 4096
-	lengths := g.RawMatrix().Data
-	if len(lengths) == 0 {
-		return 0
-	}
-	sample := make([]float64, min(probes, len(lengths)))
-	for i := range sample {
-		sample[i] = lengths[i*len(lengths)/len(sample)]
-	}
-	slices.Sort(sample)
-	share := min(0.5, 2*float64(budget)/float64(len(lengths)))
-	return sample[int((1-share)*float64(len(sample)-1))]
-}
-
-// acquitSome tries each bundle of waiting edges, and opens one edge of those
-// that belong to the data, which lets the others follow.
-func acquitSome(ctx context.Context, p backend.Points, r *regrowth, waiting []link) (acquitted bool) {
-	tried := make(map[[2]int]bool)
-	for _, l := range waiting {
-		if ctx.Err() != nil {
-			return false
-		}
-		if tried[l.ends] || r.near(l) {
+		if changed = len(waiting) < before; changed {
 			continue
 		}
-		if bundle := r.bundle(l, tried); !jumps(p, r, bundle) {
-			r.open(bundle[0])
-			acquitted = true
+		for bundle := range r.bundles(ctx, waiting) {
+			if !r.jumps(p, bundle) {
+				r.set(bundle[0], false) // which lets the others follow
+				changed = true
+			}
 		}
 	}
-	return acquitted
+	return endsOf(waiting), ctx.Err()
+}
+
+// FurtherShortCircuits returns the short circuits among the edges of dense that
+// g lacks, given those of g. It examines at most about budget edges, the longest.
+// Hops in dense itself would be too long to tell a fold from a hole.
+func FurtherShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, known [][2]int, dense *sparse.CSR, budget int) ([][2]int, error) {
+	r, _ := newRegrowth(g, math.Inf(1))
+	for _, ends := range known {
+		r.set(link{ends: ends}, true)
+	}
+	var far []link
+	raw, limit := dense.RawMatrix(), lengthOfLongest(dense, budget)
+	stage := progress.Start(ctx, "short circuits", raw.I)
+	for i := 0; i < raw.I && ctx.Err() == nil; i++ {
+		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
+			if l := (link{[2]int{i, raw.Ind[e]}, raw.Data[e]}); i < l.ends[1] && l.length >= limit && r.closesLoop(l) {
+				far = append(far, l)
+			}
+		}
+		stage.Add(1)
+	}
+	var guilty []link
+	for bundle := range r.bundles(ctx, far) {
+		if r.jumps(p, bundle) {
+			guilty = append(guilty, bundle...)
+		}
+	}
+	return endsOf(guilty), ctx.Err()
+}
+
+// lengthOfLongest estimates the length that count of g's edges exceed.
+func lengthOfLongest(g *sparse.CSR, count int) float64 {
+	const probes = 4096
+	lengths := g.RawMatrix().Data
+	if 2*count >= len(lengths) {
+		return 0
+	}
+	sample := pick.Values(lengths, pick.Sample(len(lengths), probes))
+	slices.Sort(sample)
+	return sample[(len(sample)-1)*(len(lengths)-2*count)/len(lengths)]
+}
+
+func endsOf(links []link) (edges [][2]int) {
+	for _, l := range links {
+		edges = append(edges, l.ends)
+	}
+	return edges
 }
 
 // Without returns g less some of its edges.

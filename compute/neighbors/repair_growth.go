@@ -1,6 +1,8 @@
 package neighbors
 
 import (
+	"context"
+	"iter"
 	"slices"
 
 	"github.com/james-bowman/sparse"
@@ -49,23 +51,39 @@ func newRegrowth(g *sparse.CSR, limit float64) (r *regrowth, shut []link) {
 
 // admit opens l, and says so, if it closes no long loop.
 func (r *regrowth) admit(l link) bool {
-	harmless := r.pieces.join(l.ends[0], l.ends[1]) || r.near(l)
+	harmless := r.pieces.join(l.ends[0], l.ends[1]) || r.detour(l, nearHops) <= nearHops
 	if harmless {
-		r.open(l)
+		r.set(l, false)
 	}
 	return harmless
 }
 
-func (r *regrowth) open(l link) {
+// set shuts or opens an edge of the graph.
+func (r *regrowth) set(l link, shut bool) {
 	for side, row := range l.ends {
-		r.shut[r.Indptr[row]+slices.Index(r.Ind[r.Indptr[row]:], l.ends[1-side])] = false
+		r.shut[r.Indptr[row]+slices.Index(r.Ind[r.Indptr[row]:], l.ends[1-side])] = shut
 	}
 }
 
-func (r *regrowth) near(l link) bool { return r.detour(l, nearHops) <= nearHops }
+// closesLoop says whether l is new to the graph, and would close a loop that is
+// long even for an edge of its length.
+func (r *regrowth) closesLoop(l link) bool {
+	const detourRatio = 3
+	i, j := l.ends[0], l.ends[1]
+	if r.pieces.root(int32(i)) != r.pieces.root(int32(j)) || slices.Contains(r.Ind[r.Indptr[i]:r.Indptr[i+1]], j) {
+		return false
+	}
+	hop := max(slices.Max(r.Data[r.Indptr[i]:r.Indptr[i+1]]), slices.Max(r.Data[r.Indptr[j]:r.Indptr[j+1]]))
+	hops := nearHops
+	for float64(hops)*hop < detourRatio*l.length && hops < longestLoop {
+		hops++
+	}
+	return r.detour(l, hops) > hops
+}
 
-// detour returns the number of open edges between the ends of l, or more than
-// limit if it gives up. It leaves the rows that it passed in r.sides.
+// detour returns the number of open edges between the ends of l, or limit+1 if
+// there are more; it stops short if it meets a crowd. It leaves the rows
+// that it passed in r.sides.
 func (r *regrowth) detour(l link, limit int) int {
 	const crowd = 4096 // rows in a ball
 	r.stamp += 2
@@ -104,25 +122,35 @@ func (r *regrowth) spread(side int) bool {
 	return true
 }
 
-// bundle returns first and the shut edges that run beside it, or beside those,
-// shortest first. It skips the edges in taken, and adds the rest to it.
-func (r *regrowth) bundle(first link, taken map[[2]int]bool) []link {
-	taken[first.ends] = true
-	bundle := []link{first}
-	for next := 0; next < len(bundle); next++ {
-		r.detour(bundle[next], 2)
-		for _, i := range r.sides[0].rows {
-			for e := r.Indptr[i]; e < r.Indptr[i+1]; e++ {
-				j := r.Ind[e]
-				if ends := [2]int{min(i, j), max(i, j)}; r.shut[e] && r.mark[j] == r.stamp+1 && !taken[ends] {
-					taken[ends] = true
-					bundle = append(bundle, link{ends, r.Data[e]})
+// bundles yields the links in groups that run side by side, each shortest first.
+func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
+	at := make(map[int][]int) // the links that end at a row
+	for number, l := range links {
+		at[l.ends[0]], at[l.ends[1]] = append(at[l.ends[0]], number), append(at[l.ends[1]], number)
+	}
+	taken := make([]bool, len(links))
+	gather := func(first int) (bundle []link) {
+		taken[first], bundle = true, append(bundle, links[first])
+		for next := 0; next < len(bundle) && ctx.Err() == nil; next++ {
+			r.detour(bundle[next], 2)
+			for _, row := range r.sides[0].rows {
+				for _, number := range at[row] {
+					if l := links[number]; !taken[number] && r.mark[l.ends[0]+l.ends[1]-row] == r.stamp+1 {
+						taken[number], bundle = true, append(bundle, l)
+					}
 				}
 			}
 		}
+		slices.SortStableFunc(bundle, byLength)
+		return bundle
 	}
-	slices.SortStableFunc(bundle, byLength)
-	return bundle
+	return func(yield func([]link) bool) {
+		for first := range links {
+			if ctx.Err() != nil || !taken[first] && !yield(gather(first)) {
+				return
+			}
+		}
+	}
 }
 
 // usualLength is the mean length of the open edges near the ends of l.

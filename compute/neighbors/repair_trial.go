@@ -27,7 +27,7 @@ const (
 	clearAdvance = 0.75
 )
 
-// jumps says whether a bundle of shut edges, shortest first, is a short circuit.
+// jumps says whether a bundle of edges, shortest first, is a short circuit.
 //
 // Take a patch of the graph around each end of an edge. If the edge carries the
 // data on, the patches lie behind its ends, so their centres are farther apart
@@ -35,7 +35,7 @@ const (
 // centres are as close as its ends. That advance, over the sum of their radii,
 // is near 0 for layers, 0.65 for two halves of a sheet and 1.7 for two halves of
 // a line. The longer the edge and its detour, the more it takes to acquit.
-func jumps(p backend.Points, r *regrowth, bundle []link) bool {
+func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
 	const mostWitnesses = 5
 	witnesses := min(len(bundle), mostWitnesses)
 	shorter := max(witnesses, len(bundle)/2) // long edges run aslant, and say less

@@ -17,12 +17,12 @@ type Spike struct {
 	Share  float64 // of the coordinate's squared weight that they hold
 }
 
-// Spikes returns the columns of y in which one row holds over 8% of the
-// squared weight, or one row in two hundred holds over half. On small data
+// Spikes returns the columns of y in which one row holds over the share oneRow of
+// the squared weight, or one row in two hundred holds over half. On small data
 // the bar for one row is higher, since chance alone would clear it.
-func Spikes(y *mat.Dense) (spikes []Spike) {
+func Spikes(y *mat.Dense, oneRow float64) (spikes []Spike) {
 	n, columns := y.Dims()
-	oneRow, few := max(0.08, 20/float64(n+20)), n/200
+	oneRow, few := max(oneRow, 20/float64(n+20)), n/200
 	for j := range columns {
 		weight := mat.Col(nil, j, y)
 		if !standardize(weight) {
