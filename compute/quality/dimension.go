@@ -43,9 +43,11 @@ func IntrinsicDimension(ctx context.Context, input backend.Points) (float64, err
 	return terms / sum, nil
 }
 
-// Elbow returns the first dimension at which residual variances have made 95%
-// of their whole fall from 1, or 0 if they are undefined.
+// Elbow returns the first dimension at which residual variances have made nine
+// tenths of their fall, or have next to nothing left to lose. It is 0 if they are undefined.
 func Elbow(residuals []float64) int {
+	const negligible = 0.005
 	floor := slices.Min(residuals)
-	return 1 + slices.IndexFunc(residuals, func(r float64) bool { return r <= floor+(1-floor)/20 })
+	limit := floor + max((residuals[0]-floor)/10, negligible)
+	return 1 + slices.IndexFunc(residuals, func(r float64) bool { return r <= limit })
 }

@@ -133,6 +133,14 @@ func TestResidualVarianceAgainstAllPairs(t *testing.T) {
 	}
 }
 
+func TestElbow(t *testing.T) {
+	for want, residuals := range [][]float64{{math.NaN(), 0}, {0.004, 0.001}, {0.4, 0.02, 0.01}, {0.085, 0.06, 0.025, 0.02, 0.021}} {
+		if got := Elbow(residuals); got != want {
+			t.Errorf("the elbow of %v is at %d, want %d", residuals, got, want)
+		}
+	}
+}
+
 func TestBandsShowWhereAHorseshoeNearlyCloses(t *testing.T) {
 	const n, step = 120, 0.05
 	x := mat.NewDense(n, 2, nil)
