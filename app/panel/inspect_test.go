@@ -19,6 +19,7 @@ import (
 
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/scene"
 )
@@ -135,6 +136,19 @@ func TestGraphOverlayShowsEachMethodsOwnEdges(t *testing.T) {
 	}
 	if h.Key("G", 0); len(h.scene("isomap").Lines) > 0 {
 		t.Error("G does not take the graph away")
+	}
+}
+
+func TestRemovedEdgesAreDrawnUntilHidden(t *testing.T) {
+	h := newHarness(t, workspace.Launch{
+		Spec: dataset.Spec{Name: "noise", N: 1000, Seed: 1}, Options: compute.Options{Method: compute.Laplacian, K: 10, Repair: true},
+	})
+	removed := h.ws.View("laplacian").Result.Embedding.Removed
+	if lines := h.scene(workspace.InputID).Lines; len(lines) != 1 || !slices.Equal(lines[0].Edges, removed) {
+		t.Errorf("the %d removed edges are not drawn", len(removed))
+	}
+	if h.do("Points", "Edges that repair removed"); len(h.scene("laplacian").Lines) > 0 {
+		t.Error("they cannot be hidden")
 	}
 }
 

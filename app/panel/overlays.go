@@ -69,6 +69,10 @@ func (w *Window) overlaySection() layout.Widget {
 	case current > 0:
 		rows = append(rows, u.Note(kinds[current].tip+"."))
 	}
+	if slices.ContainsFunc(w.ws.Views, func(v *workspace.View) bool { return v.Options.Repair }) {
+		rows = append(rows, u.Toggle("Edges that repair removed", "Draw the short circuits that were cut, in orange", !look.HideRemoved,
+			func(on bool) { look.HideRemoved = !on }))
+	}
 	return widget.Column(rows...)
 }
 

@@ -41,9 +41,9 @@ func (w *Workspace) Scene(v *View) scene.Scene {
 	if subject == nil || subject.Sample != v.Result.Sample {
 		return s
 	}
-	if e := subject.Embedding; e != nil && len(e.Removed) > 0 {
+	if e := subject.Embedding; e != nil && len(e.Removed) > 0 && !w.Look.HideRemoved {
 		if subject.removed == nil {
-			subject.removed = &scene.Lines{Edges: e.Removed, Color: removedColor, Width: 1.25}
+			subject.removed = &scene.Lines{Edges: e.Removed, Color: removedColor, Width: 0.75}
 		}
 		s.Lines = append(s.Lines, subject.removed)
 	}
