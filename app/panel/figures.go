@@ -7,9 +7,11 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"gioui.org/layout"
 
+	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
@@ -61,7 +63,7 @@ func (w *Window) exportFigure(format figure.Format) {
 func sheetOf(ws *workspace.Workspace, title string, ids []string, describe func(*workspace.View) scene.Scene) figure.Sheet {
 	sheet := figure.Sheet{Title: title}
 	if len(ws.Levels()) > 0 {
-		sheet.Title += ": " + ws.Info().LevelName + " = " + widget.Format(ws.Level())
+		sheet.Title += " (" + ws.Info().LevelName + " = " + widget.Format(ws.Level()) + ")"
 	}
 	for _, v := range ws.All() {
 		if !slices.Contains(ids, v.ID) {
@@ -120,18 +122,19 @@ func (f levelFilm) write(ctx context.Context, out io.Writer) error {
 	}
 	defer ws.Close()
 	ws.Restore(f.state)
-	film := figure.Animation{Render: f.draw}
+	film, inspector := figure.Animation{Render: f.draw}, inspect.New(ws)
+	inspector.Update(time.Now())
 	for _, level := range ws.Levels() {
 		ws.SetLevel(level)
 		if err := ws.Await(ctx, ws.Ready); err != nil {
 			return err
 		}
-		sheet := sheetOf(ws, f.title, f.views, ws.Scene)
-		if ws.ColorSource().OfResult != nil { // Those colours are computed after the pictures.
+		sheet := sheetOf(ws, f.title, f.views, inspector.Scene)
+		if ws.ColorSource().OfResult != nil || ws.Look.Overlay != "" || inspector.Pinned() >= 0 { // These are computed after the pictures.
 			if err := ws.Await(ctx, ws.Idle); err != nil {
 				return err
 			}
-			sheet = sheetOf(ws, f.title, f.views, ws.Scene)
+			sheet = sheetOf(ws, f.title, f.views, inspector.Scene)
 		}
 		if err := cmp.Or(ws.Message.Err, film.GlideTo(ctx, sheet)); err != nil {
 			return err

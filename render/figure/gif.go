@@ -46,7 +46,7 @@ func (a *Animation) add(s Sheet, shown time.Duration) error {
 	if err != nil {
 		return err
 	}
-	a.file.Image = append(a.file.Image, quantize(picture, palette(s.legends())))
+	a.file.Image = append(a.file.Image, quantize(picture, palette(s)))
 	a.file.Delay = append(a.file.Delay, int(shown/(10*time.Millisecond)))
 	a.file.Config.Width = max(a.file.Config.Width, picture.Rect.Dx())
 	a.file.Config.Height = max(a.file.Config.Height, picture.Rect.Dy())
@@ -56,18 +56,26 @@ func (a *Animation) add(s Sheet, shown time.Duration) error {
 // Write writes the GIF.
 func (a *Animation) Write(w io.Writer) error { return gif.EncodeAll(w, &a.file) }
 
-// palette holds the greys of the lettering, and the legends' colours as a point's
+// palette holds the greys of the lettering, and the colours of lines and legends as a point's
 // rim, its middle and its smooth edge show them. So colours neither dither nor flicker.
-func palette(legends []colormap.Legend) color.Palette {
+func palette(s Sheet) color.Palette {
 	const greys, mostHues = 31, 56
 	var colors color.Palette
 	for i := range greys {
 		colors = append(colors, color.Gray{Y: uint8(255 - 255*i/(greys-1))})
 	}
-	hues := []color.NRGBA{colormap.Category(0)}
+	hues, legends := []color.NRGBA{colormap.Category(0)}, s.legends()
+	for _, panel := range s.Panels {
+		for _, lines := range panel.Scene.Lines {
+			if hue := (color.NRGBA{R: lines.Color.R, G: lines.Color.G, B: lines.Color.B, A: 0xff}); !slices.Contains(hues, hue) {
+				hues = append(hues, hue)
+			}
+		}
+	}
+	room := mostHues - len(hues)
 	for _, legend := range legends {
 		if legend.Ramp != nil {
-			steps := max(2, (mostHues-1)/len(legends))
+			steps := max(2, room/len(legends))
 			for i := range steps {
 				hues = append(hues, legend.Ramp.At(float64(i)/float64(steps-1)))
 			}

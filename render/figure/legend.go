@@ -31,9 +31,9 @@ func paintLegend(c draw.Canvas, legend colormap.Legend) {
 	row.text(legend.Title)
 	row.at.X += legendSpacing
 	if legend.Ramp != nil {
-		row.text(strconv.FormatFloat(legend.Min, 'g', 3, 64))
+		row.text(strconv.FormatFloat(legend.Min, 'g', 4, 64))
 		row.ramp(legend.Ramp)
-		row.text(strconv.FormatFloat(legend.Max, 'g', 3, 64))
+		row.text(strconv.FormatFloat(legend.Max, 'g', 4, 64))
 	}
 	classes := legend.Classes
 	if legend.HasMissing {

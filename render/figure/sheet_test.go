@@ -124,10 +124,13 @@ func TestAnimationKeepsColoursAndTimes(t *testing.T) {
 	a := Animation{Render: func(s scene.Scene) (*image.RGBA, error) {
 		picture := image.NewRGBA(image.Rectangle{Max: s.Size})
 		draw.Draw(picture, picture.Rect, image.NewUniform(s.Color(1)), image.Point{}, draw.Src)
+		draw.Draw(picture, image.Rect(0, 0, 100, 100), image.NewUniform(s.Lines[0].Color), image.Point{}, draw.Src)
 		return picture, nil
 	}}
+	s, magenta := square(), colormap.RGB(0xff00ff)
+	s.Panels[0].Scene.Lines = []*scene.Lines{{Color: magenta}}
 	var file bytes.Buffer
-	if err := errors.Join(a.GlideTo(t.Context(), square()), a.GlideTo(t.Context(), square()), a.Write(&file)); err != nil {
+	if err := errors.Join(a.GlideTo(t.Context(), s), a.GlideTo(t.Context(), s), a.Write(&file)); err != nil {
 		t.Fatal(err)
 	}
 	decoded, err := gif.DecodeAll(&file)
@@ -135,6 +138,9 @@ func TestAnimationKeepsColoursAndTimes(t *testing.T) {
 		t.Fatalf("decoded %v, error %v", decoded, err)
 	}
 	frame := decoded.Image[1]
+	if line := frame.At(60, 140); line != color.RGBA(magenta) {
+		t.Errorf("the line is %v", line)
+	}
 	if middle, corner := frame.At(300, 300), frame.At(1, 1); middle != color.RGBA(colormap.Category(1)) || corner != color.RGBA(Paper) {
 		t.Errorf("the panel is %v and the page %v", middle, corner)
 	}
