@@ -42,7 +42,7 @@ func comparison(s *study.Study, e study.Experiment) figure.Comparison {
 }
 
 // oblique looks at a roll from above and from one side.
-var oblique = camera.Camera{Angles: camera.Angles{Yaw: math.Pi / 7, Pitch: math.Pi / 16}}
+var oblique = camera.Camera{Angles: camera.Angles{Yaw: -math.Pi / 3, Pitch: math.Pi / 16}}
 
 func byAngle(d *dataset.Dataset) *colormap.Coloring {
 	return colormap.Between("θ", d.Target, colormap.Viridis, 1.5*math.Pi, 4.5*math.Pi)

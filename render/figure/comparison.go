@@ -48,13 +48,14 @@ type Value struct {
 
 // The layout, in points: the width of a journal's two columns.
 const (
-	comparisonWidth, chartHeight = 520, 205
-	legendLine, legendColumns    = 13, 4
+	comparisonWidth, chartHeight         = 520, 205
+	legendLine, legendSample, legendText = 13, 22, 8
 )
 
 // Write writes the charts above one legend.
 func (f Comparison) Write(w io.Writer, format Format) error {
-	legendHeight := vg.Length((len(f.Series)+legendColumns-1)/legendColumns)*legendLine + gutter/2
+	columns := f.legendColumns()
+	legendHeight := vg.Length((len(f.Series)+columns-1)/columns)*legendLine + gutter/2
 	height := 2*margin + titleBand + chartHeight + legendHeight + legendLine
 	return Write(w, format, comparisonWidth, height, func(page draw.Canvas) {
 		page = draw.Crop(page, margin, -margin, margin, -margin)
@@ -62,7 +63,7 @@ func (f Comparison) Write(w io.Writer, format Format) error {
 		page.Max.Y -= titleBand
 		note := cutBottom(&page, legendLine)
 		label(note, vg.Point{X: note.Min.X, Y: note.Min.Y + 3}, note.Size().X, 7, Muted, f.Note)
-		f.paintLegend(cutBottom(&page, legendHeight))
+		f.paintLegend(cutBottom(&page, legendHeight), columns)
 
 		tiles := draw.Tiles{Cols: len(f.Charts), Rows: 1, PadX: gutter}
 		for i, chart := range f.Charts {
@@ -71,14 +72,22 @@ func (f Comparison) Write(w io.Writer, format Format) error {
 	})
 }
 
-func (f Comparison) paintLegend(c draw.Canvas) {
-	const sample = 22
-	width := c.Size().X / legendColumns
+// legendColumns is the most that leave room for the longest name.
+func (f Comparison) legendColumns() int {
+	var widest vg.Length
+	for _, s := range f.Series {
+		widest = max(widest, Text(legendText).Width(s.Name))
+	}
+	return max(1, int((comparisonWidth-2*margin)/(legendSample+widest+gutter)))
+}
+
+func (f Comparison) paintLegend(c draw.Canvas, columns int) {
+	width := c.Size().X / vg.Length(columns)
 	for i, s := range f.Series {
-		at := vg.Point{X: c.Min.X + vg.Length(i%legendColumns)*width, Y: c.Max.Y - gutter - vg.Length(i/legendColumns)*legendLine}
-		c.StrokeLine2(s.line(), at.X, at.Y, at.X+sample, at.Y)
-		s.mark(c, at.Add(vg.Point{X: sample / 2}), false)
-		label(c, at.Add(vg.Point{X: sample + 4}), width-sample-6, 8, Ink, s.Name)
+		at := vg.Point{X: c.Min.X + vg.Length(i%columns)*width, Y: c.Max.Y - gutter - vg.Length(i/columns)*legendLine}
+		c.StrokeLine2(s.line(), at.X, at.Y, at.X+legendSample, at.Y)
+		s.mark(c, at.Add(vg.Point{X: legendSample / 2}), false)
+		label(c, at.Add(vg.Point{X: legendSample + 4}), width-legendSample-6, legendText, Ink, s.Name)
 	}
 }
 

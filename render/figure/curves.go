@@ -66,10 +66,15 @@ func (s Series) line() draw.LineStyle {
 	return style
 }
 
+// errorBar leaves open an end that the chart cuts off.
 func (s Series) errorBar(c draw.Canvas, low, high vg.Point) {
-	serif := vg.Point{X: 1.5}
-	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 0.6},
-		[]vg.Point{low, high}, []vg.Point{low.Sub(serif), low.Add(serif)}, []vg.Point{high.Sub(serif), high.Add(serif)})
+	style := draw.LineStyle{Color: s.Color, Width: 0.6}
+	c.StrokeLine2(style, low.X, low.Y, high.X, high.Y)
+	for _, end := range []vg.Point{low, high} {
+		if end.Y > c.Min.Y && end.Y < c.Max.Y {
+			c.StrokeLine2(style, end.X-1.5, end.Y, end.X+1.5, end.Y)
+		}
+	}
 }
 
 // mark draws a shape by which the series can be told apart in grey too.
