@@ -1,6 +1,6 @@
 unroll := build/unroll
 
-.PHONY: run build test bench dist lint clean
+.PHONY: run build test bench study dist lint clean
 
 # Opens the window. With no display, writes its picture and the CSVs to out/.
 run: build
@@ -39,3 +39,10 @@ bench: build
 # Builds the archives, the .deb and the batch binaries in dist/.
 dist:
 	scripts/dist/build.sh
+
+# Runs the full study from the start, and refreshes the figures in docs/study.md.
+study: build
+	rm -rf build/study
+	$(unroll) study -o build/study
+	mkdir -p docs/study
+	cp build/study/*.png docs/study/
