@@ -236,7 +236,8 @@ func TestFlagsReachTheWindow(t *testing.T) {
 	write(t, "table.csv", "")
 	no := false
 	for line, want := range map[string]workspace.Launch{
-		"": {Spec: dataset.Spec{Seed: 1}},
+		"":        {Spec: dataset.Spec{Seed: 1}},
+		"--n 500": {Spec: dataset.Spec{Name: "noise", N: 500, Seed: 1}},
 		"--dataset hole --k 7 --methods lle,pca --theme dark": {
 			Spec: dataset.Spec{Name: "hole", Level: 0.4, Seed: 1}, Options: compute.Options{K: 7},
 			Methods: []compute.Method{compute.LLE, compute.PCA}, Theme: "dark",

@@ -101,11 +101,14 @@ func (v *view) launch(args []string) (workspace.Launch, error) {
 	hasData := len(args) > 0 || v.spec.Name != ""
 	err := v.options.Validate()
 	switch {
-	case hasData && v.example != "":
-		err = errors.New("an example brings its own data: give --example or data, not both")
+	case (hasData || v.anyGiven()) && v.example != "":
+		err = errors.New("an example brings its own data: give --example or flags that choose data, not both")
 	case v.options.Method != "" && len(v.methods) > 0:
 		err = errors.New("give --method or --methods, not both")
-	case hasData || v.anyGiven():
+	case hasData:
+		err = v.resolve(args)
+	case v.anyGiven():
+		v.spec.Name = "noise" // the roll that the window opens on
 		err = v.resolve(args)
 	}
 	if err != nil {

@@ -45,3 +45,9 @@ func TestBackEndsAgree(t *testing.T) {
 		})
 	}
 }
+
+func TestDoctorNamesTheDevice(t *testing.T) {
+	if report := succeed(t, unroll(t, t.TempDir(), "doctor")); strings.Contains(report, "no usable device") || !strings.Contains(report, "Back end") {
+		t.Errorf("doctor says:\n%s", report)
+	}
+}
