@@ -19,10 +19,25 @@ type router struct {
 	failure   atomic.Pointer[error]
 }
 
-// route runs call on the back end that suits work of so many seconds on the CPU.
-func route[T any](r *router, cpuSeconds float64, call func(backend.Backend) (T, error)) (T, error) {
-	const openSeconds = 1
-	if r.processor.policy == Auto && cpuSeconds < openSeconds {
+// Work is priced in seconds on one thread of the CPU back end, as measured by
+// package gpu's BenchmarkStages. The prices ignore how many threads there are,
+// so that the choice of back end, and with it every byte of a result, does too.
+const (
+	// openingPrice is the work that repays opening a device and compiling its shaders.
+	openingPrice = 4.0
+	columnPrice  = 2e-11 // for each pair of rows
+	entryPrice   = 2e-9  // of making a matrix's entry and multiplying by it
+	edgePrice    = 5e-10 // for each source of shortest paths
+)
+
+// wantsDevice reports whether work of that price goes to the device, if there is one.
+func (r *router) wantsDevice(price float64) bool {
+	return r.processor.policy != Auto || price >= openingPrice
+}
+
+// route runs call on the device if that is wanted and there is one, and otherwise on the CPU.
+func route[T any](r *router, wanted bool, call func(backend.Backend) (T, error)) (T, error) {
+	if !wanted {
 		return call(cpu.Backend{})
 	}
 	device, err := r.processor.acquire()
@@ -41,17 +56,16 @@ func (r *router) watch(err error) error {
 	return err
 }
 
-// pairSeconds estimates the CPU's time for the distances from some queries to all of p.
-func pairSeconds(p backend.Points, queries int) float64 {
-	return float64(queries) * float64(p.Len()) * float64(p.Columns()+50) * 1e-11
+// wantsPairs is wantsDevice for the distances from some queries to all of p, with a further price for each.
+func (r *router) wantsPairs(p backend.Points, queries int, extra float64) bool {
+	pairs := float64(queries) * float64(p.Len())
+	return p.Metric != Precomputed && r.wantsDevice(pairs*(float64(p.Columns())*columnPrice+extra))
 }
 
-// searchSeconds is pairSeconds for a search, which a tree makes cheap in few dimensions.
-func searchSeconds(p backend.Points, queries int) float64 {
-	if p.Columns() <= 8 {
-		return 0
-	}
-	return pairSeconds(p, queries)
+// wantsSearch leaves a large search to the CPU if its tree can skip most pairs.
+func (r *router) wantsSearch(ctx context.Context, p backend.Points, queries int) bool {
+	const fewPairs = 1e8
+	return r.wantsPairs(p, queries, 0) && (float64(queries)*float64(p.Len()) <= fewPairs || !cpu.TreeSuits(ctx, p))
 }
 
 func (r *router) Name() string {
@@ -66,26 +80,29 @@ func (r *router) Nearest(ctx context.Context, p backend.Points, queries *mat.Den
 	if queries != nil {
 		count, _ = queries.Dims()
 	}
-	return route(r, searchSeconds(p, count), func(b backend.Backend) (*backend.Neighbors, error) {
+	return route(r, r.wantsSearch(ctx, p, count), func(b backend.Backend) (*backend.Neighbors, error) {
 		return b.Nearest(ctx, p, queries, k)
 	})
 }
 
 func (r *router) Within(ctx context.Context, p backend.Points, radius []float64) (*sparse.CSR, error) {
-	return route(r, searchSeconds(p, p.Len()), func(b backend.Backend) (*sparse.CSR, error) {
+	return route(r, r.wantsSearch(ctx, p, p.Len()), func(b backend.Backend) (*sparse.CSR, error) {
 		return b.Within(ctx, p, radius)
 	})
 }
 
 func (r *router) Cross(ctx context.Context, dst []float32, p backend.Points, queries *mat.Dense, e backend.Entry) error {
-	_, err := route(r, pairSeconds(p, len(dst)/p.Len()), func(b backend.Backend) (struct{}, error) {
+	// Every row and every entry crosses the bus, which only long rows and many queries repay.
+	const fewest = 256
+	count := len(dst) / p.Len()
+	_, err := route(r, min(count, p.Columns()) >= fewest && r.wantsPairs(p, count, 0), func(b backend.Backend) (struct{}, error) {
 		return struct{}{}, b.Cross(ctx, dst, p, queries, e)
 	})
 	return err
 }
 
 func (r *router) Pairwise(ctx context.Context, p backend.Points, e backend.Entry) (backend.Matrix, error) {
-	return route(r, 2*pairSeconds(p, p.Len()), func(b backend.Backend) (backend.Matrix, error) {
+	return route(r, r.wantsPairs(p, p.Len(), entryPrice), func(b backend.Backend) (backend.Matrix, error) {
 		m, err := b.Pairwise(ctx, p, e)
 		return r.watched(b, m), err
 	})
@@ -93,7 +110,7 @@ func (r *router) Pairwise(ctx context.Context, p backend.Points, e backend.Entry
 
 func (r *router) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Matrix, error) {
 	n, _ := graph.Dims()
-	return route(r, float64(n)*float64(graph.NNZ())*4e-10, func(b backend.Backend) (backend.Matrix, error) {
+	return route(r, r.wantsDevice(float64(n)*float64(graph.NNZ())*edgePrice), func(b backend.Backend) (backend.Matrix, error) {
 		m, err := b.Geodesics(ctx, graph)
 		return r.watched(b, m), err
 	})

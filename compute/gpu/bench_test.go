@@ -16,17 +16,17 @@ import (
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
-var table = flag.String("table", "", "the `file` that BenchmarkTable searches")
+var tableFile = flag.String("table", "", "the `file` that BenchmarkTable searches")
 
 const benchK = 12
 
 // BenchmarkTable times an exact search of -table, from the host's memory and
 // back, checks it against the CPU's, and times how soon a cancel ends it.
 func BenchmarkTable(b *testing.B) {
-	if *table == "" {
+	if *tableFile == "" {
 		b.Skip("no -table")
 	}
-	p := backend.Points{X: must(dataset.Read(b.Context(), *table, dataset.ReadOptions{Standardize: new(false)})).X}
+	p := backend.Points{X: must(dataset.Read(b.Context(), *tableFile, dataset.ReadOptions{Standardize: new(false)})).X}
 	device := open(b)
 	start := time.Now()
 	want := must(cpu.Backend{}.Nearest(b.Context(), p, nil, benchK))

@@ -52,7 +52,7 @@ func (b *Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Mat
 	stage := progress.Start(ctx, "shortest paths", panels)
 	for _, p := range f.pages {
 		j.fill(p.buffer, far)
-		for first, end := 0, min(p.panels, panels-p.first); first < end; first += f.wave {
+		for first, end := 0, min(p.panels, panels-p.first); first < end && j.ok(); first += f.wave {
 			count := min(f.wave, end-first)
 			f.search(p, first, count)
 			stage.Add(count)

@@ -22,12 +22,16 @@ const (
 
 // get returns a buffer of at least that size and undefined contents.
 func (p *pool) get(bytes int) (*device.Buffer, error) {
-	for i, b := range slices.Backward(p.idle) {
-		if bytes <= b.Size() && b.Size() <= bytes+bytes/4 {
-			p.idle = slices.Delete(p.idle, i, i+1)
-			p.bytes -= b.Size()
-			return b, nil
+	best, most := -1, bytes+bytes/4
+	for i, b := range p.idle {
+		if bytes <= b.Size() && b.Size() <= most {
+			best, most = i, b.Size()
 		}
+	}
+	if best >= 0 {
+		b := p.idle[best]
+		p.idle, p.bytes = slices.Delete(p.idle, best, best+1), p.bytes-b.Size()
+		return b, nil
 	}
 	b, err := device.NewBuffer(bytes)
 	if errors.Is(err, device.ErrOutOfMemory) {

@@ -43,7 +43,7 @@ func (j *job) store(l *layout, x *mat.Dense, order []int, listBytes int) *rowSet
 	s := &rowSet{layout: l, count: x.RawMatrix().Rows, order: order}
 	s.tiles = groups(s.count, j.tile)
 	s.states = slices.Repeat([]rowState{padding}, s.tiles*j.tile)
-	if j.Software() && l.slabs() > llvmpipeLoops/8 {
+	if j.Software() && l.slabs() > llvmpipeLoops/4 {
 		j.fail(errors.New("these rows are too long for a software rasteriser; use --backend cpu"))
 	}
 	tileFloats := l.slabs() * slab * j.tile
