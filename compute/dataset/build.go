@@ -92,11 +92,11 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 		return nil, err
 	}
 	d := &Dataset{
-		Name: displayName(t.path), X: x, Features: pick(t.Names, features), Labels: labels,
+		Name: displayName(t.path), X: x, Features: some(t.Names, features), Labels: labels,
 		origin: origin{named: t.named(), transposed: t.transposed, width: len(t.Names), columns: features},
 	}
 	d.Notes = append(d.Notes, fmt.Sprintf("Read %s of %s: %s.", count(d.Len(), "row"), count(len(features), "feature"), list(d.Features, 20)))
-	described := pick(t.Names, others)
+	described := some(t.Names, others)
 	if c := slices.Index(others, roles.class); c >= 0 {
 		d.Class, d.ClassNames = classes(labels[c])
 		described[c] += " (the class)"
@@ -140,7 +140,7 @@ func (t *Table) checkNumbers(features []int, target int) error {
 
 // matrix gathers columns, and refuses an infinity in a text file, where it can name the line.
 func (t *Table) matrix(ctx context.Context, columns []int) (*mat.Dense, error) {
-	g, own := t.grid, pick(t.columns, columns)
+	g, own := t.grid, some(t.columns, columns)
 	values := g.Values
 	if len(own) < g.Columns || !slices.IsSorted(own) {
 		if err := memory.Check("copying the features", 8*int64(g.Rows)*int64(len(own)), "keep fewer rows or columns in the file"); err != nil {

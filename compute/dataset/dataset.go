@@ -10,6 +10,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Dataset is a matrix of samples with all that is known about its rows.
@@ -55,46 +57,39 @@ func (c Column) Cell(row int) string {
 // Len is the number of rows.
 func (d *Dataset) Len() int { return d.X.RawMatrix().Rows }
 
-// Subset copies the given rows, of which there must be at least one.
+// Subset keeps the given rows, which ascend. There must be at least one.
 func (d *Dataset) Subset(rows []int) *Dataset {
 	s := *d
-	s.X, s.Truth, s.Sheet = pickRows(d.X, rows), pickRows(d.Truth, rows), pickRows(d.Sheet, rows)
-	s.Raw = pickRows(d.Raw, rows)
-	s.Class, s.Target = pick(d.Class, rows), pick(d.Target, rows)
+	s.X, s.Truth, s.Sheet = someRows(d.X, rows), someRows(d.Truth, rows), someRows(d.Sheet, rows)
+	s.Raw = someRows(d.Raw, rows)
+	s.Class, s.Target = some(d.Class, rows), some(d.Target, rows)
 	s.Labels = make([]Column, len(d.Labels))
 	for i, c := range d.Labels {
-		s.Labels[i] = Column{c.Name, pick(c.Numbers, rows), pick(c.Text, rows)}
+		s.Labels[i] = Column{c.Name, some(c.Numbers, rows), some(c.Text, rows)}
 	}
 	if d.Distances {
-		s.X, s.Features = pickColumns(s.X, rows), pick(d.Features, rows)
-		s.origin.columns = pick(d.origin.columns, rows)
+		s.X, s.Features = someColumns(s.X, rows), some(d.Features, rows)
+		s.origin.columns = some(d.origin.columns, rows)
 	}
 	return &s
 }
 
-func pick[T any](values []T, indices []int) []T {
+// some is pick.Values, but keeps nil.
+func some[T any](values []T, indices []int) []T {
 	if values == nil {
 		return nil
 	}
-	picked := make([]T, len(indices))
-	for i, index := range indices {
-		picked[i] = values[index]
-	}
-	return picked
+	return pick.Values(values, indices)
 }
 
-func pickRows(m *mat.Dense, rows []int) *mat.Dense {
+func someRows(m *mat.Dense, rows []int) *mat.Dense {
 	if m == nil {
 		return nil
 	}
-	picked := mat.NewDense(len(rows), m.RawMatrix().Cols, nil)
-	for i, row := range rows {
-		picked.SetRow(i, m.RawRowView(row))
-	}
-	return picked
+	return pick.Rows(m, rows)
 }
 
-func pickColumns(m *mat.Dense, columns []int) *mat.Dense {
+func someColumns(m *mat.Dense, columns []int) *mat.Dense {
 	picked := mat.NewDense(m.RawMatrix().Rows, len(columns), nil)
 	for i := range m.RawMatrix().Rows {
 		from, to := m.RawRowView(i), picked.RawRowView(i)

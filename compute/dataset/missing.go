@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // dropSparse makes labels of the features whose gaps would leave most rows unplaced.
@@ -13,7 +14,7 @@ func (t *Table) dropSparse(a *assignment) {
 	incomplete := func(row int) bool {
 		return slices.ContainsFunc(features, func(j int) bool { return math.IsNaN(t.value(row, j)) })
 	}
-	if !slices.ContainsFunc(spreadRows(t.Len(), 64), incomplete) {
+	if !slices.ContainsFunc(pick.Sample(t.Len(), 64), incomplete) {
 		return
 	}
 	// gaps counts the missing features of each row, and present the values of each column.

@@ -23,7 +23,14 @@ func words(name string) []string {
 }
 
 // among reports whether word is in a list that spaces separate.
-func among(word, list string) bool { return slices.Contains(strings.Split(list, " "), word) }
+func among(word, list string) bool {
+	for listed := range strings.SplitSeq(list, " ") {
+		if listed == word {
+			return true
+		}
+	}
+	return false
+}
 
 // isAnswerName matches the columns that hold what is to be predicted.
 func isAnswerName(name string) bool {
@@ -74,8 +81,8 @@ func classRank(name string) int {
 // shareUnits reports whether names are those of coordinates, pixels or other
 // numbered columns, whose spreads may differ without their units doing so.
 func shareUnits(names []string) bool {
-	stems, uses := make([]string, len(names)), map[string]int{}
-	for j, name := range names {
+	uses := map[string]int{} // of what is left of a name without its number or axis
+	for _, name := range names {
 		w := words(name)
 		for i, word := range w {
 			if among(word, "x y z u v w lat lon lng latitude longitude easting northing") {
@@ -88,14 +95,14 @@ func shareUnits(names []string) bool {
 				return r
 			}, word)
 		}
-		stems[j] = strings.Join(w, "")
-		uses[stems[j]]++
+		uses[strings.Join(w, "")]++
 	}
-	alike := 0
-	for _, stem := range stems {
-		if uses[stem] > 1 || among(stem, " x y z") {
-			alike++
+	alike, families := 0, 0
+	for stem, n := range uses {
+		if n > 1 || among(stem, " x y z") {
+			alike, families = alike+n, families+1
 		}
 	}
-	return 10*alike >= 9*len(names)
+	// Many families, as in radius1, area1, … radius2, area2, are different measurements.
+	return 10*alike >= 9*len(names) && families <= 3
 }

@@ -5,8 +5,10 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // assignment is the roles of a table's columns.
@@ -17,13 +19,7 @@ type assignment struct {
 }
 
 func (a *assignment) columns(features bool) []int {
-	var columns []int
-	for j, isFeature := range a.isFeature {
-		if isFeature == features {
-			columns = append(columns, j)
-		}
-	}
-	return columns
+	return pick.Where(len(a.isFeature), func(j int) bool { return a.isFeature[j] == features })
 }
 
 func (a *assignment) features() []int { return a.columns(true) }
@@ -94,17 +90,15 @@ func (t *Table) guessFeature(j int, distances bool, a *assignment) bool {
 		}
 		return !t.isLabelByName(j)
 	}
-	if tally.Texts > 0 && !t.isLabelByName(j) && (4*tally.Numbers >= tally.Texts || isQuantity(t.Row(tally.FirstText)[j])) {
+	const mostExamined = 1000 // each look costs a whole row
+	if tally.Texts > 0 && j < mostExamined && !t.isLabelByName(j) && (4*tally.Numbers >= tally.Texts || quantity().MatchString(t.Row(tally.FirstText)[j])) {
 		a.note("Took %s as a label, because not all of it is plain numbers: %s.", grid.Quote(t.Names[j]), t.cell(tally.FirstText, j))
 	}
 	return false
 }
 
-// isQuantity matches a number with a unit, a bound or an accountant's sign.
-func isQuantity(cell string) bool {
-	matched, _ := regexp.MatchString(`^[(<>~-]?\d[\d.,]*( ?[^\d\s]{1,6})?$`, cell)
-	return matched
-}
+// quantity matches a number with a unit, a bound or an accountant's sign.
+var quantity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[(<>~-]?\d[\d.,]*( ?[^\d\s]{1,6})?$`) })
 
 // isLabelByName reports whether a column's header says that its numbers are no measurements.
 func (t *Table) isLabelByName(j int) bool {
@@ -185,7 +179,7 @@ func (t *Table) categories() func(j int) bool {
 			return false
 		}
 		if rows == nil {
-			for _, i := range spreadRows(t.Len(), max(20, min(glance, 200_000/len(t.Names)))) {
+			for _, i := range pick.Sample(t.Len(), max(20, min(glance, 200_000/len(t.Names)))) {
 				rows = append(rows, t.Row(i))
 			}
 		}
@@ -201,16 +195,4 @@ func (t *Table) categories() func(j int) bool {
 		}
 		return len(groups) > 1 && len(groups) <= min(30, (known+1)/2) && 2*known > len(rows)
 	}
-}
-
-// spreadRows picks up to m of n rows, evenly but in step with no short period.
-func spreadRows(n, m int) []int {
-	rows := make([]int, min(n, m))
-	for i := range rows {
-		if rows[i] = i; n > m {
-			_, u := math.Modf(float64(i) * math.Phi)
-			rows[i] = int(u * float64(n))
-		}
-	}
-	return rows
 }

@@ -62,6 +62,12 @@ func TestPreviewOfATableWithATypo(t *testing.T) {
 	}
 }
 
+func TestNumericLabelsLoseTheirLocalStyle(t *testing.T) {
+	d := read(t, "x;target\n1,5;-0,25\n;\n2,5;1.234\n3,5;NA\n", dataset.ReadOptions{})
+	assertEqual(t, "spelling", d.Labels[0].Text, "-0.25", "1234", "NA")
+	assertMentions(t, d.Notes, "empty rows: 1, from line 3")
+}
+
 func TestMixedColumnIsNotSilentlyALabel(t *testing.T) {
 	d := read(t, "a,dose,ticket\n1,5 mg,12\n2,6 mg,A7\n3,7 mg,B2\n4,8 mg,31\n", dataset.ReadOptions{})
 	assertMentions(t, d.Notes, `line 2, column "dose" holds "5 mg"`, `line 3, column "ticket"`)

@@ -135,7 +135,7 @@ func (t *Table) Len() int { return t.grid.Rows }
 
 // Row is the cells of a row as text, one for each of Names.
 func (t *Table) Row(row int) []string {
-	cells := pick(t.grid.Row(row), t.columns)
+	cells := some(t.grid.Row(row), t.columns)
 	if cells == nil {
 		for j := range t.columns {
 			cells = append(cells, string(appendNumber(nil, t.value(row, j))))
@@ -182,7 +182,7 @@ func (t *Table) cell(row, column int) string {
 // labels copies columns, given in ascending order.
 func (t *Table) labels(ctx context.Context, columns []int) ([]Column, error) {
 	own, _ := slices.BinarySearch(columns, len(t.columns))
-	text, err := t.grid.Text(ctx, pick(t.columns, columns[:own]))
+	text, err := t.grid.Text(ctx, some(t.columns, columns[:own]))
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 		return nil, errors.New("a folder of pictures cannot be transposed")
 	}
 	folder := os.DirFS(root)
-	files, err := PicturePaths(folder)
+	files, err := picturePaths(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -82,10 +82,12 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 	return g, nil
 }
 
-// PicturePaths lists the PNG and JPEG files below a folder, less the hidden ones.
-func PicturePaths(folder fs.FS) ([]string, error) {
+// picturePaths lists the PNG and JPEG files below a folder, less the hidden ones.
+// It follows links to folders only at the top, where they cannot loop.
+func picturePaths(folder fs.FS) ([]string, error) {
 	var files []string
-	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+	var visit fs.WalkDirFunc
+	visit = func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -95,9 +97,12 @@ func PicturePaths(folder fs.FS) ([]string, error) {
 			}
 		case !entry.IsDir() && slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(path.Ext(name))):
 			files = append(files, name)
+		case entry.Type() == fs.ModeSymlink && path.Dir(name) == ".":
+			return fs.WalkDir(folder, name, visit)
 		}
 		return nil
-	})
+	}
+	err := fs.WalkDir(folder, ".", visit)
 	if err == nil && len(files) == 0 {
 		err = errors.New("it is a folder with no PNG or JPEG pictures; give a data file, or a folder of pictures")
 	}

@@ -3,6 +3,7 @@ package grid
 import (
 	"bytes"
 	"encoding/csv"
+	"flag"
 	"io"
 	"slices"
 	"strings"
@@ -61,3 +62,5 @@ func TestSplitReadsWhatEncodingCSVWrites(t *testing.T) {
 		}
 	})
 }
+
+func init() { _ = flag.Set("rapid.seed", "1") }

@@ -86,7 +86,7 @@ func (g *Grid) Row(row int) []string {
 	return padded(g.cells.fields(nil, row), g.Columns)
 }
 
-// Text copies some columns as they were spelled. For an array each is nil.
+// Text copies some columns as they were spelled, but for numbers in a local style. For an array each is nil.
 func (g *Grid) Text(ctx context.Context, columns []int) ([][]string, error) {
 	text := make([][]string, len(columns))
 	if g.cells == nil || len(columns) == 0 {
@@ -99,11 +99,23 @@ func (g *Grid) Text(ctx context.Context, columns []int) ([][]string, error) {
 		text[c] = make([]string, g.Rows)
 	}
 	return text, parallel.For(ctx, g.Rows, g.Grain(), func(lo, hi int) {
-		var cells []string
+		var (
+			cells []string
+			block strings.Builder // a copy, so that the file's text can be freed
+		)
 		for i := lo; i < hi; i++ {
 			cells = padded(g.cells.fields(cells[:0], i), g.Columns)
 			for c, column := range columns {
-				text[c][i] = strings.Clone(cells[column]) // so that the file's text can be freed
+				cell := cells[column]
+				if g.Tallies[column].Texts == 0 {
+					cell = respell(cell, g.Values[i*g.Columns+column])
+				}
+				if block.Len()+len(cell) > block.Cap() {
+					block.Reset()
+					block.Grow(max(len(cell), 16<<10))
+				}
+				block.WriteString(cell)
+				text[c][i] = block.String()[block.Len()-len(cell):]
 			}
 		}
 	})

@@ -100,6 +100,17 @@ func (m mark) symbol() byte {
 	return '.'
 }
 
+// respell keeps a cell such as 007, which any program reads as its value v, and rewrites one such as 1,5.
+func respell(cell string, v float64) string {
+	if own, length := scanDecimal(cell, '.'); math.IsNaN(v) || own == v && length == len(cell) {
+		return cell
+	}
+	if own, err := strconv.ParseFloat(cell, 64); err == nil && own == v {
+		return cell
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
 // undecorate reduces a number as people type it to ASCII, without a currency or per cent sign.
 func undecorate(cell string) string {
 	cell = strings.TrimSpace(strings.Map(func(r rune) rune {

@@ -70,6 +70,9 @@ func (l *layout) body(r records) selection {
 		}
 		s.kept = append(s.kept, int32(i))
 	}
+	if isText {
+		l.notes = append(l.notes, d.noteBare(l.first)...)
+	}
 	if last := s.len() - 1; last > 1 && isTotal(s.fields(nil, last)) && !isTotal(s.fields(nil, last-1)) {
 		l.notes = append(l.notes, fmt.Sprintf("Left out the totals on %s.", s.place(last, 0)))
 		s.kept = s.kept[:last]

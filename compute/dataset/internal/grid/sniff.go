@@ -45,6 +45,8 @@ func rate(rows [][]string, separator byte) []float64 {
 	switch {
 	case numbers > 0 && texts == 0:
 		tier = 3
+	case numbers > 0 && separator == ',' && slices.ContainsFunc(usual[len(usual)-1], isTorn):
+		tier = 1.5
 	case numbers > 0:
 		tier = 2
 	case separator == blanks:
@@ -59,6 +61,12 @@ func rate(rows [][]string, separator byte) []float64 {
 		share -= 1.5 / float64(len(rows))
 	}
 	return []float64{tier, share}
+}
+
+// isTorn reports whether a cell could be the decimals of one number and the start of the next, as 5 2 is in 1,5 2,5.
+func isTorn(cell string) bool {
+	parts := strings.Fields(cell)
+	return len(parts) == 2 && allDigits(parts[0]) && allDigits(strings.TrimPrefix(parts[1], "-"))
 }
 
 // isRemark reports whether a line is beyond doubt a comment, a code fence or Excel's hint of the separator.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -65,6 +66,7 @@ type delimited struct {
 	text      string
 	separator byte
 	starts    []int // of each record in text
+	bare      []int // where the lines start that hold only separators
 }
 
 func (d *delimited) len() int { return len(d.starts) }
@@ -75,7 +77,21 @@ func (d *delimited) fields(dst []string, i int) []string {
 }
 
 func (d *delimited) place(i, _ int) string {
-	return fmt.Sprintf("line %d", 1+strings.Count(d.text[:d.starts[i]], "\n"))
+	return d.lineAt(d.starts[i])
+}
+
+func (d *delimited) lineAt(offset int) string {
+	return fmt.Sprintf("line %d", 1+strings.Count(d.text[:offset], "\n"))
+}
+
+// noteBare mentions lines of bare separators among the data, since they might have been rows of missing values.
+func (d *delimited) noteBare(first int) []string {
+	from, _ := slices.BinarySearch(d.bare, d.starts[max(0, first-1)])
+	to, _ := slices.BinarySearch(d.bare, d.starts[len(d.starts)-1])
+	if from == to {
+		return nil
+	}
+	return []string{fmt.Sprintf("Left out the empty rows: %d, from %s on.", to-from, d.lineAt(d.bare[from]))}
 }
 
 // index finds where the first records start, up to a limit, and passes over empty ones.
@@ -98,8 +114,10 @@ func (d *delimited) index(ctx context.Context, limit int, keepEmpty bool) error 
 			line = rest[:len(rest)-len(after)]
 			line = strings.TrimSuffix(line, "\n")
 		}
-		if line != "" && (isDigit(line[0]) || strings.TrimLeft(line, filler) != "") {
+		if line != "" && (isDigit(line[0]) || line == `""` || strings.TrimLeft(line, filler) != "") {
 			d.starts = append(d.starts, len(d.text)-len(rest))
+		} else if d.separator != blanks && strings.IndexByte(line, d.separator) >= 0 {
+			d.bare = append(d.bare, len(d.text)-len(rest))
 		}
 		rest = after
 	}
