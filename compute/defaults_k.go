@@ -88,5 +88,5 @@ func (d *Data) groups(ctx context.Context, b backend.Backend, m Method, k int) (
 	if err != nil {
 		return 0, err
 	}
-	return neighbors.ClosedGroups(nb), nil
+	return neighbors.ClosedGroups(ctx, nb)
 }

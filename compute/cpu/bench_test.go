@@ -50,7 +50,7 @@ func BenchmarkGeodesics(b *testing.B) {
 	eachShape(b, []shape{
 		{3500, 2, 2, 12}, {10_000, 2, 2, 12}, {10_000, 2, 2, 6}, {10_000, 2, 2, 50}, {10_000, 1, 1, 30}, {6742, 8, 8, 12},
 	}, func(b *testing.B, p backend.Points, k int) {
-		graph := neighbors.Graph(must(Backend{}.Nearest(b.Context(), p, nil, k)))
+		graph := must(neighbors.Graph(b.Context(), must(Backend{}.Nearest(b.Context(), p, nil, k))))
 		for b.Loop() {
 			must(Backend{}.Geodesics(b.Context(), graph))
 		}
@@ -80,13 +80,12 @@ func BenchmarkApply(b *testing.B) {
 func BenchmarkGraphAndLandmarks(b *testing.B) {
 	eachShape(b, []shape{{100_000, 2, 2, 12}, {1_000_000, 2, 2, 12}}, func(b *testing.B, p backend.Points, k int) {
 		nb := must(Backend{}.Nearest(b.Context(), p, nil, k))
-		graph := neighbors.Graph(nb)
+		graph := must(neighbors.Graph(b.Context(), nb))
 		for name, stage := range map[string]func(){
-			"graph":   func() { neighbors.Graph(nb) },
-			"pieces":  func() { neighbors.Pieces(graph) },
-			"closed":  func() { neighbors.ClosedGroups(nb) },
-			"paths2":  func() { must(neighbors.Distances(b.Context(), graph, []int{0, 1})) },
-			"paths12": func() { must(neighbors.Distances(b.Context(), graph, []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})) },
+			"graph":     func() { must(neighbors.Graph(b.Context(), nb)) },
+			"pieces":    func() { neighbors.Pieces(graph) },
+			"closed":    func() { must(neighbors.ClosedGroups(b.Context(), nb)) },
+			"landmarks": func() { _, distances, err := neighbors.Landmarks(b.Context(), graph, 16); must(distances, err) },
 		} {
 			b.Run(name, func(b *testing.B) {
 				for b.Loop() {

@@ -2,6 +2,8 @@ package cpu
 
 import (
 	"context"
+	"errors"
+	"math"
 	"runtime"
 	"slices"
 	"testing"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/backend/backendtest"
+	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -87,7 +90,7 @@ func TestResultsDoNotDependOnThreads(t *testing.T) {
 		runtime.GOMAXPROCS(threads)
 		nb := must(searchers["tiles"].Nearest(ctx, p, nil, 10))
 		got := slices.Concat(nb.Distance,
-			product(ctx, must(b.Geodesics(ctx, neighbors.Graph(nb))), src),
+			product(ctx, must(b.Geodesics(ctx, must(neighbors.Graph(ctx, nb)))), src),
 			product(ctx, must(b.Pairwise(ctx, p, backend.Entry{Form: backend.Gaussian, Sigma2: 9})), src))
 		if first == nil {
 			first = got
@@ -106,7 +109,7 @@ func TestLargerInputs(t *testing.T) {
 		if !slices.Equal(nb.Index, must(searchers["tiles"].Nearest(ctx, p, nil, 25)).Index) {
 			t.Fatalf("tree and tiles disagree in %d dimensions", dimension)
 		}
-		graph := neighbors.Graph(nb)
+		graph := must(neighbors.Graph(ctx, nb))
 		m, sources := must(Backend{}.Geodesics(ctx, graph)), []int{0, 700, p.Len() - 1}
 		for i, distances := range must(neighbors.Distances(ctx, graph, sources)) {
 			unit := make([]float64, p.Len())
@@ -123,5 +126,41 @@ func TestLargerInputs(t *testing.T) {
 func TestNearestRefusesTooManyNeighbours(t *testing.T) {
 	if _, err := (Backend{}).Nearest(t.Context(), cloud(5, 1, 1), nil, 5); err == nil {
 		t.Error("five rows have five neighbours each")
+	}
+}
+
+func TestTreeServesLowIntrinsicDimension(t *testing.T) {
+	for dimension, wantTree := range map[int]bool{2: true, 40: false} {
+		_, isTree := must(cheapest(t.Context(), newTask(cloud(20_000, dimension, 40), nil), 12)).(*tree)
+		if isTree != wantTree {
+			t.Errorf("in %d dimensions, tree chosen: %t", dimension, isTree)
+		}
+	}
+}
+
+func TestRefusesWhatCannotFit(t *testing.T) {
+	ctx, b, p := t.Context(), Backend{}, cloud(2_000_000, 1, 1)
+	_, nearestErr := b.Nearest(ctx, p, nil, p.Len()/2)
+	_, withinErr := b.Within(ctx, p, slices.Repeat([]float64{0.5}, p.Len()))
+	_, pairwiseErr := b.Pairwise(ctx, p, backend.Entry{})
+	for _, err := range []error{nearestErr, withinErr, pairwiseErr} {
+		if _, ok := errors.AsType[*memory.Error](err); !ok {
+			t.Errorf("got %v, want a refusal", err)
+		}
+	}
+}
+
+func TestReusedStoreLeavesNoTrace(t *testing.T) {
+	ctx, b, p := t.Context(), Backend{}, cloud(70, 2, 2)
+	src := cloud(p.Len(), 1, 1).X.RawMatrix().Data
+	m := must(b.Pairwise(ctx, p, backend.Entry{}))
+	want, store := product(ctx, m, src), m.(*triangle).tiles
+	for i := range store {
+		store[i][0] = float32(math.NaN())
+		fill(store[i][:])
+	}
+	m.Release()
+	if got := product(ctx, must(b.Pairwise(ctx, p, backend.Entry{})), src); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

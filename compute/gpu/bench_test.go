@@ -70,7 +70,7 @@ func BenchmarkStages(b *testing.B) {
 		{Name: "mnist", N: 1000}, {Name: "mnist", N: 3500}, {Name: "mnist", N: 10000},
 	} {
 		p := backend.Points{X: must(dataset.Generate(spec)).X}
-		graph := neighbors.Graph(must(cpu.Backend{}.Nearest(ctx, p, nil, benchK)))
+		graph := must(neighbors.Graph(ctx, must(cpu.Backend{}.Nearest(ctx, p, nil, benchK))))
 		for _, stage := range []struct {
 			name string
 			run  func(on backend.Backend)

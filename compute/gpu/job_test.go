@@ -26,7 +26,7 @@ type call func(ctx context.Context, b backend.Backend) ([]float64, error)
 
 func everyCall(ctx context.Context) map[string]call {
 	p, kernel := backend.Points{X: table(300, 3, normal)}, backend.Entry{Form: backend.Gaussian, Sigma2: 1}
-	graph := neighbors.Graph(must(cpu.Backend{}.Nearest(ctx, p, nil, 8)))
+	graph := must(neighbors.Graph(ctx, must(cpu.Backend{}.Nearest(ctx, p, nil, 8))))
 	return map[string]call{
 		"Nearest": func(ctx context.Context, b backend.Backend) ([]float64, error) {
 			nb, err := b.Nearest(ctx, p, nil, 5)

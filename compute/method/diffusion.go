@@ -209,7 +209,11 @@ func (job *Job) nearestKernel(ctx context.Context) (*sparse.CSR, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mapEntries(ctx, neighbors.Graph(nb), job.gaussian().At)
+	lengths, err := neighbors.Graph(ctx, nb)
+	if err != nil {
+		return nil, err
+	}
+	return mapEntries(ctx, lengths, job.gaussian().At)
 }
 
 // Diffuse returns where the walk of a diffusion map, started on row, is after some steps.

@@ -44,7 +44,11 @@ func (p *Problem) nearestGraph(ctx context.Context, b backend.Backend, k int) (*
 	if err != nil {
 		return nil, err
 	}
-	g := &Graph{Lengths: neighbors.Graph(nb), Lists: make([][]int32, p.Len())}
+	lengths, err := neighbors.Graph(ctx, nb)
+	if err != nil {
+		return nil, err
+	}
+	g := &Graph{Lengths: lengths, Lists: make([][]int32, p.Len())}
 	for i := range g.Lists {
 		g.Lists[i], _ = nb.Row(i)
 	}

@@ -52,7 +52,11 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 	if err != nil {
 		return nil, 0, err
 	}
-	piece, count = neighbors.Pieces(atMost(neighbors.Graph(nb), limit))
+	lengths, err := neighbors.Graph(ctx, nb)
+	if err != nil {
+		return nil, 0, err
+	}
+	piece, count = neighbors.Pieces(atMost(lengths, limit))
 
 	// A link that both its ends fail to list joins two rows whose lists end within limit.
 	crowded := slices.DeleteFunc(sequence(job.Len()), func(i int) bool { return nb.Distance[(i+1)*nb.K-1] > limit })

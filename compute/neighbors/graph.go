@@ -15,9 +15,12 @@ import (
 )
 
 // Graph joins two rows if either lists the other.
-func Graph(nb *backend.Neighbors) *sparse.CSR {
+func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 	n := nb.Len()
-	oneWay := unreturned(nb)
+	oneWay, err := unreturned(ctx, nb)
+	if err != nil {
+		return nil, err
+	}
 	start := make([]int, n+1)
 	for _, part := range oneWay {
 		for _, e := range part {
@@ -32,12 +35,15 @@ func Graph(nb *backend.Neighbors) *sparse.CSR {
 	columns, lengths := huge.Make[int](start[n]), huge.Make[float64](start[n])
 	next := slices.Clone(start)
 	for _, part := range oneWay {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		for _, e := range part {
 			columns[next[e.to]], lengths[next[e.to]] = int(e.from), e.length
 			next[e.to]++
 		}
 	}
-	eachChunk(n, func(lo, hi int) {
+	err = parallel.For(ctx, n, chunkRows, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row, rowLengths := columns[start[i]:start[i+1]], lengths[start[i]:start[i+1]]
 			index, distance := nb.Row(i)
@@ -50,8 +56,13 @@ func Graph(nb *backend.Neighbors) *sparse.CSR {
 			}
 		}
 	})
-	return sparse.NewCSR(n, n, start, columns, lengths)
+	if err != nil {
+		return nil, err
+	}
+	return sparse.NewCSR(n, n, start, columns, lengths), nil
 }
+
+const chunkRows = 512
 
 type arc struct {
 	from, to int32
@@ -59,43 +70,24 @@ type arc struct {
 }
 
 // unreturned lists, in order and in parts, the neighbours that do not list their row in turn.
-func unreturned(nb *backend.Neighbors) [][]arc {
-	parts := make([][]arc, parallel.Chunks(nb.Len(), chunkRows))
-	eachChunk(nb.Len(), func(lo, hi int) {
-		part, listed := make([]arc, 0, (hi-lo)*nb.K/4), make([]bool, nb.K)
-		for i := lo; i < hi; i++ {
-			index, distance := nb.Row(i)
+func unreturned(ctx context.Context, nb *backend.Neighbors) ([][]arc, error) {
+	k, parts := nb.K, make([][]arc, parallel.Chunks(nb.Len(), chunkRows))
+	return parts, parallel.For(ctx, nb.Len(), chunkRows, func(lo, hi int) {
+		part, ends := make([]arc, 0, (hi-lo)*k/4), make([][2]int32, k)
+		for i := int32(lo); i < int32(hi); i++ {
+			// Reading the ends of all the lists first fetches them from memory side by side.
+			index, distance := nb.Row(int(i))
 			for slot, j := range index {
-				listed[slot] = holds(nb.Index[int(j)*nb.K:][:nb.K], int32(i))
+				ends[slot] = [2]int32{nb.Index[int(j)*k], nb.Index[int(j)*k+k-1]}
 			}
 			for slot, j := range index {
-				if !listed[slot] {
-					part = append(part, arc{int32(i), j, distance[slot]})
+				if ends[slot][0] != i && ends[slot][1] != i && !slices.Contains(nb.Index[int(j)*k:][:k], i) {
+					part = append(part, arc{i, j, distance[slot]})
 				}
 			}
 		}
 		parts[lo/chunkRows] = part
 	})
-	return parts
-}
-
-// holds is slices.Contains without the early exit, whose mispredictions would
-// keep the processor from fetching several lists at once.
-func holds(list []int32, row int32) bool {
-	var signs int32
-	for _, other := range list {
-		signs |= (other ^ row) - 1
-	}
-	return signs < 0
-}
-
-const chunkRows = 512
-
-// eachChunk runs a loop on all cores that is too short to need cancelling.
-func eachChunk(n int, body func(lo, hi int)) {
-	if err := parallel.For(context.Background(), n, chunkRows, body); err != nil {
-		panic(err) // Without a cancel, the only error is a panic in body.
-	}
 }
 
 // Subgraph returns the graph among some rows, which must ascend.
@@ -108,7 +100,7 @@ func Subgraph(g *sparse.CSR, rows []int) *sparse.CSR {
 		edges += raw.Indptr[row+1] - raw.Indptr[row]
 	}
 	start := make([]int, 1, len(rows)+1)
-	columns, lengths := make([]int, 0, edges), make([]float64, 0, edges)
+	columns, lengths := huge.Make[int](edges)[:0], huge.Make[float64](edges)[:0]
 	for _, row := range rows {
 		for e := raw.Indptr[row]; e < raw.Indptr[row+1]; e++ {
 			if j := place[raw.Ind[e]]; j >= 0 {

@@ -41,6 +41,14 @@ func drawLists(t *rapid.T) (*backend.Neighbors, *simple.DirectedGraph, *simple.W
 	return nb, directed, undirected
 }
 
+func join(t *rapid.T, nb *backend.Neighbors) *sparse.CSR {
+	g, err := Graph(t.Context(), nb)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
 func checkEdges(t *rapid.T, g *sparse.CSR, rows []int, want *simple.WeightedUndirectedGraph) {
 	raw := g.RawMatrix()
 	for i, row := range rows {
@@ -64,16 +72,16 @@ func TestGraphAndSubgraph(t *testing.T) {
 		for i := range nb.Len() {
 			rows = append(rows, i)
 		}
-		checkEdges(t, Graph(nb), rows, want)
+		checkEdges(t, join(t, nb), rows, want)
 		rows = slices.DeleteFunc(rows, func(i int) bool { return i%3 == 1 })
-		checkEdges(t, Subgraph(Graph(nb), rows), rows, want)
+		checkEdges(t, Subgraph(join(t, nb), rows), rows, want)
 	})
 }
 
 func TestPiecesAndClosedGroups(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nb, directed, undirected := drawLists(t)
-		piece, count := Pieces(Graph(nb))
+		piece, count := Pieces(join(t, nb))
 		components := topo.ConnectedComponents(undirected)
 		for _, component := range components {
 			if slices.ContainsFunc(component, func(v graph.Node) bool { return piece[v.ID()] != piece[component[0].ID()] }) {
@@ -100,8 +108,8 @@ func TestPiecesAndClosedGroups(t *testing.T) {
 				closed++
 			}
 		}
-		if got := ClosedGroups(nb); got != closed {
-			t.Fatalf("%d closed groups, want %d", got, closed)
+		if got, err := ClosedGroups(t.Context(), nb); err != nil || got != closed {
+			t.Fatalf("%d closed groups, want %d; error %v", got, closed, err)
 		}
 	})
 }
@@ -111,7 +119,7 @@ func sameLength(got, want float64) bool { return scalar.EqualWithinRel(got, want
 func TestShortestPaths(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nb, _, undirected := drawLists(t)
-		g, last := Graph(nb), nb.Len()-1
+		g, last := join(t, nb), nb.Len()-1
 		oracle, _ := path.FloydWarshall(undirected)
 		want := func(i, j int) float64 { return oracle.Weight(int64(i), int64(j)) }
 
@@ -150,11 +158,12 @@ func TestShortestPaths(t *testing.T) {
 	})
 }
 
-func TestDistancesStopOnCancel(t *testing.T) {
+func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	g := Graph(&backend.Neighbors{K: 1, Index: []int32{1, 0}, Distance: []float64{1, 1}})
-	if _, err := Distances(ctx, g, []int{0}); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v after a cancel", err)
+	_, graphErr := Graph(ctx, &backend.Neighbors{K: 1, Index: []int32{1, 0}, Distance: []float64{1, 1}})
+	_, pathErr := Distances(ctx, sparse.NewCSR(2, 2, []int{0, 1, 2}, []int{1, 0}, []float64{1, 1}), []int{0})
+	if !errors.Is(graphErr, context.Canceled) || !errors.Is(pathErr, context.Canceled) {
+		t.Errorf("got %v and %v after a cancel", graphErr, pathErr)
 	}
 }

@@ -1,6 +1,8 @@
 package neighbors
 
 import (
+	"context"
+
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/backend"
@@ -45,7 +47,7 @@ func Pieces(g *sparse.CSR) (piece []int, count int) {
 
 // ClosedGroups counts the strongly connected groups of the directed graph that
 // no edge leaves. Each gives LLE's matrix one null vector.
-func ClosedGroups(nb *backend.Neighbors) int {
+func ClosedGroups(ctx context.Context, nb *backend.Neighbors) (int, error) {
 	// This is Tarjan's search, cut short at the first edge to a finished row:
 	// all rows still open can reach that row, so none is in a closed group.
 	const unseen, finished = 0, -1
@@ -65,7 +67,7 @@ func ClosedGroups(nb *backend.Neighbors) int {
 		if rank[first] != unseen {
 			continue
 		}
-		for enter(int32(first)); ; {
+		for enter(int32(first)); ctx.Err() == nil; {
 			top := &path[len(path)-1]
 			if int(top.slot) == nb.K {
 				if top.low == rank[top.row] {
@@ -92,5 +94,5 @@ func ClosedGroups(nb *backend.Neighbors) int {
 		}
 		open, path = open[:0], path[:0]
 	}
-	return groups
+	return groups, ctx.Err()
 }

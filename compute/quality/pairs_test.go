@@ -153,7 +153,11 @@ func TestBandsShowWhereAHorseshoeNearlyCloses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pairs, err := SamplePairs(t.Context(), input, neighbors.Graph(lists), x)
+	graph, err := neighbors.Graph(t.Context(), lists)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pairs, err := SamplePairs(t.Context(), input, graph, x)
 	if err != nil {
 		t.Fatal(err)
 	}
