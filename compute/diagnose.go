@@ -3,7 +3,9 @@ package compute
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -29,7 +31,7 @@ func (e *Embedding) Diagnose(ctx context.Context) ([]Finding, error) {
 		x.backend, x.findings = b, nil
 		for _, check := range []func(context.Context) error{
 			x.checkScale, x.checkKernel, x.checkPieces, x.checkClosedGroups, x.checkShortCircuits,
-			x.checkConvergence, x.checkSpikes, x.checkHarmonics, x.checkFlatness,
+			x.checkConvergence, x.checkSpikes, x.checkHarmonics, x.checkGeodesics,
 		} {
 			if err := check(ctx); err != nil {
 				return err
@@ -56,7 +58,7 @@ type exam struct {
 
 // report adds a finding. A remedy's label becomes its last sentence.
 func (x *exam) report(f Finding, format string, args ...any) {
-	f.Message = fmt.Sprintf(format, args...)
+	f.Message, f.Rows = fmt.Sprintf(format, args...), slices.Compact(slices.Sorted(slices.Values(f.Rows)))
 	switch r := f.Remedy; {
 	case r == nil:
 	case r.Param == "repair" || r.Param == "independent" || r.Param == "standardize":
@@ -67,8 +69,8 @@ func (x *exam) report(f Finding, format string, args ...any) {
 	x.findings = append(x.findings, f)
 }
 
-// remedy returns the remedy that turns the embedding's K, Radius or Sigma2 into
-// better's, to three digits, or nil if they are the same.
+// remedy returns the remedy that turns the embedding's options into better, which
+// differs in one, to three digits. It is nil if they are the same.
 func (x *exam) remedy(better Options) *quality.Remedy {
 	for _, p := range Parameters() {
 		now, value := x.Options.Get(p.Name), better.Get(p.Name)
@@ -82,7 +84,7 @@ func (x *exam) remedy(better Options) *quality.Remedy {
 		if !p.Integer {
 			value, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", value), 64)
 		}
-		return &quality.Remedy{Label: verb + " " + p.Title, Param: p.Name, Value: value}
+		return &quality.Remedy{Label: verb + " " + strings.ToLower(p.Title), Param: p.Name, Value: value}
 	}
 	return nil
 }

@@ -63,8 +63,6 @@ func (x *exam) checkSpikes(ctx context.Context) error {
 	for _, s := range spikes {
 		f.Rows = append(f.Rows, inputRows(s)...)
 	}
-	slices.Sort(f.Rows)
-	f.Rows = slices.Compact(f.Rows)
 	first := spikes[0]
 	x.report(f, "Coordinate %d has %.0f%% of its weight on %s, and says little about the rest. Such rows are outliers, or barely tied to the others.",
 		first.Column+1, 100*first.Share, rowList(inputRows(first)))
@@ -94,19 +92,30 @@ func (x *exam) checkHarmonics(ctx context.Context) error {
 	return nil
 }
 
-func (x *exam) checkFlatness(ctx context.Context) error {
-	const strongWarp = 0.15
-	if x.Options.Method != Isomap || x.blamed(quality.ShortCircuit) {
+func (x *exam) checkGeodesics(ctx context.Context) error {
+	const (
+		strongWarp = 0.15 // of the largest eigenvalue
+		visible    = 0.03 // likewise
+		rival      = 0.6  // the share at which an eigenvalue rivals the one before
+	)
+	o := x.Options
+	if o.Method != Isomap || x.blamed(quality.ShortCircuit) {
 		return nil
 	}
 	geodesics, err := x.solution.SampleGeodesics(ctx)
 	if err != nil {
 		return err
 	}
-	if warp := quality.Warp(geodesics); warp > strongWarp {
+	spectrum := quality.ScalingSpectrum(geodesics)
+	warp := -spectrum[len(spectrum)-1]
+	if warp > strongWarp {
 		x.report(Finding{Kind: quality.NonEuclidean},
 			"No flat space holds these geodesics: their most negative eigenvalue is %.0f%% of the largest. "+
-				"The data is curved, closed or has a hole, so Isomap distorts it; LTSA and Laplacian eigenmaps do not rely on long distances.", 100*warp)
+				"The data is curved, closed or has a hole, so Isomap distorts it; local methods such as LTSA do not rely on long distances.", 100*warp)
+	} else if d := o.Dims; d < len(spectrum)/2 && spectrum[d] > max(rival*spectrum[d-1], visible, 1.5*warp, spectrum[d+1]/rival) {
+		x.report(Finding{Kind: quality.HiddenDimension, Remedy: x.remedy(o.With("dims", float64(d+1)))},
+			"The graph spreads in one more direction about as far as in the last one shown, so the picture overlays distant points. "+
+				"Either the data needs that dimension, or noise or sparse sampling has fused its layers.")
 	}
 	return nil
 }

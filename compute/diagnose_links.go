@@ -120,35 +120,43 @@ func (x *exam) checkClosedGroups(ctx context.Context) error {
 
 func (x *exam) checkShortCircuits(ctx context.Context) error {
 	o, d := x.Options, x.data
-	if x.recipe.Links == method.AllPairs || o.Repair || x.kernelSpansData() {
+	if x.recipe.Links == method.AllPairs || x.kernelSpansData() || len(x.Removed) > 0 {
 		return nil
 	}
 	params := d.params(o)
 	if o.Method == Diffusion {
-		params.K = usualK
+		params.K = method.JudgedK
 	}
 	edges, err := d.problem.ShortCircuits(ctx, x.backend, params)
+	fused := err == nil && len(edges) == 0
+	if fused {
+		edges, err = d.problem.DenseShortCircuits(ctx, x.backend, params)
+	}
 	if err != nil || len(edges) == 0 || o.Sigma2 > 0 && d.leak(edges, o.Sigma2) <= harmlessLeak {
 		return err
 	}
+
 	f := Finding{Kind: quality.ShortCircuit, Edges: d.inputEdges(edges)}
 	for _, e := range f.Edges {
 		f.Rows = append(f.Rows, e[:]...)
 	}
-	slices.Sort(f.Rows)
-	f.Rows = slices.Compact(f.Rows)
-
-	f.Remedy = &quality.Remedy{Label: "Remove the short circuits", Param: "repair", Value: 1}
-	if o.Method == Diffusion {
+	const symptom = "Parts of the data that lie side by side are joined by at least %s, such as between %s, so the embedding folds."
+	count, example := counted(len(edges), "short circuit"), rowList(f.Edges[0][:])
+	switch {
+	case fused:
+		x.report(f, symptom+" They are too many to repair; it would take more rows or less noise.", count, example)
+		return nil
+	case o.Method != Diffusion:
+		f.Remedy = &quality.Remedy{Label: "Remove the short circuits", Param: "repair", Value: 1}
+	default:
 		usual, err := x.usualSigma2(ctx)
 		if err != nil {
 			return err
 		}
-		if f.Remedy = nil; usual.Sigma2 < o.Sigma2/1.1 {
+		if usual.Sigma2 < o.Sigma2/sigma2Step {
 			f.Remedy = x.remedy(usual)
 		}
 	}
-	x.report(f, "Parts of the data that lie side by side are joined by at least %s, such as between %s, so the embedding folds.",
-		counted(len(edges), "short circuit"), rowList(f.Edges[0][:]))
+	x.report(f, symptom, count, example)
 	return nil
 }

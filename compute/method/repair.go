@@ -32,44 +32,73 @@ func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params P
 // examining only the longest edges, and may return only some.
 func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
 	const (
-		quickEdges = 1 << 14 // enough for all that matter in a few thousand rows
-		quickShare = 8       // of those, for the edges beyond the judged graph
-		nearlyK    = 14      // a graph up to this k saves large data from building another
+		nearlyK      = 14 // a graph up to this k saves large data from building another
+		furtherShare = 8  // of the budget, for edges beyond the judged graph
 	)
-	judged, budget := Params{K: min(JudgedK, p.Len()-1)}, math.MaxInt32
-	if !params.Repair {
-		budget = max(quickEdges, p.Len()/8)
-		if p.Len() > ExactLimit && JudgedK < params.K && params.K <= nearlyK {
-			judged.K = params.K
-		}
+	k := min(JudgedK, p.Len()-1)
+	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
+		k = params.K
 	}
-	base, err := p.Graph(ctx, b, judged)
+	base, edges, err := p.judge(ctx, b, k, params)
 	if err != nil {
 		return nil, err
 	}
-	edges, err := p.circuits.Get(ctx, graphKey{k: judged.K, repair: params.Repair}, func() ([][2]int, error) {
-		return neighbors.ShortCircuits(ctx, p.Points, base.Lengths, budget)
-	})
-	if err != nil {
-		return nil, err
-	}
-	own := slices.DeleteFunc(slices.Clone(edges), func(e [2]int) bool {
-		if params.Radius > 0 {
-			return base.Lengths.At(e[0], e[1]) > params.Radius
-		}
-		k := min(params.K, judged.K)
-		return !slices.Contains(base.Lists[e[0]][:k], int32(e[1])) && !slices.Contains(base.Lists[e[1]][:k], int32(e[0]))
-	})
-	if params.Radius == 0 && params.K <= judged.K {
+	own := params.shared(base, edges)
+	if params.Radius == 0 && params.K <= k {
 		return own, nil
 	}
-
 	further, err := p.circuits.Get(ctx, graphKey{params.K, params.Radius, params.Repair}, func() ([][2]int, error) {
 		dense, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
 		if err != nil {
 			return nil, err
 		}
-		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, budget/quickShare)
+		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, params.budget(p.Len())/furtherShare)
 	})
 	return append(own, further...), err
+}
+
+// DenseShortCircuits looks for short circuits so many that they fuse the layers
+// of the judged graph, where none then stands out. A sparser graph may still
+// show some. Its verdicts are unsure, so they count only in numbers.
+func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
+	const sparseK = 5
+	if p.Len() <= JudgedK || p.Len() > ExactLimit {
+		return nil, nil
+	}
+	base, edges, err := p.judge(ctx, b, sparseK, params)
+	if err != nil || len(edges) < min(max(10, p.Len()/100), 20) {
+		return nil, err
+	}
+	return params.shared(base, edges), nil
+}
+
+// judge returns the k-nearest graph and its short circuits.
+func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Params) (*Graph, [][2]int, error) {
+	g, err := p.Graph(ctx, b, Params{K: k})
+	if err != nil {
+		return nil, nil, err
+	}
+	edges, err := p.circuits.Get(ctx, graphKey{k: k, repair: params.Repair}, func() ([][2]int, error) {
+		return neighbors.ShortCircuits(ctx, p.Points, g.Lengths, params.budget(p.Len()))
+	})
+	return g, edges, err
+}
+
+// budget is the number of edges to examine in a graph of n rows.
+func (p Params) budget(n int) int {
+	if p.Repair {
+		return math.MaxInt32
+	}
+	return max(1<<14, n/8)
+}
+
+// shared returns those edges of a k-nearest graph that p's graph has too.
+func (p Params) shared(g *Graph, edges [][2]int) [][2]int {
+	lists := func(i, j int) bool { return slices.Contains(g.Lists[i][:min(p.K, len(g.Lists[i]))], int32(j)) }
+	return slices.DeleteFunc(slices.Clone(edges), func(e [2]int) bool {
+		if p.Radius > 0 {
+			return g.Lengths.At(e[0], e[1]) > p.Radius
+		}
+		return !lists(e[0], e[1]) && !lists(e[1], e[0])
+	})
 }

@@ -4,20 +4,21 @@ package quality
 
 // The kinds of finding.
 const (
-	Disconnected  = "disconnected"
-	ShortCircuit  = "short-circuit"
-	Harmonic      = "harmonic"
-	Localized     = "localized"
-	NonEuclidean  = "non-euclidean"
-	Duplicates    = "duplicates"
-	Missing       = "missing"
-	Scale         = "scale"
-	NarrowKernel  = "narrow-kernel"
-	WideKernel    = "wide-kernel"
-	ClosedGroups  = "closed-groups"
-	NoConvergence = "no-convergence"
-	Approximation = "approximation"
-	Fallback      = "fallback"
+	Disconnected    = "disconnected"
+	ShortCircuit    = "short-circuit"
+	Harmonic        = "harmonic"
+	Localized       = "localized"
+	NonEuclidean    = "non-euclidean"
+	HiddenDimension = "hidden-dimension"
+	Duplicates      = "duplicates"
+	Missing         = "missing"
+	Scale           = "scale"
+	NarrowKernel    = "narrow-kernel"
+	WideKernel      = "wide-kernel"
+	ClosedGroups    = "closed-groups"
+	NoConvergence   = "no-convergence"
+	Approximation   = "approximation"
+	Fallback        = "fallback"
 )
 
 // Finding is one thing that a user should know about an embedding.

@@ -1,14 +1,16 @@
 package quality
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
-// Warp says how far a matrix of distances is from those of any flat space. It
-// is the size of classical scaling's most negative eigenvalue over its most
-// positive: 0 for Euclidean distances, and 1/4 for arcs of a circle.
-func Warp(distances *mat.Dense) float64 {
+// ScalingSpectrum returns the eigenvalues of classical scaling on a matrix of
+// distances, descending, over the largest. Distances in a flat space have no
+// negative one, and the arcs of a circle reach −1/4.
+func ScalingSpectrum(distances *mat.Dense) []float64 {
 	n := distances.RawMatrix().Rows
 	var squares mat.Dense
 	squares.MulElem(distances, distances)
@@ -25,8 +27,10 @@ func Warp(distances *mat.Dense) float64 {
 	}
 	var eigen mat.EigenSym
 	if !eigen.Factorize(inner, false) {
-		return 0
+		return make([]float64, n)
 	}
 	values := eigen.Values(nil)
-	return max(0, -values[0]/values[n-1])
+	slices.Reverse(values)
+	floats.Scale(1/values[0], values)
+	return values
 }
