@@ -22,6 +22,7 @@ type studyView struct {
 	family   int          // of methods, in the parameter view
 	by       int          // 0 if the best parameters are best by Q_reg, and 1 by Q_clas
 	explored study.Sample // the variant and level last seen in Explore
+	dir      string       // the study's folder in the last frame
 }
 
 // studyPage shows one experiment's curves above the parameter view of one of its levels.
@@ -60,14 +61,17 @@ func (w *Window) followExplore() {
 	v.explored = now
 }
 
-// experiment returns the one on show, after moving to the first if the study lacks it.
+// experiment returns the one on show. It moves to the first if the study lacks
+// it, or if a run was just started or opened that has yet to reach it.
 func (w *Window) experiment() study.Experiment {
-	all := w.ws.Study.Experiments
-	i := slices.IndexFunc(all, func(e study.Experiment) bool { return e.Variant == w.studyView.variant })
-	if i < 0 {
-		w.showExperiment(all[0])
+	s, v := &w.ws.Study, &w.studyView
+	i := slices.IndexFunc(s.Experiments, func(e study.Experiment) bool { return e.Variant == v.variant })
+	if i < 0 || i > 0 && s.Dir != v.dir && s.Dir != "" && !s.Reached(s.Experiments[i]) {
+		i = 0
+		w.showExperiment(s.Experiments[i])
 	}
-	return all[max(i, 0)]
+	v.dir = s.Dir
+	return s.Experiments[i]
 }
 
 func (w *Window) showExperiment(e study.Experiment) {
@@ -90,7 +94,7 @@ func (w *Window) experimentBar(shown study.Experiment) layout.Widget {
 func (w *Window) curves(e study.Experiment) layout.Widget {
 	u, s := w.ui, &w.ws.Study
 	charts := widget.Even(2*theme.Gap, w.studyChart(e, study.QClas), w.studyChart(e, study.QReg))
-	if len(s.Curve(e, study.Floor, study.QReg)) == 0 {
+	if !s.Reached(e) {
 		hint := "This experiment's curves appear when the run reaches it."
 		if s.Dir == "" {
 			hint = "Press Run… to compute both scores at every level."

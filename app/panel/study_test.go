@@ -62,7 +62,7 @@ func TestThePlanCanBeEdited(t *testing.T) {
 func TestAStudyRunsPausesResumesAndOpens(t *testing.T) {
 	h := planStudy(t, "isomap", "pca")
 	h.Enter("Fresh samples", "1000") // far more than can finish before the pause
-	h.Click("Run…")
+	h.Click("Show this experiment. One turn", "Run…") // starting moves to the experiment that runs first
 	dir := filepath.Join(h.w.folder, "study")
 	h.Enter("Type a path", dir)
 	first := study.Sample{Variant: "noise", Level: 0, Trial: 1}

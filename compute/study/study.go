@@ -191,6 +191,9 @@ func (s *Study) Set(sample Sample, fits []Fit) {
 	s.fits[sample] = fits
 }
 
+// Reached reports whether some trial of an experiment is done.
+func (s *Study) Reached(e Experiment) bool { return len(s.Curve(e, Floor, QReg)) > 0 }
+
 // Complete reports whether all samples of an experiment are done.
 func (s *Study) Complete(e Experiment) bool {
 	return !slices.ContainsFunc(s.Samples(e), func(sample Sample) bool { return s.Fits(sample) == nil })
