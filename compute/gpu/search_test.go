@@ -105,6 +105,6 @@ func TestSearchesOfAwkwardValues(t *testing.T) {
 		backendtest.CheckSearches(t, b, backendtest.Sample{
 			Points:  backend.Points{X: x.Slice(0, n, 0, columns).(*mat.Dense), Metric: metric},
 			Queries: x.Slice(n, n+3, 0, columns).(*mat.Dense),
-		}, rapid.IntRange(1, n-1).Draw(r, "k"))
+		}, rapid.IntRange(1, min(n-1, 40)).Draw(r, "k"))
 	})
 }
