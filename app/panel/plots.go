@@ -29,8 +29,12 @@ func (w *Window) plotsPage() []layout.Widget {
 }
 
 func (w *Window) samplingNote() layout.Widget {
-	sampled := w.inspect.Sampled()
-	return widget.If(sampled > 0, widget.Pad(10, 8, w.ui.Note("Distances are among a sample of "+widget.Count(sampled)+" rows.")))
+	rnx, sampled := w.inspect.Sampled()
+	note := "Distances are among a sample of " + widget.Count(sampled) + " rows"
+	if rnx > sampled {
+		note += ", and " + widget.Count(rnx) + " for R_NX"
+	}
+	return widget.If(sampled > 0, widget.Pad(10, 8, w.ui.Note(note+".")))
 }
 
 // plotted shows an answer's plot, which fades while it is out of date, or why there is none.

@@ -167,23 +167,16 @@ func (w *Window) neighborsSection() layout.Widget {
 }
 
 func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []quality.Neighbor) layout.Widget {
-	heading := widget.Pad(2, 2, w.ui.Label("In the "+space, widget.Muted|widget.Small))
-	return widget.Stack(0, -1, heading, w.ui.Rule, w.ui.Table(widget.Table{
-		Name: space, Columns: []widget.TableColumn{{Weight: 1}, {Weight: 1.6, Numeric: true}}, Rows: len(list), Tip: "Pin this row",
-		Cell: func(i, column int) string {
-			if column == 0 {
-				return strconv.Itoa(w.ws.Sample.Row(list[i].Row))
-			} else if list[i].Kept {
-				return ""
-			}
-			return fault + " #" + strconv.Itoa(list[i].RankElsewhere)
-		},
-		Color: func(i int) (c color.NRGBA) {
-			if !list[i].Kept {
-				c = ink
-			}
-			return c
-		},
-		Click: func(i int) { w.ws.Select(scene.Select(list[i].Row)) },
-	}))
+	u := w.ui
+	lines := []layout.Widget{widget.Pad(2, 2, u.Label("In the "+space, widget.Muted|widget.Small)), u.Rule}
+	for i, n := range list {
+		number := strconv.Itoa(w.ws.Sample.Row(n.Row))
+		line := u.Label(number)
+		if !n.Kept {
+			line = widget.Line(2, 1, u.Colored(number, ink, 0), u.Colored(fault+" #"+strconv.Itoa(n.RankElsewhere), ink, widget.Small|widget.End))
+		}
+		lines = append(lines, u.Clickable(space+" "+strconv.Itoa(i+1), "Pin this row, at a distance of "+widget.Format(n.Distance), false,
+			func() { w.ws.Select(scene.Select(n.Row)) }, widget.Sized(0, 20, widget.Middle(widget.Pad(2, 0, line)))))
+	}
+	return widget.Stack(0, -1, lines...)
 }

@@ -30,11 +30,11 @@ type Pairs struct {
 }
 
 // SamplePairs measures the rows that the embedding y has placed, or as many of
-// them as take a fraction of a second. The graph may be nil.
+// them as is affordable: from 64 to 1,536. The graph may be nil.
 func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y *mat.Dense) (*Pairs, error) {
 	const (
-		fewest, most       = 96, 1536
-		products, searches = 3e8, 4e7 // what each matrix may cost
+		fewest, most       = 64, 1536
+		products, searches = 3e8, 2e7 // what each matrix may cost
 	)
 	placed := placedRows(y, everyRow)
 	affordable := math.Sqrt(products / float64(input.Columns()))

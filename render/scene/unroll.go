@@ -23,10 +23,14 @@ func Unroll(input, embedding *Cloud) *Unrolling {
 	embedding = embedding.AlignedTo(input)
 	b := newBend(input, embedding)
 	steps := min(max(mostPoints/input.Len(), 1), mostFrames)
-	film := &Unrolling{[]*Cloud{input}}
+	film, positions := &Unrolling{[]*Cloud{input}}, make([][3]float64, input.Len())
 	for i := 1; i < steps; i++ {
 		t := float64(i) / float64(steps)
-		frame := newCloud(input.Len(), 3, b.at(t))
+		position := b.at(t)
+		for row := range positions {
+			positions[row] = position(row)
+		}
+		frame := newCloud(len(positions), 3, func(row int) [3]float64 { return positions[row] })
 		// The camera tilts last, once there is a sheet to look down on.
 		frame.Box.Solid = embedding.Box.Solid + (input.Box.Solid-embedding.Box.Solid)*Ease(2*t-1)
 		film.frames = append(film.frames, frame)
