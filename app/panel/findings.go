@@ -2,6 +2,9 @@ package panel
 
 import (
 	"image/color"
+	"slices"
+	"strconv"
+	"strings"
 
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -38,6 +41,39 @@ func findingTitle(f compute.Finding) string {
 	return sentence(f.Kind)
 }
 
+// isFault tells a finding that spoils the picture from one that is only worth knowing.
+func isFault(f compute.Finding) bool {
+	return !slices.Contains([]string{quality.Approximation, quality.Duplicates, quality.Missing, quality.Fallback}, f.Kind)
+}
+
+func (w *Window) findingMark(fault bool) (widget.Icon, color.NRGBA) {
+	if fault {
+		return icons.AlertWarning, w.ui.Warning
+	}
+	return icons.ActionInfoOutline, w.ui.Muted
+}
+
+// badge counts a view's findings. A click highlights the first fault.
+func (w *Window) badge(v *workspace.View) layout.Widget {
+	if v.Stale || len(v.Result.Findings) == 0 {
+		return nil
+	}
+	u, findings := w.ui, v.Result.Findings
+	var titles []string
+	for _, f := range findings {
+		titles = append(titles, findingTitle(f))
+	}
+	fault := slices.IndexFunc(findings, isFault)
+	show := func() {
+		w.ws.Highlight(v, findings[max(fault, 0)])
+		w.hideInspector, w.ws.Look.Page = false, ""
+		u.Unfold(findingsTitle)
+	}
+	icon, ink := w.findingMark(fault >= 0)
+	content := widget.Line(2, -1, u.Icon(icon, ink), u.Colored(strconv.Itoa(len(findings)), ink, widget.Small|widget.Strong))
+	return u.Clickable("Findings of "+v.Title, strings.Join(titles, "\n"), false, show, widget.Pad(3, 2, content))
+}
+
 func (w *Window) findingsSection() layout.Widget {
 	u, v := w.ui, w.ws.Focused()
 	switch {
@@ -71,16 +107,24 @@ func (w *Window) findingCard(v *workspace.View, f compute.Finding) layout.Widget
 	if len(f.Rows)+len(f.Edges) == 0 {
 		tip, toggle, shown = "This concerns the embedding as a whole", nil, false
 	}
-	text := widget.Pad(theme.Gap, 6, widget.Stack(2, -1,
-		widget.Line(theme.Tight, 1, u.Icon(icons.AlertWarning, u.Warning), u.Label(findingTitle(f), widget.Strong)),
-		u.Label(sentence(f.Message), widget.Small|widget.Wrap)))
+	message := f.Message
 	var remedy layout.Widget
 	if f.Remedy != nil {
+		// The message ends with the remedy as a flag, which the button replaces.
+		if end := strings.LastIndex(message, " "+f.Remedy.Label); end > 0 {
+			message = message[:end]
+		}
 		button := u.Button(widget.Button{Text: f.Remedy.Label, Tip: "Apply this remedy. Undo takes it back", Color: u.Accent, Do: func() { ws.Remedy(v, f) }})
 		remedy = func(gtx layout.Context) layout.Dimensions {
 			return layout.Inset{Left: theme.Gap, Right: theme.Gap, Top: 2, Bottom: theme.Gap}.Layout(gtx, button)
 		}
 	}
-	edge := map[bool]color.NRGBA{false: u.Line, true: u.Accent}[shown]
+	text := widget.Pad(theme.Gap, 6, widget.Stack(2, -1,
+		widget.Line(theme.Tight, 1, u.Icon(w.findingMark(isFault(f))), u.Label(findingTitle(f), widget.Strong)),
+		u.Label(sentence(message), widget.Small|widget.Wrap)))
+	edge := u.Line
+	if shown {
+		edge = u.Accent
+	}
 	return widget.Card(u.Control, edge, widget.Pad(1, 1, widget.Stack(0, -1, u.Clickable(findingTitle(f), tip, false, toggle, text), remedy)))
 }

@@ -12,7 +12,6 @@ import (
 
 	"gioui.org/layout"
 	"gioui.org/op/clip"
-	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
@@ -214,23 +213,4 @@ func (w *Window) tileStatus(gtx layout.Context, v *workspace.View) {
 		gtx.Constraints = layout.Exact(size)
 		widget.Pad(12, 0, widget.Align(layout.Center, widget.Sized(240, 0, status)))(gtx)
 	}
-}
-
-// badge counts a view's findings. A click highlights the first.
-func (w *Window) badge(v *workspace.View) layout.Widget {
-	if v.Result == nil || len(v.Result.Findings) == 0 || v.Stale {
-		return nil
-	}
-	u, findings := w.ui, v.Result.Findings
-	var titles []string
-	for _, f := range findings {
-		titles = append(titles, findingTitle(f))
-	}
-	show := func() {
-		w.ws.Highlight(v, findings[0])
-		w.hideInspector, w.ws.Look.Page = false, ""
-		u.Unfold(findingsTitle)
-	}
-	content := widget.Line(1, -1, u.Icon(icons.AlertWarning, u.Warning), u.Colored(strconv.Itoa(len(findings)), u.Warning, widget.Small|widget.Strong))
-	return u.Clickable("Findings of "+v.Title, strings.Join(titles, "\n"), false, show, widget.Pad(3, 2, content))
 }

@@ -69,7 +69,7 @@ func (w *Window) examples() (items []widget.Item) {
 		}
 		items = append(items, widget.Item{Text: e.Title, Tip: e.Summary, Do: func() {
 			w.ws.Restore(e.State)
-			w.tab, w.hideInspector = exploreTab, w.hideInspector && !e.Failure
+			w.tab, w.hideInspector = exploreTab, (w.hideInspector || e.State.Look.NoInput) && !e.Failure
 		}})
 	}
 	return items

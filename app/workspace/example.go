@@ -6,6 +6,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/quality"
 )
 
 // Example is a ready-made state.
@@ -25,12 +26,46 @@ func Examples() []Example {
 			Timed:   true,
 		}}
 	}
+	var (
+		plain = dataset.Spec{Name: "density", Level: 3500}
+		noisy = dataset.Spec{Name: "noise", Level: 0.5}
+	)
 	return []Example{
 		{Name: "chu-roll", Title: "Chu: four methods on the swiss roll",
 			Summary: "PCA, Kernel PCA, Isomap and LLE on the classic roll, with their times.", State: chu("classic", Look{})},
 		{Name: "chu-digits", Title: "Chu: four methods on 1,000 ones",
 			Summary: "The same methods on MNIST ones, each drawn as its own image.", State: chu("mnist-ones", Look{NoInput: true})},
+
+		failure(quality.ShortCircuit, "Short circuits", "Noise lets edges jump between the roll's turns, and Isomap folds it.",
+			noisy, compute.Options{Method: compute.Isomap, K: 10}),
+		failure("repaired", "Short circuits, repaired", "The same graph without those edges.",
+			noisy, compute.Options{Method: compute.Isomap, K: 10, Repair: true}),
+		failure(quality.Disconnected, "A graph in pieces", "A small radius leaves groups of points with no path between them.",
+			plain, compute.Options{Method: compute.Isomap, Radius: 2}),
+		failure(quality.ClosedGroups, "Closed groups of neighbours", "With a small k, points that list only each other tear LLE apart.",
+			plain, compute.Options{Method: compute.LLE, K: 5}),
+		failure(quality.Harmonic, "A coordinate that repeats another", "On a long strip, the second eigenvector is a function of the first.",
+			dataset.Spec{Name: "classic"}, compute.Options{Method: compute.Laplacian}),
+		failure(quality.Localized, "An eigenvector on a few points", "A narrow kernel isolates unusual digits, which take over the coordinates.",
+			dataset.Spec{Name: "mnist-ones"}, compute.Options{Method: compute.Diffusion, Sigma2: 4}),
+		failure(quality.NarrowKernel, "A kernel too narrow", "The random walk hardly leaves the point where it starts.",
+			plain, compute.Options{Method: compute.Diffusion, Sigma2: 0.1}),
+		failure(quality.WideKernel, "A kernel too wide", "The random walk jumps across the roll's turns.",
+			plain, compute.Options{Method: compute.Diffusion, Sigma2: 200}),
+		failure(quality.NonEuclidean, "A shape that cannot lie flat", "No flat picture keeps the distances along a sphere.",
+			dataset.Spec{Name: "punctured-sphere", Level: 0.95}, compute.Options{Method: compute.Isomap}),
+		failure(quality.Scale, "Columns on different scales", "One stretched column decides all distances.",
+			dataset.Spec{Name: "scaling", Level: 1000}, compute.Options{Method: compute.Isomap}),
 	}
+}
+
+// failure shows one method, with the finding of that name highlighted.
+func failure(name, title, summary string, spec dataset.Spec, o compute.Options) Example {
+	spec.Seed = defaultSeed
+	return Example{Name: name, Title: title, Summary: summary, Failure: true, State: State{
+		Setup: Setup{Source: Source{Spec: spec}, Methods: []compute.Options{o}},
+		Look:  Look{Finding: name},
+	}}
 }
 
 func example(name string) (State, error) {
