@@ -57,6 +57,10 @@ func loop(window *gio.Window, ws *workspace.Workspace) error {
 		switch e := window.Event().(type) {
 		case gio.DestroyEvent:
 			return e.Err
+		case gio.ViewEvent:
+			if isX11(e) {
+				contents.SetWheelStep(10)
+			}
 		case gio.FrameEvent:
 			contents.Layout(gio.NewContext(&ops, e))
 			e.Frame(&ops)

@@ -48,7 +48,7 @@ func TestTablesAreExported(t *testing.T) {
 	if err != nil || !mat.Equal(data.X, h.ws.Sample.Data.X) {
 		t.Errorf("the data does not read back: %v", err)
 	}
-	h.Click("Export", "Embedding as CSV…", "Which view is saved", "Isomap")
+	h.Click("Export", "Embedding as CSV…", "Which view", "Isomap")
 	isomap := h.ws.View("isomap").Result
 	coords, err := dataset.ReadEmbedding(t.Context(), h.saveAs("isomap")+".csv")
 	if err != nil || !mat.Equal(coords, isomap.Coords) {

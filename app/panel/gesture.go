@@ -58,7 +58,7 @@ func (g *gesture) moving(gtx layout.Context) bool {
 // steer applies the pointer's events to the scene's camera, the hover and the selection.
 func (w *Window) steer(gtx layout.Context, v *workspace.View, g *gesture, s *scene.Scene) {
 	filter := pointer.Filter{
-		Target: g, ScrollY: pointer.ScrollRange{Min: -1 << 20, Max: 1 << 20},
+		Target: g, ScrollY: widget.AnyScroll,
 		Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Move | pointer.Leave | pointer.Scroll | pointer.Cancel,
 	}
 	stirred := false
@@ -72,8 +72,7 @@ func (w *Window) steer(gtx layout.Context, v *workspace.View, g *gesture, s *sce
 		case pointer.Release:
 			w.release(v, g, s, e)
 		case pointer.Scroll:
-			const notch = 100 // what one step of a wheel reports
-			factor := math.Pow(1.25, -min(max(float64(e.Scroll.Y)/notch, -4), 4))
+			factor := math.Pow(1.25, -min(max(w.ui.Notches(e), -4), 4))
 			s.Camera, g.zoomed = s.Camera.ZoomAt(factor, float64(e.Position.X), float64(e.Position.Y), s.Size), gtx.Now
 		case pointer.Cancel:
 			g.pressed, g.dragging, g.outline = pointer.Event{}, false, nil

@@ -35,6 +35,9 @@ func (w *Window) legend(c *colormap.Coloring) layout.Widget {
 	if c != nil && c.HasMissing {
 		entries = append(entries, widget.Row(widget.Swatch(colormap.Missing), small("missing")))
 	}
+	for _, edge := range w.ws.EdgeLegend() {
+		entries = append(entries, widget.Row(widget.Sized(12, 2, widget.On(edge.Color, widget.Blank)), small(edge.Name)))
+	}
 	if placed := w.placedLegend(); placed != nil {
 		entries = append(entries, placed)
 	}

@@ -66,6 +66,9 @@ func (w *Window) methodRows(v *workspace.View) []layout.Widget {
 	names := slices.DeleteFunc(slices.Clone(workspace.MethodInfo(m).Params), func(name string) bool {
 		return slices.Contains(sharedParameters, name)
 	})
+	if i := slices.Index(names, "radius"); i > 0 && v.Options.Radius > 0 && w.expanded != v.ID {
+		names[0] = names[i]
+	}
 	arrow, next := icons.NavigationChevronRight, v.ID
 	if w.expanded == v.ID {
 		arrow, next = icons.NavigationExpandMore, ""

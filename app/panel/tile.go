@@ -186,7 +186,7 @@ func (w *Window) tileStatus(gtx layout.Context, v *workspace.View) {
 	}
 	u, size := w.ui, gtx.Constraints.Max
 	veil := u.Canvas
-	veil.A = 150
+	veil.A = 90
 	if v.Err != nil {
 		veil.A = 235
 	}

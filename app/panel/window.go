@@ -78,6 +78,9 @@ func New(ws *workspace.Workspace, g Graphics) *Window {
 	return w
 }
 
+// SetWheelStep says how far the window system scrolls for one notch of a mouse wheel.
+func (w *Window) SetWheelStep(pixels float32) { w.ui.WheelStep = pixels }
+
 // Title names the window.
 func (w *Window) Title() string {
 	if w.ws.Sample == nil {

@@ -65,5 +65,14 @@ func (p Palette) Tint(c color.NRGBA) color.NRGBA { return colormap.Mix(p.Panel, 
 // Hover returns a background as it looks under the pointer.
 func (p Palette) Hover(c color.NRGBA) color.NRGBA { return colormap.Mix(c, p.Text, 0.08) }
 
+// Shade is a veil that marks part of a plot without hiding it.
+func (p Palette) Shade() color.NRGBA {
+	shade := p.Accent
+	if shade.A = 20; p.Text.G < p.Panel.G {
+		shade.A = 56 // In linear light a veil shows less on a light ground.
+	}
+	return shade
+}
+
 // Faint is the colour of what is disabled.
 func (p Palette) Faint() color.NRGBA { return colormap.Mix(p.Muted, p.Panel, 0.5) }

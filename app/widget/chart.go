@@ -19,7 +19,7 @@ type Chart struct {
 	Tip    string
 	X, Y   Axis
 	Series []Series
-	Cursor []float64 // values of X to mark with an upright line
+	Cursor []float64 // values of X to mark with an upright band
 	Legend bool      // name the series under the plot
 
 	Click  func(series, index int) // on a point; optional
@@ -65,7 +65,7 @@ func (u *UI) Chart(c Chart) layout.Widget {
 		p := u.axes(gtx, c, size)
 		for _, x := range c.Cursor {
 			at := int(p.point(x, 1).X)
-			Fill(gtx, image.Rect(at, p.area.Min.Y, at+hairline(gtx), p.area.Max.Y), u.Accent)
+			Fill(gtx, image.Rect(at-gtx.Dp(5), p.area.Min.Y, at+gtx.Dp(5), p.area.Max.Y), u.Shade())
 		}
 		for _, s := range c.Series {
 			p.draw(gtx, s)

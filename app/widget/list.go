@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gioui.org/io/event"
+	"gioui.org/io/pointer"
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/op/clip"
@@ -17,14 +19,39 @@ import (
 // List scrolls through n items, and builds only those that show. The name tells it from other lists.
 func (u *UI) List(name string, n int, item func(i int) layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		list := State[gio.List](u, name, "")
+		list := State[scroller](u, name, "")
 		list.Axis = layout.Vertical
+		// The wheel is read here, since Gio's own list moves only ten pixels a notch on X11.
+		for e := range Pointer(gtx, pointer.Filter{Target: list, Kinds: pointer.Scroll, ScrollY: list.reach}) {
+			list.Position.Offset += int(u.Notches(e) * float64(gtx.Dp(3*theme.Row)))
+		}
 		gtx.Constraints.Min.X = gtx.Constraints.Max.X
-		dims := list.List.Layout(gtx, n, func(gtx layout.Context, i int) layout.Dimensions { return item(i)(gtx) })
-		u.scrollbar(gtx, list, n, dims.Size)
-		return dims
+		source := gtx.Source
+		drawing, size := record(gtx.Disabled(), func(gtx layout.Context) layout.Dimensions {
+			return list.Layout(gtx, n, func(gtx layout.Context, i int) layout.Dimensions {
+				gtx.Source = source
+				return item(i)(gtx)
+			})
+		})
+		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+		event.Op(gtx.Ops, list)
+		drawing.Add(gtx.Ops)
+		p := list.Position
+		if list.reach = (pointer.ScrollRange{}); p.Length > size.Y && (p.First > 0 || p.Offset > 0 || p.BeforeEnd) {
+			list.reach = AnyScroll
+			u.scrollbar(gtx, &list.List, n, size)
+		}
+		return layout.Dimensions{Size: size}
 	}
 }
+
+type scroller struct {
+	gio.List
+	reach pointer.ScrollRange // empty while all shows, which leaves the wheel to an outer list
+}
+
+// AnyScroll lets a pointer filter take all that the wheel gives.
+var AnyScroll = pointer.ScrollRange{Min: -1 << 20, Max: 1 << 20}
 
 // Scroll is a column, with no gaps, that scrolls if it is too tall. It skips nil children.
 func (u *UI) Scroll(name string, children ...layout.Widget) layout.Widget {
@@ -34,9 +61,6 @@ func (u *UI) Scroll(name string, children ...layout.Widget) layout.Widget {
 
 func (u *UI) scrollbar(gtx layout.Context, list *gio.List, n int, size image.Point) {
 	p := list.Position
-	if n == 0 || p.Length <= size.Y || p.First == 0 && p.Offset == 0 && !p.BeforeEnd {
-		return
-	}
 	shown := float32(size.Y) / float32(p.Length)
 	start := min(float32(p.First)/float32(n)+float32(p.Offset)/float32(p.Length), 1-shown)
 	track := image.Pt(gtx.Dp(theme.Gap), size.Y)

@@ -24,6 +24,8 @@ import (
 // UI makes controls and holds their state. It belongs to one goroutine.
 type UI struct {
 	theme.Palette
+	// WheelStep is how far one notch of a mouse wheel scrolls, as Gio reports it.
+	WheelStep float32
 
 	text   theme.Type
 	icons  map[iconKey]layout.Widget
@@ -44,8 +46,8 @@ type UI struct {
 // New returns a UI in the light palette.
 func New() *UI {
 	return &UI{
-		Palette: theme.Of(false),
-		icons:   map[iconKey]layout.Widget{}, folded: map[string]bool{},
+		Palette: theme.Of(false), WheelStep: 100,
+		icons: map[iconKey]layout.Widget{}, folded: map[string]bool{},
 		states: map[identity]any{}, previous: map[identity]any{},
 	}
 }
@@ -96,6 +98,9 @@ func (u *UI) pass(gtx layout.Context, root layout.Widget) {
 	u.layoutPopup(gtx)
 	u.layoutTooltip(gtx)
 }
+
+// Notches returns how far a scroll event turned the wheel downwards.
+func (u *UI) Notches(e pointer.Event) float64 { return float64(e.Scroll.Y / u.WheelStep) }
 
 // Later runs do after the layout, as a control's callback is.
 func (u *UI) Later(do func()) { u.actions = append(u.actions, do) }

@@ -61,6 +61,7 @@ func (c *cache) trim(needed []sourceKey, shown []recipe) {
 
 // forget drops what was read from a file, which may have changed since.
 func (w *Workspace) forget(path string) {
+	w.checkpoint()
 	w.cache.samples = slices.DeleteFunc(w.cache.samples, func(s *Sample) bool { return s.key.path == path })
 	maps.DeleteFunc(w.history, func(key resultKey, _ score) bool { return key.source.path == path })
 }

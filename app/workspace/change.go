@@ -34,6 +34,7 @@ func differInLevel(a, b Setup) bool {
 
 func (w *Workspace) apply(next Setup) {
 	key := next.Source.key()
+	w.checkpoint()
 	if !key.sameRows(w.key) {
 		w.Selection, w.Hover, w.player = nil, -1, player{}
 		clear(w.Look.Cameras)
@@ -42,6 +43,13 @@ func (w *Workspace) apply(next Setup) {
 	w.setup, w.key, w.player.stepped = next, key, false
 	w.arrangeViews()
 	w.reconcile()
+}
+
+// checkpoint notes the state to go back to if the next data cannot be loaded.
+func (w *Workspace) checkpoint() {
+	if w.Sample != nil && w.Sample.key == w.key {
+		w.loaded = w.State()
+	}
 }
 
 // CanUndo reports whether there is a change to take back.

@@ -94,7 +94,11 @@ func dataColors(d *dataset.Dataset) (sources []ColorSource) {
 	if d.Truth != nil {
 		for j := range d.Truth.RawMatrix().Cols {
 			number := strconv.Itoa(j + 1)
-			add("true"+number, "True coordinate "+number, column(d.Truth, j))
+			title := "True coordinate " + number
+			if info, _ := dataset.Lookup(d.Name); j < 2 && (info.Study || info.Name == "classic") {
+				title = []string{"True angle θ", "True height"}[j]
+			}
+			add("true"+number, title, column(d.Truth, j))
 		}
 		if len(d.ClassNames) == 2 {
 			class = "Checkerboard"

@@ -26,7 +26,7 @@ type Result struct {
 
 	cloud     *scene.Cloud       // of the leading columns
 	extended  *compute.Embedding // with more eigenvectors, once they are asked for
-	removed   *scene.Lines
+	removed   [2]*scene.Lines    // as drawn on the input, and on the embedding
 	coloring  coloring
 	placement *Placement
 }
@@ -108,6 +108,9 @@ func (r *Result) embed(ctx context.Context, o compute.Options, afresh bool) (err
 
 // reach is the 95th percentile of the first few thousand edges.
 func reach(e *compute.Embedding) float64 {
+	if len(e.Piece) > largeRows {
+		return 0 // Graph may copy it all.
+	}
 	g := e.Graph()
 	if g == nil || g.NNZ() == 0 {
 		return 0

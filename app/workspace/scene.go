@@ -42,15 +42,33 @@ func (w *Workspace) Scene(v *View) scene.Scene {
 		return s
 	}
 	if e := subject.Embedding; e != nil && len(e.Removed) > 0 && !w.Look.HideRemoved {
-		if subject.removed == nil {
-			subject.removed = &scene.Lines{Edges: e.Removed, Color: removedColor, Width: 0.75}
+		if subject.removed[0] == nil {
+			// In the embedding they span the picture, and must not hide it.
+			faint := removedColor
+			faint.A = 110
+			subject.removed = [2]*scene.Lines{{Edges: e.Removed, Color: removedColor, Width: 1.5}, {Edges: e.Removed, Color: faint, Width: 1}}
 		}
-		s.Lines = append(s.Lines, subject.removed)
+		if v == w.Input {
+			s.Lines = append(s.Lines, subject.removed[0])
+		} else {
+			s.Lines = append(s.Lines, subject.removed[1])
+		}
 	}
 	if h := w.highlight; h != nil && h.result == subject && len(h.Edges) > 0 {
 		s.Lines = append(s.Lines, h.lines)
 	}
 	return s
+}
+
+// EdgeLegend explains the edges that Scene draws for the focused view.
+func (w *Workspace) EdgeLegend() (legend []colormap.Class) {
+	if r := w.Focused().Result; r != nil && r.Embedding != nil && len(r.Embedding.Removed) > 0 && !w.Look.HideRemoved {
+		legend = append(legend, colormap.Class{Name: "removed edge", Color: removedColor})
+	}
+	if h := w.highlight; h != nil && len(h.Edges) > 0 {
+		legend = append(legend, colormap.Class{Name: "suspect edge", Color: suspectColor})
+	}
+	return legend
 }
 
 // Fit shows the whole of every view again.

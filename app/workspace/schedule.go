@@ -104,14 +104,15 @@ func (w *Workspace) abandon(err error) {
 	}
 	back := w.loaded
 	if w.Sample == nil {
-		back = Setup{Source: Source{}.normal(), Methods: gridOf(nil)}
+		back.Setup = Setup{Source: Source{}.normal(), Methods: gridOf(nil)}
 	} else {
 		w.cache.use(w.Sample)
 	}
-	if last := len(w.undo) - 1; last >= 0 && reflect.DeepEqual(w.undo[last], back) {
+	if last := len(w.undo) - 1; last >= 0 && reflect.DeepEqual(w.undo[last], back.Setup) {
 		w.undo = w.undo[:last]
 	}
-	w.apply(back)
+	w.apply(back.Setup)
+	w.restoreLook(back)
 }
 
 // wanted lists the most urgent of the missing work: the pictures, then their

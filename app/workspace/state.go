@@ -85,6 +85,10 @@ func (w *Workspace) State() State {
 // Restore replaces the state. The change of Setup can be undone.
 func (w *Workspace) Restore(s State) {
 	w.Change(func(setup *Setup) { *setup = s.Setup.clone() })
+	w.restoreLook(s)
+}
+
+func (w *Workspace) restoreLook(s State) {
 	w.Look, w.highlight, w.awaited = s.Look.clone(), nil, s.Look.Finding
 	w.Look.Finding = ""
 	w.Selection = scene.Select(slices.DeleteFunc(slices.Clone(s.Selection), func(row int) bool {

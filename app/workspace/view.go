@@ -93,7 +93,7 @@ func (w *Workspace) adopt(s *Sample) {
 		w.Remember(path)
 	}
 	w.verify(s)
-	w.Sample, w.loaded = s, w.setup
+	w.Sample = s
 	rows := w.Selection.Rows()
 	if kept, _ := slices.BinarySearch(rows, s.Data.Len()); kept < len(rows) {
 		w.Selection = scene.Select(rows[:kept]...)

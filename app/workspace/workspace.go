@@ -46,7 +46,7 @@ type Workspace struct {
 
 	setup      Setup
 	key        sourceKey // of setup.Source
-	loaded     Setup     // the last one whose data could be loaded
+	loaded     State     // as it was before the data that is loading was asked for
 	undo, redo []Setup
 	player     player
 	highlight  *highlight

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"image"
 	"path/filepath"
 	"reflect"
 	"runtime"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/render/camera"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
@@ -176,7 +176,9 @@ func TestCancelKeepsAViewStoppedUntilRetry(t *testing.T) {
 
 func TestFailuresLeaveTheWorkOpen(t *testing.T) {
 	w := opened(t, roll(100, compute.PCA))
-	setup, result := w.Setup(), w.Views[0].Result
+	w.Select(scene.Select(3))
+	w.Look.Cameras[InputID] = camera.Camera{Zoom: 1}
+	state, result := w.State(), w.Views[0].Result
 	for want, fail := range map[string]func(){
 		"absent.csv": func() { w.Open(Source{Path: filepath.Join(t.TempDir(), "absent.csv")}) },
 		"boom": func() {
@@ -187,7 +189,7 @@ func TestFailuresLeaveTheWorkOpen(t *testing.T) {
 		if await(t, w, w.Idle); w.Message.Err == nil || !strings.Contains(w.Message.Text, want) {
 			t.Errorf("the message is %q, want one about %s", w.Message.Text, want)
 		}
-		if !reflect.DeepEqual(w.Setup(), setup) || w.Views[0].Result != result || w.CanUndo() || len(w.Jobs) > 0 {
+		if !reflect.DeepEqual(w.State(), state) || w.Views[0].Result != result || w.CanUndo() || len(w.Jobs) > 0 {
 			t.Errorf("%s disturbed the work", want)
 		}
 	}
@@ -213,7 +215,7 @@ func TestStateSurvivesJSON(t *testing.T) {
 	w := opened(t, roll(100, compute.Isomap, compute.Diffusion))
 	w.Set(compute.Diffusion, "sigma2", 40)
 	w.Change(func(s *Setup) { s.Source.Rows = []int{1, 3, 5, 7, 11, 13, 17, 19, 23, 29} })
-	w.Look.Color, w.Look.Cameras[InputID] = "class", w.Look.Cameras[InputID].Pan(5, 9, image.Pt(100, 100))
+	w.Look.Color, w.Look.Cameras[InputID] = "class", camera.Camera{X: 0.25}
 	w.Select(scene.Select(2, 4))
 	await(t, w, w.Idle)
 	encoded, err := json.Marshal(w.State())

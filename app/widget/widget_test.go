@@ -1,0 +1,216 @@
+package widget
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"gioui.org/f32"
+	"gioui.org/io/key"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+	"pgregory.net/rapid"
+
+	"github.com/unroll-app/unroll/app/widget/widgettest"
+)
+
+// drive shows a column of controls, which build makes anew for each frame.
+func drive(t *testing.T, build func(u *UI) []layout.Widget) *widgettest.Driver {
+	u := New()
+	return widgettest.New(t, image.Pt(400, 300), func(gtx layout.Context) {
+		u.Frame(gtx, func(gtx layout.Context) layout.Dimensions { return Column(build(u)...)(gtx) })
+	})
+}
+
+func TestButtonsAndToggles(t *testing.T) {
+	var clicks []int
+	on := false
+	d := drive(t, func(u *UI) []layout.Widget {
+		twin := func(i int) layout.Widget {
+			return u.Button(Button{Text: "Twin", Do: func() { clicks = append(clicks, i) }})
+		}
+		return []layout.Widget{twin(0), twin(1), u.Button(Button{Text: "Disabled"}), u.Toggle("Switch", "", on, func(v bool) { on = v })}
+	})
+	d.Click("Twin", "Disabled", "Switch")
+	if !slices.Equal(clicks, []int{1}) || !on {
+		t.Errorf("clicks went to %v, and the switch is %t", clicks, on)
+	}
+}
+
+func TestACallbackShowsInTheSameFrame(t *testing.T) {
+	text := "Before"
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{u.Label(text), u.Button(Button{Text: "Go", Do: func() { text = "After" }})}
+	})
+	at := d.Middle("Go")
+	d.Send(pointer.Event{Kind: pointer.Press, Position: at, Buttons: pointer.ButtonPrimary})
+	d.Router.Queue(pointer.Event{Kind: pointer.Release, Position: at})
+	if d.Frame(); !d.Shows("After") {
+		t.Errorf("the frame shows %q", d.Text())
+	}
+}
+
+func TestSelect(t *testing.T) {
+	current := 0
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{Sized(0, 250, Blank), u.Select("Pick", []string{"a", "b", "c"}, current, func(i int) { current = i })}
+	})
+	d.Click("Pick")
+	if item, button := d.Find("c"), d.Find("Pick"); item.Max.Y > button.Min.Y {
+		t.Errorf("with no room below %v, the menu's last item is at %v", button, item)
+	}
+	if d.Click("c"); current != 2 || d.Shows("b") {
+		t.Errorf("a click chose %d, or left the menu open", current)
+	}
+	d.Click("Pick")
+	for _, name := range []key.Name{key.NameDownArrow, key.NameDownArrow, key.NameDownArrow, key.NameUpArrow, key.NameReturn} {
+		d.Key(name, 0)
+	}
+	d.Click("Pick")
+	d.Key(key.NameEscape, 0)
+	d.Click("Pick")
+	if d.Drag(pointer.ButtonPrimary, 0, f32.Pt(200, 5)); current != 1 || d.Shows("c") {
+		t.Errorf("the keys chose %d, or a click outside left the menu open", current)
+	}
+}
+
+func TestNumber(t *testing.T) {
+	value := 5.0
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{u.Label("Elsewhere"), u.Number(Number{
+			Tip: "Count", Value: value, Min: 1, Max: 5000, Integer: true, Set: func(v float64) { value = v }, Clear: func() { value = -1 },
+		})}
+	})
+	for i, step := range []struct {
+		do   func()
+		want float64
+	}{
+		{func() { d.Click("More", "More", "Less") }, 6},
+		{func() { d.Enter("Count", "1,200") }, 1200},
+		{func() { d.Enter("Count", "many") }, 1200},
+		{func() { d.Enter("Count", "NaN") }, 1200},
+		{func() { d.Enter("Count", "1e9") }, 5000},
+		{func() { d.Type("Count", "7"); d.Key(key.NameEscape, 0) }, 5000},
+		{func() { d.Type("Count", "8.4"); d.Click("Elsewhere") }, 8},
+		{func() { d.Enter("Count", "") }, -1},
+	} {
+		if step.do(); value != step.want {
+			t.Fatalf("step %d gave %g, want %g", i, value, step.want)
+		}
+	}
+}
+
+func TestSliderStopsAtSteps(t *testing.T) {
+	var values []float64
+	d := drive(t, func(u *UI) []layout.Widget {
+		value := append([]float64{0}, values...)[len(values)]
+		return []layout.Widget{u.Slider(Slider{Tip: "Level", Value: value, Max: 4, Step: 1, Set: func(v float64) { values = append(values, v) }})}
+	})
+	if d.Drag(pointer.ButtonPrimary, 0, f32.Pt(190, 12), f32.Pt(210, 12), f32.Pt(900, 200)); !slices.Equal(values, []float64{2, 4}) {
+		t.Errorf("the slider went through %v, want 2 and 4", values)
+	}
+}
+
+func TestATableScrollsAndBuildsOnlyWhatShows(t *testing.T) {
+	clicked, built := -1, map[int]bool{}
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{u.Table(Table{
+			Name: "line", Columns: []TableColumn{{}}, Rows: 1_000_000, Click: func(row int) { clicked = row },
+			Cell: func(row, _ int) string {
+				built[row] = true
+				return strconv.Itoa(row)
+			},
+		})}
+	})
+	// Five notches are fifteen rows of 24 pixels, or eighteen of the table's.
+	d.Scroll(f32.Pt(100, 100), 500)
+	if d.Drag(pointer.ButtonPrimary, 0, f32.Pt(100, 10)); clicked != 18 || len(built) > 100 {
+		t.Errorf("the top row is %d, and %d were built", clicked, len(built))
+	}
+	d.Drag(pointer.ButtonPrimary, 0, f32.Pt(396, 10), f32.Pt(396, 20), f32.Pt(396, 160))
+	if d.Drag(pointer.ButtonPrimary, 0, f32.Pt(100, 10)); clicked < 400_000 || clicked > 600_000 {
+		t.Errorf("dragging the bar half way led to row %d", clicked)
+	}
+}
+
+func TestSectionFolds(t *testing.T) {
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{u.Section("Title", "", true, func() layout.Widget { return u.Label("Body") })}
+	})
+	for _, want := range []bool{false, true} {
+		if d.Click("Title"); d.Shows("Body") != want {
+			t.Errorf("the body shows: %t, want %t", !want, want)
+		}
+	}
+}
+
+func TestADialogShieldsTheWindow(t *testing.T) {
+	u, open, reached := New(), true, 0
+	d := widgettest.New(t, image.Pt(800, 600), func(gtx layout.Context) {
+		u.Frame(gtx, func(gtx layout.Context) layout.Dimensions {
+			dims := Column(u.Button(Button{Text: "Behind", Do: func() { reached++ }}))(gtx)
+			if open {
+				u.Dialog(Dialog{Title: "Question", Body: Blank, Close: func() { open = false }})(gtx)
+			}
+			return dims
+		})
+	})
+	if d.Click("Behind", "Close", "Behind"); reached != 1 {
+		t.Errorf("%d clicks got through, want only the one after closing", reached)
+	}
+}
+
+func TestATooltipWaitsAndStaysInTheWindow(t *testing.T) {
+	const tip = "A long explanation of what this is"
+	d := drive(t, func(u *UI) []layout.Widget { return []layout.Widget{u.Tip(tip, Sized(0, 300, Blank))} })
+	if d.Hover(f32.Pt(395, 295)); d.Shows(tip) {
+		t.Error("it showed at once")
+	}
+	if d.Wait(tipDelay); !d.Shows(tip) || !d.Find(tip).Min.In(image.Rect(100, 200, 250, 280)) {
+		t.Errorf("it is at %v", d.Find(tip))
+	}
+}
+
+func TestChartReadsOutAndReportsThePointClicked(t *testing.T) {
+	var clicked [2]int
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{u.Chart(Chart{
+			Tip: "Plot", Y: Axis{Min: 0, Max: 2}, Click: func(series, i int) { clicked = [2]int{series, i} },
+			Series: []Series{{X: []float64{0, 1, 2}, Y: []float64{0, math.NaN(), 99}}, {Name: "Second", X: []float64{0, 1}, Y: []float64{2, 1}}},
+		})}
+	})
+	if d.Drag(pointer.ButtonPrimary, 0, f32.Pt(207, 61)); clicked != [2]int{1, 1} {
+		t.Errorf("the click went to %v", clicked)
+	}
+	if d.Hover(f32.Pt(378, 8)); !d.Shows("99 at 2") {
+		t.Errorf("a value off the scale cannot be read: %q", d.Text())
+	}
+}
+
+func TestTicksAreFewAndWithinTheAxis(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		magnitude := math.Pow10(rapid.IntRange(-12, 12).Draw(t, "exponent"))
+		lo := float64(rapid.IntRange(1, 1000).Draw(t, "low")) * magnitude
+		hi := lo + float64(rapid.IntRange(0, 100_000).Draw(t, "span"))*magnitude
+		s := Axis{Log: rapid.Bool().Draw(t, "log")}.fit([]float64{lo, hi, math.NaN()})
+		ticks := s.ticks(5)
+		if len(ticks) < 1 || len(ticks) > 9 || s.unit(ticks[0]) < -1e-6 || s.unit(ticks[len(ticks)-1]) > 1+1e-6 {
+			t.Fatalf("the ticks from %g to %g are %v", lo, hi, ticks)
+		}
+	})
+}
+
+func TestNumbersAsText(t *testing.T) {
+	for _, c := range [][2]string{
+		{Format(0.12345), "0.123"}, {Format(3500), "3500"}, {Format(1.5e-7), "1.5e-7"}, {Format(2e12), "2e12"}, {Format(math.NaN()), "–"},
+		{Count(999), "999"}, {Count(1_000_050), "1,000,050"},
+		{Duration(320 * time.Microsecond), "0.3 ms"}, {Duration(96 * time.Millisecond), "96 ms"}, {Duration(999700 * time.Microsecond), "1.0 s"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
