@@ -93,7 +93,7 @@ func TestDataControls(t *testing.T) {
 	if s := h.ws.Sample; s.Data.Len() != 200 || s.Data.X.At(0, 0) == first || s.Config.Metric != compute.Manhattan {
 		t.Errorf("got %d rows from %+v", s.Data.Len(), s.Source)
 	}
-	h.Click("Choose a data set", "Hole")
+	h.Click("Choose a data set", "Roll: hole")
 	h.settle()
 	if want := (dataset.Spec{Name: "hole", Level: 0.4, Seed: 7}); h.ws.Sample.Source.Spec != want {
 		t.Errorf("opened %+v, want %+v", h.ws.Sample.Source.Spec, want)

@@ -19,7 +19,10 @@ func (w *Window) dataTitle() string {
 	} else if path != "" {
 		return filepath.Base(path)
 	}
-	info := w.ws.Info()
+	return builtInTitle(w.ws.Info())
+}
+
+func builtInTitle(info dataset.Info) string {
 	if info.Study {
 		return "Roll: " + strings.ToLower(info.Title)
 	}
@@ -69,7 +72,7 @@ func (w *Window) dataSets() (items []widget.Item) {
 			items = append(items, widget.Item{})
 		}
 		items = append(items, widget.Item{
-			Text: info.Title, Tip: info.Summary, Checked: info.Name == w.ws.Info().Name, Do: func() { w.ws.OpenBuiltIn(info) },
+			Text: builtInTitle(info), Tip: info.Summary, Checked: info.Name == w.ws.Info().Name, Do: func() { w.ws.OpenBuiltIn(info) },
 		})
 	}
 	return append(items, widget.Item{}, widget.Item{Text: "A file…", Tip: "Open your own data", Do: w.chooseData})

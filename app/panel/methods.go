@@ -170,7 +170,9 @@ func (w *Window) parameterField(m compute.Method, p compute.Parameter) layout.Wi
 	case n.Value == 0:
 		n.Auto, n.Value = "off", startingValue(first, p.Name)
 	default:
-		n.Auto = "auto " + widget.Format(n.Value)
+		if n.Auto = widget.Format(n.Value); len(n.Auto) <= 6 {
+			n.Auto = "auto " + n.Auto
+		}
 	}
 	return w.ui.Number(n)
 }

@@ -46,8 +46,8 @@ func (w *Window) freeze(size image.Point, scale float32, content layout.Widget) 
 		Metric: unit.Metric{PxPerDp: scale, PxPerSp: scale}, Constraints: layout.Exact(size),
 	}
 	s, ui, onScreen := new(still), w.ui, w.size
-	w.resize(gtx)
 	w.still, w.ui = s, ui.Twin()
+	w.resize(gtx)
 	w.ui.Frame(gtx, content)
 	w.still, w.ui, w.size = nil, ui, onScreen
 

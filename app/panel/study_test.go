@@ -61,7 +61,7 @@ func TestThePlanCanBeEdited(t *testing.T) {
 
 func TestAStudyRunsPausesResumesAndOpens(t *testing.T) {
 	h := planStudy(t, "isomap", "pca")
-	h.Enter("Fresh samples", "1000") // far more than can finish before the pause
+	h.Enter("Fresh samples", "1000")                  // far more than can finish before the pause
 	h.Click("Show this experiment. One turn", "Run…") // starting moves to the experiment that runs first
 	dir := filepath.Join(h.w.folder, "study")
 	h.Enter("Type a path", dir)

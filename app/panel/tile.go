@@ -134,19 +134,19 @@ func usedParameters(o compute.Options) string {
 // measure is one of the four scores.
 type measure struct {
 	short, title, tip string
-	digits            int
+	scaled            bool // whether it has the target's units, or else lies from 0 to 1
 	of                func(*compute.Scores) float64
 }
 
 func measures() []measure {
 	return []measure{
-		{"Qclas", "Qclas", "Share of points whose nearest neighbour in the embedding has another class. Lower is better", 3,
+		{"Qclas", "Qclas", "Share of points whose nearest neighbour in the embedding has another class. Lower is better", false,
 			func(s *compute.Scores) float64 { return s.QClas }},
-		{"Qreg", "Qreg", "Error in predicting the target, such as the roll's angle θ, linearly from the embedding. Lower is better", 2,
+		{"Qreg", "Qreg", "Error in predicting the target, such as the roll's angle θ, linearly from the embedding. Lower is better", true,
 			func(s *compute.Scores) float64 { return s.QReg }},
-		{"Trust", "Trustworthiness", "Falls from 1 when neighbours in the embedding are far apart in the input", 3,
+		{"Trust", "Trustworthiness", "Falls from 1 when neighbours in the embedding are far apart in the input", false,
 			func(s *compute.Scores) float64 { return s.Trustworthiness }},
-		{"Cont", "Continuity", "Falls from 1 when neighbours in the input are far apart in the embedding", 3,
+		{"Cont", "Continuity", "Falls from 1 when neighbours in the input are far apart in the embedding", false,
 			func(s *compute.Scores) float64 { return s.Continuity }},
 	}
 }
@@ -156,11 +156,14 @@ func (m measure) text(v *workspace.View) string {
 	if v.Result == nil || v.Result.Scores == nil || math.IsNaN(m.of(v.Result.Scores)) {
 		return ""
 	}
-	value := m.of(v.Result.Scores)
-	if value >= 100 || value > 0 && value < math.Pow10(-m.digits) {
+	switch value := m.of(v.Result.Scores); {
+	case !m.scaled:
+		return strconv.FormatFloat(value, 'f', 3, 64)
+	case value >= 0.1 && value < 100:
+		return strconv.FormatFloat(value, 'f', 2, 64)
+	default:
 		return widget.Format(value)
 	}
-	return strconv.FormatFloat(value, 'f', m.digits, 64)
 }
 
 // scoreLine shows the first two scores that the data allows.

@@ -113,10 +113,14 @@ func (w *Window) Layout(gtx layout.Context) {
 	}
 }
 
+// resize shows the inspector if the window opens wide enough for it, or is made so.
 func (w *Window) resize(gtx layout.Context) {
+	roomy := func(size image.Point) bool { return size.X >= gtx.Dp(roomyWidth) && !w.ws.Look.NoInput }
 	if w.size == (image.Point{}) {
 		look := w.ws.State().Look
-		w.hideInspector = (gtx.Constraints.Max.X < gtx.Dp(roomyWidth) || look.NoInput) && look.Finding == "" && look.Page == ""
+		w.hideInspector = !roomy(gtx.Constraints.Max) && look.Finding == "" && look.Page == ""
+	} else if w.still == nil && !roomy(w.size) && roomy(gtx.Constraints.Max) {
+		w.hideInspector = false
 	}
 	w.size = gtx.Constraints.Max
 }

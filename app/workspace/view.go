@@ -164,12 +164,14 @@ func (w *Workspace) present(v *View, r *Result) {
 		now := w.motion(v)
 		from = now.Snapshot()
 	}
-	switch raw := r.Coords == r.Sample.Data.X; {
+	// The input's own columns are never turned, and neither are principal axes to match them.
+	raw := func(r *Result) bool { return r.Coords == r.Sample.Data.X }
+	switch {
 	case len(axes) > 0 && v != w.Input:
 		v.Cloud = scene.NewCloud(r.coordinates(axes...), axes...)
 	case len(axes) > 0:
 		v.Cloud = scene.NewCloud(v.Columns(), axes...)
-	case related && !raw && len(v.axes) == 0:
+	case related && !raw(r) && !raw(previous) && len(v.axes) == 0:
 		v.Cloud = r.cloud.AlignedTo(v.Cloud)
 	default:
 		v.Cloud = r.cloud
