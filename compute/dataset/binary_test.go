@@ -12,6 +12,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -52,6 +53,14 @@ func TestArraysOfEveryType(t *testing.T) {
 	} {
 		assertRows(t, read(t, content, dataset.ReadOptions{}).X, want)
 	}
+}
+
+func TestLongDoubles(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("a long double is not the x87's here")
+	}
+	words := []uint64{3 << 62, 0x3fff, 1 << 63, 0xc000, 0, 0, 1 << 63, 0x7fff}
+	assertRows(t, read(t, npyFile("<f16", "False", "1, 4", words), dataset.ReadOptions{}).X, []float64{1.5, -2, 0, math.Inf(1)})
 }
 
 func TestArraysOfImages(t *testing.T) {

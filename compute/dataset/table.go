@@ -182,9 +182,12 @@ func (t *Table) cell(row, column int) string {
 // labels copies columns, given in ascending order.
 func (t *Table) labels(ctx context.Context, columns []int) ([]Column, error) {
 	own, _ := slices.BinarySearch(columns, len(t.columns))
-	text, err := t.grid.Text(ctx, some(t.columns, columns[:own]))
-	if err != nil {
-		return nil, err
+	text := make([][]string, own)
+	if slices.ContainsFunc(columns[:own], t.hasSpelling) {
+		var err error
+		if text, err = t.grid.Text(ctx, some(t.columns, columns[:own])); err != nil {
+			return nil, err
+		}
 	}
 	labels := make([]Column, len(columns))
 	for c, j := range columns {
@@ -199,6 +202,12 @@ func (t *Table) labels(ctx context.Context, columns []int) ([]Column, error) {
 		labels[c].Name = t.Names[j]
 	}
 	return labels, nil
+}
+
+// hasSpelling is false for the ground truth in Unroll's own files, whose text says no more than its numbers.
+func (t *Table) hasSpelling(j int) bool {
+	_, isTruth := numberAfter("true", t.Names[j])
+	return !t.numeric(j) || !isTruth && (t.Names[j] != "class" || !slices.Contains(t.Names, "true1"))
 }
 
 // finder returns a function that looks up a column: by its name, by its name

@@ -80,6 +80,8 @@ func TestHeaders(t *testing.T) {
 		"# a b\n" + replace(bare, ",", " "):                                    "a b",
 		"My little table\n" + replace(bare, ",", "\t"):                         "x1 x2",
 		"#9,9\na,b\n#7,7\n" + bare:                                             "a b",
+		"0,1\n0,1.5,2.25\n1,-3,4.5\n2,5.125,6\n":                               "0 1",
+		"# a, b\n0,1\n" + bare:                                                 "0 1",
 		"0,1\n" + bare:                                                         "0 1",
 		",0,1\n0,1.5,2.25\n1,-3,4.5\n2,5.125,6\n":                              "0 1",
 		",10,20\na,1.5,2.25\nb,-3,4.5\nc,5.125,6\n":                            "10 20",
@@ -95,6 +97,12 @@ func TestHeaders(t *testing.T) {
 			assertRows(t, d.X, cleanRows...)
 			assertEqual(t, "features", d.Features, strings.Fields(features)...)
 		})
+	}
+}
+
+func TestOneColumn(t *testing.T) {
+	for _, content := range []string{"x\n1,05\n-2,5\n", ",0\n0,1.05\n1,-2.5\n", "0\n1.05\n-2.5\n", "1.05\n-2.5"} {
+		assertRows(t, read(t, content, dataset.ReadOptions{}).X, []float64{1.05}, []float64{-2.5})
 	}
 }
 

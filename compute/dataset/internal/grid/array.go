@@ -8,6 +8,7 @@ import (
 	"image"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -97,6 +98,9 @@ func (a array) load(ctx context.Context, dst []float64, file *io.SectionReader) 
 
 // converter returns nil for a type that cannot be read.
 func (a array) converter() func(dst []float64, raw []byte) {
+	if a.kind == 'f' && a.size == 16 && runtime.GOARCH == "amd64" {
+		return convertExtended // NumPy too takes a long double to be this machine's
+	}
 	return map[string]func([]float64, []byte){
 		"b1": convert[uint8], "u1": convert[uint8], "u2": convert[uint16], "u4": convert[uint32], "u8": convert[uint64],
 		"i1": convert[int8], "i2": convert[int16], "i4": convert[int32], "i8": convert[int64],
@@ -120,6 +124,20 @@ func convertHalves(dst []float64, raw []byte) {
 			bits |= 0x7f80_0000 // infinity or NaN
 		}
 		dst[i] = float64(math.Float32frombits(bits)) * 0x1p112
+	}
+}
+
+// convertExtended reads the x87's 80-bit numbers, each padded to 16 bytes.
+func convertExtended(dst []float64, raw []byte) {
+	const bias, special = 16383, 0x7fff
+	for i := range dst {
+		mantissa, top := binary.LittleEndian.Uint64(raw[16*i:]), int(binary.LittleEndian.Uint16(raw[16*i+8:]))
+		dst[i] = math.Ldexp(float64(mantissa), top&special-bias-63)
+		if top&special == special && mantissa<<1 != 0 {
+			dst[i] = nan
+		} else if top > special {
+			dst[i] = -dst[i]
+		}
 	}
 }
 

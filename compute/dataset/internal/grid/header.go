@@ -10,19 +10,19 @@ import (
 // isNumericHeader reports whether a row that could be data holds names instead:
 // pandas' 0, 1, 2…, years or wavelengths. A table with no numbers has a header too.
 func (l *layout) isNumericHeader(row []string, below [][]string) bool {
-	below = slices.DeleteFunc(slices.Clone(below), func(r []string) bool { return len(r) != len(row) || l.isComment(r) })
+	below = slices.DeleteFunc(slices.Clone(below), func(r []string) bool { return len(r) != l.width || l.isComment(r) })
 	if l.numerics == 0 {
 		return l.width > 1
 	}
 	if len(below) == 0 || len(row) != l.width {
-		return false
+		return l.lacksRowNames(row, below) && evenlySpaced(l.numbers(row)) && !hasFraction(row) && slices.ContainsFunc(below, hasFraction)
 	}
 	unlikeTheRest := func(is func([]float64) bool) bool {
 		return is(l.numbers(row)) && !slices.ContainsFunc(below, func(r []string) bool { return is(l.numbers(r)) })
 	}
 	values := l.numbers(row)
 	switch {
-	case row[0] == "" && len(values) > 1 && !slices.Contains(row[1:filled(row)], "") && areRowNames(below) && (!l.numeric[0] || countsUp(below)):
+	case row[0] == "" && (len(values) > 1 || countsFromZero(row[1:])) && !slices.Contains(row[1:filled(row)], "") && areRowNames(below) && (!l.numeric[0] || countsUp(below)):
 		return true
 	case hasRoleName(row) && !slices.ContainsFunc(below, hasRoleName):
 		return true

@@ -41,6 +41,9 @@ func findLayout(r records, header *bool) (*layout, error) {
 
 	l.first = l.firstData(rows)
 	at := l.findHeader(rows[:l.first], body, separator)
+	if at >= 0 && (len(rows[at]) != width || l.isComment(rows[at])) && countsFromZero(rows[l.first]) && slices.ContainsFunc(body, hasFraction) {
+		at = -1 // a title or a comment, above the header that pandas writes
+	}
 	if at < 0 {
 		// Rows that are mostly missing values may come before the first full one.
 		for l.first > 0 && len(rows[l.first-1]) == width && !l.isComment(rows[l.first-1]) && l.count(rows[l.first-1], text) == 0 {

@@ -33,7 +33,7 @@ func sniff(text string, o Options) byte {
 func rate(rows [][]string, separator byte) []float64 {
 	rows = slices.DeleteFunc(rows, isRemarkRecord)
 	width, usual := usualRecords(rows)
-	if width < 2 {
+	if width < 2 || width == 2 && separator == ',' && areDecimals(usual) {
 		return nil
 	}
 	numbers, texts := 0, 0
@@ -61,6 +61,24 @@ func rate(rows [][]string, separator byte) []float64 {
 		share -= 1.5 / float64(len(rows))
 	}
 	return []float64{tier, share}
+}
+
+// areDecimals reports whether pairs of cells are one column with decimal commas, which 3,05 or -0,5 gives away.
+func areDecimals(pairs [][]string) bool {
+	given := false
+	for _, pair := range pairs {
+		if !allDigits(strings.TrimPrefix(pair[0], "-")) || !isFraction(pair[1]) {
+			return false
+		}
+		given = given || pair[0] == "-0" || len(pair[1]) > 1 && pair[1][0] == '0'
+	}
+	return given
+}
+
+// isFraction reports whether a cell could follow a decimal mark.
+func isFraction(cell string) bool {
+	digits, _, _ := strings.Cut(strings.ToLower(cell), "e")
+	return allDigits(digits)
 }
 
 // isTorn reports whether a cell could be the decimals of one number and the start of the next, as 5 2 is in 1,5 2,5.
