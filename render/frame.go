@@ -53,7 +53,7 @@ func (r *Renderer) plan(s *scene.Scene) *frame {
 	limit := s.Cloud.Len()
 	switch {
 	case !r.software:
-		f.unsorted = limit > sortedPoints
+		f.unsorted = limit > sortedPoints && (s.Colors == nil || !s.Colors.HasMissing)
 	case s.Moving:
 		limit, f.limit = min(limit, movingPoints), movingLines
 	default:

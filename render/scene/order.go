@@ -4,11 +4,13 @@ import (
 	"math"
 
 	"github.com/unroll-app/unroll/render/camera"
+	"github.com/unroll-app/unroll/render/colormap"
 )
 
 // Order lists the rows to draw, from back to front: first those that a selection
 // greys out, then the rest. Each list is an even sample of at most limit rows,
 // less those that are out of sight or hidden behind another on the same pixel.
+// Rows with no value to colour by go behind all that have one.
 func (v *View) Order(limit int) (grey, vivid []uint32) {
 	all := v.order(v.Cloud.Len(), limit, func(i int) int { return i })
 	if v.Selection == nil {
@@ -49,7 +51,7 @@ func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
 	if count > pixels/4 {
 		foremost = make([]int32, pixels)
 	}
-	gliding := v.Gliding()
+	gliding, gaps := v.Gliding(), v.Colors != nil && v.Colors.HasMissing
 	for i := range count {
 		row := rowAt(Sample(i, count, n))
 		if row >= v.Cloud.Len() {
@@ -64,6 +66,11 @@ func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
 			continue
 		}
 		s := sighting{uint32(row), level(&projection.Away, position)}
+		if gaps {
+			if s.level /= 2; v.Color(row) != colormap.Missing {
+				s.level += depthLevels / 2
+			}
+		}
 		if foremost != nil && v.shows(x, y, 0) {
 			slot := &foremost[int(y)*v.Size.X+int(x)]
 			if *slot != 0 {

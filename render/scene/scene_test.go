@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/unroll-app/unroll/render/camera"
+	"github.com/unroll-app/unroll/render/colormap"
 )
 
 func randomMatrix(n, columns int, seed uint64) *mat.Dense {
@@ -188,6 +189,15 @@ func TestOrderRunsFromBackToFrontAndKeepsTheForemost(t *testing.T) {
 				t.Errorf("size %v: pixel %v shows nearness %v, want %v", size, at, got[at], want)
 			}
 		}
+	}
+}
+
+func TestRowsWithNoValueGoBehind(t *testing.T) {
+	v, class := randomView(5000, 3, 1), slices.Repeat([]int{-1}, 5000)
+	class[7] = 0
+	v.Size, v.Colors = image.Pt(20, 20), colormap.Categorical("", class, nil)
+	if _, rows := v.Order(5000); rows[len(rows)-1] != 7 {
+		t.Errorf("row %d is on top", rows[len(rows)-1])
 	}
 }
 

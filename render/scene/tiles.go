@@ -79,7 +79,7 @@ func (s *Scene) DrawTiles(dst *image.RGBA) {
 
 func (v *View) drawTile(dst *image.RGBA, tile Tile, frame color.NRGBA) {
 	draw.Draw(dst, tile.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
-	picture, scaler := v.TilePicture(tile.Row), draw.Interpolator(draw.ApproxBiLinear)
+	picture, scaler := v.TilePicture(tile.Row), draw.ApproxBiLinear
 	if picture.Rect.Dx() > 2*tile.Picture.Dx() {
 		scaler = draw.BiLinear // Slower, but it skips no pixel.
 	}
