@@ -18,7 +18,7 @@ linters:
     - wastedassign
   settings:
     gocritic:
-      disabled-checks: [appendAssign, ifElseChain]
+      disabled-checks: [appendAssign, ifElseChain, underef] # the last fires on what cgo generates
     misspell:
       ignore-rules: [clas]
     nolintlint:
