@@ -152,12 +152,12 @@ class Check:
 
     def commands(self) -> None:
         print("\nWhole `unroll embed --exact` processes, in seconds: cpu, gpu, auto, and the gap")
-        roll = ["--dataset", "noise", "--level", 0]
+        roll = ["--dataset", "noise", "--level", "0"]
         for name, data, method, rows in [
             ("roll", roll, "isomap", 10000),
             ("roll", roll, "isomap", 20000),
+            ("roll", roll, "isomap", 30000),
             ("roll", roll, "isomap", 50000),
-            ("roll", roll, "kpca", 50000),
             ("digits", ["--dataset", "mnist"], "kpca", 10000),
         ]:
             arguments = [*data, "--n", rows, "--method", method, "--exact"]

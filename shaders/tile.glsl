@@ -2,7 +2,7 @@
 // columns at a time pass through shared memory, and each of the THREADS
 // invocations keeps 8 × 8 of the sums in registers.
 //
-// A set is stored tile by tile, and within a tile column by column.
+// A set is stored in strips of 16 rows, and within a strip column by column.
 
 #pragma optionNV(unroll all)
 
@@ -20,7 +20,7 @@ uniform int firstGroup;            // of this dispatch, in a block of tiles that
 uniform int height;                // of the block
 uniform int firstLeft, firstRight; // the block's corner
 
-const int QUADS = TILE / 4, SIDE = TILE / 8, SLAB = 8 * QUADS, LOADS = SLAB / THREADS;
+const int QUADS = TILE / 4, SIDE = TILE / 8, SLAB = 8 * QUADS, LOADS = SLAB / THREADS, STEP = THREADS / QUADS * 4;
 
 shared vec4 leftSlabs[2 * SLAB], rightSlabs[2 * SLAB];
 
@@ -76,22 +76,24 @@ void sumTile() {
     for (int i = 0; i < 16; i++) {
         sums[i] = vec4(0);
     }
-    int l = leftTile * slabs * SLAB + thread, r = rightTile * slabs * SLAB + thread;
+    // Entry thread + i * THREADS of a slab is four rows of one column.
+    int quad = thread % QUADS, start = quad / 4 * slabs * 32 + thread / QUADS * 4 + quad % 4;
+    int l = leftTile * slabs * SLAB + start, r = rightTile * slabs * SLAB + start;
     vec4 x[LOADS], y[LOADS];
     for (int i = 0; i < LOADS; i++) {
-        x[i] = left[l + i * THREADS];
-        y[i] = right[r + i * THREADS];
+        x[i] = left[l + i * STEP];
+        y[i] = right[r + i * STEP];
     }
     for (int slab = 0; slab < slabs; slab++) {
-        int at = (slab & 1) * SLAB, next = min(slab + 1, slabs - 1) * SLAB;
+        int at = (slab & 1) * SLAB, next = min(slab + 1, slabs - 1) * 32;
         for (int i = 0; i < LOADS; i++) {
             leftSlabs[at + thread + i * THREADS] = x[i];
             rightSlabs[at + thread + i * THREADS] = y[i];
         }
         barrier();
         for (int i = 0; i < LOADS; i++) {
-            x[i] = left[l + next + i * THREADS];
-            y[i] = right[r + next + i * THREADS];
+            x[i] = left[l + next + i * STEP];
+            y[i] = right[r + next + i * STEP];
         }
         addPair(at);
         addPair(at + 2 * QUADS);

@@ -73,7 +73,7 @@ func (b *Backend) Cross(ctx context.Context, dst []float32, p backend.Points, qu
 
 // entryUniforms tells entries.comp how to get from a sum to d², or to d²/2σ².
 func (l *layout) entryUniforms(e backend.Entry) device.Uniforms {
-	gain, linear := 1/l.sumAt(1), l.metric != backend.Euclidean
+	gain, linear := 1/l.sumAt(1), l.metric != backend.Euclidean // the sum is linear in the distance
 	if linear {
 		gain *= gain
 	}

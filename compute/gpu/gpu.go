@@ -50,7 +50,7 @@ func Open() (*Backend, error) {
 		gl.Close()
 		return nil, fmt.Errorf("the shaders need OpenGL 4.4, but %s has %s", info.Renderer, info.Version)
 	}
-	t := tuning{tile: 128, band: 32, pathThreads: 1024, pathPanels: 1024}
+	t := tuning{tile: 128, band: 48, pathThreads: 1024, pathPanels: 1024}
 	if info.Software {
 		t = tuning{tile: 32, band: 32, pathThreads: 64, pathPanels: 8}
 	}

@@ -27,6 +27,8 @@ const (
 )
 
 const (
+	// strip is the number of rows that are interleaved: a cache line of each column.
+	strip = 16
 	// slab is the number of stored columns that a shader takes at a time.
 	slab = 8
 	// fewestForProducts is the width below which a search is not bound by arithmetic.
@@ -53,21 +55,20 @@ func newLayout(ctx context.Context, p backend.Points, queries *mat.Dense) (*layo
 	return l, err
 }
 
-// newSearchLayout returns a layout from which distances can be bounded.
-func newSearchLayout(ctx context.Context, p backend.Points, queries *mat.Dense) (*layout, error) {
-	l, err := newLayout(ctx, p, queries)
-	if err == nil && l.sum == squares && len(l.Columns) >= fewestForProducts {
-		l.sum = products
-		l.foldQuietColumns(p.X)
+// forBounds returns the quickest layout from which distances in x can be bounded, which may be l.
+func (l *layout) forBounds(x *mat.Dense) *layout {
+	if l.sum != squares || len(l.Columns) < fewestForProducts {
+		return l
 	}
-	return l, err
+	quick := &layout{Frame: new(*l.Frame), metric: l.metric, sum: products}
+	quick.foldQuietColumns(x)
+	return quick
 }
-
-var quietShare = 0.1
 
 // foldQuietColumns sets aside the columns that, in a sample of rows, vary far
 // less than the median column, as the margins of images do.
 func (l *layout) foldQuietColumns(x *mat.Dense) {
+	const quietShare = 1.0 / 16
 	rows := x.RawMatrix().Rows
 	samples := min(rows, 1024)
 	energy := make([]float64, len(l.Columns))
@@ -98,14 +99,14 @@ func (l *layout) slabs() int {
 	return groups(2*len(l.Columns), slab)
 }
 
-// put stores a row in every stride-th entry of dst. It returns the row's length
+// put stores a row in every strip-th entry of dst. It returns the row's length
 // in the frame, and that of its quiet columns.
-func (l *layout) put(dst []float32, stride int, row []float64) (length, folded float64) {
+func (l *layout) put(dst []float32, row []float64) (length, folded float64) {
 	if l.sum != products {
 		for at, j := range l.Columns {
 			v := (row[j] - l.Centre[j]) * l.Scale
 			rounded := float32(v)
-			dst[2*at*stride], dst[(2*at+1)*stride] = rounded, float32(v-float64(rounded))
+			dst[2*at*strip], dst[(2*at+1)*strip] = rounded, float32(v-float64(rounded))
 			length += v * v
 		}
 		return math.Sqrt(length), 0
@@ -115,9 +116,9 @@ func (l *layout) put(dst []float32, stride int, row []float64) (length, folded f
 		folded += v * v
 	}
 	if folded = math.Sqrt(folded); l.quiet != nil {
-		dst[len(l.Columns)*stride] = float32(folded)
+		dst[len(l.Columns)*strip] = float32(folded)
 	}
-	return math.Hypot(l.Put(dst, stride, row), folded), folded
+	return math.Hypot(l.Put(dst, strip, row), folded), folded
 }
 
 // sumAt returns what the squares or lengths of two rows that far apart add up to.

@@ -44,19 +44,33 @@ func (b *Backend) Nearest(ctx context.Context, p backend.Points, queries *mat.De
 	if p.Metric == backend.Precomputed || k < 1 || k > min(mostNeighbors, p.Len()-1) {
 		return b.host.Nearest(ctx, p, queries, k)
 	}
-	r, err := b.searchAndRank(ctx, p, queries, k)
+	r, err := b.nearestOnDevice(ctx, p, queries, k)
+	if err == nil {
+		err = r.finishOn(ctx, b.host)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return r.Neighbors, r.finishOn(ctx, b.host)
+	return r.Neighbors, nil
+}
+
+// nearestOnDevice searches by products where they suit. If their bounds prove
+// too loose, as within tight clusters far from the centre, it searches again by differences.
+func (b *Backend) nearestOnDevice(ctx context.Context, p backend.Points, queries *mat.Dense, k int) (*ranking, error) {
+	l, err := newLayout(ctx, p, queries)
+	if err != nil {
+		return nil, err
+	}
+	quick := l.forBounds(p.X)
+	r, err := b.searchAndRank(ctx, quick, p, queries, k)
+	if err == nil && quick != l && len(r.crowded()) > r.Len()/8 {
+		return b.searchAndRank(ctx, l, p, queries, k)
+	}
+	return r, err
 }
 
 // searchAndRank has the CPU rank each band while the device searches for the next.
-func (b *Backend) searchAndRank(ctx context.Context, p backend.Points, queries *mat.Dense, k int) (*ranking, error) {
-	l, err := newSearchLayout(ctx, p, queries)
-	if err != nil {
-		return nil, err
-	}
+func (b *Backend) searchAndRank(ctx context.Context, l *layout, p backend.Points, queries *mat.Dense, k int) (*ranking, error) {
 	j := b.newJob(ctx)
 	defer j.finish()
 	s := j.newSearch(l, p.X, queries, k)

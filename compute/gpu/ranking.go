@@ -13,6 +13,7 @@ import (
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
@@ -69,11 +70,10 @@ func (r *ranking) submit(lists shortlists) {
 	}
 }
 
-var spare = 2
-
 // rankAll ranks until pending is closed. It leaves cores for the goroutine that
 // feeds the device and for the driver, since the device idles whenever they wait.
 func (r *ranking) rankAll(ctx context.Context) error {
+	const spare = 2
 	stage := progress.Start(ctx, "neighbours", r.Len())
 	return parallel.For(ctx, max(1, runtime.GOMAXPROCS(0)-spare), 1, func(_, _ int) {
 		for b := range r.pending {
@@ -115,23 +115,22 @@ func (r *ranking) reverse(i, j int) (distance float64, known bool) {
 	return 0, false
 }
 
+// crowded lists the queries that are left unanswered.
+func (r *ranking) crowded() []int {
+	return pick.Where(len(r.done), func(i int) bool { return !r.done[i].Load() })
+}
+
 // finishOn has another back end answer the crowded queries.
 func (r *ranking) finishOn(ctx context.Context, other backend.Backend) error {
-	var crowded []int
-	var values []float64
-	for i := range r.done {
-		if !r.done[i].Load() {
-			crowded, values = append(crowded, i), append(values, r.queries.RawRowView(i)...)
-		}
-	}
-	if crowded == nil {
+	crowded := r.crowded()
+	if len(crowded) == 0 {
 		return nil
 	}
 	k := r.K
 	if r.own {
 		k++
 	}
-	found, err := other.Nearest(ctx, r.points, mat.NewDense(len(crowded), r.points.Columns(), values), k)
+	found, err := other.Nearest(ctx, r.points, pick.Rows(r.queries, crowded), k)
 	if err != nil {
 		return err
 	}

@@ -65,16 +65,15 @@ func (j *job) store(l *layout, x *mat.Dense, order []int, listBytes int) *rowSet
 // pack fills a page. Each core converts a piece that fits its cache, while the
 // device fetches another. Rows past the end hold finite leftovers, which nothing uses.
 func (j *job) pack(s *rowSet, p *page, x *mat.Dense) error {
-	const pieceFloats = 1 << 17
-	tileFloats := s.slabs() * slab * j.tile
-	grain := min(groups(pieceFloats, tileFloats), p.tiles)
+	stripFloats, tileFloats := s.slabs()*slab*strip, s.slabs()*slab*j.tile
+	grain := max(1, min(slotBytes/(4*tileFloats), p.tiles))
 	failures := make([]error, groups(p.tiles, grain))
 	newPiece := func() []float32 { return make([]float32, grain*tileFloats) }
 	err := parallel.ForWith(j.ctx, p.tiles, grain, newPiece, func(piece []float32, lo, hi int) {
 		first := (p.first + lo) * j.tile
 		for i := range min((hi-lo)*j.tile, s.count-first) {
-			dst := piece[i/j.tile*tileFloats+i%j.tile:]
-			s.states[first+i] = s.state(s.put(dst, j.tile, x.RawRowView(s.row(first+i))))
+			dst := piece[i/strip*stripFloats+i%strip:]
+			s.states[first+i] = s.state(s.put(dst, x.RawRowView(s.row(first+i))))
 		}
 		failures[lo/grain] = j.transfer(p.values, 4*lo*tileFloats, bytesOf(piece[:(hi-lo)*tileFloats]), true)
 	})

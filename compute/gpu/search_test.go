@@ -31,16 +31,18 @@ func digits(n int) backend.Points {
 // The conformance suite would also pass if the shaders left every query to the CPU.
 func TestTheShadersAloneSettleOrdinaryQueries(t *testing.T) {
 	b := openCramped(t)
+	clusters := table(600, 20, func(random *rand.Rand, i, _ int) float64 { return 1e5*float64(i%2) + random.NormFloat64() })
 	sorted := table(1500, 2, func(_ *rand.Rand, i, j int) float64 { return float64(i * i * j) })
 	for name, p := range map[string]backend.Points{
 		"narrow":    {X: table(1500, 3, normal)},
 		"wide":      {X: table(900, 40, normal)},
+		"clusters":  {X: clusters},
 		"sorted":    {X: sorted},
 		"Manhattan": {X: table(700, 9, normal), Metric: backend.Manhattan},
 		"digits":    digits(300),
 	} {
 		for _, queries := range []*mat.Dense{nil, p.X.Slice(0, 100, 0, p.Columns()).(*mat.Dense)} {
-			got := must(b.searchAndRank(t.Context(), p, queries, 12))
+			got := must(b.nearestOnDevice(t.Context(), p, queries, 12))
 			if want := must(b.host.Nearest(t.Context(), p, queries, 12)); !slices.Equal(got.Index, want.Index) {
 				t.Errorf("%s (own rows: %t): the lists differ from the CPU's", name, queries == nil)
 			}
@@ -52,7 +54,7 @@ func TestShortlistsAreShort(t *testing.T) {
 	const k = 12
 	p, j := digits(300), openCramped(t).newJob(t.Context())
 	defer j.finish()
-	l := must(newSearchLayout(t.Context(), p, nil))
+	l := must(newLayout(t.Context(), p, nil)).forBounds(p.X)
 	listed := 0
 	j.newSearch(l, p.X, nil, k).eachBand(func(lists shortlists) {
 		for i := range lists.count {
@@ -76,7 +78,7 @@ func TestFoldedColumnsCanDecideTheOrder(t *testing.T) {
 		Points:  backend.Points{X: x.Slice(0, 250, 0, 40).(*mat.Dense)},
 		Queries: x.Slice(250, 260, 0, 40).(*mat.Dense),
 	}
-	if l := must(newSearchLayout(t.Context(), s.Points, nil)); len(l.quiet) != 10 {
+	if l := must(newLayout(t.Context(), s.Points, nil)).forBounds(s.Points.X); len(l.quiet) != 10 {
 		t.Fatalf("folded %v", l.quiet)
 	}
 	backendtest.CheckSearches(t, openCramped(t), s, 3, 30)
@@ -86,7 +88,7 @@ func TestTheLongestListsAndRowsOutlastNoLoopLimit(t *testing.T) {
 	b := open(t)
 	for k, x := range map[int]*mat.Dense{mostNeighbors: table(2100, 2, normal), 3: table(40, 70_000, normal)} {
 		p := backend.Points{X: x}
-		got := must(b.searchAndRank(t.Context(), p, nil, k))
+		got := must(b.nearestOnDevice(t.Context(), p, nil, k))
 		if want := must(b.host.Nearest(t.Context(), p, nil, k)); !slices.Equal(got.Index, want.Index) {
 			t.Errorf("k = %d: the lists differ from the CPU's", k)
 		}

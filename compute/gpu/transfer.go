@@ -20,7 +20,7 @@ type staging struct {
 
 const (
 	slotCount = 8
-	slotBytes = 1 << 20
+	slotBytes = 2 << 20
 )
 
 func newStaging() (s staging, err error) {

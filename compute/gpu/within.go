@@ -22,10 +22,11 @@ func (b *Backend) Within(ctx context.Context, p backend.Points, radius []float64
 	if err := nearest.CheckWithin(p, radius); err != nil {
 		return nil, err
 	}
-	l, err := newSearchLayout(ctx, p, nil)
+	l, err := newLayout(ctx, p, nil)
 	if err != nil {
 		return nil, err
 	}
+	l = l.forBounds(p.X)
 	j := b.newJob(ctx)
 	defer j.finish()
 	set := j.store(l, p.X, nil, 0)

@@ -26,7 +26,7 @@ func TestFailuresBecomeErrorsAndLeaveTheContextUsable(t *testing.T) {
 	c := open(t)
 	for want, f := range map[string]func() error{
 		"internal error: lost": func() error { panic("lost") },
-		"OpenGL error 0x0500":  func() error { gl.Enable(0); return nil },
+		"OpenGL error 0x0500":  func() error { _, err := NewBuffer(4); gl.Enable(0); return err },
 		"absent.comp":          func() error { _, err := NewProgram(nil, "absent.comp"); return err },
 	} {
 		if err := c.Do(f); err == nil || !strings.Contains(err.Error(), want) {

@@ -56,7 +56,7 @@ type platform struct {
 // last, since Gio may use that one too, and terminates it when it is done.
 func platforms() []platform {
 	var hardware, software []platform
-	var devices [32]C.EGLDeviceEXT
+	devices := make([]C.EGLDeviceEXT, 32)
 	for _, d := range devices[:C.listDevices(&devices[0], C.EGLint(len(devices)))] {
 		p := platform{C.EGL_PLATFORM_DEVICE_EXT, unsafe.Pointer(d)}
 		if strings.Contains(C.GoString(C.deviceExtensions(d)), "EGL_MESA_device_software") {
