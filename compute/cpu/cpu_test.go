@@ -154,13 +154,27 @@ func TestReusedStoreLeavesNoTrace(t *testing.T) {
 	ctx, b, p := t.Context(), Backend{}, cloud(70, 2, 2)
 	src := cloud(p.Len(), 1, 1).X.RawMatrix().Data
 	m := must(b.Pairwise(ctx, p, backend.Entry{}))
-	want, store := product(ctx, m, src), m.(*triangle).tiles
-	for i := range store {
-		store[i][0] = float32(math.NaN())
-		fill(store[i][:])
+	want := product(ctx, m, src)
+	smaller := must(newTriangle(ctx, 40))
+	for _, strip := range smaller.strips {
+		strip[0][0] = float32(math.NaN())
+		fill(strip[0][:])
+		fill(strip)
 	}
-	m.Release()
+	smaller.Release()
 	if got := product(ctx, must(b.Pairwise(ctx, p, backend.Entry{})), src); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestStripsSpanSlabs(t *testing.T) {
+	for _, n := range []int{3000, 4200, 100} {
+		m := must(newTriangle(t.Context(), n))
+		for i, strip := range m.strips {
+			if len(strip) != i+1 {
+				t.Fatalf("strip %d of %d rows has %d tiles", i, n, len(strip))
+			}
+		}
+		m.Release()
 	}
 }

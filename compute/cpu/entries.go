@@ -24,8 +24,8 @@ func (Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entry) 
 		return nil, err
 	}
 	m.unit = source.unit
-	stage := progress.Start(ctx, "pairwise distances", len(m.tiles))
-	err = parallel.ForWith(ctx, len(m.tiles), 64, newWorkspace, func(w *workspace, lo, hi int) {
+	stage := progress.Start(ctx, "pairwise distances", m.tileCount())
+	err = parallel.ForWith(ctx, m.tileCount(), 64, newWorkspace, func(w *workspace, lo, hi int) {
 		i, j := tilePosition(lo)
 		for at := lo; at < hi; at++ {
 			source.fill(w, i, j)
@@ -37,6 +37,7 @@ func (Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entry) 
 		stage.Add(hi - lo)
 	})
 	if err != nil {
+		m.Release()
 		return nil, err
 	}
 	return m, nil

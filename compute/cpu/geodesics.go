@@ -35,7 +35,7 @@ func (Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Matrix
 
 	batches := parallel.Chunks(m.n, side)
 	waveSize := max(16, batches/16)
-	stage := progress.Start(ctx, "shortest paths", len(m.tiles))
+	stage := progress.Start(ctx, "shortest paths", m.tileCount())
 	sweepers := sync.Pool{New: func() any { return newSweeper(g, m) }}
 	for first := 0; first < batches; first += waveSize {
 		w := newWave(g, first*side)
@@ -46,6 +46,7 @@ func (Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Matrix
 			stage.Add(batches - first - i)
 		})
 		if err != nil {
+			m.Release()
 			return nil, err
 		}
 	}
@@ -109,7 +110,7 @@ func (s *sweeper) start(w wave, batch int) {
 	s.stale[w.open] = true
 	fill(s.stale[w.open:])
 	for _, v := range w.shore {
-		squares, lengths := s.matrix.strip(batch)[v/side][v%side:], s.paths[int(v)*side:][:side]
+		squares, lengths := s.matrix.strips[batch][v/side][v%side:], s.paths[int(v)*side:][:side]
 		for lane := range lengths {
 			lengths[lane] = float32(math.Sqrt(float64(squares[lane*side])))
 		}

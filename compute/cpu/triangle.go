@@ -20,8 +20,8 @@ import (
 // triangle is a backend.Matrix that stores only what lies below the diagonal,
 // as strips of tiles: strip i holds tiles (i, 0) to (i, i).
 type triangle struct {
-	n     int
-	tiles []simd.Tile
+	n      int
+	strips [][]simd.Tile
 	// unit multiplies every stored entry, which lets float32 hold data of any magnitude.
 	unit float64
 	// row is the caller's number for each stored row, or nil if they agree.
@@ -29,25 +29,35 @@ type triangle struct {
 	blocks sync.Pool // of *[]float32
 }
 
-// released is the store of the last matrix to be released, until it is collected.
-// Taking it over keeps one matrix after another from needing room for two.
-var released atomic.Pointer[weak.Pointer[[]simd.Tile]]
+// released holds the strips of the last matrix to be released, until they are collected.
+// Taking them over keeps one matrix after another from needing room for two.
+var released atomic.Pointer[weak.Pointer[[][]simd.Tile]]
 
 func newTriangle(ctx context.Context, n int) (*triangle, error) {
-	const tileBytes, tilesPerHugePage = side * side * 4, 512
-	count := tilesBefore(parallel.Chunks(n, side))
+	const tileBytes, tilesPerHugePage, tilesPerSlab = side * side * 4, 512, 4096
+	m, reused := &triangle{n: n, strips: make([][]simd.Tile, parallel.Chunks(n, side))}, 0
 	if last := released.Swap(nil); last != nil {
-		if store := last.Value(); store != nil && count <= cap(*store) && cap(*store) <= 2*count {
-			return &triangle{n: n, tiles: (*store)[:count]}, nil
+		if strips := last.Value(); strips != nil {
+			reused = copy(m.strips, *strips)
 		}
 	}
+	have := tilesBefore(reused)
 	what := fmt.Sprintf("a matrix of all pairs of %d rows", n)
-	if err := memory.Check(what, int64(count)*tileBytes, "use landmarks instead of the exact method, or fewer rows"); err != nil {
+	if err := memory.Check(what, int64(m.tileCount()-have)*tileBytes, "use landmarks instead of the exact method, or fewer rows"); err != nil {
 		return nil, err
 	}
-	// Each core faults in pages of its own, rather than all waiting for the same one later.
-	m := &triangle{n: n, tiles: huge.Make[simd.Tile](count)}
-	return m, parallel.For(ctx, count, tilesPerHugePage, func(lo, _ int) { m.tiles[lo][0] = 0 })
+	// Slabs let each core clear and fault in pages of its own, and let a cancel stop that.
+	return m, parallel.For(ctx, m.tileCount()-have, tilesPerSlab, func(lo, hi int) {
+		first, _ := tilePosition(have + lo)
+		end, _ := tilePosition(have + hi)
+		slab := huge.Make[simd.Tile](tilesBefore(end) - tilesBefore(first))
+		for at := 0; at < len(slab); at += tilesPerHugePage {
+			slab[at][0] = 0
+		}
+		for i := first; i < end; i++ {
+			m.strips[i], slab = slab[:i+1], slab[i+1:]
+		}
+	})
 }
 
 func tilesBefore(strip int) int { return strip * (strip + 1) / 2 }
@@ -58,11 +68,11 @@ func tilePosition(at int) (i, j int) {
 	return i, at - tilesBefore(i)
 }
 
-func (m *triangle) strip(i int) []simd.Tile { return m.tiles[tilesBefore(i):tilesBefore(i+1)] }
+func (m *triangle) tileCount() int { return tilesBefore(len(m.strips)) }
 
 // put stores tile (i, j), with zeros for what is outside the matrix or not below its diagonal.
 func (m *triangle) put(i, j int, tile *simd.Tile) {
-	stored, rows := &m.strip(i)[j], min(side, m.n-i*side)
+	stored, rows := &m.strips[i][j], min(side, m.n-i*side)
 	copy(stored[:], tile[:rows*side])
 	clear(stored[rows*side:])
 	for r := 0; i == j && r < rows; r++ {
@@ -73,20 +83,20 @@ func (m *triangle) put(i, j int, tile *simd.Tile) {
 func (m *triangle) Size() int { return m.n }
 
 func (m *triangle) Release() {
-	if m.tiles != nil {
-		released.Store(new(weak.Make(new(m.tiles))))
+	if m.strips != nil {
+		released.Store(new(weak.Make(new(m.strips))))
 	}
-	m.tiles = nil
+	m.strips = nil
 }
 
 // Apply splits the strips into bands of equal area. Each adds into a block of its
 // own, and the blocks are summed in order, so the number of cores changes nothing.
 func (m *triangle) Apply(ctx context.Context, dst, src []float64) error {
-	vectors, strips := len(src)/m.n, parallel.Chunks(m.n, side)
+	vectors, strips := len(src)/m.n, len(m.strips)
 	if vectors == 0 {
 		return ctx.Err()
 	}
-	bands, size := min(16, 1+len(m.tiles)/128), strips*vectors*side
+	bands, size := min(16, 1+m.tileCount()/128), strips*vectors*side
 	blocks, _ := m.blocks.Get().(*[]float32)
 	if blocks == nil || len(*blocks) < (bands+1)*size {
 		blocks = new(make([]float32, (bands+1)*size))
@@ -94,7 +104,7 @@ func (m *triangle) Apply(ctx context.Context, dst, src []float64) error {
 	defer m.blocks.Put(blocks)
 	x, ys := (*blocks)[:size], (*blocks)[size:]
 	firstStrip := func(band int) int {
-		strip, _ := tilePosition(band * len(m.tiles) / bands)
+		strip, _ := tilePosition(band * m.tileCount() / bands)
 		return strip
 	}
 
@@ -104,7 +114,7 @@ func (m *triangle) Apply(ctx context.Context, dst, src []float64) error {
 		y := ys[band*size:][:firstStrip(band+1)*vectors*side]
 		clear(y)
 		for i := firstStrip(band); i < firstStrip(band+1) && ctx.Err() == nil; i++ {
-			product.Add(y, m.strip(i), x)
+			product.Add(y, m.strips[i], x)
 		}
 	})
 	if err != nil {
