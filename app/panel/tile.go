@@ -19,7 +19,7 @@ import (
 	"github.com/unroll-app/unroll/compute"
 )
 
-// patience is how long work runs before its stage and a Cancel button show.
+// patience is how long work runs before its stage and a Cancel button show, and the time between updates of them.
 const patience = 400 * time.Millisecond
 
 // tile is a view under its heading. The first one also carries the legend that all share.
@@ -200,15 +200,13 @@ func (w *Window) tileStatus(gtx layout.Context, v *workspace.View) {
 		status = widget.Stack(theme.Gap, -1,
 			u.Colored(sentence(v.Err.Error()), u.Danger, widget.Wrap|widget.Small|widget.Center),
 			widget.Align(layout.Center, u.Button(widget.Button{Text: "Try again", Tip: "Compute this view again", Do: w.ws.Retry})))
-	case v.Job == nil:
-		status = widget.If(v.Result == nil, u.Label("Waiting", widget.Muted|widget.Small|widget.Center))
-	case v.Result == nil || gtx.Now.Sub(v.Job.Started) > patience:
-		stage, done := v.Job.Progress()
-		if stage == "" {
-			stage = "working"
+	case v.Result == nil || gtx.Now.Sub(v.Current) >= patience:
+		stage, done := "waiting", 0.0
+		if v.Job != nil {
+			stage, done = v.Job.Progress()
 		}
 		status = widget.Card(u.Panel, u.Line, widget.Pad(theme.Gap, 6, widget.Column(
-			widget.Spread(u.Label(sentence(stage), widget.Small),
+			widget.Spread(u.Label(sentence(cmp.Or(stage, "working")), widget.Small),
 				u.Button(widget.Button{Text: "Cancel", Tip: "Stop computing this view", Flat: true, Do: func() { w.ws.Cancel(v) }})),
 			u.Progress(done))))
 	}

@@ -61,8 +61,6 @@ const (
 	inspectorWidth unit.Dp = 272
 	// roomyWidth is the narrowest window that opens with the inspector showing.
 	roomyWidth unit.Dp = 1500
-	// progressInterval is the time between frames that only move progress bars.
-	progressInterval = 200 * time.Millisecond
 )
 
 // New returns the window of a workspace.
@@ -109,7 +107,7 @@ func (w *Window) Layout(gtx layout.Context) {
 		gtx.Execute(op.InvalidateCmd{At: due})
 	}
 	if !w.ws.Ready() || len(w.ws.Jobs) > 0 {
-		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(progressInterval)})
+		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(patience)})
 	}
 }
 

@@ -150,8 +150,8 @@ var errCancelled = errors.New("stopped before it finished")
 // Cancel stops the work that a view waits for. It stays stopped until Retry or a change.
 func (w *Workspace) Cancel(v *View) {
 	w.player.playing = false
-	if key := w.awaitedBy(v); w.running[key] != nil {
-		w.failed[key] = errCancelled
+	if v.Stale {
+		w.failed[w.awaitedBy(v)] = errCancelled
 	}
 	w.reconcile()
 }

@@ -6,15 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/unroll-app/unroll/compute"
 )
 
 // Job is a piece of work on another goroutine.
 type Job struct {
-	Title   string
-	Started time.Time
+	Title string
 
 	ctx      context.Context
 	cancel   context.CancelFunc
@@ -62,7 +60,7 @@ func Go[T any](w *Workspace, title string, work func(context.Context) (T, error)
 
 // start runs work on a new goroutine, and hands its outcome to the workspace's.
 func start[T any](w *Workspace, work func(context.Context) (T, error), finish func(T, error)) *Job {
-	job := &Job{Started: w.now}
+	job := new(Job)
 	job.ctx, job.cancel = context.WithCancel(w.ctx)
 	ctx := compute.WithProgress(job.ctx, func(stage string, done float64) { job.progress.Store(&progress{stage, done}) })
 	w.busy++

@@ -26,6 +26,8 @@ type View struct {
 	// Result is the last one to arrive, or nil. It is Stale if the Setup has moved on since.
 	Result *Result
 	Stale  bool
+	// Current is the last time at which it was not stale.
+	Current time.Time
 	// Err says why the result that was asked for will not come.
 	Err error
 	// Job is the work that the view waits for, if it has begun.
@@ -114,6 +116,9 @@ func (w *Workspace) awaitedBy(v *View) taskKey {
 func (w *Workspace) refreshViews() {
 	s := w.cache.find(w.key)
 	for _, v := range w.All() {
+		if !v.Stale {
+			v.Current = w.now
+		}
 		key := w.awaitedBy(v)
 		v.Stale, v.Job, v.Err = s == nil || s.results[v.recipe] == nil, w.running[key], w.failed[key]
 		if !v.Stale && w.awaitsAxes(v, s.results[v.recipe]) {
