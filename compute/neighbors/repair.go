@@ -19,7 +19,12 @@ type link struct {
 	length float64
 }
 
-func byLength(a, b link) int { return cmp.Compare(a.length, b.length) }
+func byLength(a, b link) int {
+	if a.length != b.length {
+		return cmp.Compare(a.length, b.length)
+	}
+	return slices.Compare(a.ends[:], b.ends[:])
+}
 
 // ShortCircuits returns the edges of g that jump between parts of the data that
 // lie side by side, shortest first. Removing them splits no piece of the graph.
@@ -32,7 +37,7 @@ func byLength(a, b link) int { return cmp.Compare(a.length, b.length) }
 // ring or a sheet with a hole does.
 func ShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, budget int) ([][2]int, error) {
 	r, waiting := newRegrowth(g, lengthOfLongest(g, min(budget, g.NNZ()/4)))
-	slices.SortStableFunc(waiting, byLength)
+	slices.SortFunc(waiting, byLength)
 	stage := progress.Start(ctx, "short circuits", len(waiting))
 	for changed := true; changed && ctx.Err() == nil; {
 		before := len(waiting)

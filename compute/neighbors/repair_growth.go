@@ -30,6 +30,9 @@ type ball struct {
 	within []int // rows[:within[h]] are at most h hops away
 }
 
+// patch returns a copy of the rows that are at most so many hops away.
+func (b *ball) patch(hops int) []int { return slices.Clone(b.rows[:b.within[hops]]) }
+
 // newRegrowth shuts the edges of g that are longer than limit, and returns them.
 func newRegrowth(g *sparse.CSR, limit float64) (r *regrowth, shut []link) {
 	raw := g.RawMatrix()
@@ -141,7 +144,7 @@ func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 				}
 			}
 		}
-		slices.SortStableFunc(bundle, byLength)
+		slices.SortFunc(bundle, byLength)
 		return bundle
 	}
 	return func(yield func([]link) bool) {

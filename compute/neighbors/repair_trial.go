@@ -38,23 +38,27 @@ const (
 func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
 	const mostWitnesses = 5
 	witnesses := min(len(bundle), mostWitnesses)
-	shorter := max(witnesses, len(bundle)/2) // long edges run aslant, and say less
+	count, shorter := float64(witnesses), max(witnesses, len(bundle)/2) // long edges run aslant, and say less
+	var patches [][2][]int
 	var loop, advance, width float64
 	for w := range witnesses {
-		l := bundle[w*shorter/witnesses]
-		hops := r.detour(l, longestLoop)
+		hops := r.detour(bundle[w*shorter/witnesses], longestLoop)
 		if hops <= nearHops {
 			return false
 		}
-		radius := max(2, hops/3)
-		a, b := r.sides[0].rows[:r.sides[0].within[radius]], r.sides[1].rows[:r.sides[1].within[radius]]
 		loop += float64(hops)
-		gap, length, radii := measurePatches(p, a, b)
-		advance += (gap - length) / radii
-		width += radii / length
+		radius := max(2, hops/3)
+		patches = append(patches, [2][]int{r.sides[0].patch(radius), r.sides[1].patch(radius)})
 	}
-	loop, advance, width = loop/float64(witnesses), advance/float64(witnesses), width/float64(witnesses)
-	if loop < shortestLoop || width < narrowestFold && loop < longestLoop/2 {
+	if loop /= count; loop < shortestLoop {
+		return false
+	}
+	for _, pair := range patches {
+		gap, length, radii := measurePatches(p, pair[0], pair[1])
+		advance += (gap - length) / radii / count
+		width += radii / length / count
+	}
+	if width < narrowestFold && loop < longestLoop/2 {
 		return false
 	}
 	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
