@@ -26,11 +26,12 @@ func (x *exam) steadyingRemedy(ctx context.Context, strays []int) (*quality.Reme
 	case !widerIsSteadier(o):
 		return nil, nil
 	case x.kernelSpansData() && len(strays) > 0:
-		nb, err := x.backend.Nearest(ctx, d.problem.Points, pick.Rows(d.problem.X, strays), min(1+exits, d.problem.Len()))
-		if err != nil {
-			return nil, err
+		distances := make([]float64, d.problem.Len())
+		for j := range distances {
+			distances[j] = d.unit * d.problem.Distance(d.problem.X.RawRowView(strays[0]), j)
 		}
-		o.Sigma2 = d.untrappedSigma2(d.neighborDistances(nb, nb.K), d.widened(o).Sigma2)
+		slices.Sort(distances)
+		o.Sigma2 = d.untrappedSigma2([]float64{distances[min(exits, len(distances)-1)]}, d.widened(o).Sigma2)
 		return x.remedy(o), nil
 	case o.Sigma2 > 0:
 		usual, err := x.usualSigma2(ctx)

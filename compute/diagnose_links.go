@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -20,7 +21,7 @@ func (x *exam) checkKernel(ctx context.Context) error {
 		odd   = 4    // times the default, before the width is blamed
 	)
 	o, d := x.Options, x.data
-	if o.Sigma2 == 0 {
+	if o.Sigma2 == 0 || o.Method == KernelPCA && math.Abs(math.Log(o.Sigma2/d.globalSigma2())) < math.Log(odd) {
 		return nil
 	}
 	sum, largest, err := d.problem.KernelRow(ctx, x.backend, d.params(o).Sigma2)

@@ -30,6 +30,10 @@ type kernelShape struct {
 }
 
 func (job *Job) kernelShape(ctx context.Context) (kernelShape, error) {
+	return job.shapes.Get(ctx, job.Sigma2, func() (kernelShape, error) { return job.probeKernel(ctx) })
+}
+
+func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
 	const probes = 32
 	rows := pick.Sample(job.Len(), probes)
 	sums, supports := make([]float64, len(rows)), make([]float64, len(rows))

@@ -20,6 +20,7 @@ type Problem struct {
 
 	searches memo.Cache[int, *backend.Neighbors]
 	graphs   memo.Cache[graphKey, *Graph]
+	shapes   memo.Cache[float64, kernelShape]
 	circuits memo.Cache[graphKey, [][2]int]
 }
 

@@ -61,8 +61,24 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 // of the judged graph, where none then stands out. A sparser graph may still
 // show some. Its verdicts are unsure, so they count only in numbers.
 func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
-	const sparseK = 5
+	const (
+		sparseK  = 5
+		mostDims = 5 // beyond which no graph shows layers
+	)
 	if p.Len() <= JudgedK || p.Len() > ExactLimit {
+		return nil, nil
+	}
+	nb, err := p.Neighbors(ctx, b, JudgedK)
+	if err != nil {
+		return nil, err
+	}
+	// In d dimensions, twice the neighbours reach 2^(1/d) times as far.
+	near, far := 0.0, 0.0
+	for i := range nb.Len() {
+		_, distance := nb.Row(i)
+		near, far = near+distance[JudgedK/2-1], far+distance[JudgedK-1]
+	}
+	if far < near*math.Exp2(1.0/mostDims) {
 		return nil, nil
 	}
 	base, edges, err := p.judge(ctx, b, sparseK, params)
