@@ -8,7 +8,6 @@ package gpu
 
 import (
 	"fmt"
-	"math"
 	"sync"
 
 	"github.com/unroll-app/unroll/compute/cpu"
@@ -54,7 +53,9 @@ func Open() (*Backend, error) {
 	if info.Software {
 		t = tuning{tile: 32, band: 32, pathThreads: 64, pathPanels: 8}
 	}
-	t.pageBytes = min(info.MaxStorage, math.MaxInt32) / quadBytes * quadBytes
+	// A buffer's first use stalls in proportion to its size, and cannot be cancelled.
+	const largestPage = 1 << 30
+	t.pageBytes = min(info.MaxStorage, largestPage) / quadBytes * quadBytes
 	b := &Backend{gl: gl, tuning: t, kernels: map[variant]*kernel{}}
 	if err := gl.Do(func() (err error) { b.staging, err = newStaging(); return err }); err != nil {
 		gl.Close()
