@@ -30,7 +30,7 @@ func Run(l workspace.Launch) error {
 		return err
 	}
 	gio.ID = "unroll"
-	window.Option(gio.Title("Unroll"), gio.Size(1280, 720), gio.MinSize(900, 560))
+	window.Option(gio.Title("Unroll"), gio.Size(1280, 720), gio.MinSize(1024, 600))
 	go func() {
 		status := 0
 		if err := loop(window, ws); err != nil {

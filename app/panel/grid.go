@@ -22,6 +22,10 @@ func (w *Window) grid(gtx layout.Context) layout.Dimensions {
 			cell.Min.Y += line
 		}
 		widget.Within(gtx, cell, w.tile(views[i], i == 0))
+		if views[i] == w.ws.Focused() && !w.hideInspector && len(views) > 2 {
+			cell.Max.Y = cell.Min.Y + gtx.Dp(2)
+			widget.Fill(gtx, cell, w.ui.Accent)
+		}
 	}
 	return layout.Dimensions{Size: size}
 }

@@ -23,7 +23,9 @@ type still struct{ blanks []painting }
 
 // reserve paints a blank, which develop fills with a scene at rest.
 func (s *still) reserve(gtx layout.Context, sc scene.Scene) {
-	sc.From, sc.Remaining, sc.Moving = nil, 0, false
+	if sc.Moving {
+		sc.From, sc.Remaining, sc.Moving = nil, 0, false
+	}
 	blank := image.NewRGBA(image.Rectangle{Max: sc.Size})
 	s.blanks = append(s.blanks, painting{scene: sc, picture: blank})
 	paintPicture(gtx, paint.NewImageOp(blank))

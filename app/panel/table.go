@@ -31,7 +31,7 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 			lines = append(lines, line{m.title, m.text})
 		}
 	}
-	columns := []widget.TableColumn{{Weight: 1.2}}
+	columns := []widget.TableColumn{{Weight: 1.4}}
 	for _, v := range ws.Views {
 		columns = append(columns, widget.TableColumn{Title: shortTitle(v), Numeric: true})
 	}
@@ -46,8 +46,8 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 	}})
 	timed := u.Toggle("Time each alone", "Run the methods one at a time with nothing shared, so that their times can be compared",
 		ws.Setup().Timed, func(on bool) { ws.Change(func(s *workspace.Setup) { s.Timed = on }) })
-	width := unit.Dp(130 + 110*len(views))
-	return widget.Pad(12, theme.Gap, widget.Line(3*theme.Gap, 1,
-		widget.Sized(190, 0, widget.Column(u.Label("Times and scores", widget.Strong), timed)),
+	width := unit.Dp(150 + 110*len(views))
+	return widget.Pad(12, theme.Gap, widget.Line(2*theme.Gap, 1,
+		widget.Sized(124, 0, widget.Column(u.Label("Times and scores", widget.Strong), timed)),
 		widget.Align(layout.W, widget.Sized(width, 0, table))))(gtx)
 }

@@ -36,9 +36,6 @@ func (w *Window) tile(v *workspace.View, first bool) layout.Widget {
 			w.tileStatus(gtx, v)
 			return layout.Dimensions{Size: gtx.Constraints.Max}
 		}, legend)(gtx)
-		if v == w.ws.Focused() && !w.hideInspector && len(w.ws.Views) > 1 && w.ws.Look.Enlarged == "" && w.still == nil {
-			widget.Fill(gtx, image.Rect(0, 0, size.X, gtx.Dp(2)), u.Accent)
-		}
 		return layout.Dimensions{Size: size}
 	}
 }

@@ -67,6 +67,7 @@ func (w *Workspace) Redo() { w.travel(&w.redo, &w.undo) }
 func (w *Workspace) travel(from, to *[]Setup) {
 	if last := len(*from) - 1; last >= 0 {
 		next := (*from)[last]
+		w.player.playing = false
 		*from, *to = (*from)[:last], append(*to, w.setup)
 		w.apply(next)
 	}
