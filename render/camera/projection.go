@@ -33,8 +33,6 @@ type Projection struct {
 	// Away gives depth, from −1 at the box's nearest corner to 1 at its farthest.
 	// It is zero in a flat view.
 	Away Vec
-	// Scale is the number of pixels in a unit of length.
-	Scale float32
 }
 
 // fill is the share of the view that a fitted box spans.
@@ -52,7 +50,6 @@ func (c Camera) Project(box Box, size image.Point) Projection {
 		Away:  away.times(box.Solid / max(box.reach(away), tiny)),
 		X:     float32(float64(size.X)/2 + c.X*shorter(size)),
 		Y:     float32(float64(size.Y)/2 + c.Y*shorter(size)),
-		Scale: scale,
 	}
 }
 

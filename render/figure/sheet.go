@@ -54,8 +54,8 @@ func (s Sheet) Write(w io.Writer, format Format) error {
 	})
 }
 
-// Image returns the sheet in pixels, with its scenes drawn by a renderer.
-func (s Sheet) Image(render func(scene.Scene) (*image.RGBA, error)) (*image.RGBA, error) {
+// raster returns the sheet in pixels, with its scenes drawn by a renderer.
+func (s Sheet) raster(render func(scene.Scene) (*image.RGBA, error)) (*image.RGBA, error) {
 	if len(s.Panels) == 0 {
 		return nil, errNoPanels
 	}

@@ -31,7 +31,7 @@ func (c *Cloud) AlignedTo(previous *Cloud) *Cloud {
 	aligned := newCloud(c.Len(), dims, func(row int) [3]float64 { return turned(widen(c.Points[row])) })
 	first, last := c.locate, aligned.locate
 	aligned.locate = func(p [3]float64) [3]float64 { return last(turned(first(p))) }
-	aligned.Unit, aligned.columns = aligned.Unit*c.Unit, c.columns
+	aligned.columns = c.columns
 	return aligned
 }
 

@@ -17,8 +17,6 @@ type Cloud struct {
 	Box    camera.Box
 	// Dims is the number of axes in use, from 1 to 3.
 	Dims int
-	// Unit is the length, in the data's own units, of one unit of Points.
-	Unit float64
 
 	columns []int
 	// locate takes a row's values in those columns to its place.
@@ -77,16 +75,16 @@ func newCloud(n, dims int, position func(row int) [3]float64) *Cloud {
 	for axis := range centre {
 		centre[axis], half[axis] = lo[axis]/2+hi[axis]/2, hi[axis]/2-lo[axis]/2
 	}
-	if c.Unit = max(half[0], half[1], half[2]); c.Unit == 0 {
-		c.Unit, half = 1, [3]float64{1, 1, 1}
+	unit := max(half[0], half[1], half[2])
+	if unit == 0 {
+		unit, half = 1, [3]float64{1, 1, 1}
 	}
 	for axis := range dims {
-		c.Box.Half[axis] = float32(half[axis] / c.Unit)
+		c.Box.Half[axis] = float32(half[axis] / unit)
 	}
 	if dims == 3 {
 		c.Box.Solid = 1
 	}
-	unit := c.Unit
 	c.locate = func(p [3]float64) [3]float64 {
 		return [3]float64{(p[0] - centre[0]) / unit, (p[1] - centre[1]) / unit, (p[2] - centre[2]) / unit}
 	}

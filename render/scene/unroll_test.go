@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
 // rollAndSheet returns a swiss roll and its isometric image, turned by 30°.
@@ -33,20 +34,19 @@ func TestUnrollingBendsWithoutStretching(t *testing.T) {
 	}
 	length := func(c *Cloud, i, j int) float64 {
 		a, b := widen(c.Points[i]), widen(c.Points[j])
-		return c.Unit * math.Hypot(math.Hypot(a[0]-b[0], a[1]-b[1]), a[2]-b[2])
+		return math.Hypot(math.Hypot(a[0]-b[0], a[1]-b[1]), a[2]-b[2])
 	}
 	film.Show(&v, 0.5)
-	var strain, pairs float64
+	var stretches []float64
 	for i := range 1500 {
 		for j := range i {
-			if before := length(flat, i, j); before < 4 {
-				strain += math.Abs(length(v.Cloud, i, j)*input.Unit/before - 1)
-				pairs++
+			if before := length(flat, i, j); before < 0.06 {
+				stretches = append(stretches, length(v.Cloud, i, j)/before)
 			}
 		}
 	}
-	if !(strain/pairs < 0.06) {
-		t.Errorf("halfway, neighbours' distances are off by %.0f%%", 100*strain/pairs)
+	if mean, spread := stat.MeanStdDev(stretches, nil); !(spread < 0.1*mean) {
+		t.Errorf("halfway, neighbours' distances are stretched by %.2f ± %.2f", mean, spread)
 	}
 }
 
