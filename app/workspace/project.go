@@ -178,6 +178,8 @@ func (p *project) check() error {
 		return errors.New("it has no version")
 	case source.Metric < 0 || source.Metric >= compute.Precomputed:
 		return fmt.Errorf("there is no metric %d", source.Metric)
+	case !slices.IsSorted(source.Rows):
+		return errors.New("its Rows do not ascend")
 	case (source.Path == standardInput) != (p.Data != nil):
 		return errors.New("its Path and its Data disagree")
 	}

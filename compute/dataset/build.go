@@ -93,7 +93,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 	}
 	d := &Dataset{
 		Name: displayName(t.path), X: x, Features: some(t.Names, features), Labels: labels,
-		origin: origin{named: t.named(), transposed: t.transposed, width: len(t.Names), columns: features},
+		origin: origin{named: t.named(), transposed: t.transposed, width: len(t.columns), columns: features},
 	}
 	d.Notes = append(d.Notes, fmt.Sprintf("Read %s of %s: %s.", count(d.Len(), "row"), count(len(features), "feature"), list(d.Features, 20)))
 	described := some(t.Names, others)

@@ -118,10 +118,10 @@ func (d *Dataset) featuresIn(t *Table, guess *assignment) ([]int, error) {
 			return nil, fmt.Errorf("it lacks a feature of %s: %w", d.Name, err)
 		}
 	}
-	if columns := guess.features(); len(columns) == len(d.Features) && (t.named() || len(t.Names) != d.origin.width) {
+	if columns := guess.features(); len(columns) == len(d.Features) && (t.named() || len(t.columns) != d.origin.width) {
 		return columns, nil
 	}
-	if len(t.Names) == d.origin.width {
+	if len(t.columns) == d.origin.width {
 		return d.origin.columns, nil
 	}
 	return nil, fmt.Errorf("it has %s, but %s has %d; give both files the same columns",

@@ -175,7 +175,7 @@ func (t *Table) categories() func(j int) bool {
 	var rows [][]string
 	return func(j int) bool {
 		named := classRank(t.Names[j]) < classRank("")
-		if t.numeric(j) && !(named && t.whole(j)) {
+		if t.numeric(j) && (!named || !t.whole(j)) {
 			return false
 		}
 		if rows == nil {

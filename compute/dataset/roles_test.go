@@ -3,7 +3,6 @@ package dataset_test
 import (
 	"fmt"
 	"math"
-	"os"
 	"strings"
 	"testing"
 
@@ -173,19 +172,15 @@ func TestLabelFile(t *testing.T) {
 func FuzzDataset(f *testing.F) {
 	f.Add("id,a,b,class\n1,2,NA,p\n2,4,5000,q\n", byte(0))
 	f.Add(",x,true1\n0,1e300,\n1,-1e300,2\n", byte(8))
-	path := file(f, "data", "")
 	f.Fuzz(func(t *testing.T, content string, flags byte) {
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		o := dataset.ReadOptions{Transpose: flags&1 != 0, Distances: flags&2 != 0, Sample: int(flags >> 6)}
+		o := dataset.ReadOptions{Content: strings.NewReader(content), Transpose: flags&1 != 0, Distances: flags&2 != 0, Sample: int(flags >> 6)}
 		if flags&4 != 0 {
-			o.LabelFile = path
+			o.Label = "1"
 		}
 		if flags&8 != 0 {
 			o.Standardize = new(true)
 		}
-		d, err := dataset.Read(t.Context(), path, o)
+		d, err := dataset.Read(t.Context(), "data", o)
 		if err != nil {
 			if strings.Contains(err.Error(), "runtime error") {
 				t.Fatal(err)

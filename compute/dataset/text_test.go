@@ -46,6 +46,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"export details":        "Exported by:,lab\nRows:,3\n" + clean,
 		"group names":           ",size,\n" + clean,
 		"units":                 replace(clean, "mass\n", "mass\n,mm,g\n"),
+		"no units":              replace(clean, "mass\n", "mass\n,-,-\n"),
 		"separator hint":        "sep=;\n" + replace(clean, ",", ";"),
 		"comments":              "# one, two, three\n#more\n" + replace(clean, "Oslo", "# a \"note\n#gone\nOslo") + "# end\n",
 		"commented header":      "# " + clean,

@@ -147,11 +147,19 @@ func (l *layout) isData(row []string) bool {
 	return numbers > 0 && numbers >= texts && 2*filled(row) > l.width
 }
 
-// isUnits reports whether a row has words where the numbers should be, and nothing else.
+// isUnits reports whether a row has words or dashes where the numbers should be, and nothing else.
 func (l *layout) isUnits(row []string) bool {
-	numbers, texts := countKinds(row)
-	return numbers == 0 && texts > 0 && texts == l.count(row, text) && texts+l.count(row, missing) > 1 &&
-		!l.isComment(row) && !slices.ContainsFunc(row, func(cell string) bool { return cell != "" && isDigit(cell[len(cell)-1]) && isDigit(cell[0]) })
+	units := 0
+	for j, cell := range row {
+		switch {
+		case cell == "":
+		case j < len(l.numeric) && l.numeric[j] && (cell == "-" || kindOf(cell) == text && !isDigit(cell[len(cell)-1])):
+			units++
+		default:
+			return false
+		}
+	}
+	return units > 0 && l.numerics > 1 && !l.isComment(row)
 }
 
 // isComment reports whether a row is a comment. A label may start with # too, so the rest of the row decides.
