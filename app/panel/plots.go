@@ -119,7 +119,7 @@ func (w *Window) dimensionSection() layout.Widget {
 		plotted(w, a, a.Value != nil, func() layout.Widget {
 			x := counting(len(a.Value))
 			chart := widget.Chart{
-				Tip: "The share of the variance of the input's distances that the first coordinates leave unexplained. The line marks the elbow",
+				Tip: "The share of the variance of the input's distances that the first coordinates leave unexplained. The band marks the elbow",
 				X:   widget.Axis{Ticks: x}, Y: widget.Axis{Title: "Residual variance by dimension", Zero: true},
 				Series: []widget.Series{{Color: w.curveColor(w.ws.Focused()), X: x, Y: a.Value}},
 			}
