@@ -188,18 +188,23 @@ func classes(c Column) (class []int, names []string) {
 }
 
 func rank[T cmp.Ordered](values []T, missing func(T) bool) (ranks []int, distinct []T) {
-	seen := map[T]bool{}
-	for _, v := range values {
-		if !missing(v) && !seen[v] {
-			seen[v], distinct = true, append(distinct, v)
-		}
-	}
-	slices.Sort(distinct)
+	seen := map[T]int{} // numbered as they are met, and then renumbered
 	ranks = make([]int, len(values))
 	for i, v := range values {
-		if ranks[i], _ = slices.BinarySearch(distinct, v); missing(v) {
-			ranks[i] = -1
+		n, known := seen[v]
+		if !known && !missing(v) {
+			n, distinct = len(seen)+1, append(distinct, v)
+			seen[v] = n
 		}
+		ranks[i] = n
+	}
+	slices.Sort(distinct)
+	sorted := slices.Repeat([]int{-1}, len(distinct)+1)
+	for rank, v := range distinct {
+		sorted[seen[v]] = rank
+	}
+	for i, n := range ranks {
+		ranks[i] = sorted[n]
 	}
 	return ranks, distinct
 }

@@ -63,7 +63,7 @@ func (l *layout) body(r records) selection {
 	var row []string
 	for i := l.first; i < r.len(); i++ {
 		// Splitting is dear, and a line's first byte clears nearly all of them.
-		if !isText || startsWithMark(d.text[d.starts[i]:]) {
+		if !isText || d.marked && startsWithMark(d.text[d.starts[i]:]) {
 			if row = r.fields(row[:0], i); l.isComment(row) {
 				continue
 			}
@@ -81,9 +81,7 @@ func (l *layout) body(r records) selection {
 }
 
 func startsWithMark(line string) bool {
-	if !isDigit(line[0]) {
-		line = strings.TrimLeft(line, " \t")
-	}
+	line = strings.TrimLeft(line, " \t")
 	return line != "" && strings.IndexByte("#%/`", line[0]) >= 0
 }
 

@@ -67,6 +67,7 @@ type delimited struct {
 	separator byte
 	starts    []int // of each record in text
 	bare      []int // where the lines start that hold only separators
+	marked    bool  // some record starts as a comment would
 }
 
 func (d *delimited) len() int { return len(d.starts) }
@@ -114,7 +115,8 @@ func (d *delimited) index(ctx context.Context, limit int, keepEmpty bool) error 
 			line = rest[:len(rest)-len(after)]
 			line = strings.TrimSuffix(line, "\n")
 		}
-		if line != "" && (isDigit(line[0]) || line == `""` || strings.TrimLeft(line, filler) != "") {
+		if plain := line != "" && (isDigit(line[0]) || line[0] == '-'); plain || line == `""` || strings.TrimLeft(line, filler) != "" {
+			d.marked = d.marked || !plain && startsWithMark(line)
 			d.starts = append(d.starts, len(d.text)-len(rest))
 		} else if d.separator != blanks && strings.IndexByte(line, d.separator) >= 0 {
 			d.bare = append(d.bare, len(d.text)-len(rest))
