@@ -88,15 +88,19 @@ func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (*sol
 	if err := d.checkMemory(o, recipe); err != nil {
 		return nil, err
 	}
-	start := time.Now()
+	start, asked := time.Now(), o.Detach
+	o.Detach = asked || recipe.Links == method.ByGraph && o.K == 0 && o.Radius == 0
 	s := new(solution)
 	var err error
 	s.ran, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
 		s.Solution, s.options, err = d.solveWithDefaults(ctx, b, o, recipe)
 		return err
 	})
-	s.elapsed = time.Since(start)
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	s.options.Detach, s.elapsed = asked || s.Detached, time.Since(start)
+	return s, nil
 }
 
 func (d *Data) checkMemory(o Options, recipe method.Recipe) error {
@@ -114,7 +118,7 @@ func (d *Data) params(o Options) method.Params {
 	const spareDims = 8
 	p := method.Params{
 		Dims: o.Dims, K: o.K, Radius: o.Radius / d.unit, Sigma2: o.Sigma2 / (d.unit * d.unit),
-		Alpha: o.Alpha, Landmarks: o.Landmarks, Exact: o.Exact, Repair: o.Repair,
+		Alpha: o.Alpha, Landmarks: o.Landmarks, Exact: o.Exact, Repair: o.Repair, Detach: o.Detach,
 	}
 	if o.Independent {
 		p.Dims, p.Spare = p.Dims+spareDims, spareDims

@@ -77,6 +77,9 @@ type Options struct {
 	Exact bool
 	// Repair removes short-circuit edges from the graph.
 	Repair bool
+	// Detach sets far outliers apart from the graph, so that they cannot distort
+	// the rest. Leaving out both K and Radius implies it.
+	Detach bool
 	// Independent skips eigenvectors that only repeat earlier ones.
 	Independent bool
 }
@@ -118,6 +121,8 @@ func Parameters() []Parameter {
 			Max: 1, Switch: true, field: func(o *Options) any { return &o.Exact }},
 		{Name: "repair", Title: "Repair", Help: "remove short-circuit edges from the neighbour graph",
 			Max: 1, Switch: true, field: func(o *Options) any { return &o.Repair }},
+		{Name: "detach", Title: "Detach", Help: "set far outliers apart from the neighbour graph, as a chosen k always does",
+			Max: 1, Switch: true, field: func(o *Options) any { return &o.Detach }},
 		{Name: "independent", Title: "Independent", Help: "skip eigenvectors that only repeat an earlier coordinate",
 			Max: 1, Switch: true, field: func(o *Options) any { return &o.Independent }},
 	}

@@ -109,3 +109,41 @@ func TestKernelPiecesAreThoseOfAllPairs(t *testing.T) {
 		}
 	})
 }
+
+func eachGraphMethod(t *testing.T, test func(t *testing.T, o compute.Options)) {
+	eachLinkedMethod(t, func(t *testing.T, o compute.Options) {
+		if o.K > 0 {
+			test(t, compute.Options{Method: o.Method})
+		}
+	})
+}
+
+func TestFarOutliersLeaveTheRestAloneByDefault(t *testing.T) {
+	const n = 300
+	main, other := sheet(n), mapped(sheet(200), func(v float64) float64 { return v - 1e6 })
+	eachGraphMethod(t, func(t *testing.T, o compute.Options) {
+		for _, far := range []float64{30, 1e4, 1e30} {
+			x := stacked(stacked(main, mat.NewDense(2, 3, []float64{far, 0, 0, far, 1, 0})), other)
+			e := embed(t, x, o)
+			if e.Pieces != 3 || !e.Options.Detach {
+				t.Fatalf("at %g: %d pieces with %+v", far, e.Pieces, e.Options)
+			}
+			assertClose(t, rowRange(e.Coords, 0, n), embed(t, main, e.Options).Coords, bound)
+			if !mat.EqualApprox(embed(t, x, e.Options).Coords, e.Coords, 1e-9) {
+				t.Errorf("at %g: the reported options give another embedding", far)
+			}
+			if given := embed(t, x, e.Options.With("detach", 0)); given.Pieces != 2 {
+				t.Errorf("at %g: a given k leaves %d pieces", far, given.Pieces)
+			}
+		}
+	})
+}
+
+func TestSparseRegionsAreNotDetached(t *testing.T) {
+	halo := mapped(sheet(80), func(v float64) float64 { return 1000 * (v - 1) })
+	for _, x := range []*mat.Dense{sheet(300), stacked(sheet(300), halo)} {
+		if e := embed(t, x, compute.Options{}); e.Options.Detach {
+			t.Errorf("%d pieces", e.Pieces)
+		}
+	}
+}

@@ -26,6 +26,7 @@ type Params struct {
 	Landmarks int
 	Exact     bool
 	Repair    bool
+	Detach    bool // make pieces of a graph's far outliers
 }
 
 // approximate says whether a problem of n rows may be solved approximately.
@@ -87,19 +88,19 @@ func Recipes() []Recipe {
 		{
 			Name: "isomap", Title: "Isomap",
 			Summary: "Keeps the distances along the neighbour graph.",
-			Params:  []string{"dims", "k", "radius", "repair", "independent", "landmarks", "exact"},
+			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent", "landmarks", "exact"},
 			Links:   ByGraph, Isometric: true, Fit: isomap, Bytes: pairBytes,
 		},
 		{
 			Name: "lle", Title: "LLE",
 			Summary: "Keeps the weights that rebuild each point from its neighbours.",
-			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
 			Links:   ByGraph, Fit: lle, Bytes: alignmentBytes,
 		},
 		{
 			Name: "laplacian", Title: "Laplacian eigenmaps",
 			Summary: "Puts neighbours close together, by the graph's smoothest functions.",
-			Params:  []string{"dims", "k", "radius", "sigma2", "repair", "independent"},
+			Params:  []string{"dims", "k", "radius", "sigma2", "repair", "detach", "independent"},
 			Links:   ByGraph, Fit: laplacian, Bytes: graphBytes,
 		},
 		{
@@ -123,19 +124,19 @@ func Recipes() []Recipe {
 		{
 			Name: "ltsa", Title: "LTSA",
 			Summary: "Lines up the flat tangent spaces of all neighbourhoods.",
-			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
 			Links:   ByGraph, Fit: ltsa, Bytes: alignmentBytes, LeastK: ltsaLeastK,
 		},
 		{
 			Name: "hessian", Title: "Hessian eigenmaps",
 			Summary: "Finds the coordinates that bend least along the surface.",
-			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
 			Links:   ByGraph, Fit: hessian, Bytes: alignmentBytes, LeastK: hessianLeastK,
 		},
 		{
 			Name: "mlle", Title: "Modified LLE",
 			Summary: "Keeps several sets of weights for each point, which steadies LLE.",
-			Params:  []string{"dims", "k", "radius", "repair", "independent"},
+			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
 			Links:   ByGraph, Fit: modifiedLLE, Bytes: alignmentBytes, LeastK: modifiedLeastK,
 		},
 	}

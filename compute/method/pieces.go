@@ -2,7 +2,9 @@ package method
 
 import (
 	"context"
+	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/james-bowman/sparse"
@@ -15,30 +17,83 @@ import (
 // tell a link from none.
 const faintestLink = 1e-12
 
+// fewRows is the size from which a piece counts as data in its own right, however large the rest.
+const fewRows = 20
+
 // LongestLink is the distance beyond which a kernel leaves two rows unlinked.
 func LongestLink(sigma2 float64) float64 { return reach(sigma2, faintestLink) }
 
-// pieces returns the rows of each connected piece, largest first.
-func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, err error) {
+// pieces returns the rows of each connected piece, largest first, and whether
+// Detach made any of them.
+func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, detached bool, err error) {
 	piece, count := make([]int, job.Len()), 1
 	switch links {
 	case ByGraph:
-		lengths := job.Graph.Lengths
+		longest := math.Inf(1)
 		if job.Sigma2 > 0 {
-			lengths = atMost(lengths, LongestLink(job.Sigma2))
+			longest = LongestLink(job.Sigma2)
 		}
-		piece, count = neighbors.Pieces(lengths)
+		piece, count = neighbors.PiecesWithin(job.Graph.Lengths, func(int) float64 { return longest })
+		if before := count; job.Detach {
+			piece, count = job.detachOutliers(piece, count, longest)
+			detached = count > before
+		}
 	case ByKernel:
 		if piece, count, err = job.linkedWithin(ctx, LongestLink(job.Sigma2)); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
-	pieces = make([][]int, count)
+	return rowsByPiece(piece, count), detached, ctx.Err()
+}
+
+func rowsByPiece(piece []int, count int) [][]int {
+	pieces := make([][]int, count)
 	for row, p := range piece {
 		pieces[p] = append(pieces[p], row)
 	}
 	slices.SortStableFunc(pieces, func(a, b []int) int { return len(b) - len(a) })
-	return pieces, nil
+	return pieces
+}
+
+// detachOutliers splits off the rows that hang on their piece only by edges far
+// longer than the piece is wide. A piece that would lose many rows stays whole:
+// those are a sparse part of the data.
+func (job *Job) detachOutliers(piece []int, count int, longest float64) ([]int, int) {
+	const widths = 4
+	pieces, limits := rowsByPiece(piece, count), make([]float64, count)
+	for _, rows := range pieces {
+		limits[piece[rows[0]]] = min(longest, widths*job.typicalDistance(rows))
+	}
+	if least := slices.Min(limits); !slices.ContainsFunc(job.Graph.Lengths.RawMatrix().Data, func(length float64) bool { return length > least }) {
+		return piece, count
+	}
+	limit := func(row int) float64 { return limits[piece[row]] }
+	kept := make([]int, count)
+	for _, rows := range rowsByPiece(neighbors.PiecesWithin(job.Graph.Lengths, limit)) {
+		kept[piece[rows[0]]] = max(kept[piece[rows[0]]], len(rows))
+	}
+	for _, rows := range pieces {
+		if p, n := piece[rows[0]], len(rows); n-kept[p] > max(min(n/10, fewRows), n/100) {
+			limits[p] = longest
+		}
+	}
+	return neighbors.PiecesWithin(job.Graph.Lengths, limit)
+}
+
+// typicalDistance is the median over some pairs of the rows.
+func (p *Problem) typicalDistance(rows []int) float64 {
+	const pairs = 256
+	n, random := len(rows), rand.New(rand.NewPCG(1, 1))
+	if n == 1 {
+		return 0
+	}
+	distances := make([]float64, min(pairs, n*n))
+	for at := range distances {
+		i := random.IntN(n)
+		distances[at] = p.Distance(p.X.RawRowView(rows[i]), rows[(i+1+random.IntN(n-1))%n])
+	}
+	slices.Sort(distances)
+	return distances[len(distances)/2]
 }
 
 // linkedWithin returns the pieces of the graph of all pairs within limit of
@@ -56,10 +111,10 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 	if err != nil {
 		return nil, 0, err
 	}
-	piece, count = neighbors.Pieces(atMost(lengths, limit))
+	piece, count = neighbors.PiecesWithin(lengths, func(int) float64 { return limit })
 
 	// A link that both its ends fail to list joins two rows whose lists end within limit.
-	crowded := slices.DeleteFunc(sequence(job.Len()), func(i int) bool { return nb.Distance[(i+1)*nb.K-1] > limit })
+	crowded := pick.Where(job.Len(), func(i int) bool { return nb.Distance[(i+1)*nb.K-1] <= limit })
 	for before := 0; count > 1 && count != before; {
 		before = count
 		// Any two pieces differ in some bit of their numbers.

@@ -3,7 +3,6 @@ package method
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -19,6 +18,8 @@ type Solution struct {
 	Graph  *Graph // nil unless the recipe links rows by one
 	Piece  []int  // of each row; 0 is the largest
 	Pieces int
+	// Detached says that Params.Detach made some of the pieces.
+	Detached bool
 
 	Residual      float64
 	Converged     bool
@@ -50,14 +51,14 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 			return nil, err
 		}
 	}
-	pieces, err := job.pieces(ctx, recipe.Links)
+	pieces, detached, err := job.pieces(ctx, recipe.Links)
 	if err != nil {
 		return nil, err
 	}
 	if len(pieces) == p.Len() {
 		return nil, errors.New("no two rows are joined, so there is nothing to embed; raise --sigma2 or --radius, or leave it out")
 	}
-	s = &Solution{Graph: job.Graph, Piece: make([]int, p.Len()), Pieces: len(pieces), Converged: true, problem: p, recipe: recipe}
+	s = &Solution{Graph: job.Graph, Piece: make([]int, p.Len()), Pieces: len(pieces), Detached: detached, Converged: true, problem: p, recipe: recipe}
 	for number, rows := range pieces {
 		for _, row := range rows {
 			s.Piece[row] = number
@@ -65,7 +66,7 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 	}
 
 	sizeable := 1
-	for sizeable < len(pieces) && len(pieces[sizeable]) >= max(params.Dims+2, min(p.Len()/100, 20)) {
+	for sizeable < len(pieces) && len(pieces[sizeable]) >= max(params.Dims+2, min(p.Len()/100, fewRows)) {
 		sizeable++
 	}
 	for _, rows := range pieces[:sizeable] {
@@ -129,7 +130,7 @@ func (s *Solution) adopt(ctx context.Context, b backend.Backend, small [][]int) 
 	}
 	p, owner := s.problem, s.owners()
 	strays := slices.Sorted(slices.Values(slices.Concat(small...)))
-	hosts := slices.DeleteFunc(sequence(p.Len()), func(row int) bool { return owner[row] < 0 })
+	hosts := pick.Where(p.Len(), func(row int) bool { return owner[row] >= 0 })
 	nearest, err := b.Nearest(ctx, p.Subset(hosts).Points, p.Queries(p.X, strays, hosts), 1)
 	if err != nil {
 		return nil, err
@@ -184,17 +185,6 @@ func (s *Solution) owners() []int {
 // Bytes is the memory that the fitted coordinates and their placers hold, roughly.
 func (s *Solution) Bytes() int64 {
 	return 8 * int64(len(s.Piece)) * int64(3+2*len(s.parts[0].Values))
-}
-
-// typicalDistance is the root mean square over some pairs of the rows.
-func (p *Problem) typicalDistance(rows []int) float64 {
-	const pairs = 256
-	sum, n := 0.0, len(rows)
-	for i := range pairs {
-		a, b := rows[i*n/pairs], rows[(i*n/pairs+1+i*i%(n-1))%n]
-		sum += math.Pow(p.Distance(p.X.RawRowView(a), b), 2)
-	}
-	return math.Sqrt(sum / pairs)
 }
 
 // setRows copies row i of src to rows[i] of dst.

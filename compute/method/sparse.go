@@ -31,22 +31,6 @@ func mapEntries(ctx context.Context, a *sparse.CSR, f func(float64) float64) (*s
 	return sparse.NewCSR(raw.I, raw.J, raw.Indptr, raw.Ind, values), err
 }
 
-// atMost returns the graph without its edges that are longer than limit.
-func atMost(g *sparse.CSR, limit float64) *sparse.CSR {
-	raw := g.RawMatrix()
-	start := make([]int, raw.I+1)
-	columns, lengths := make([]int, 0, len(raw.Ind)), make([]float64, 0, len(raw.Ind))
-	for i := range raw.I {
-		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
-			if raw.Data[e] <= limit {
-				columns, lengths = append(columns, raw.Ind[e]), append(lengths, raw.Data[e])
-			}
-		}
-		start[i+1] = len(columns)
-	}
-	return sparse.NewCSR(raw.I, raw.J, start, columns, lengths)
-}
-
 // symmetric completes the distances that lie within each row's radius, by
 // adding to row j those rows that reach it although it does not reach them.
 func symmetric(ctx context.Context, within *sparse.CSR, radius []float64) (*sparse.CSR, error) {
@@ -57,6 +41,9 @@ func symmetric(ctx context.Context, within *sparse.CSR, radius []float64) (*spar
 	n := len(radius)
 	missing := make([][]entry, n)
 	for i := range n {
+		if i%rowGrain == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		columns, distances := csrRow(within, i)
 		for e, j := range columns {
 			if distances[e] > radius[j] {

@@ -2,6 +2,7 @@ package neighbors
 
 import (
 	"context"
+	"math"
 
 	"github.com/james-bowman/sparse"
 
@@ -11,6 +12,12 @@ import (
 // Pieces gives each row the number of its connected piece. Pieces are numbered
 // in the order of their first rows.
 func Pieces(g *sparse.CSR) (piece []int, count int) {
+	return PiecesWithin(g, func(int) float64 { return math.Inf(1) })
+}
+
+// PiecesWithin is Pieces without the edges that are longer than the limit of
+// their rows. Both ends of an edge must have the same limit.
+func PiecesWithin(g *sparse.CSR, limit func(row int) float64) (piece []int, count int) {
 	// Union-find reads the edges in storage order, where a search would jump about.
 	raw := g.RawMatrix()
 	parent := make([]int32, raw.I)
@@ -22,13 +29,13 @@ func Pieces(g *sparse.CSR) (piece []int, count int) {
 		return i
 	}
 	for i := range raw.I {
-		first := int32(i)
+		first, longest := int32(i), limit(i)
 		parent[i] = first
-		for _, j := range raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]] {
-			if j >= i {
-				break
+		for e := raw.Indptr[i]; e < raw.Indptr[i+1] && raw.Ind[e] < i; e++ {
+			if raw.Data[e] > longest {
+				continue
 			}
-			other := root(int32(j))
+			other := root(int32(raw.Ind[e]))
 			parent[max(first, other)] = min(first, other)
 			first = min(first, other)
 		}
