@@ -25,8 +25,12 @@ const (
 	unit = 0x1p-23
 )
 
-// padding fills the last tile. It passes no limit, and no row passes its own.
-var padding = rowState{offset: 1e38, limit: -noLimit}
+var (
+	// padding fills the last tile. It passes no limit, and no row passes its own.
+	padding = rowState{offset: 1e38, limit: -noLimit}
+	// unbounded is a row too far out to be stored. Its pairs pass every limit, and lower none.
+	unbounded = rowState{offset: -noLimit / 10, slack: 5 * noLimit, limit: noLimit}
+)
 
 // growth bounds the relative error of a sum over a stored row, in any order,
 // with room for the few operations before and after it.
@@ -40,7 +44,7 @@ func (l *layout) margin() float64 {
 	return 1 + 3*l.growth()
 }
 
-// state returns the bounds of a row, given what put returned for it.
+// state returns the bounds of a row, given its length in the frame and that of its quiet columns.
 func (l *layout) state(length, folded float64) rowState {
 	columns := float64(len(l.Centre))
 	// A device may flush tiny numbers to zero, and Points.Distance loses them too.

@@ -41,7 +41,7 @@ func (b *Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entr
 			stage.Add((left.hi - left.lo) * tiles)
 		}
 	}
-	return m.unless(j.err)
+	return j.deliver(m)
 }
 
 // Cross implements backend.Backend.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // sum is what tile.glsl adds up over the columns of a pair of rows.
@@ -33,6 +34,9 @@ const (
 	slab = 8
 	// fewestForProducts is the width below which a search is not bound by arithmetic.
 	fewestForProducts = 16
+	sampleRows        = 512
+	// longest is the length in the frame up to which a row's products cannot overflow.
+	longest = 0x1p50
 )
 
 // layout says how rows are stored on the device.
@@ -55,25 +59,36 @@ func newLayout(ctx context.Context, p backend.Points, queries *mat.Dense) (*layo
 	return l, err
 }
 
-// forBounds returns the quickest layout from which distances in x can be bounded, which may be l.
-func (l *layout) forBounds(x *mat.Dense) *layout {
-	if l.sum != squares || len(l.Columns) < fewestForProducts {
-		return l
+// newQuickLayout returns the quickest layout from which distances can be bounded.
+func newQuickLayout(ctx context.Context, p backend.Points, queries *mat.Dense) (*layout, error) {
+	if p.Metric == backend.Manhattan || p.Columns() < fewestForProducts {
+		return newLayout(ctx, p, queries)
 	}
-	quick := &layout{Frame: new(*l.Frame), metric: l.metric, sum: products}
-	quick.foldQuietColumns(x)
-	return quick
+	sample := p.X.RawMatrix()
+	step := groups(sample.Rows, sampleRows)
+	sample.Rows, sample.Stride = groups(sample.Rows, step), sample.Stride*step
+	var x mat.Dense
+	x.SetRawMatrix(sample)
+
+	l, err := newLayout(ctx, backend.Points{X: &x, Metric: p.Metric}, nil)
+	if err == nil && len(l.Columns) > p.Columns()/2 {
+		// Folding takes care of those that only seem constant, which saves reading the table.
+		l.Columns = pick.Where(p.Columns(), func(int) bool { return true })
+	} else if l, err = newLayout(ctx, p, queries); err != nil {
+		return nil, err
+	}
+	l.sum = products
+	l.foldQuietColumns(&x)
+	return l, nil
 }
 
 // foldQuietColumns sets aside the columns that, in a sample of rows, vary far
 // less than the median column, as the margins of images do.
-func (l *layout) foldQuietColumns(x *mat.Dense) {
+func (l *layout) foldQuietColumns(sample *mat.Dense) {
 	const quietShare = 1.0 / 16
-	rows := x.RawMatrix().Rows
-	samples := min(rows, 1024)
 	energy := make([]float64, len(l.Columns))
-	for i := range samples {
-		row := x.RawRowView(i * rows / samples)
+	for i := range sample.RawMatrix().Rows {
+		row := sample.RawRowView(i)
 		for at, j := range l.Columns {
 			v := row[j] - l.Centre[j]
 			energy[at] += v * v
@@ -99,9 +114,9 @@ func (l *layout) slabs() int {
 	return groups(2*len(l.Columns), slab)
 }
 
-// put stores a row in every strip-th entry of dst. It returns the row's length
-// in the frame, and that of its quiet columns.
-func (l *layout) put(dst []float32, row []float64) (length, folded float64) {
+// put stores a row in every strip-th entry of dst. It returns the row's bounds.
+func (l *layout) put(dst []float32, row []float64) rowState {
+	var length, folded float64
 	if l.sum != products {
 		for at, j := range l.Columns {
 			v := (row[j] - l.Centre[j]) * l.Scale
@@ -109,7 +124,7 @@ func (l *layout) put(dst []float32, row []float64) (length, folded float64) {
 			dst[2*at*strip], dst[(2*at+1)*strip] = rounded, float32(v-float64(rounded))
 			length += v * v
 		}
-		return math.Sqrt(length), 0
+		return l.state(math.Sqrt(length), 0)
 	}
 	for _, j := range l.quiet {
 		v := (row[j] - l.Centre[j]) * l.Scale
@@ -118,7 +133,13 @@ func (l *layout) put(dst []float32, row []float64) (length, folded float64) {
 	if folded = math.Sqrt(folded); l.quiet != nil {
 		dst[len(l.Columns)*strip] = float32(folded)
 	}
-	return math.Hypot(l.Put(dst, strip, row), folded), folded
+	if length = math.Hypot(l.Put(dst, strip, row), folded); length <= longest {
+		return l.state(length, folded)
+	}
+	for at := 0; at < len(dst); at += strip {
+		dst[at] = 0
+	}
+	return unbounded
 }
 
 // sumAt returns what the squares or lengths of two rows that far apart add up to.

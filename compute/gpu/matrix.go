@@ -55,14 +55,16 @@ func (j *job) newMatrix(size int) *matrix {
 	return m
 }
 
-// unless returns the matrix, or releases it if filling it failed.
-func (m *matrix) unless(err error) (backend.Matrix, error) {
-	if err != nil {
-		m.owner.fail(err)
-		m.Release()
-		return nil, err
+// deliver returns the matrix that the job filled. After a failure it frees the
+// matrix instead, which takes too long for a cancel to wait for.
+func (j *job) deliver(m *matrix) (backend.Matrix, error) {
+	if j.err == nil {
+		return m, nil
 	}
-	return m, nil
+	j.finish()
+	m.owner.fail(j.err)
+	go m.Release()
+	return nil, j.err
 }
 
 func (m *matrix) Size() int { return m.size }

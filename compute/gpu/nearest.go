@@ -57,16 +57,18 @@ func (b *Backend) Nearest(ctx context.Context, p backend.Points, queries *mat.De
 // nearestOnDevice searches by products where they suit. If their bounds prove
 // too loose, as within tight clusters far from the centre, it searches again by differences.
 func (b *Backend) nearestOnDevice(ctx context.Context, p backend.Points, queries *mat.Dense, k int) (*ranking, error) {
-	l, err := newLayout(ctx, p, queries)
+	l, err := newQuickLayout(ctx, p, queries)
 	if err != nil {
 		return nil, err
 	}
-	quick := l.forBounds(p.X)
-	r, err := b.searchAndRank(ctx, quick, p, queries, k)
-	if err == nil && quick != l && len(r.crowded()) > r.Len()/8 {
-		return b.searchAndRank(ctx, l, p, queries, k)
+	r, err := b.searchAndRank(ctx, l, p, queries, k)
+	if err != nil || l.sum != products || len(r.crowded()) <= r.Len()/8 {
+		return r, err
 	}
-	return r, err
+	if l, err = newLayout(ctx, p, queries); err != nil {
+		return nil, err
+	}
+	return b.searchAndRank(ctx, l, p, queries, k)
 }
 
 // searchAndRank has the CPU rank each band while the device searches for the next.

@@ -58,7 +58,7 @@ func (b *Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Mat
 			stage.Add(count)
 		}
 	}
-	return f.unless(j.err)
+	return j.deliver(f.matrix)
 }
 
 func (j *job) newPathFinder(graph *sparse.CSR) *pathFinder {

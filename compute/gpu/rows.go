@@ -62,20 +62,25 @@ func (j *job) store(l *layout, x *mat.Dense, order []int, listBytes int) *rowSet
 	return s
 }
 
-// pack fills a page. Each core converts a piece that fits its cache, while the
-// device fetches another. Rows past the end hold finite leftovers, which nothing uses.
+// pack fills a page. Each core converts a slot's worth of strips while the device
+// fetches another's. Rows past the end hold finite leftovers, which nothing uses.
 func (j *job) pack(s *rowSet, p *page, x *mat.Dense) error {
-	stripFloats, tileFloats := s.slabs()*slab*strip, s.slabs()*slab*j.tile
-	grain := max(1, min(slotBytes/(4*tileFloats), p.tiles))
-	failures := make([]error, groups(p.tiles, grain))
-	newPiece := func() []float32 { return make([]float32, grain*tileFloats) }
-	err := parallel.ForWith(j.ctx, p.tiles, grain, newPiece, func(piece []float32, lo, hi int) {
-		first := (p.first + lo) * j.tile
-		for i := range min((hi-lo)*j.tile, s.count-first) {
-			dst := piece[i/strip*stripFloats+i%strip:]
-			s.states[first+i] = s.state(s.put(dst, x.RawRowView(s.row(first+i))))
-		}
-		failures[lo/grain] = j.transfer(p.values, 4*lo*tileFloats, bytesOf(piece[:(hi-lo)*tileFloats]), true)
+	strips, stripFloats := p.tiles*j.tile/strip, s.slabs()*slab*strip
+	grain := max(1, slotBytes/(4*stripFloats))
+	failures := make([]error, groups(strips, grain))
+	newStrip := func() []float32 { return make([]float32, stripFloats) }
+	err := parallel.ForWith(j.ctx, strips, grain, newStrip, func(values []float32, lo, hi int) {
+		failures[lo/grain] = j.send(p.values, 4*lo*stripFloats, func(yield func([]byte) bool) {
+			for at := lo; at < hi; at++ {
+				first := p.first*j.tile + at*strip
+				for i := range min(strip, s.count-first) {
+					s.states[first+i] = s.put(values[i:], x.RawRowView(s.row(first+i)))
+				}
+				if !yield(bytesOf(values)) {
+					return
+				}
+			}
+		})
 	})
 	return cmp.Or(err, cmp.Or(failures...))
 }

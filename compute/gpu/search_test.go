@@ -54,7 +54,7 @@ func TestShortlistsAreShort(t *testing.T) {
 	const k = 12
 	p, j := digits(300), openCramped(t).newJob(t.Context())
 	defer j.finish()
-	l := must(newLayout(t.Context(), p, nil)).forBounds(p.X)
+	l := must(newQuickLayout(t.Context(), p, nil))
 	listed := 0
 	j.newSearch(l, p.X, nil, k).eachBand(func(lists shortlists) {
 		for i := range lists.count {
@@ -78,10 +78,26 @@ func TestFoldedColumnsCanDecideTheOrder(t *testing.T) {
 		Points:  backend.Points{X: x.Slice(0, 250, 0, 40).(*mat.Dense)},
 		Queries: x.Slice(250, 260, 0, 40).(*mat.Dense),
 	}
-	if l := must(newLayout(t.Context(), s.Points, nil)).forBounds(s.Points.X); len(l.quiet) != 10 {
+	if l := must(newQuickLayout(t.Context(), s.Points, nil)); len(l.quiet) != 10 {
 		t.Fatalf("folded %v", l.quiet)
 	}
 	backendtest.CheckSearches(t, openCramped(t), s, 3, 30)
+}
+
+func TestRowsThatTheSampleMissesMayHoldAnything(t *testing.T) {
+	x := table(sampleRows+30, 20, func(random *rand.Rand, i, j int) float64 {
+		switch {
+		case i%100 == 1:
+			return 1e60 * (1 + random.Float64())
+		case j == 0:
+			return float64(i%2) * 9 * random.Float64()
+		default:
+			return random.NormFloat64()
+		}
+	})
+	backendtest.CheckSearches(t, openCramped(t), backendtest.Sample{
+		Points: backend.Points{X: x}, Queries: x.Slice(0, 4, 0, 20).(*mat.Dense),
+	}, 2, 12)
 }
 
 func TestTheLongestListsAndRowsOutlastNoLoopLimit(t *testing.T) {

@@ -3,6 +3,8 @@
 package gpu
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"unsafe"
 
@@ -19,8 +21,8 @@ type staging struct {
 }
 
 const (
-	slotCount = 8
-	slotBytes = 2 << 20
+	slotCount = 16
+	slotBytes = 1 << 20
 )
 
 func newStaging() (s staging, err error) {
@@ -40,36 +42,42 @@ func (s *staging) close() {
 	close(s.free)
 }
 
-// transfer moves data to or from a buffer, starting at a byte offset. It is safe for concurrent use.
-func (b *Backend) transfer(buffer *device.Buffer, at int, data []byte, toDevice bool) error {
+// withSlot lends f a slot's offset and memory. It is safe for concurrent use.
+func (b *Backend) withSlot(f func(slot int, staged []byte) error) error {
 	slot, open := <-b.staging.free
 	if !open {
 		return device.ErrClosed
 	}
 	defer func() { b.staging.free <- slot }()
-	staged := b.staging.memory[slot:][:slotBytes]
-	for piece := range slices.Chunk(data, slotBytes) {
-		if toDevice {
-			copy(staged, piece)
-		}
-		err := b.gl.Do(func() error {
-			if toDevice {
-				device.Copy(buffer, at, b.staging.buffer, slot, len(piece))
-			} else {
-				device.Copy(b.staging.buffer, slot, buffer, at, len(piece))
+	return f(slot, b.staging.memory[slot:][:slotBytes])
+}
+
+func (b *Backend) copy(dst *device.Buffer, to int, src *device.Buffer, from, bytes int) error {
+	return b.gl.Do(func() error {
+		device.Copy(dst, to, src, from, bytes)
+		device.Finish()
+		return nil
+	})
+}
+
+// send writes parts end to end into a buffer, from a byte offset. It is safe for concurrent use.
+func (j *job) send(buffer *device.Buffer, at int, parts iter.Seq[[]byte]) error {
+	return j.withSlot(func(slot int, staged []byte) error {
+		used := 0
+		for part := range parts {
+			for len(part) > 0 {
+				if used == slotBytes {
+					if err := cmp.Or(j.copy(buffer, at, j.staging.buffer, slot, used), j.ctx.Err()); err != nil {
+						return err
+					}
+					at, used = at+used, 0
+				}
+				n := copy(staged[used:], part)
+				part, used = part[n:], used+n
 			}
-			device.Finish()
-			return nil
-		})
-		if err != nil {
-			return err
 		}
-		if !toDevice {
-			copy(piece, staged)
-		}
-		at += len(piece)
-	}
-	return nil
+		return j.copy(buffer, at, j.staging.buffer, slot, used)
+	})
 }
 
 // bytesOf views values, which hold no pointers, as bytes.
@@ -80,14 +88,21 @@ func bytesOf[T any](values []T) []byte {
 // write copies src to the start of a buffer.
 func write[T any](j *job, b *device.Buffer, src []T) {
 	if j.ok() {
-		j.err = j.transfer(b, 0, bytesOf(src), true)
+		j.err = j.send(b, 0, slices.Values([][]byte{bytesOf(src)}))
 	}
 }
 
 // read fills dst from a buffer, starting at a byte offset.
 func read[T any](j *job, b *device.Buffer, at int, dst []T) {
-	if j.ok() {
-		j.err = j.transfer(b, at, bytesOf(dst), false)
+	for part := range slices.Chunk(bytesOf(dst), slotBytes) {
+		if !j.ok() {
+			return
+		}
+		j.err = j.withSlot(func(slot int, staged []byte) error {
+			err := j.copy(j.staging.buffer, slot, b, at, len(part))
+			at += copy(part, staged)
+			return err
+		})
 	}
 }
 

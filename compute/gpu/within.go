@@ -22,11 +22,10 @@ func (b *Backend) Within(ctx context.Context, p backend.Points, radius []float64
 	if err := nearest.CheckWithin(p, radius); err != nil {
 		return nil, err
 	}
-	l, err := newLayout(ctx, p, nil)
+	l, err := newQuickLayout(ctx, p, nil)
 	if err != nil {
 		return nil, err
 	}
-	l = l.forBounds(p.X)
 	j := b.newJob(ctx)
 	defer j.finish()
 	set := j.store(l, p.X, nil, 0)
