@@ -12,6 +12,9 @@ import (
 	"github.com/unroll-app/unroll/app/workspace"
 )
 
+// sweptRows is the most rows for which a screenshot computes all levels, to show whole curves.
+const sweptRows = 5000
+
 // Screenshot returns the window's picture once all its work is done. It needs no display.
 func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (image.Image, error) {
 	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > panel.MaxSide {
@@ -29,6 +32,7 @@ func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (imag
 	g := newGraphics()
 	defer g.close()
 	contents := panel.New(ws, panel.Graphics{Draw: g.draw, Rasterize: rasterize(false)})
+	ws.Sweep(ws.Size() <= sweptRows && l.Study == "")
 	// A panel starts the work behind its plots only when it is laid out.
 	for {
 		if err := ws.Settle(ctx); err != nil {

@@ -59,7 +59,7 @@ func loop(window *gio.Window, ws *workspace.Workspace) error {
 			return e.Err
 		case gio.ViewEvent:
 			if isX11(e) {
-				contents.SetWheelStep(10)
+				contents.SetWheelStep(20) // Ten for the press, and ten for the release.
 			}
 		case gio.FrameEvent:
 			contents.Layout(gio.NewContext(&ops, e))

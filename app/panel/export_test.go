@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"gioui.org/io/key"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/app/workspace"
@@ -103,5 +104,15 @@ func TestThePathDialogBrowses(t *testing.T) {
 	}
 	if got != want {
 		t.Errorf("chose %q, want %q", got, want)
+	}
+
+	// What is typed replaces the suggested name, and a whole path the folder too.
+	for typed, want := range map[string]string{"other.csv": filepath.Join(h.w.folder, "other.csv"), want: want} {
+		h.w.askPath(pathRequest{verb: "Take", name: "suggested.csv", accept: func(path string) { got = path }})
+		h.settle()
+		h.Send(key.EditEvent{Range: h.Router.EditorState().Selection.Range, Text: typed})
+		if h.Key(key.NameReturn, 0); got != want {
+			t.Errorf("typing %q chose %q, want %q", typed, got, want)
+		}
 	}
 }

@@ -67,7 +67,8 @@ func TestEachExampleOpensFromTheMenuAndShowsWhatItSays(t *testing.T) {
 			t.Fatalf("%s opened %+v", e.Name, got)
 		}
 		f, found := h.finding(e.Name)
-		if e.Failure && e.Name != "repaired" && !(found && h.ws.Highlighted(h.ws.Focused(), f) && h.Shows(findingTitle(f))) {
+		shown := found && h.ws.Highlighted(h.ws.Focused(), f) && h.Shows(findingTitle(f))
+		if e.Failure && e.Name != "repaired" && !shown {
 			t.Errorf("%s does not show its finding", e.Name)
 		}
 		if e.Name == quality.Scale {

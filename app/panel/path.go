@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -53,7 +54,11 @@ func inFolder(folder, name string) string {
 }
 
 // path returns what was typed, with ~ for the home folder and relative to the last folder used.
+// A whole path typed after the suggested folder takes that folder's place.
 func (w *Window) path(text string) string {
+	if rest, ok := strings.CutPrefix(text, inFolder(w.folder, "")); ok && (filepath.IsAbs(rest) || strings.HasPrefix(rest, "~/")) {
+		text = rest
+	}
 	if home, err := os.UserHomeDir(); err == nil && (text == "~" || strings.HasPrefix(text, "~/")) {
 		return home + text[1:]
 	} else if !filepath.IsAbs(text) {
@@ -93,7 +98,7 @@ func (w *Window) pathDialog(d *pathDialog) widget.Dialog {
 	}
 	answered := name != "" || d.folders
 	field := u.Field(widget.Field{
-		Text: d.text, Tip: "Type a path, or choose from the list", Focus: true,
+		Text: d.text, Tip: "Type a path, or choose from the list", Focus: true, Selected: utf8.RuneCountInString(d.name),
 		Change: func(text string) { d.text = text },
 		Submit: func(text string) {
 			if !os.IsPathSeparator(w.path(text)[len(w.path(text))-1]) || d.folders {

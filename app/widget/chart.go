@@ -44,7 +44,6 @@ const (
 	Curve                     // a line alone
 	Dashed                    // a reference line
 	Scatter                   // small dots; thousands are fine
-	Bars
 )
 
 type chartState struct {

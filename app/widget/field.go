@@ -22,6 +22,7 @@ type Field struct {
 	Text, Tip string
 	Hint      string // shown while it is empty
 	Focus     bool   // take the keyboard on first appearing
+	Selected  int    // and select this many characters at the end
 
 	Change func(string) // at each edit
 	Submit func(string) // on Enter
@@ -71,12 +72,13 @@ func (u *UI) edit(gtx layout.Context, s *fieldState, f Field) {
 			u.Later(func() { callback(text) })
 		}
 	}
-	if !s.known && f.Focus {
-		gtx.Execute(key.FocusCmd{Tag: editor})
-	}
 	if (!s.focused || f.Text != s.given) && editor.Text() != f.Text {
 		editor.SetText(f.Text)
 		editor.SetCaret(editor.Len(), editor.Len())
+	}
+	if !s.known && f.Focus {
+		gtx.Execute(key.FocusCmd{Tag: editor})
+		editor.SetCaret(editor.Len(), editor.Len()-f.Selected)
 	}
 	editor.SingleLine, editor.Submit, s.known, s.given = true, true, true, f.Text
 	leave := !s.hover.update(gtx) && u.pressed

@@ -21,7 +21,7 @@ func (u *UI) List(name string, n int, item func(i int) layout.Widget) layout.Wid
 	return func(gtx layout.Context) layout.Dimensions {
 		list := State[scroller](u, name, "")
 		list.Axis = layout.Vertical
-		// The wheel is read here, since Gio's own list moves only ten pixels a notch on X11.
+		// The wheel is read here, since Gio's own list moves only twenty pixels a notch on X11.
 		for e := range Pointer(gtx, pointer.Filter{Target: list, Kinds: pointer.Scroll, ScrollY: list.reach}) {
 			list.Position.Offset += int(u.Notches(e) * float64(gtx.Dp(3*theme.Row)))
 		}

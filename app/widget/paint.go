@@ -5,6 +5,7 @@ import (
 	"image/color"
 
 	"gioui.org/f32"
+	"gioui.org/io/event"
 	"gioui.org/layout"
 	"gioui.org/op/clip"
 	"gioui.org/op/paint"
@@ -68,7 +69,7 @@ func Card(face, edge color.NRGBA, w layout.Widget) layout.Widget {
 	}
 }
 
-// Floating is a card that casts a shadow.
+// Floating is a card that casts a shadow, and keeps the pointer from what lies under it.
 func (u *UI) Floating(w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		drawing, size := record(gtx, Card(u.Panel, u.Outline, w))
@@ -76,6 +77,10 @@ func (u *UI) Floating(w layout.Widget) layout.Widget {
 			shadow := image.Rectangle{Max: size}.Inset(-gtx.Dp(spread)).Add(image.Pt(0, gtx.Dp(2)))
 			rounded(gtx, shadow, gtx.Dp(theme.Corner+spread), color.NRGBA{A: 20}, color.NRGBA{})
 		}
+		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+		shield := State[hover](u, "floating", "")
+		shield.update(gtx)
+		event.Op(gtx.Ops, shield)
 		drawing.Add(gtx.Ops)
 		return layout.Dimensions{Size: size}
 	}

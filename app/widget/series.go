@@ -16,9 +16,10 @@ func (p plot) draw(gtx layout.Context, s Series) {
 	dp := gtx.Metric.PxPerDp
 	var run, inside, beyond []f32.Point
 	stroke := func() {
-		if s.Kind == Dashed {
+		switch s.Kind {
+		case Dashed:
 			dashes(gtx, run, s.Color)
-		} else if s.Kind == Dotted || s.Kind == Curve {
+		case Dotted, Curve:
 			Polyline(gtx, run, 1.4*dp, s.Color)
 		}
 		run = nil
@@ -34,20 +35,16 @@ func (p plot) draw(gtx layout.Context, s Series) {
 			continue
 		}
 		inside = append(inside, at)
-		column := func(half int, top, bottom float32) {
-			Fill(gtx, image.Rect(int(at.X)-half, int(top), int(at.X)+half+1, int(bottom)+1), s.Color)
-		}
-		if s.Kind == Bars {
-			column(min(p.area.Dx()/(3*len(s.X)), gtx.Dp(8)), at.Y, p.point(x, 0).Y)
-		}
 		if s.Error != nil && s.Error[i] > 0 {
-			column(int(dp/2), p.point(x, s.Y[i]+s.Error[i]).Y, p.point(x, max(s.Y[i]-s.Error[i], 0)).Y)
+			top, bottom := p.point(x, s.Y[i]+s.Error[i]).Round(), p.point(x, max(s.Y[i]-s.Error[i], 0)).Round()
+			Fill(gtx, image.Rect(int(at.X), top.Y, int(at.X)+hairline(gtx), bottom.Y), s.Color)
 		}
 	}
 	stroke()
-	if s.Kind == Dotted {
+	switch s.Kind {
+	case Dotted:
 		dots(gtx, inside, 2.6, s.Color)
-	} else if s.Kind == Scatter {
+	case Scatter:
 		stamp(gtx, inside, 4, 1.3, s.Color)
 	}
 	stamp(gtx, beyond, 3, 5, s.Color)
