@@ -129,7 +129,7 @@ func (w *Window) shortcuts(gtx layout.Context) (ran bool) {
 	}
 	for e := range widget.Keys(gtx, filters...) {
 		for _, c := range w.commands() {
-			if c.key == e.Name && c.modifiers == e.Modifiers && c.do != nil {
+			if c.key == e.Name && c.modifiers == e.Modifiers && c.do != nil && w.dialog == nil {
 				c.do()
 				ran = true
 				break

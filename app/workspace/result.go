@@ -26,6 +26,7 @@ type Result struct {
 
 	cloud     *scene.Cloud       // of the leading columns
 	extended  *compute.Embedding // with more eigenvectors, once they are asked for
+	ahead     alignment          // made by the worker, and dropped once shown
 	removed   [2]*scene.Lines    // as drawn on the input, and on the embedding
 	coloring  coloring
 	placement *Placement

@@ -181,8 +181,12 @@ func (w *Workspace) pictures(level float64) (tasks []task) {
 		if s.results[r] != nil {
 			continue
 		}
+		shown := w.largeCloud(r)
 		tasks = append(tasks, task{taskKey{resultKey{key, r}, cooking}, func(ctx context.Context) (func(), error) {
 			result, err := r.cook(ctx, s)
+			if err == nil && shown != nil {
+				result.ahead = alignment{shown, result.cloud.AlignedTo(shown)}
+			}
 			return func() {
 				s.results[r] = result
 				w.record(resultKey{key, r}, result)

@@ -177,9 +177,23 @@ func (w *Workspace) present(v *View, r *Result) {
 	case len(axes) > 0:
 		v.Cloud = scene.NewCloud(v.Columns(), axes...)
 	case related && !raw(r) && !raw(previous) && len(v.axes) == 0:
-		v.Cloud = r.cloud.AlignedTo(v.Cloud)
+		if r.ahead.to != v.Cloud {
+			r.ahead.cloud = r.cloud.AlignedTo(v.Cloud)
+		}
+		v.Cloud = r.ahead.cloud
 	default:
 		v.Cloud = r.cloud
 	}
-	v.axes, v.from, v.since = axes, from, w.now
+	v.axes, v.from, v.since, r.ahead = axes, from, w.now, alignment{}
+}
+
+// alignment is a result's cloud turned to match another.
+type alignment struct{ to, cloud *scene.Cloud }
+
+// largeCloud returns what an embedding's view shows, if aligning to it would hold up a frame.
+func (w *Workspace) largeCloud(r recipe) *scene.Cloud {
+	if i := slices.IndexFunc(w.Views, func(v *View) bool { return v.recipe == r }); i >= 0 && w.large() {
+		return w.Views[i].Cloud
+	}
+	return nil
 }

@@ -160,6 +160,17 @@ func TestPointsGlideToAnAlignedEmbedding(t *testing.T) {
 	}
 }
 
+func TestALargeEmbeddingIsAlignedByItsWorker(t *testing.T) {
+	w := opened(t, roll(largeRows+1, compute.PCA))
+	v := w.Views[0]
+	before := v.Cloud
+	w.Step(1)
+	await(t, w, w.Ready)
+	if want := v.Result.cloud.AlignedTo(before); !slices.Equal(v.Cloud.Points, want.Points) || v.Result.ahead.to != nil {
+		t.Error("the cloud is not aligned to the last, or keeps that one alive")
+	}
+}
+
 func TestCancelKeepsAViewStoppedUntilRetry(t *testing.T) {
 	w := opened(t, roll(300, compute.Isomap, compute.LLE))
 	w.Set(compute.Isomap, "k", 17)
