@@ -81,3 +81,13 @@ func TestAlignmentNamesTheLeastK(t *testing.T) {
 		embed(t, sheet(100), compute.Options{Method: m, K: least, Independent: true})
 	}
 }
+
+func TestNoRarelyListedDigitTakesATangentCoordinate(t *testing.T) {
+	x := generate(t, "mnist", 0, 1000, 1).X
+	for _, m := range []compute.Method{compute.LTSA, compute.Hessian} {
+		y := embed(t, x, compute.Options{Method: m, K: 12}).Coords
+		if most := max(mat.Max(y), -mat.Min(y)); most*most > 0.1*1000 { // coordinates have unit variance
+			t.Errorf("%s: one row holds %.0f%% of a coordinate", m, most*most/10)
+		}
+	}
+}

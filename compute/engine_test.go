@@ -163,3 +163,13 @@ func TestGraphAndWeightsNameInputRows(t *testing.T) {
 		t.Errorf("%d edges, %d weights that miss by %g", edges, len(rows), miss)
 	}
 }
+
+func TestTooFewLandmarksDoNotBreakANarrowKernel(t *testing.T) {
+	x := sheet(1000)
+	exact := embed(t, x, compute.Options{Method: compute.Diffusion})
+	e := embed(t, x, exact.Options.With("landmarks", 30))
+	assertClose(t, e.Coords, exact.Coords, 0.05)
+	if e.Approximation == "" {
+		t.Error("the approximation is not reported")
+	}
+}

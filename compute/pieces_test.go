@@ -1,6 +1,7 @@
 package compute_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -144,6 +145,24 @@ func TestSparseRegionsAreNotDetached(t *testing.T) {
 	for _, x := range []*mat.Dense{sheet(300), stacked(sheet(300), halo)} {
 		if e := embed(t, x, compute.Options{}); e.Options.Detach {
 			t.Errorf("%d pieces", e.Pieces)
+		}
+	}
+}
+
+func TestFaintlyTiedRowLiesAmongItsNeighbours(t *testing.T) {
+	const n = 300
+	x := stacked(sheet(n), mat.NewDense(1, 3, []float64{0, -3, 2}))
+	e := embed(t, x, compute.Options{Method: compute.Laplacian, K: 8, Sigma2: 0.03})
+	// Row n of Lf = λDf, whose weights are all below 10⁻⁶⁰.
+	want, degree := make([]float64, 2), 0.0
+	e.Graph().DoRowNonZero(n, func(_, j int, length float64) {
+		weight := math.Exp(-length * length / 0.06)
+		floats.AddScaled(want, weight, e.Coords.RawRowView(j))
+		degree += weight
+	})
+	for j, value := range e.Eigenvalues {
+		if got := e.Coords.At(n, j); math.Abs(got-want[j]/degree/(1-value)) > 1e-9 {
+			t.Errorf("coordinate %d is %g, want %g", j, got, want[j]/degree/(1-value))
 		}
 	}
 }

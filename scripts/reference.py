@@ -107,10 +107,11 @@ def diffusion(kernel: Array, alpha: float, t: float, dims: int) -> Array:
     return vectors[:, wanted] * values[wanted] ** t
 
 
-def unlisted_penalty(x: Array, neighbors: Array) -> Array:
-    """LLE's penalty on each row that nobody lists, which no patch would hold."""
+def loose_penalty(x: Array, neighbors: Array) -> Array:
+    """LLE's penalty on the rows that few list, if there is one that no patch would hold."""
+    listed = np.bincount(neighbors.ravel(), minlength=len(x))
     residuals = np.zeros((len(x), len(x)))
-    for i in np.setdiff1d(np.arange(len(x)), neighbors):
+    for i in np.flatnonzero((2 * listed < neighbors.shape[1]) & (listed.min() == 0)):
         offsets = x[neighbors[i]] - x[i]
         gram = offsets @ offsets.T
         ridge = 1e-3 * np.trace(gram) * np.eye(len(gram))
@@ -122,7 +123,7 @@ def unlisted_penalty(x: Array, neighbors: Array) -> Array:
 def tangent_alignment(x: Array, neighbors: Array, dims: int, hessian: bool) -> Array:
     """LTSA, which penalises all that is not affine on a patch, or Hessian eigenmaps, which
     penalises the quadratic part. scikit-learn's Hessian method keeps all, and so equals LTSA."""
-    form = unlisted_penalty(x, neighbors)
+    form = loose_penalty(x, neighbors)
     first, second = np.triu_indices(dims)
     for rows in neighbors:
         tangent = np.linalg.svd(x[rows] - x[rows].mean(0), full_matrices=False)[0][:, :dims]

@@ -29,7 +29,7 @@ func (s search) run(ctx context.Context) (*Result, error) {
 	if s.Count == 0 {
 		return &Result{Converged: true}, ctx.Err()
 	}
-	for products := 0; ; s.Block = s.Count {
+	for products := 0; ; s.Block = min(s.Count, 4*s.Block) {
 		result, complete, err := s.attempt(ctx)
 		if err != nil {
 			return nil, err
@@ -106,7 +106,7 @@ func (l *lanczos) iterate(ctx context.Context) (*ritzPairs, error) {
 		if !full && (l.size <= l.Count || step < min(nextLook, l.steps)) {
 			continue
 		}
-		pairs, err := l.ritz()
+		pairs, err := l.ritz(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -121,6 +121,9 @@ func (l *lanczos) iterate(ctx context.Context) (*ritzPairs, error) {
 		// On short vectors a look at the projected matrix costs more than a
 		// step, so it waits while the end is far.
 		nextLook = step + 1 + min(4*l.size*l.size/l.basis.rows, int(4*(1-pairs.progress)))
+		if l.size > largeProjection {
+			nextLook += l.size / (2 * l.Block)
+		}
 		if full {
 			l.restart(ctx, pairs)
 			recent = 0

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -27,7 +28,7 @@ type ritzPairs struct {
 }
 
 // ritz solves the projected problem and judges its answer.
-func (l *lanczos) ritz() (*ritzPairs, error) {
+func (l *lanczos) ritz(ctx context.Context) (*ritzPairs, error) {
 	size := l.size
 	projected := mat.NewSymDense(size, nil)
 	asymmetry := 0.0
@@ -37,9 +38,12 @@ func (l *lanczos) ritz() (*ritzPairs, error) {
 			asymmetry = max(asymmetry, math.Abs(l.h.At(i, j)-l.h.At(j, i))/2)
 		}
 	}
-	var solved mat.EigenSym
-	if math.IsNaN(asymmetry) || !solved.Factorize(projected, true) {
+	if math.IsNaN(asymmetry) {
 		return nil, errNotFinite
+	}
+	solved, err := factorize(ctx, projected)
+	if err != nil {
+		return nil, err
 	}
 	pairs := &ritzPairs{values: solved.Values(nil), vectors: &mat.Dense{}, tails: &mat.Dense{}, residuals: make([]float64, size)}
 	solved.VectorsTo(pairs.vectors)
@@ -60,6 +64,29 @@ func (l *lanczos) ritz() (*ritzPairs, error) {
 		pairs.residuals[j] = max(residual, asymmetry)
 	}
 	return pairs, nil
+}
+
+// largeProjection is the size beyond which the projected problem takes longer than many steps.
+const largeProjection = 150
+
+// factorize solves a dense problem. gonum cannot be interrupted, so after a cancel a large one is left to finish unseen.
+func factorize(ctx context.Context, a *mat.SymDense) (*mat.EigenSym, error) {
+	solved, done := new(mat.EigenSym), make(chan bool, 1)
+	solve := func() { done <- solved.Factorize(a, true) }
+	if a.SymmetricDim() > largeProjection {
+		go solve()
+	} else {
+		solve()
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case ok := <-done:
+		if !ok {
+			return nil, errNotFinite
+		}
+		return solved, nil
+	}
 }
 
 // judge applies the sin θ theorem of Davis and Kahan: a vector's angle to the

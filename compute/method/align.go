@@ -99,7 +99,7 @@ func (job *Job) eachNeighborhood(ctx context.Context, visit func(nh *neighborhoo
 		longest = max(longest, len(list))
 	}
 	if longest > maxPatch {
-		return fmt.Errorf("a row has %d neighbours, but this method takes at most %d; lower --k or --radius", longest, maxPatch)
+		return fmt.Errorf("a row has %d neighbours, but this method takes at most %d; lower --radius", longest, maxPatch)
 	}
 	stage := progress.Start(ctx, "local geometry", job.Len())
 	newSpace := func() *neighborhood { return &neighborhood{points: job.Points} }
@@ -114,8 +114,11 @@ func (job *Job) eachNeighborhood(ctx context.Context, visit func(nh *neighborhoo
 // manifoldDims is the dimension of the tangent spaces.
 func (p Params) manifoldDims() int { return p.Dims - p.Spare }
 
-// checkK refuses a k that is too small for the recipe's patches, on n rows.
+// checkK refuses a k that is too small or too large for the recipe's patches, on n rows.
 func (r Recipe) checkK(p Params, n int) error {
+	if r.MostK > 0 && p.K > r.MostK {
+		return fmt.Errorf("%s takes k of at most %d, not %d; lower --k or --dims", r.Title, r.MostK, p.K)
+	}
 	if r.LeastK == nil {
 		return nil
 	}

@@ -135,7 +135,7 @@ func kernelPlacer(job *Job, fit *Fit, scale []float64, e backend.Entry, base flo
 			floats.Scale(1/degree, placed.RawRowView(q))
 			isFar[q] = degree < faint
 		})
-		far := slices.DeleteFunc(sequence(len(isFar)), func(q int) bool { return !isFar[q] })
+		far := pick.Where(len(isFar), func(q int) bool { return isFar[q] })
 		if err != nil || len(far) == 0 {
 			return placed, err
 		}
@@ -160,12 +160,17 @@ func divisors(values []float64) []float64 {
 }
 
 // landmarkDiffusion moves each row's mass to its nearest landmark, solves the
-// landmarks, and places all rows by one step of the walk.
+// landmarks, and places all rows by one step of the walk. It takes more landmarks
+// than were asked for if the kernel would not reach from one to the next.
 func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, error) {
 	n := float64(job.Len())
-	m := job.landmarkCount(int(min(n, max(denseLandmarks, n*landmarkSum/shape.sum))))
-	if m > job.Len()/2 && job.Landmarks == 0 {
-		return nearestDiffusion(ctx, job)
+	m, needed := job.landmarkCount(denseLandmarks), int(min(n, n*landmarkSum/shape.sum))
+	solve := diffusion
+	if needed > m {
+		m, solve = needed, nearestDiffusion
+		if m > job.Len()/2 {
+			return nearestDiffusion(ctx, job)
+		}
 	}
 	rows := pick.Sample(job.Len(), m)
 	landmarks := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
@@ -179,10 +184,6 @@ func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, 
 		landmarks.Mass[l] += job.Mass[i]
 	}
 
-	solve := diffusion
-	if m > denseLandmarks && job.Landmarks == 0 {
-		solve = nearestDiffusion
-	}
 	fit, err := solve(ctx, landmarks)
 	if err != nil {
 		return nil, err

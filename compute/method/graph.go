@@ -61,27 +61,38 @@ func (p *Problem) ballGraph(ctx context.Context, b backend.Backend, radius float
 		return nil, err
 	}
 	g := &Graph{Lengths: lengths, Lists: make([][]int32, p.Len())}
-	return g.withEdges(lengths, sequence(p.Len())), nil
+	return g.withEdges(ctx, lengths, sequence(p.Len()))
 }
 
 // subset returns the graph among the given rows, which ascend.
-func (g *Graph) subset(rows []int) *Graph {
+func (g *Graph) subset(ctx context.Context, rows []int) (*Graph, error) {
 	if len(rows) == len(g.Lists) {
-		return g
+		return g, nil
 	}
-	return g.withEdges(neighbors.Subgraph(g.Lengths, rows), rows)
+	lengths, err := neighbors.Subgraph(ctx, g.Lengths, rows)
+	if err != nil {
+		return nil, err
+	}
+	return g.withEdges(ctx, lengths, rows)
 }
 
 // withEdges returns the graph of lengths, whose vertex i is g's rows[i]. Lists
 // lose the edges that are gone, and a row with none left lists all that it has.
-func (g *Graph) withEdges(lengths *sparse.CSR, rows []int) *Graph {
+func (g *Graph) withEdges(ctx context.Context, lengths *sparse.CSR, rows []int) (*Graph, error) {
 	lists := make([][]int32, len(rows))
 	store := make([]int32, 0, lengths.NNZ())
+	listedBy := make([]int32, len(g.Lists)) // one more than the last vertex that listed each row
 	for i, row := range rows {
+		if i%rowGrain == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		for _, j := range g.Lists[row] {
+			listedBy[j] = int32(i + 1)
+		}
 		columns, _ := csrRow(lengths, i)
 		start := len(store)
 		for _, j := range columns {
-			if slices.Contains(g.Lists[row], int32(rows[j])) {
+			if listedBy[rows[j]] == int32(i+1) {
 				store = append(store, int32(j))
 			}
 		}
@@ -92,7 +103,7 @@ func (g *Graph) withEdges(lengths *sparse.CSR, rows []int) *Graph {
 		}
 		lists[i] = store[start:len(store):len(store)]
 	}
-	return &Graph{Lengths: lengths, Lists: lists}
+	return &Graph{Lengths: lengths, Lists: lists}, nil
 }
 
 func (g *Graph) bytes() int64 { return (entryBytes+4)*int64(g.Lengths.NNZ()) + 32*int64(len(g.Lists)) }

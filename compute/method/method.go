@@ -80,6 +80,8 @@ type Recipe struct {
 	Bytes func(n int, p Params) float64
 	// LeastK, unless nil, is the fewest neighbours that define a patch of that dimension.
 	LeastK func(dims int) int
+	// MostK, unless 0, is the most neighbours that a patch may have.
+	MostK int
 }
 
 // Recipes returns the table of methods, in the order in which they are shown.
@@ -95,7 +97,7 @@ func Recipes() []Recipe {
 			Name: "lle", Title: "LLE",
 			Summary: "Keeps the weights that rebuild each point from its neighbours.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: lle, Bytes: alignmentBytes,
+			Links:   ByGraph, Fit: lle, Bytes: alignmentBytes, MostK: maxPatch,
 		},
 		{
 			Name: "laplacian", Title: "Laplacian eigenmaps",
@@ -125,19 +127,19 @@ func Recipes() []Recipe {
 			Name: "ltsa", Title: "LTSA",
 			Summary: "Lines up the flat tangent spaces of all neighbourhoods.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: ltsa, Bytes: alignmentBytes, LeastK: ltsaLeastK,
+			Links:   ByGraph, Fit: ltsa, Bytes: alignmentBytes, MostK: maxPatch, LeastK: ltsaLeastK,
 		},
 		{
 			Name: "hessian", Title: "Hessian eigenmaps",
 			Summary: "Finds the coordinates that bend least along the surface.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: hessian, Bytes: alignmentBytes, LeastK: hessianLeastK,
+			Links:   ByGraph, Fit: hessian, Bytes: alignmentBytes, MostK: maxPatch, LeastK: hessianLeastK,
 		},
 		{
 			Name: "mlle", Title: "Modified LLE",
 			Summary: "Keeps several sets of weights for each point, which steadies LLE.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: modifiedLLE, Bytes: alignmentBytes, LeastK: modifiedLeastK,
+			Links:   ByGraph, Fit: modifiedLLE, Bytes: alignmentBytes, MostK: maxPatch, LeastK: modifiedLeastK,
 		},
 	}
 }

@@ -22,7 +22,10 @@ func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params P
 	if err != nil || len(removed) == 0 {
 		return g, err
 	}
-	repaired := g.withEdges(neighbors.Without(g.Lengths, removed), sequence(p.Len()))
+	repaired, err := g.withEdges(ctx, neighbors.Without(g.Lengths, removed), sequence(p.Len()))
+	if err != nil {
+		return nil, err
+	}
 	repaired.Removed = removed
 	return repaired, nil
 }

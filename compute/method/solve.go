@@ -74,7 +74,7 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 			return nil, err
 		}
 	}
-	apart, err := s.adopt(ctx, b, pieces[sizeable:])
+	apart, err := s.adopt(ctx, job, pieces[sizeable:])
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 }
 
 // add fits one piece of the whole job.
-func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool) error {
+func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool) (err error) {
 	job := &Job{Problem: whole.Subset(rows), Params: whole.Params, Backend: whole.Backend}
 	job.Dims = min(job.Dims, len(rows)-1)
 	job.Spare -= min(job.Spare, whole.Dims-job.Dims)
@@ -99,7 +99,9 @@ func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool)
 	case sketch:
 		recipe = pca
 	case whole.Graph != nil:
-		job.Graph = whole.Graph.subset(rows)
+		if job.Graph, err = whole.Graph.subset(ctx, rows); err != nil {
+			return err
+		}
 	}
 	fit, err := recipe(ctx, job)
 	if err != nil {
@@ -124,11 +126,11 @@ func lonePoint(context.Context, *Job) (*Fit, error) {
 }
 
 // adopt places the small pieces that lie near a fitted part in it, and returns the others.
-func (s *Solution) adopt(ctx context.Context, b backend.Backend, small [][]int) (apart [][]int, err error) {
+func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart [][]int, err error) {
 	if len(small) == 0 {
 		return nil, nil
 	}
-	p, owner := s.problem, s.owners()
+	p, b, owner := s.problem, job.Backend, s.owners()
 	strays := slices.Sorted(slices.Values(slices.Concat(small...)))
 	hosts := pick.Where(p.Len(), func(row int) bool { return owner[row] >= 0 })
 	nearest, err := b.Nearest(ctx, p.Subset(hosts).Points, p.Queries(p.X, strays, hosts), 1)
@@ -142,10 +144,12 @@ func (s *Solution) adopt(ctx context.Context, b backend.Backend, small [][]int) 
 		near[i] = nearShare * p.typicalDistance(part.fitted)
 	}
 	for _, rows := range small {
+		// However faint the weights on a lone row's edges, a walk from it steps along one.
+		hangs := len(rows) == 1 && job.Sigma2 > 0 && s.Graph != nil && s.Graph.Lengths.RowNNZ(rows[0]) > 0
 		host := make([]int, 0, len(rows))
 		for _, row := range rows {
 			q, _ := slices.BinarySearch(strays, row)
-			if h := owner[hosts[nearest.Index[q]]]; nearest.Distance[q] <= near[h] {
+			if h := owner[hosts[nearest.Index[q]]]; hangs || nearest.Distance[q] <= near[h] {
 				host = append(host, h)
 			}
 		}

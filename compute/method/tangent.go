@@ -50,24 +50,39 @@ func (nh *neighborhood) affine(rows []int32, dims, more int) *orthoSet {
 }
 
 // alignTangents aligns patches that each cover a row's neighbours, but not the
-// row. One that nobody lists would be left free, so it is tied to where LLE
-// would rebuild it. Were it to join its patch, an outlier would become a tangent.
+// row. Were a row to join its patch, an outlier would become a tangent. So those
+// that the patches hold loosely are tied to where LLE would rebuild them.
 func alignTangents(ctx context.Context, job *Job, leastK func(dims int) int, patchOn func(*neighborhood, []int32) patch) (*Fit, error) {
 	least := leastK(job.manifoldDims())
-	listed := make([]bool, job.Len())
-	for _, list := range job.Graph.Lists {
-		for _, j := range list {
-			listed[j] = listed[j] || len(list) >= least
-		}
-	}
+	loose := looseRows(job.Graph.Lists, least)
 	return align(ctx, job, func(nh *neighborhood, row int32, list []int32) patch {
 		switch {
 		case len(list) < least:
 			return nh.rebuilding(row, list)
-		case listed[row]:
-			return patchOn(nh, slices.Clone(list))
-		default:
+		case loose[row]:
 			return nh.rebuilding(row, list).plus(patchOn(nh, list))
+		default:
+			return patchOn(nh, slices.Clone(list))
 		}
 	})
+}
+
+// looseRows marks no row if each is in some patch, which takes a list of at least
+// that length. Otherwise the textbook method has no single answer, and it marks
+// the rows that are in under half as many patches as they have neighbours.
+func looseRows(lists [][]int32, least int) []bool {
+	patches, loose := make([]int32, len(lists)), make([]bool, len(lists))
+	for _, list := range lists {
+		if len(list) >= least {
+			for _, j := range list {
+				patches[j]++
+			}
+		}
+	}
+	if slices.Contains(patches, 0) {
+		for i, list := range lists {
+			loose[i] = 2*int(patches[i]) < len(list)
+		}
+	}
+	return loose
 }

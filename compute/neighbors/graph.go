@@ -6,6 +6,7 @@ package neighbors
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"github.com/james-bowman/sparse"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
-// Graph joins two rows if either lists the other.
+// Graph joins two rows if either lists the other. The lists must be exact, as Backend.Nearest's are.
 func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 	n := nb.Len()
 	oneWay, err := unreturned(ctx, nb)
@@ -43,17 +44,10 @@ func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 			next[e.to]++
 		}
 	}
-	err = parallel.For(ctx, n, chunkRows, func(lo, hi int) {
+	err = parallel.For(ctx, n, chunkRows(nb), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			row, rowLengths := columns[start[i]:start[i+1]], lengths[start[i]:start[i+1]]
 			index, distance := nb.Row(i)
-			for slot, j := range index {
-				at := len(row) - nb.K + slot
-				for ; at > 0 && row[at-1] > int(j); at-- {
-					row[at], rowLengths[at] = row[at-1], rowLengths[at-1]
-				}
-				row[at], rowLengths[at] = int(j), distance[slot]
-			}
+			edgeRow{columns[start[i]:start[i+1]], lengths[start[i]:start[i+1]]}.merge(index, distance)
 		}
 	})
 	if err != nil {
@@ -62,7 +56,37 @@ func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 	return sparse.NewCSR(n, n, start, columns, lengths), nil
 }
 
-const chunkRows = 512
+// chunkRows is the number of lists that a core takes at a time.
+func chunkRows(nb *backend.Neighbors) int { return 1 + 8192/max(1, nb.K) }
+
+// edgeRow is one row of a graph. It sorts by column.
+type edgeRow struct {
+	columns []int
+	lengths []float64
+}
+
+func (r edgeRow) Len() int           { return len(r.columns) }
+func (r edgeRow) Less(a, b int) bool { return r.columns[a] < r.columns[b] }
+func (r edgeRow) Swap(a, b int) {
+	r.columns[a], r.columns[b] = r.columns[b], r.columns[a]
+	r.lengths[a], r.lengths[b] = r.lengths[b], r.lengths[a]
+}
+
+// merge adds a list to a row that ascends and has room for it at its end.
+func (r edgeRow) merge(index []int32, distance []float64) {
+	const longList = 128 // beyond which insertion is slower than a sort
+	short := len(index) <= longList
+	for slot, j := range index {
+		at := r.Len() - len(index) + slot
+		for ; short && at > 0 && r.columns[at-1] > int(j); at-- {
+			r.columns[at], r.lengths[at] = r.columns[at-1], r.lengths[at-1]
+		}
+		r.columns[at], r.lengths[at] = int(j), distance[slot]
+	}
+	if !short {
+		sort.Sort(r)
+	}
+}
 
 type arc struct {
 	from, to int32
@@ -71,27 +95,30 @@ type arc struct {
 
 // unreturned lists, in order and in parts, the neighbours that do not list their row in turn.
 func unreturned(ctx context.Context, nb *backend.Neighbors) ([][]arc, error) {
-	k, parts := nb.K, make([][]arc, parallel.Chunks(nb.Len(), chunkRows))
-	return parts, parallel.For(ctx, nb.Len(), chunkRows, func(lo, hi int) {
-		part, ends := make([]arc, 0, (hi-lo)*k/4), make([][2]int32, k)
+	k, grain := nb.K, chunkRows(nb)
+	farthest := make([]float64, nb.Len())
+	for i := range farthest {
+		farthest[i] = nb.Distance[(i+1)*k-1]
+	}
+	parts := make([][]arc, parallel.Chunks(nb.Len(), grain))
+	return parts, parallel.For(ctx, nb.Len(), grain, func(lo, hi int) {
+		part := make([]arc, 0, (hi-lo)*k/4)
 		for i := int32(lo); i < int32(hi); i++ {
-			// Reading the ends of all the lists first fetches them from memory side by side.
 			index, distance := nb.Row(int(i))
 			for slot, j := range index {
-				ends[slot] = [2]int32{nb.Index[int(j)*k], nb.Index[int(j)*k+k-1]}
-			}
-			for slot, j := range index {
-				if ends[slot][0] != i && ends[slot][1] != i && !slices.Contains(nb.Index[int(j)*k:][:k], i) {
-					part = append(part, arc{i, j, distance[slot]})
+				// A list holds every row that is nearer than its last, so only a near tie needs a look.
+				const nearTie = 1 - 1e-9
+				if d := distance[slot]; d >= nearTie*farthest[j] && (nearTie*d > farthest[j] || !slices.Contains(nb.Index[int(j)*k:][:k], i)) {
+					part = append(part, arc{i, j, d})
 				}
 			}
 		}
-		parts[lo/chunkRows] = part
+		parts[lo/grain] = part
 	})
 }
 
 // Subgraph returns the graph among some rows, which must ascend.
-func Subgraph(g *sparse.CSR, rows []int) *sparse.CSR {
+func Subgraph(ctx context.Context, g *sparse.CSR, rows []int) (*sparse.CSR, error) {
 	raw := g.RawMatrix()
 	place := slices.Repeat([]int32{-1}, raw.I)
 	edges := 0
@@ -101,7 +128,10 @@ func Subgraph(g *sparse.CSR, rows []int) *sparse.CSR {
 	}
 	start := make([]int, 1, len(rows)+1)
 	columns, lengths := huge.Make[int](edges)[:0], huge.Make[float64](edges)[:0]
-	for _, row := range rows {
+	for i, row := range rows {
+		if i%1024 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		for e := raw.Indptr[row]; e < raw.Indptr[row+1]; e++ {
 			if j := place[raw.Ind[e]]; j >= 0 {
 				columns, lengths = append(columns, int(j)), append(lengths, raw.Data[e])
@@ -109,5 +139,5 @@ func Subgraph(g *sparse.CSR, rows []int) *sparse.CSR {
 		}
 		start = append(start, len(columns))
 	}
-	return sparse.NewCSR(len(rows), len(rows), start, columns, lengths)
+	return sparse.NewCSR(len(rows), len(rows), start, columns, lengths), nil
 }

@@ -1,6 +1,7 @@
 package neighbors
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -16,23 +17,30 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// drawLists returns arbitrary lists, and the same edges in gonum's directed and
-// undirected graphs. Lengths are symmetric, and range from zero to vast.
+// drawLists returns the nearest rows under arbitrary lengths, and the same edges in gonum's
+// directed and undirected graphs. Lengths are symmetric, tie often, and range from zero to vast.
 func drawLists(t *rapid.T) (*backend.Neighbors, *simple.DirectedGraph, *simple.WeightedUndirectedGraph) {
 	n := rapid.IntRange(2, 60).Draw(t, "rows")
-	nb := backend.NewNeighbors(n, rapid.IntRange(1, min(n-1, 4)).Draw(t, "k"))
+	k := rapid.IntRange(1, min(n-1, 4)).Draw(t, "k")
 	lengths := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1e-9, 0.3, 1, 1.7, 5000, 1e12}), 1, 9).Draw(t, "lengths")
+	place := rapid.SliceOfN(rapid.IntRange(0, 3*n), n, n).Draw(t, "places")
+	return rankedLists(n, k, func(i, j int) float64 {
+		return lengths[(i*j+i+j)%len(lengths)] * math.Abs(float64(place[i]-place[j]))
+	})
+}
+
+func rankedLists(n, k int, length func(i, j int) float64) (*backend.Neighbors, *simple.DirectedGraph, *simple.WeightedUndirectedGraph) {
+	nb := backend.NewNeighbors(n, k)
 	directed, undirected := simple.NewDirectedGraph(), simple.NewWeightedUndirectedGraph(0, math.Inf(1))
 	for i := range n {
+		others := pick.Where(n, func(j int) bool { return j != i })
+		slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(length(i, a), length(i, b)) })
 		index, distance := nb.Row(i)
-		for slot, step := range rapid.SliceOfNDistinct(rapid.IntRange(1, n-1), nb.K, nb.K, rapid.ID).Draw(t, "steps") {
-			j := (i + step) % n
-			if i%3 == 0 && i >= nb.K { // some rows look back, which closes groups
-				j = i - 1 - slot
-			}
-			index[slot], distance[slot] = int32(j), lengths[(i*j+i+j)%len(lengths)]
+		for slot, j := range others[:k] {
+			index[slot], distance[slot] = int32(j), length(i, j)
 			edge := simple.WeightedEdge{F: simple.Node(i), T: simple.Node(j), W: distance[slot]}
 			directed.SetEdge(edge)
 			undirected.SetWeightedEdge(edge)
@@ -41,15 +49,15 @@ func drawLists(t *rapid.T) (*backend.Neighbors, *simple.DirectedGraph, *simple.W
 	return nb, directed, undirected
 }
 
-func join(t *rapid.T, nb *backend.Neighbors) *sparse.CSR {
-	g, err := Graph(t.Context(), nb)
+func join(t rapid.TB, nb *backend.Neighbors) *sparse.CSR {
+	g, err := Graph(context.Background(), nb)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return g
 }
 
-func checkEdges(t *rapid.T, g *sparse.CSR, rows []int, want *simple.WeightedUndirectedGraph) {
+func checkEdges(t rapid.TB, g *sparse.CSR, rows []int, want *simple.WeightedUndirectedGraph) {
 	raw := g.RawMatrix()
 	for i, row := range rows {
 		var columns []int
@@ -65,6 +73,12 @@ func checkEdges(t *rapid.T, g *sparse.CSR, rows []int, want *simple.WeightedUndi
 	}
 }
 
+func TestGraphOfLongLists(t *testing.T) {
+	const n = 200
+	nb, _, want := rankedLists(n, 150, func(i, j int) float64 { return float64((i*j + i + j) % 37) })
+	checkEdges(t, join(t, nb), pick.Where(n, func(int) bool { return true }), want)
+}
+
 func TestGraphAndSubgraph(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nb, _, want := drawLists(t)
@@ -74,7 +88,11 @@ func TestGraphAndSubgraph(t *testing.T) {
 		}
 		checkEdges(t, join(t, nb), rows, want)
 		rows = slices.DeleteFunc(rows, func(i int) bool { return i%3 == 1 })
-		checkEdges(t, Subgraph(join(t, nb), rows), rows, want)
+		part, err := Subgraph(t.Context(), join(t, nb), rows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkEdges(t, part, rows, want)
 	})
 }
 

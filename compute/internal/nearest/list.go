@@ -4,6 +4,7 @@ package nearest
 
 import (
 	"math"
+	"sort"
 
 	"github.com/unroll-app/unroll/compute/backend"
 )
@@ -14,6 +15,9 @@ type List struct {
 	distance []float64
 	size     int
 }
+
+// longList is the size beyond which moving entries in a block beats moving them one by one.
+const longList = 64
 
 // NewList returns an empty list that fills row i of nb.
 func NewList(nb *backend.Neighbors, i int) List {
@@ -39,6 +43,12 @@ func (l *List) Offer(row int, d float64) bool {
 		return false
 	}
 	at := l.size - 1
+	if at > longList {
+		end := at
+		at = sort.Search(end, precedes)
+		copy(index[at+1:], index[at:end])
+		copy(distance[at+1:], distance[at:end])
+	}
 	for ; at > 0 && precedes(at-1); at-- {
 		index[at], distance[at] = index[at-1], distance[at-1]
 	}
