@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -37,8 +38,9 @@ func (d *Data) globalSigma2() float64 {
 // and widened if it would trap the random walk on a remote row.
 func (d *Data) localSigma2(ctx context.Context, b backend.Backend) (float64, error) {
 	const (
-		share     = 0.2 // of the squared distance to the twelfth neighbour
-		narrowest = 0.4 // of that, to stop a leak
+		share       = 0.2 // of the squared distance to the twelfth neighbour
+		thinnedRows = 50_000
+		narrowest   = 0.4 // of that, to stop a leak
 	)
 	n := d.problem.Len()
 	nb, err := d.problem.Neighbors(ctx, b, min(usualK, n-1))
@@ -50,6 +52,12 @@ func (d *Data) localSigma2(ctx context.Context, b backend.Backend) (float64, err
 		return 0, err
 	}
 	span := d.neighborDistances(nb, n/4+1)[n/2]
+	if n > thinnedRows {
+		// The walk will run on landmarks, whose neighbours lie farther out. Each
+		// halving of the rows moves them as far as doubling the rank does.
+		halvings := math.Log2(max(4, float64(n)/(2*thinnedRows)))
+		span *= math.Pow(span/d.neighborDistances(nb, usualK/2)[n/2], halvings)
+	}
 	usual := max(share*span*span, leastSigma2)
 	sigma2 := usual
 	for d.leak(circuits, sigma2) > harmlessLeak && sigma2 > narrowest*usual {
