@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -9,7 +10,8 @@ import (
 	"github.com/unroll-app/unroll/compute/quality"
 )
 
-// Truth is what is known about the rows. Either field may be nil.
+// Truth is what is known about the rows. Either field may be nil. A negative
+// class or a NaN target marks a row for which it is unknown.
 type Truth struct {
 	Class  []int
 	Target []float64
@@ -17,14 +19,24 @@ type Truth struct {
 
 // Scores says how good an embedding is. A score that was not computed is NaN.
 type Scores struct {
-	QClas, QReg float64
-	Wrong       []bool
-	Residual    []float64
+	// QClas is the leave-one-out error rate of the nearest-neighbour classifier,
+	// and Wrong marks the rows that it misclassifies.
+	QClas float64
+	Wrong []bool
+	// QReg is the leave-one-out error of predicting the target by least squares:
+	// the root mean square of Residual.
+	QReg     float64
+	Residual []float64
+
 	quality.Preservation
 }
 
-// Score computes Q_clas and Q_reg.
+// Score computes Q_clas and Q_reg. Rows with NaN coordinates are left out.
 func (t Truth) Score(ctx context.Context, coords *mat.Dense) (s *Scores, err error) {
+	n, _ := coords.Dims()
+	if t.Class != nil && len(t.Class) != n || t.Target != nil && len(t.Target) != n {
+		return nil, fmt.Errorf("the embedding has %d rows, but there are %d classes and %d targets", n, len(t.Class), len(t.Target))
+	}
 	s = &Scores{QClas: math.NaN(), QReg: math.NaN()}
 	s.Trustworthiness, s.Continuity = math.NaN(), math.NaN()
 	if t.Target != nil {
@@ -36,8 +48,11 @@ func (t Truth) Score(ctx context.Context, coords *mat.Dense) (s *Scores, err err
 	return s, err
 }
 
-// Score computes all four scores of an embedding of the data.
+// Score computes all four scores of any embedding of the data.
 func (d *Data) Score(ctx context.Context, coords *mat.Dense, truth Truth) (*Scores, error) {
+	if n, _ := coords.Dims(); n != d.input.Len() {
+		return nil, fmt.Errorf("the embedding has %d rows, but the data has %d", n, d.input.Len())
+	}
 	s, err := truth.Score(ctx, coords)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,8 @@ import (
 const (
 	scoredNeighbors = 12
 	maxScoredRows   = 10_000  // larger data is scored on a sample
-	sampledRows     = 2_000   // the size of that sample
+	sampledRows     = 2_000   // the size of that sample,
+	sampledPairs    = 1 << 29 // or down to a quarter of it to compare no more pairs than this
 	tileEntries     = 1 << 24 // distances held at once
 )
 
@@ -54,7 +55,8 @@ func Neighborhoods(ctx context.Context, input backend.Points, y *mat.Dense) (*Pr
 	}
 	queries := pick.Sample(n, n)
 	if n > maxScoredRows {
-		queries, p.Sampled = pick.Sample(n, sampledRows), sampledRows
+		p.Sampled = min(sampledRows, max(sampledRows/4, sampledPairs/n))
+		queries = pick.Sample(n, p.Sampled)
 	}
 	before, err := newSpace(ctx, pickPoints(input, rows), queries, p.K)
 	if err != nil {
