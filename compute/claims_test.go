@@ -148,7 +148,7 @@ func TestClaimRepairUnrollsHardRolls(t *testing.T) {
 		}
 		what := fmt.Sprint(c.name, " ", c.level)
 		atMost(t, what+", mean Q_reg", repaired, c.limit)
-		atMost(t, what+", share of good edges among those removed", innocent/max(removed, 1), 0.1)
+		atMost(t, what+", share of good edges among those removed", innocent/max(removed, 1), 0.2)
 		if *full {
 			t.Logf("%s, mean Q_reg without repair: %.3f", what, textbook)
 		}

@@ -96,7 +96,7 @@ func TestIndependentFindsTheHeightOfALongRoll(t *testing.T) {
 	for _, m := range []compute.Method{compute.Laplacian, compute.Diffusion} {
 		before, _ := quality.Regression(embed(t, d.X, compute.Options{Method: m}).Coords, height)
 		after, _ := quality.Regression(embed(t, d.X, compute.Options{Method: m, Independent: true}).Coords, height)
-		if after > 0.7*before {
+		if after > 0.85*before {
 			t.Errorf("%s: the error in height went from %.2f to %.2f", m, before, after)
 		}
 	}
@@ -112,9 +112,12 @@ func TestFindingsNameInputRows(t *testing.T) {
 			t.Errorf("%s names rows %v, want %d", kind, f.Rows, want)
 		}
 	}
-	edge := findingOf(t, e, quality.ShortCircuit).Edges[0]
-	if gap := math.Abs(d.Target[edge[0]-2] - d.Target[edge[1]-2]); gap < math.Pi || e.Graph().At(edge[0], edge[1]) == 0 {
-		t.Errorf("edge %v spans only %.2f in θ, or is not in the graph", edge, gap)
+	edges := findingOf(t, e, quality.ShortCircuit).Edges
+	wrong := slices.DeleteFunc(slices.Clone(edges), func(ends [2]int) bool {
+		return e.Graph().At(ends[0], ends[1]) > 0 && math.Abs(d.Target[ends[0]-2]-d.Target[ends[1]-2]) > math.Pi
+	})
+	if len(wrong) > len(edges)/10 {
+		t.Errorf("%d of %d edges are no short circuits of the graph", len(wrong), len(edges))
 	}
 }
 

@@ -33,17 +33,17 @@ type ball struct {
 // patch returns a copy of the rows that are at most so many hops away.
 func (b *ball) patch(hops int) []int { return slices.Clone(b.rows[:b.within[hops]]) }
 
-// newRegrowth shuts the edges of g that are longer than limit, and returns them.
-func newRegrowth(g *sparse.CSR, limit float64) (r *regrowth, shut []link) {
+// newRegrowth shuts the edges of g whose doubt is over limit, and returns them.
+func newRegrowth(g *sparse.CSR, doubt []float64, limit float64) (r *regrowth, shut []link) {
 	raw := g.RawMatrix()
 	r = &regrowth{SparseMatrix: raw, shut: make([]bool, len(raw.Ind)), pieces: newForest(raw.I), mark: make([]int32, raw.I)}
 	for i := range raw.I {
 		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
-			r.shut[e] = raw.Data[e] > limit
+			r.shut[e] = doubt[e] > limit
 			switch j := raw.Ind[e]; {
 			case j > i:
 			case r.shut[e]:
-				shut = append(shut, link{[2]int{j, i}, raw.Data[e]})
+				shut = append(shut, link{[2]int{j, i}, raw.Data[e], doubt[e]})
 			default:
 				r.pieces.join(i, j)
 			}
@@ -125,7 +125,7 @@ func (r *regrowth) spread(side int) bool {
 	return true
 }
 
-// bundles yields the links in groups that run side by side, each shortest first.
+// bundles yields the links in groups that run side by side, the least doubted of each first.
 func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 	at := make(map[int][]int) // the links that end at a row
 	for number, l := range links {
@@ -135,7 +135,7 @@ func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 	gather := func(first int) (bundle []link) {
 		taken[first], bundle = true, append(bundle, links[first])
 		for next := 0; next < len(bundle) && ctx.Err() == nil; next++ {
-			r.detour(bundle[next], 2)
+			r.detour(bundle[next], nearHops)
 			for _, row := range r.sides[0].rows {
 				for _, number := range at[row] {
 					if l := links[number]; !taken[number] && r.mark[l.ends[0]+l.ends[1]-row] == r.stamp+1 {
@@ -144,7 +144,7 @@ func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 				}
 			}
 		}
-		slices.SortFunc(bundle, byLength)
+		slices.SortFunc(bundle, byDoubt)
 		return bundle
 	}
 	return func(yield func([]link) bool) {

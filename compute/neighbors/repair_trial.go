@@ -10,24 +10,28 @@ import (
 )
 
 const (
-	// Loops shorter than this many hops go round holes that sampling left.
+	// Loops of fewer hops go round holes that sampling left.
 	shortestLoop = 7
-	// Patches whose radii sum to fewer edge lengths than this are clumps, not
-	// layers. In many dimensions all patches are.
-	narrowestFold = 2
-	// A loop longer than this is no further evidence.
+	// A longer loop is no further evidence.
 	longestLoop = 24
+	// A patch of more hops would wrap round the data's bends.
+	widestPatch = 5
 
-	// The advance that acquits a bundle grows by these for each hop of its loop,
-	// and for each usual length by which its shortest edge is longer than usual.
-	// They are a logistic regression's weights on rolls and tori, rounded.
+	// The advance that acquits a bundle grows with each hop of its loop, and with
+	// each usual length by which its first edge is longer than usual. These are a
+	// logistic regression's weights on rolls and tori, rounded.
+	leastAdvance      = 0.03
 	advancePerHop     = 0.02
 	advancePerStretch = 0.4
 	// So much advance always acquits, such as at the widest gap of a circle.
 	clearAdvance = 0.75
+
+	// In many dimensions all edges are about as long, patches are no wider than
+	// an edge, and their centres lie closer than their rows. Those are no layers.
+	clumpStretch, clumpWidth, clumpAdvance = 0.4, 2, 0.05
 )
 
-// jumps says whether a bundle of edges, shortest first, is a short circuit.
+// jumps says whether a bundle of edges, least doubted first, is a short circuit.
 //
 // Take a patch of the graph around each end of an edge. If the edge carries the
 // data on, the patches lie behind its ends, so their centres are farther apart
@@ -47,7 +51,7 @@ func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
 			return false
 		}
 		loop += float64(hops)
-		radius := max(2, hops/3)
+		radius := min(max(2, hops/3), widestPatch)
 		patches = append(patches, [2][]int{r.sides[0].patch(radius), r.sides[1].patch(radius)})
 	}
 	if loop /= count; loop < shortestLoop {
@@ -58,11 +62,11 @@ func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
 		advance += (gap - length) / radii / count
 		width += radii / length / count
 	}
-	if width < narrowestFold && loop < longestLoop/2 {
+	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
+	if width < clumpWidth && advance < clumpAdvance && stretch < clumpStretch {
 		return false
 	}
-	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
-	return advance < min(clearAdvance, advancePerStretch*stretch+advancePerHop*loop)
+	return advance < min(clearAdvance, leastAdvance+advancePerStretch*stretch+advancePerHop*loop)
 }
 
 // measurePatches returns the distance between the centres of two patches, the
