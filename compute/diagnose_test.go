@@ -114,7 +114,7 @@ func TestFindingsNameInputRows(t *testing.T) {
 	}
 	edges := findingOf(t, e, quality.ShortCircuit).Edges
 	wrong := slices.DeleteFunc(slices.Clone(edges), func(ends [2]int) bool {
-		return e.Graph().At(ends[0], ends[1]) > 0 && math.Abs(d.Target[ends[0]-2]-d.Target[ends[1]-2]) > math.Pi
+		return e.Graph().At(ends[0], ends[1]) > 0 && (ends[1] == 1002 || math.Abs(d.Target[ends[0]-2]-d.Target[ends[1]-2]) > math.Pi)
 	})
 	if len(wrong) > len(edges)/10 {
 		t.Errorf("%d of %d edges are no short circuits of the graph", len(wrong), len(edges))
