@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/method"
 	"github.com/unroll-app/unroll/compute/quality"
@@ -85,7 +84,7 @@ func (d *Data) admit(o Options, recipe method.Recipe) error {
 }
 
 func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (*solution, error) {
-	if err := d.checkMemory(o, recipe); err != nil {
+	if err := recipe.CheckMemory(d.problem.Len(), d.params(o)); err != nil {
 		return nil, err
 	}
 	start, asked := time.Now(), o.Detach
@@ -101,15 +100,6 @@ func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (*sol
 	}
 	s.options.Detach, s.elapsed = asked || s.Detached, time.Since(start)
 	return s, nil
-}
-
-func (d *Data) checkMemory(o Options, recipe method.Recipe) error {
-	n, advice := d.problem.Len(), "use fewer rows, a smaller k or fewer dimensions"
-	if slices.Contains(recipe.Params, "landmarks") {
-		advice = "use --landmarks instead of --exact, or fewer rows"
-	}
-	bytes := min(recipe.Bytes(n, d.params(o)), math.MaxInt64/2)
-	return memory.Check(fmt.Sprintf("%s on %d rows", recipe.Title, n), int64(bytes), advice)
 }
 
 // params converts options to the units of d.problem.

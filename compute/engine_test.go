@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/method"
 )
 
 func TestSameBytesAtAnyThreadCount(t *testing.T) {
@@ -171,5 +172,29 @@ func TestTooFewLandmarksDoNotBreakANarrowKernel(t *testing.T) {
 	assertClose(t, e.Coords, exact.Coords, 0.05)
 	if e.Approximation == "" {
 		t.Error("the approximation is not reported")
+	}
+}
+
+func TestManyDimensionsConverge(t *testing.T) {
+	const dims = 120
+	e := embed(t, sheet(500), compute.Options{Method: compute.Laplacian, K: 8, Dims: dims})
+	if !e.Converged || e.Residual > 1e-6 {
+		t.Errorf("converged %t, with a residual of %g", e.Converged, e.Residual)
+	}
+}
+
+func TestMemoryRefusalsNameWhatIsAtFault(t *testing.T) {
+	for want, c := range map[string]struct {
+		n int
+		p method.Params
+	}{
+		"instead of --exact":    {1e8, method.Params{Exact: true}},
+		"use fewer --landmarks": {1e8, method.Params{Landmarks: 1e7}},
+		"a smaller k":           {1e8, method.Params{K: 1e6}},
+	} {
+		isomap := method.Recipes()[0]
+		if err := isomap.CheckMemory(c.n, c.p); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

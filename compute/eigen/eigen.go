@@ -54,7 +54,8 @@ const (
 // order, each as often as it is repeated. The work is bounded: running out of
 // it is reported in the result, and is not an error.
 func Largest(ctx context.Context, op Operator, s Settings) (*Result, error) {
-	return search{op: op, Settings: s.resolved(op.Size()), steps: defaultSteps}.run(ctx)
+	s = s.resolved(op.Size())
+	return search{op: op, Settings: s, steps: s.stepsFor(defaultSteps)}.run(ctx)
 }
 
 // resolved fills in the defaults for a matrix of n rows.

@@ -24,7 +24,7 @@ func (p *problem) byInverse(ctx context.Context, analysis *cholesky.Analysis) (*
 	}
 	defer factor.Release()
 	x, place := factor.Work()
-	s := search{Settings: p.Settings, op: quadOperator{x, place, factor.Solve}, steps: inverseSteps, polish: true}
+	s := search{Settings: p.Settings, op: quadOperator{x, place, factor.Solve}, steps: p.stepsFor(inverseSteps), polish: true}
 	s.Deflate = slices.Clone(s.Deflate)
 
 	// Null vectors tower over the rest and drown it in their rounding errors.

@@ -116,8 +116,8 @@ func (p Params) manifoldDims() int { return p.Dims - p.Spare }
 
 // checkK refuses a k that is too small or too large for the recipe's patches, on n rows.
 func (r Recipe) checkK(p Params, n int) error {
-	if r.MostK > 0 && p.K > r.MostK {
-		return fmt.Errorf("%s takes k of at most %d, not %d; lower --k or --dims", r.Title, r.MostK, p.K)
+	if r.mostK > 0 && p.K > r.mostK {
+		return fmt.Errorf("%s takes k of at most %d, not %d; lower --k or --dims", r.Title, r.mostK, p.K)
 	}
 	if r.LeastK == nil {
 		return nil

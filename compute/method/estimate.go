@@ -1,5 +1,13 @@
 package method
 
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/unroll-app/unroll/compute/internal/memory"
+)
+
 // These estimates refuse a hopeless job before it starts. Stages whose size
 // depends on the data check again, exactly, before they allocate.
 
@@ -11,20 +19,52 @@ func coordinateBytes(n int, p Params) float64 { return 2 * 8 * float64(n) * floa
 // vectorBytes covers the smallest Lanczos basis.
 func vectorBytes(n int, p Params) float64 { return 8 * float64(n) * float64(4*p.Dims+16) }
 
+// edges is the number of entries in the neighbour lists. Where k is still to be
+// chosen, or there is none, a graph of JudgedK is searched for short circuits.
+func edges(n int, p Params) float64 { return float64(n) * float64(min(n, cmp.Or(p.K, JudgedK))) }
+
 // graphBytes covers the neighbour lists, the graph and a matrix of its shape.
-func graphBytes(n int, p Params) float64 {
-	return vectorBytes(n, p) + 3*entryBytes*float64(n)*float64(p.K)
+func graphBytes(n int, p Params) float64 { return vectorBytes(n, p) + 3*entryBytes*edges(n, p) }
+
+// walkBytes covers the weights, the Laplacian and its factor.
+func walkBytes(n int, p Params) float64 {
+	const factorBytes = 700 // for each row of a surface, with the analysis
+	return graphBytes(n, p) + 4*entryBytes*edges(n, p) + factorBytes*float64(n)
 }
 
-// alignmentBytes covers a matrix that joins the neighbours of neighbours.
+// alignmentBytes covers the patches, and a matrix that joins the neighbours of neighbours.
 func alignmentBytes(n int, p Params) float64 {
-	return graphBytes(n, p) + entryBytes*float64(n)*float64(min(n, 3*p.K))
+	const widerFactorBytes = 1200
+	return walkBytes(n, p) + entryBytes*min(float64(n)*float64(n), 4*edges(n, p)) + widerFactorBytes*float64(n)
 }
 
-// pairBytes covers one float32 triangle of all pairs, or its landmark columns.
+// pairBytes covers one float32 triangle of all pairs, or of the landmarks.
 func pairBytes(n int, p Params) float64 {
+	rows := float64(n)
 	if p.approximate(n) {
-		return graphBytes(n, p) + 2*float64(p.Landmarks)*float64(p.Landmarks)
+		rows = float64(p.Landmarks)
 	}
-	return graphBytes(n, p) + 2*float64(n)*float64(n)
+	return vectorBytes(n, p) + 2*rows*rows
+}
+
+func geodesicBytes(n int, p Params) float64 { return graphBytes(n, p) + pairBytes(n, p) }
+
+// CheckMemory refuses a fit of n rows that cannot fit in memory, and says what to change.
+func (r Recipe) CheckMemory(n int, p Params) error {
+	advice := "use fewer rows or dimensions"
+	if r.Links == ByGraph {
+		advice = "use fewer rows, fewer dimensions or a smaller k"
+	}
+	bytes, approximated := r.bytes(n, p), p
+	approximated.Exact, approximated.Landmarks = false, 2
+	switch {
+	case bytes < 2*r.bytes(n, approximated):
+	case p.approximate(n):
+		advice = "use fewer --landmarks"
+	case p.Exact:
+		advice = "use --landmarks instead of --exact, or fewer rows"
+	default:
+		advice = "use --landmarks, or fewer rows"
+	}
+	return memory.Check(fmt.Sprintf("%s on %d rows", r.Title, n), int64(min(bytes, math.MaxInt64/2)), advice)
 }

@@ -75,13 +75,13 @@ type Recipe struct {
 	Params               []string // the parameters that it reads, by name
 	Links                Links
 	Isometric            bool // its coordinates are lengths, in the input's units
-	Fit                  func(context.Context, *Job) (*Fit, error)
-	// Bytes is a lower estimate of the memory that a fit of n rows takes.
-	Bytes func(n int, p Params) float64
+	fit                  func(context.Context, *Job) (*Fit, error)
+	// bytes is a lower estimate of the memory that a fit of n rows takes.
+	bytes func(n int, p Params) float64
 	// LeastK, unless nil, is the fewest neighbours that define a patch of that dimension.
 	LeastK func(dims int) int
-	// MostK, unless 0, is the most neighbours that a patch may have.
-	MostK int
+	// mostK, unless 0, is the most neighbours that a patch may have.
+	mostK int
 }
 
 // Recipes returns the table of methods, in the order in which they are shown.
@@ -91,55 +91,55 @@ func Recipes() []Recipe {
 			Name: "isomap", Title: "Isomap",
 			Summary: "Keeps the distances along the neighbour graph.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent", "landmarks", "exact"},
-			Links:   ByGraph, Isometric: true, Fit: isomap, Bytes: pairBytes,
+			Links:   ByGraph, Isometric: true, fit: isomap, bytes: geodesicBytes,
 		},
 		{
 			Name: "lle", Title: "LLE",
 			Summary: "Keeps the weights that rebuild each point from its neighbours.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: lle, Bytes: alignmentBytes, MostK: maxPatch,
+			Links:   ByGraph, fit: lle, bytes: alignmentBytes, mostK: maxPatch,
 		},
 		{
 			Name: "laplacian", Title: "Laplacian eigenmaps",
 			Summary: "Puts neighbours close together, by the graph's smoothest functions.",
 			Params:  []string{"dims", "k", "radius", "sigma2", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: laplacian, Bytes: graphBytes,
+			Links:   ByGraph, fit: laplacian, bytes: walkBytes,
 		},
 		{
 			Name: "diffusion", Title: "Diffusion map",
 			Summary: "Puts points close if random walks from them end up alike after t steps.",
 			Params:  []string{"dims", "sigma2", "t", "alpha", "independent", "landmarks", "exact"},
-			Links:   ByKernel, Fit: diffusion, Bytes: vectorBytes,
+			Links:   ByKernel, fit: diffusion, bytes: walkBytes,
 		},
 		{
 			Name: "kpca", Title: "Kernel PCA",
 			Summary: "Finds the axes of most variance in the space of a Gaussian kernel.",
 			Params:  []string{"dims", "sigma2", "independent", "landmarks", "exact"},
-			Fit:     kernelPCA, Bytes: pairBytes,
+			fit:     kernelPCA, bytes: pairBytes,
 		},
 		{
 			Name: "pca", Title: "PCA",
 			Summary:   "Projects on the straight axes of most variance.",
 			Params:    []string{"dims"},
-			Isometric: true, Fit: pca, Bytes: coordinateBytes,
+			Isometric: true, fit: pca, bytes: coordinateBytes,
 		},
 		{
 			Name: "ltsa", Title: "LTSA",
 			Summary: "Lines up the flat tangent spaces of all neighbourhoods.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: ltsa, Bytes: alignmentBytes, MostK: maxPatch, LeastK: ltsaLeastK,
+			Links:   ByGraph, fit: ltsa, bytes: alignmentBytes, mostK: maxPatch, LeastK: ltsaLeastK,
 		},
 		{
 			Name: "hessian", Title: "Hessian eigenmaps",
 			Summary: "Finds the coordinates that bend least along the surface.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: hessian, Bytes: alignmentBytes, MostK: maxPatch, LeastK: hessianLeastK,
+			Links:   ByGraph, fit: hessian, bytes: alignmentBytes, mostK: maxPatch, LeastK: hessianLeastK,
 		},
 		{
 			Name: "mlle", Title: "Modified LLE",
 			Summary: "Keeps several sets of weights for each point, which steadies LLE.",
 			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, Fit: modifiedLLE, Bytes: alignmentBytes, MostK: maxPatch, LeastK: modifiedLeastK,
+			Links:   ByGraph, fit: modifiedLLE, bytes: alignmentBytes, mostK: maxPatch, LeastK: modifiedLeastK,
 		},
 	}
 }

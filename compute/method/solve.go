@@ -92,7 +92,7 @@ func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool)
 	job := &Job{Problem: whole.Subset(rows), Params: whole.Params, Backend: whole.Backend}
 	job.Dims = min(job.Dims, len(rows)-1)
 	job.Spare -= min(job.Spare, whole.Dims-job.Dims)
-	recipe := s.recipe.Fit
+	recipe := s.recipe.fit
 	switch {
 	case len(rows) == 1:
 		recipe = lonePoint

@@ -84,7 +84,9 @@ func (w *walk) sparseModes(ctx context.Context, weights *sparse.CSR, count int) 
 		return nil, err
 	}
 	constant := w.stationary()
-	pairs, err := eigen.Smallest(ctx, l, eigen.Settings{Count: count, Deflate: [][]float64{constant}})
+	// Dividing by the constant mode magnifies the error at a row of low degree.
+	tolerance := 1e-4 * min(1, 10*floats.Min(constant)/floats.Max(constant))
+	pairs, err := eigen.Smallest(ctx, l, eigen.Settings{Count: count, Deflate: [][]float64{constant}, Tolerance: max(tolerance, 1e-8)})
 	if err != nil {
 		return nil, err
 	}

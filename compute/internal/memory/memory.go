@@ -4,6 +4,7 @@ package memory
 import (
 	"fmt"
 	"math"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 
@@ -17,7 +18,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("%s needs about %.1f GB of memory, but %.1f GB is available; %s",
+	return fmt.Sprintf("%s needs about %.2f GB of memory, but %.2f GB is available; %s",
 		e.What, float64(e.Need)/1e9, float64(e.Free)/1e9, e.Advice)
 }
 
@@ -28,13 +29,17 @@ func Check(what string, bytes int64, advice string) error {
 	if bytes < negligible {
 		return nil
 	}
-	if free := max(0, Limit()-liveHeap()); bytes > free {
+	if bytes > Limit()-heapInUse() {
+		debug.FreeOSMemory() // much of the heap may be garbage
+	}
+	if free := max(0, Limit()-heapInUse()); bytes > free {
 		return &Error{What: what, Advice: advice, Need: bytes, Free: free}
 	}
 	return nil
 }
 
 // Limit is the least of the machine's memory, its container's and the process's own limit.
+// The first call tells the garbage collector to stay under it.
 func Limit() int64 { return limit() }
 
 var limit = sync.OnceValue(func() int64 {
@@ -44,11 +49,13 @@ var limit = sync.OnceValue(func() int64 {
 			least = min(least, bytes)
 		}
 	}
+	// Left alone, the collector lets the heap grow to twice what is live.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(least)/5*4))
 	return int64(least)
 })
 
-func liveHeap() int64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+func heapInUse() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
 	return int64(sample[0].Value.Uint64())
 }

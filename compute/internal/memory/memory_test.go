@@ -14,7 +14,7 @@ func TestCheckRefusesOnlyWhatCannotFit(t *testing.T) {
 	if _, ok := errors.AsType[*Error](err); !ok {
 		t.Fatalf("2 PB gave %v", err)
 	}
-	for _, part := range []string{"a huge job", "2000000.0 GB", "use landmarks"} {
+	for _, part := range []string{"a huge job", "2000000.00 GB", "use landmarks"} {
 		if !strings.Contains(err.Error(), part) {
 			t.Errorf("%q lacks %q", err, part)
 		}
