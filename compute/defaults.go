@@ -12,37 +12,72 @@ import (
 	"github.com/unroll-app/unroll/compute/quality"
 )
 
-// solveWithDefaults chooses the K or Sigma2 that o leaves out, solves, and
-// returns the options that it used. If its choice lets a few rows take over a
-// coordinate it tries wider ones, and keeps the first that does not.
-func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (*method.Solution, Options, error) {
-	const retries, oneRow = 4, 0.9 * spikeShare
-	chosen, err := d.withDefaults(ctx, b, o, recipe)
-	if err != nil {
-		return nil, o, err
+// attempt is a solution with the options that gave it.
+type attempt struct {
+	*method.Solution
+	options Options
+}
+
+// solveWithDefaults chooses the K or Sigma2 that o leaves out, and solves. If
+// that lets a few rows take over a coordinate, it tries wider ones. On a small
+// table it always does for LLE and diffusion maps, which are erratic there, and
+// keeps the most trustworthy.
+func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (best attempt, err error) {
+	const (
+		smallTable = 500   // rows
+		worthwhile = 0.003 // gain in trustworthiness
+	)
+	if best.options, err = d.withDefaults(ctx, b, o, recipe); err != nil {
+		return best, err
 	}
-	first, err := method.Solve(ctx, d.problem, recipe, d.params(chosen), b)
-	if err != nil || chosen == o || !widerIsSteadier(chosen) {
-		return first, chosen, err
+	best.Solution, err = method.Solve(ctx, d.problem, recipe, d.params(best.options), b)
+	if err != nil || best.options == o || !widerIsSteadier(best.options) {
+		return best, err
 	}
-	s, tried := first, chosen
-	for retry := 0; ; retry++ {
-		layout, err := s.Layout(ctx, method.View{Dims: o.Dims})
+	compare := d.problem.Len() <= smallTable && (o.Method == LLE || o.Method == Diffusion)
+	retries := 4
+	if d.problem.Len() > method.ExactLimit {
+		retries = 1
+	}
+	for latest, record := best, math.Inf(-1); ; retries-- {
+		merit, err := d.merit(ctx, latest, compare)
 		if err != nil {
-			return nil, o, err
+			return best, err
 		}
-		if y, _ := mainPiece(s, layout); len(quality.Spikes(y, oneRow)) == 0 {
-			return s, tried, nil
+		if merit > record+worthwhile {
+			best, record = latest, merit
 		}
-		wider := d.widened(tried)
-		if !widerIsSteadier(tried) || wider == tried || retry == retries || retry > 0 && d.problem.Len() > method.ExactLimit {
-			return first, chosen, nil
+		wider := d.widened(latest.options)
+		settled := record > math.Inf(-1) && (!compare || retries <= 1)
+		if settled || retries == 0 || wider == latest.options || !widerIsSteadier(latest.options) {
+			return best, nil
 		}
-		tried = wider
-		if s, err = method.Solve(ctx, d.problem, recipe, d.params(tried), b); err != nil {
-			return first, chosen, ctx.Err() // a wider graph may not fit in memory
+		latest.options = wider
+		if latest.Solution, err = method.Solve(ctx, d.problem, recipe, d.params(wider), b); err != nil {
+			return best, ctx.Err() // a wider graph may not fit in memory
 		}
 	}
+}
+
+// merit is −∞ if a few rows take over a coordinate, and otherwise 0, or the
+// trustworthiness if that is asked for.
+func (d *Data) merit(ctx context.Context, a attempt, trustworthiness bool) (float64, error) {
+	const oneRow = 0.9 * spikeShare
+	layout, err := a.Layout(ctx, method.View{Dims: a.options.Dims})
+	if err != nil {
+		return 0, err
+	}
+	if y, _ := mainPiece(a.Solution, layout); len(quality.Spikes(y, oneRow)) > 0 {
+		return math.Inf(-1), nil
+	}
+	if !trustworthiness {
+		return 0, nil
+	}
+	p, err := quality.Neighborhoods(ctx, d.problem.Points, layout.Coords)
+	if err != nil {
+		return 0, err
+	}
+	return p.Trustworthiness, nil
 }
 
 // withDefaults chooses the K or Sigma2 that the method needs and o leaves out.

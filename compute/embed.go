@@ -34,8 +34,7 @@ func WithProgress(ctx context.Context, report func(stage string, done float64)) 
 
 // solution is a cached solve, which serves every T.
 type solution struct {
-	*method.Solution
-	options Options // as resolved
+	attempt
 	ran     run
 	elapsed time.Duration
 }
@@ -92,7 +91,7 @@ func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (*sol
 	s := new(solution)
 	var err error
 	s.ran, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
-		s.Solution, s.options, err = d.solveWithDefaults(ctx, b, o, recipe)
+		s.attempt, err = d.solveWithDefaults(ctx, b, o, recipe)
 		return err
 	})
 	if err != nil {

@@ -179,9 +179,11 @@ func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, 
 	if err != nil {
 		return nil, err
 	}
-	clear(landmarks.Mass)
-	for i, l := range nearest.Index {
-		landmarks.Mass[l] += job.Mass[i]
+	if m < job.Len() { // else it is job's own
+		clear(landmarks.Mass)
+		for i, l := range nearest.Index {
+			landmarks.Mass[l] += job.Mass[i]
+		}
 	}
 
 	fit, err := solve(ctx, landmarks)
