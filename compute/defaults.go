@@ -48,7 +48,7 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 			best, record = latest, merit
 		}
 		wider := d.widened(latest.options)
-		settled := record > math.Inf(-1) && (!compare || retries <= 1)
+		settled := record > math.Inf(-1) && !compare
 		if settled || retries == 0 || wider == latest.options || !widerIsSteadier(latest.options) {
 			return best, nil
 		}
