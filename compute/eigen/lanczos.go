@@ -24,7 +24,7 @@ type search struct {
 }
 
 // stepsFor adds to a bound on the steps for a few pairs what many pairs need.
-func (s Settings) stepsFor(few int) int { return few + 6*s.Count/s.Block }
+func (s Settings) stepsFor(few int) int { return few + 6*(s.Count/s.Block) }
 
 // run widens the block and starts again if it may have been too narrow: a
 // block of b vectors sees at most b copies of a repeated eigenvalue.

@@ -81,19 +81,15 @@ func (g *Graph) subset(ctx context.Context, rows []int) (*Graph, error) {
 func (g *Graph) withEdges(ctx context.Context, lengths *sparse.CSR, rows []int) (*Graph, error) {
 	lists := make([][]int32, len(rows))
 	store := make([]int32, 0, lengths.NNZ())
-	listedBy := make([]int32, len(g.Lists)) // one more than the last vertex that listed each row
 	for i, row := range rows {
 		if i%rowGrain == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		for _, j := range g.Lists[row] {
-			listedBy[j] = int32(i + 1)
-		}
 		columns, _ := csrRow(lengths, i)
 		start := len(store)
-		for _, j := range columns {
-			if listedBy[rows[j]] == int32(i+1) {
-				store = append(store, int32(j))
+		for _, listed := range g.Lists[row] {
+			if at, kept := slices.BinarySearchFunc(columns, int(listed), func(j, row int) int { return rows[j] - row }); kept {
+				store = append(store, int32(columns[at]))
 			}
 		}
 		if len(store) == start {

@@ -120,10 +120,8 @@ func unreturned(ctx context.Context, nb *backend.Neighbors) ([][]arc, error) {
 // Subgraph returns the graph among some rows, which must ascend.
 func Subgraph(ctx context.Context, g *sparse.CSR, rows []int) (*sparse.CSR, error) {
 	raw := g.RawMatrix()
-	place := slices.Repeat([]int32{-1}, raw.I)
-	edges := 0
-	for i, row := range rows {
-		place[row] = int32(i)
+	place, edges := placeAmong(rows, raw.I), 0
+	for _, row := range rows {
 		edges += raw.Indptr[row+1] - raw.Indptr[row]
 	}
 	start := make([]int, 1, len(rows)+1)
@@ -133,11 +131,24 @@ func Subgraph(ctx context.Context, g *sparse.CSR, rows []int) (*sparse.CSR, erro
 			return nil, ctx.Err()
 		}
 		for e := raw.Indptr[row]; e < raw.Indptr[row+1]; e++ {
-			if j := place[raw.Ind[e]]; j >= 0 {
-				columns, lengths = append(columns, int(j)), append(lengths, raw.Data[e])
+			if j, found := place(raw.Ind[e]); found {
+				columns, lengths = append(columns, j), append(lengths, raw.Data[e])
 			}
 		}
 		start = append(start, len(columns))
 	}
 	return sparse.NewCSR(len(rows), len(rows), start, columns, lengths), nil
+}
+
+// placeAmong returns a search in some ascending rows out of n. A few rows get no
+// table of all n, for a graph may be cut into thousands of such pieces.
+func placeAmong(rows []int, n int) func(row int) (at int, found bool) {
+	if len(rows) < n/16 {
+		return func(row int) (int, bool) { return slices.BinarySearch(rows, row) }
+	}
+	table := slices.Repeat([]int32{-1}, n)
+	for at, row := range rows {
+		table[row] = int32(at)
+	}
+	return func(row int) (int, bool) { return int(table[row]), table[row] >= 0 }
 }
