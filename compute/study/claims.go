@@ -42,7 +42,7 @@ func claims() []claim {
 			"Each score of each method is clearly worse averaged over σ² > 0.5 than over σ² ≤ 0.5.",
 			noiseHarms},
 		{noise, "Isomap deteriorates no faster than the other methods, despite short circuits.",
-			"Isomap's Q_reg loss first exceeds 0.5 at a level no lower than that of each other method.",
+			"Isomap's Q_reg loss first exceeds 0.5 at a level no lower than that of each other method. A pair that does so from the first level on is not compared.",
 			isomapLasts},
 		{noise, "Diffusion maps and Laplacian eigenmaps are especially robust to low noise.",
 			"From no noise to the average over 0 < σ² ≤ 0.5, the Q_reg of each rises less than that of Isomap and of LLE.",
@@ -197,13 +197,12 @@ func breakdown(j *judge, method string) float64 {
 }
 
 func isomapLasts(j *judge) {
-	if len(j.experiments[0].Levels) < 2 {
-		return
-	}
-	own := breakdown(j, isomap)
+	levels, own := j.experiments[0].Levels, breakdown(j, isomap)
 	for _, method := range otherThan(isomap) {
-		other := breakdown(j, method)
-		j.check(own >= other, "Isomap at σ² = %g, %s at %g", own, Title(method), other)
+		// Two methods that never worked say nothing about which lasts longer.
+		if other := breakdown(j, method); len(levels) > 1 && max(own, other) > levels[0] {
+			j.check(own >= other, "Isomap at σ² = %g, %s at %g", own, Title(method), other)
+		}
 	}
 }
 

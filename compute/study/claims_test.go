@@ -93,6 +93,13 @@ func TestWhatWasNotRunIsNotJudged(t *testing.T) {
 	}
 }
 
+func TestMethodsThatNeverWorkedDoNotLastEquallyLong(t *testing.T) {
+	const isomapLasts = 6
+	if v := invent(t, func(string, float64, string, Measure) float64 { return 1 }).Verdicts()[isomapLasts]; v.Outcome != Untested {
+		t.Errorf("%q %s: %v", v.Claim, v.Outcome, v.Checks)
+	}
+}
+
 func TestOutcomes(t *testing.T) {
 	yes, no := Check{Holds: true}, Check{}
 	for want, checks := range map[Outcome][]Check{Agrees: {yes, yes}, Partly: {yes, no}, Disagrees: {yes, no, no}, Untested: nil} {
