@@ -10,6 +10,7 @@ import (
 
 	"github.com/unroll-app/unroll/app/panel"
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
 )
 
 // sweptRows is the most rows for which a screenshot computes all levels, to show whole curves.
@@ -38,8 +39,24 @@ func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (imag
 		if err := ws.Settle(ctx); err != nil {
 			return nil, err
 		}
+		if err := refusedParameter(ws, l.Options); err != nil {
+			return nil, err
+		}
 		if develop := contents.Still(size); ws.Idle() {
 			return develop(ctx)
 		}
 	}
+}
+
+// refusedParameter returns the error of a view that failed with one of the given parameters.
+// Any other failure is part of the picture.
+func refusedParameter(ws *workspace.Workspace, given compute.Options) error {
+	for _, v := range ws.Views {
+		for _, p := range compute.Parameters() {
+			if v.Err != nil && given.Get(p.Name) != 0 && v.Options.Get(p.Name) != 0 {
+				return v.Err
+			}
+		}
+	}
+	return nil
 }

@@ -48,6 +48,7 @@ func TestScreenshotRefusesWhatItCannotShow(t *testing.T) {
 	for want, l := range map[string]workspace.Launch{
 		"absent.csv":   {Path: filepath.Join(t.TempDir(), "absent.csv")},
 		"k is 99":      {Spec: small, Options: compute.Options{Method: compute.Isomap, K: 99}},
+		"k is 98":      {Spec: small, Options: compute.Options{K: 98}},
 		`"hue"`:        {Spec: small, Color: "hue"},
 		"no example":   {Example: "none"},
 		"no data set ": {Spec: dataset.Spec{Name: "none"}},

@@ -51,14 +51,14 @@ func TestTheRealWindowDragsStepsAndExports(t *testing.T) {
 	d.xdotool("key Right")
 	d.until("the level steps", pause, func() bool { return strings.Contains(d.xdotool("getwindowname "+window), " 0.1 ") })
 
-	coords, err := dataset.ReadEmbedding(t.Context(), d.export("ctrl+shift+e", "noise-embedding.csv"))
+	embedded, err := dataset.ReadEmbedding(t.Context(), d.export("ctrl+shift+e", "noise-embedding.csv"))
 	d.check(err)
 	data, err := dataset.Generate(dataset.Spec{Name: "noise", Level: 0.1, N: points, Seed: 1})
 	d.check(err)
 	// The dialog suggests whichever method had finished.
 	if !slices.ContainsFunc(compute.Methods(), func(m compute.MethodInfo) bool {
 		e, err := compute.Embed(t.Context(), data.X, compute.Options{Method: m.Method})
-		return err == nil && backendtest.Gap(coords, e.Coords) < 1e-6
+		return err == nil && backendtest.Gap(embedded.X, e.Coords) < 1e-6
 	}) {
 		t.Error("the exported coordinates are no method's embedding of the new level")
 	}

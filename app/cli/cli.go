@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -120,6 +121,9 @@ func buildVersion() string {
 }
 
 func atMostOneFile(cmd *cobra.Command, args []string) error {
+	if i := slices.IndexFunc(args, func(arg string) bool { return arg == "true" || arg == "false" }); i >= 0 {
+		return fmt.Errorf("unexpected argument %q: join it to its flag, as in --standardize=%s", args[i], args[i])
+	}
 	if len(args) > 1 {
 		return fmt.Errorf("unexpected argument %q: give one file; see '%s --help'", args[1], cmd.CommandPath())
 	}

@@ -107,6 +107,15 @@ func TestGenerateEmbedAndScoreAgreeWithTheEngine(t *testing.T) {
 	}
 }
 
+func TestScoreNamesTheColumnsThatItScores(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "table.csv", "1,2\n3,5\n4,4\n8,1\n")
+	write(t, "umap.csv", ",u,v,cluster\n0,1,2,0\n1,3,5,0\n2,4,4,1\n3,8,1,1\n")
+	if o := succeed(t, "score table.csv --embedding umap.csv"); !strings.Contains(o.stderr, "u, v, cluster of umap.csv") {
+		t.Errorf("got %q", o.stderr)
+	}
+}
+
 func TestDataSetsSupplyDefaults(t *testing.T) {
 	for data, want := range map[string]string{
 		"classic --n 300":                  "dims=2 k=12",
@@ -207,6 +216,9 @@ func TestEachFailureIsOneMessageAndNoFile(t *testing.T) {
 		"embed roll.csv --labels short.csv -o short.csv":             "input",
 		"embed --dataset noise --ignore x1":                          "--ignore",
 		"embed --dataset density --level 300 --n 400":                "one positive number",
+		"embed roll.csv -o out.npy":                                  ".csv",
+		"embed roll.csv --standardize false":                         "--standardize=false",
+		"generate --dataset noise -o roll.csv.gz":                    ".csv",
 		"score roll.csv":                                             "--embedding",
 		"score roll.csv --embedding short.csv":                       "2 rows",
 		"screenshot roll.csv -o x":                                   "no window",

@@ -66,7 +66,7 @@ func (j *embedJob) check(args []string) error {
 	case j.project == standardStream && j.path == standardStream:
 		return errors.New("standard input can supply only one file: give --project a name")
 	}
-	return checkOutputs(append(j.files(), j.project), outputs...)
+	return cmp.Or(checkOutputs(append(j.files(), j.project), outputs...), checkCSVNames(j.out, j.projectOut))
 }
 
 // run computes all results before it writes any, so that a failure leaves no file.
@@ -150,7 +150,7 @@ func (j *embedJob) sumUp(d *dataset.Dataset, e *compute.Embedding, elapsed time.
 			j.console.note("%s does not use --%s.", e.Options.Method, p.Name)
 		}
 	}
-	j.console.note("Embedded %d rows by %s (%s) on the %s in %.3g s.",
+	j.console.note("Embedded %d rows by %s (%s) on the %s in %.3f s.",
 		d.Len(), e.Options.Method, strings.Join(spelt, " "), strings.ToUpper(e.Backend), elapsed.Seconds())
 	for _, f := range findings {
 		j.console.alert("%s: %s", f.Kind, f.Message)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -32,7 +33,7 @@ true1…trued, and the class. Unroll reads the last two back as ground truth.
 		if err := in.resolve(nil); err != nil {
 			return err
 		}
-		if err := checkOutputs(nil, *out); err != nil {
+		if err := cmp.Or(checkOutputs(nil, *out), checkCSVNames(*out)); err != nil {
 			return err
 		}
 		d, err := in.load(cmd.Context(), p.console)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/unroll-app/unroll/app/output"
 )
@@ -32,6 +33,17 @@ func checkOutputs(inputs []string, paths ...string) error {
 		}
 		if err := output.Check(path); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkCSVNames refuses a name that promises another format.
+func checkCSVNames(paths ...string) error {
+	for _, path := range paths {
+		switch extension := strings.ToLower(filepath.Ext(path)); extension {
+		case ".npy", ".npz", ".xlsx", ".xls", ".parquet", ".gz", ".zip", ".png", ".svg", ".pdf":
+			return fmt.Errorf("%s would hold CSV, not %s: end the name in .csv", path, extension)
 		}
 	}
 	return nil

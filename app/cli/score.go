@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
@@ -49,13 +50,14 @@ func (p *program) scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		coords, err := dataset.ReadEmbedding(ctx, *embedding)
+		embedded, err := dataset.ReadEmbedding(ctx, *embedding)
 		if err != nil {
 			return err
 		}
-		if rows, _ := coords.Dims(); rows != d.Len() {
+		if rows := embedded.Len(); rows != d.Len() {
 			return fmt.Errorf("%s has %d rows, but %s has %d: an embedding needs one row for each row of the data, in order", *embedding, rows, d.Name, d.Len())
 		}
+		p.console.note("Scoring the columns %s of %s.", strings.Join(embedded.Features, ", "), embedded.Name)
 		processor, err := p.processor(*policy)
 		if err != nil {
 			return err
@@ -65,7 +67,7 @@ func (p *program) scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		scores, err := score(ctx, data, d, coords)
+		scores, err := score(ctx, data, d, embedded.X)
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ import (
 
 func (p *program) screenshotCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "screenshot (FILE | --dataset NAME | --example NAME) -o SHOT.png",
+		Use:   "screenshot [FILE | --dataset NAME | --example NAME] -o SHOT.png",
 		Short: "Write the window's picture as PNG, with no display",
 		Long:  "Write the window's picture as PNG, once all its embeddings are done. It needs no display.\n\n" + examplesHelp(),
 		Example: `  unroll screenshot --dataset noise --level 0.5 -o noise.png

@@ -51,8 +51,8 @@ func TestTablesAreExported(t *testing.T) {
 	}
 	h.Click("Export", "Embedding as CSV…", "Which view", "Isomap")
 	isomap := h.ws.View("isomap").Result
-	coords, err := dataset.ReadEmbedding(t.Context(), h.saveAs("isomap")+".csv")
-	if err != nil || !mat.Equal(coords, isomap.Coords) {
+	exported, err := dataset.ReadEmbedding(t.Context(), h.saveAs("isomap")+".csv")
+	if err != nil || !mat.Equal(exported.X, isomap.Coords) {
 		t.Errorf("the embedding does not read back: %v", err)
 	}
 	h.Click("Export", "Scores as CSV…")

@@ -121,16 +121,18 @@ func reach(e *compute.Embedding) float64 {
 	return lengths[len(lengths)*95/100]
 }
 
-func (r *Result) read(ctx context.Context, path string) (err error) {
-	if r.Coords, err = dataset.ReadEmbedding(ctx, path); err != nil {
+func (r *Result) read(ctx context.Context, path string) error {
+	d, err := dataset.ReadEmbedding(ctx, path)
+	if err != nil {
 		return err
 	}
-	rows, want, kept := r.Coords.RawMatrix().Rows, r.Sample.Data.Len(), r.Sample.Source.Rows
+	rows, want, kept := d.Len(), r.Sample.Data.Len(), r.Sample.Source.Rows
 	if rows != want && len(kept) > 0 && rows > slices.Max(kept) {
-		r.Coords = (&dataset.Dataset{X: r.Coords}).Subset(kept).X
+		d = d.Subset(kept)
 	} else if rows != want {
 		return fmt.Errorf("%s has %d rows, but the data has %d; it needs one for each, in the same order", path, rows, want)
 	}
+	r.Coords = d.X
 	return nil
 }
 

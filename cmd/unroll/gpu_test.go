@@ -33,11 +33,11 @@ func TestBackEndsAgree(t *testing.T) {
 				if !strings.Contains(report, `"backend": "`+backend+`"`) {
 					t.Errorf("the report does not name the %s", backend)
 				}
-				coords, err := dataset.ReadEmbedding(t.Context(), filepath.Join(dir, "out.csv"))
+				d, err := dataset.ReadEmbedding(t.Context(), filepath.Join(dir, "out.csv"))
 				if err != nil {
 					t.Fatal(err)
 				}
-				return coords
+				return d.X
 			}
 			if gap := backendtest.Gap(on("gpu"), on("cpu")); gap > 1e-3 {
 				t.Errorf("the back ends differ by %.2g, want at most 1e-3", gap)

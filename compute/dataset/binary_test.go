@@ -119,6 +119,36 @@ func TestWorkbook(t *testing.T) {
 	assertMentions(t, err, `"Sheet1" "Data"`)
 }
 
+func TestAWorkbooksFormatsTellDatesFromNumbers(t *testing.T) {
+	book := excelize.NewFile()
+	defer book.Close()
+	for cell, row := range map[string][]any{"A1": {"a", "b", "c"}, "A2": {1.5, 45000, 45000}, "A3": {0.25, 45400, 45400}} {
+		_ = book.SetSheetRow("Sheet1", cell, &row)
+	}
+	for column, format := range map[string]string{"A": "# ?/?", "B": "dddd", "C": "yyyy"} {
+		style, _ := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		_ = book.SetCellStyle("Sheet1", column+"2", column+"3", style)
+	}
+	saved, _ := book.WriteToBuffer()
+	assertRows(t, read(t, saved.String(), dataset.ReadOptions{}).X, []float64{1.5}, []float64{0.25})
+}
+
+func TestPhotographsStandUpright(t *testing.T) {
+	stored := image.NewGray(image.Rect(0, 0, 16, 8))
+	draw.Draw(stored, image.Rect(0, 0, 8, 8), image.White, image.Point{}, draw.Src)
+	var data bytes.Buffer
+	_ = jpeg.Encode(&data, stored, nil)
+	const turnClockwise = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	path := file(t, "photo.jpg", data.String()[:2]+turnClockwise+data.String()[2:])
+	d, err := dataset.Read(t.Context(), filepath.Dir(path), dataset.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if top, bottom := d.X.At(0, 7), d.X.At(0, 120); d.Image != image.Pt(8, 16) || top < 0.99 || bottom > 0.01 {
+		t.Errorf("the picture is %v, with %v at its top and %v at its bottom", d.Image, top, bottom)
+	}
+}
+
 func TestFolderOfPictures(t *testing.T) {
 	root := t.TempDir()
 	save := func(name string, side int, c color.Color) {

@@ -46,6 +46,7 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 			return nil, fmt.Errorf("a distance matrix must be square, but this has %s and %s; check its header, or leave out --distances",
 				count(d.Len(), "row"), count(len(d.Features), "numeric column"))
 		}
+		d.Notes[0] = fmt.Sprintf("Read the distances between %s.", count(d.Len(), "row"))
 		if o.Standardize != nil && *o.Standardize {
 			return nil, errors.New("a distance matrix cannot be standardised; leave out --standardize")
 		}
@@ -127,8 +128,10 @@ func (t *Table) checkNumbers(features []int, target int) error {
 			row, remedy := t.tally(j).FirstText, "correct it, or keep the column as a label with --ignore"
 			if j == target {
 				remedy = "correct it, or choose a numeric target"
+			} else if row == 0 && t.named() {
+				remedy = "if that line is the header, put # before the title above it; otherwise " + remedy
 			} else if row == 0 {
-				remedy = "if that line holds names, give --header; if units, remove it; otherwise " + remedy
+				remedy = "if that line is the header, give --header; otherwise " + remedy
 			}
 			return fmt.Errorf("%s, which is not a number; %s", t.cell(row, j), remedy)
 		case !t.numeric(j):

@@ -13,7 +13,7 @@ func words(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) || r == '#' {
 			spaced.WriteByte(' ')
 		}
 		spaced.WriteRune(unicode.ToLower(r))
@@ -37,8 +37,8 @@ func isAnswerName(name string) bool {
 	return among(strings.ToLower(name), "label labels class classes target")
 }
 
-// isIDName matches the names of columns that identify a row, given that they hold whole
-// numbers. For a name such as "atomic number", it takes distinct values as well.
+// isIDName matches the names of columns that identify or label a row, given that they hold
+// whole numbers. For a name such as "atomic number", it takes distinct values as well.
 func isIDName(name string, distinct func() bool) bool {
 	const (
 		things   = "sample row record case subject patient participant customer user item serial obs observation individual specimen"
@@ -49,7 +49,8 @@ func isIDName(name string, distinct func() bool) bool {
 		return false
 	}
 	first, last := w[0], w[len(w)-1]
-	if first == "id" || last == "id" || first == "unnamed" || name == "...1" {
+	// R and pandas invent the last names for an index that had none.
+	if first == "id" || last == "id" || last == "label" || first == "unnamed" || among(name, "...1 row.names level_0") {
 		return true
 	}
 	if len(w) > 1 {
@@ -60,7 +61,7 @@ func isIDName(name string, distinct func() bool) bool {
 			return true
 		}
 	}
-	return among(first, counters+" ids key uid")
+	return among(first, counters+" ids key uid uuid")
 }
 
 // isDateName matches the names under which whole numbers are dates, such as 20240131 or a spreadsheet's serial number.

@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 )
 
@@ -48,8 +46,8 @@ func Read(ctx context.Context, path string, o ReadOptions) (*Dataset, error) {
 }
 
 // ReadEmbedding reads coordinates: the dim1…dimD of Unroll's own files, or the
-// features of another tool's. A row that was not placed is NaN.
-func ReadEmbedding(ctx context.Context, path string) (*mat.Dense, error) {
+// features of another tool's. They are the result's X, where a row that was not placed is NaN.
+func ReadEmbedding(ctx context.Context, path string) (*Dataset, error) {
 	t, err := readTable(ctx, path, grid.Options{KeepEmpty: true})
 	if err != nil {
 		return nil, err
@@ -64,11 +62,7 @@ func ReadEmbedding(ctx context.Context, path string) (*mat.Dense, error) {
 	if slices.Contains(t.Names, "dim0") {
 		o.Columns = append(o.Columns, "dim0") // another tool, which counts from 0
 	}
-	d, err := t.Dataset(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	return d.X, nil
+	return t.Dataset(ctx, o)
 }
 
 // ReadMore reads further rows in the same terms as d: the same features, in the

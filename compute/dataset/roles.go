@@ -67,6 +67,7 @@ func (t *Table) assign(o ReadOptions) (*assignment, error) {
 		}
 		if !o.Distances {
 			t.dropSparse(a)
+			t.noteCounter(a)
 		}
 	}
 	for _, j := range excluded {
@@ -86,7 +87,7 @@ func (t *Table) guessFeature(j int, distances bool, a *assignment) bool {
 	tally := t.tally(j)
 	if tally.Numbers >= tally.Texts && tally.Numbers > 0 && tally.Texts <= max(1, (tally.Numbers+tally.Texts)/10) {
 		if distances {
-			return j > 0 || !t.named() || t.grid.Names[t.columns[0]] != ""
+			return j > 0 || t.rowNames == 0
 		}
 		return !t.isLabelByName(j)
 	}
@@ -95,6 +96,20 @@ func (t *Table) guessFeature(j int, distances bool, a *assignment) bool {
 		a.note("Took %s as a label, because not all of it is plain numbers: %s.", grid.Quote(t.Names[j]), t.cell(tally.FirstText, j))
 	}
 	return false
+}
+
+// noteCounter points out a first column that may only number the rows. It stays a feature, since a coordinate can count too.
+func (t *Table) noteCounter(a *assignment) {
+	start := t.value(0, 0)
+	if t.Len() < 10 || len(t.columns) < 2 || !a.isFeature[0] || start != 0 && start != 1 {
+		return
+	}
+	for i := range t.Len() {
+		if t.value(i, 0) != start+float64(i) {
+			return
+		}
+	}
+	a.note("The feature %s counts the rows; if it is no measurement, leave it out with --ignore.", grid.Quote(t.Names[0]))
 }
 
 // quantity matches a number with a unit, a bound or an accountant's sign.
@@ -109,7 +124,7 @@ func (t *Table) isLabelByName(j int) bool {
 	if _, isTruth := numberAfter("true", name); isTruth || isAnswerName(name) {
 		return true
 	}
-	return (isDateName(name) || isIDName(name, func() bool { return t.distinct(j) })) && t.whole(j)
+	return (j < t.rowNames || isDateName(name) || isIDName(name, func() bool { return t.distinct(j) })) && t.whole(j)
 }
 
 func (t *Table) whole(j int) bool {

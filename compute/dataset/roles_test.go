@@ -11,7 +11,7 @@ import (
 
 func TestNamesThatKeepNumbersOutOfTheDistances(t *testing.T) {
 	for wanted, names := range map[int]string{
-		1: "|id|ID|index|Sample Number|sample_id|customerID|sampleid|Unnamed: 0|No.|LABEL|Class|target|true1|year|Date",
+		1: "|id|ID|index|Sample Number|sample_id|customerID|sampleid|Unnamed: 0|No.|LABEL|Class|target|true1|year|Date|ID#|row.names|level_0|class_label",
 		2: "x|t|step|acid|number of legs|years employed|grid",
 	} {
 		for name := range strings.SplitSeq(names, "|") {
@@ -21,6 +21,19 @@ func TestNamesThatKeepNumbersOutOfTheDistances(t *testing.T) {
 		}
 	}
 	assertEqual(t, "measured", read(t, "index,pain index\n1.5,3\n2.5,3\n", dataset.ReadOptions{}).Features, "index", "pain index")
+}
+
+func TestRowNumbers(t *testing.T) {
+	assertEqual(t, "two levels of index", read(t, ",,a,b\n0,0,1.5,1\n0,1,2.5,7\n1,0,4,2\n", dataset.ReadOptions{}).Features, "a", "b")
+
+	var rows strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&rows, "%d,%d.5,0.25\n", i+1, i*i)
+	}
+	d := read(t, "X,a,b\n"+rows.String(), dataset.ReadOptions{})
+	assertEqual(t, "a coordinate", d.Features, "X", "a", "b")
+	assertMentions(t, d.Notes, `"X" counts the rows`)
+	assertEqual(t, "numbered columns", read(t, "1,2,3\n"+rows.String(), dataset.ReadOptions{}).Features, "1", "2", "3")
 }
 
 func TestClassAndTarget(t *testing.T) {
@@ -165,8 +178,20 @@ func TestLabelFile(t *testing.T) {
 		assertEqual(t, c[1], d.Class, 0, 1, 0)
 		assertEqual(t, "features", d.Features, "x1", "x2")
 	}
-	_, err := dataset.Read(t.Context(), file(t, "data", vectors), dataset.ReadOptions{LabelFile: file(t, "short", "a\nb\n")})
-	assertMentions(t, err, "short", "2 rows", "has 3")
+	// A header must not stand in for the line that is absent.
+	for _, content := range []string{"a\nb\n", "label\na\nb\n", "word\tcount\na\t1\nb\t2\n", "word,count\na,1\nb,2\n"} {
+		_, err := dataset.Read(t.Context(), file(t, "data", vectors), dataset.ReadOptions{LabelFile: file(t, "short", content)})
+		assertMentions(t, err, "short", "2 rows", "has 3")
+	}
+}
+
+func TestAnyWordCanBeALabel(t *testing.T) {
+	words := []string{"the", `"`, "#", "", ",", `"`, "// a", "total"}
+	vectors, lines := strings.Repeat("1\t2\n", len(words)), strings.Join(words, "\n")+"\n"
+	for _, content := range []string{lines, lines + "\n", "word\tcount\n" + replace(lines, "\n", "\t7\n")} {
+		d := read(t, vectors, dataset.ReadOptions{LabelFile: file(t, "metadata.tsv", content)})
+		assertEqual(t, content, d.Labels[0].Text, words...)
+	}
 }
 
 func FuzzDataset(f *testing.F) {

@@ -22,6 +22,7 @@ type Table struct {
 	path       string
 	grid       *grid.Grid
 	columns    []int    // of the grid, for each of the first Names
+	rowNames   int      // how many of the first columns have no name in the header, as pandas and R leave them
 	attached   []Column // from the label file, or the names of a folder's pictures
 	transposed bool
 }
@@ -58,8 +59,9 @@ func readTable(ctx context.Context, file string, o grid.Options) (*Table, error)
 		switch {
 		case g.Names == nil:
 			name = "x" + strconv.Itoa(len(t.columns))
-		case name == "" && len(t.columns) == 1:
+		case name == "" && len(t.columns) == t.rowNames+1:
 			name = "row"
+			t.rowNames++
 		case name == "":
 			name = "column " + strconv.Itoa(len(t.columns))
 		}
@@ -106,7 +108,7 @@ func (t *Table) attachFiles(files []string) {
 
 // attachLabels adds the columns of a second file. The number of rows tells whether it has a header.
 func (t *Table) attachLabels(ctx context.Context, file string) error {
-	labels, err := readTable(ctx, file, grid.Options{Labels: true, Rows: t.Len()})
+	labels, err := readTable(ctx, file, grid.Options{LabelRows: t.Len()})
 	if err != nil {
 		return err
 	}

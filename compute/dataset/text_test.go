@@ -101,6 +101,11 @@ func TestHeaders(t *testing.T) {
 	}
 }
 
+func TestColumnsKeepTheirOwnDecimalMarks(t *testing.T) {
+	d := read(t, "a;b\n1.234;2,5\n2.5;7,125\n3.125;5,2\n", dataset.ReadOptions{})
+	assertRows(t, d.X, []float64{1.234, 2.5}, []float64{2.5, 7.125}, []float64{3.125, 5.2})
+}
+
 func TestOneColumn(t *testing.T) {
 	for _, content := range []string{"x\n1,05\n-2,5\n", ",0\n0,1.05\n1,-2.5\n", "0\n1.05\n-2.5\n", "1.05\n-2.5"} {
 		assertRows(t, read(t, content, dataset.ReadOptions{}).X, []float64{1.05}, []float64{-2.5})

@@ -37,11 +37,11 @@ func TestEmbeddingReadsBackExactly(t *testing.T) {
 			rt.Fatal(err)
 		}
 		got, err := dataset.ReadEmbedding(t.Context(), file(t, "out.csv", saved.String()))
-		if err != nil || len(got.RawMatrix().Data) != rows*dims {
+		if err != nil || len(got.X.RawMatrix().Data) != rows*dims {
 			rt.Fatalf("%q gives %v, %v", saved.String(), got, err)
 		}
 		for i, v := range want.RawMatrix().Data {
-			if back := got.RawMatrix().Data[i]; back != v && !(math.IsNaN(back) && math.IsNaN(v)) {
+			if back := got.X.RawMatrix().Data[i]; back != v && !(math.IsNaN(back) && math.IsNaN(v)) {
 				rt.Fatalf("%v came back as %v", v, back)
 			}
 		}
@@ -54,7 +54,7 @@ func TestOtherToolsEmbeddings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		assertRows(t, got, []float64{1, 2000}, []float64{3, -4000})
+		assertRows(t, got.X, []float64{1, 2000}, []float64{3, -4000})
 	}
 }
 

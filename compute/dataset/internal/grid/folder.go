@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/disintegration/imaging"
 	"golang.org/x/image/draw"
 
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -49,11 +50,28 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	size := cmp.Or(o.Image, commonSize(sizes))
-	pixels, largest := int64(size.X)*int64(size.Y), int64(0)
+	largest := int64(0)
 	for _, s := range sizes {
 		largest = max(largest, int64(s.X)*int64(s.Y))
 	}
+	if err := reserve(32 * largest); err != nil {
+		return nil, err
+	}
+	size := o.Image
+	if size == (image.Point{}) {
+		// Only decoding tells which way up a picture stands.
+		err = eachPicture(ctx, "measuring pictures", folder, files[commonest(sizes):][:1], func(_ int, r io.Reader) error {
+			picture, err := upright(r)
+			if err == nil {
+				size = reduced(picture.Bounds().Size())
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	pixels := int64(size.X) * int64(size.Y)
 	if pixels > maxColumns {
 		return nil, errTooManyColumns
 	}
@@ -62,9 +80,9 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 	}
 	pictures := make([]*image.RGBA64, len(files))
 	err = eachPicture(ctx, "reading pictures", folder, files, func(i int, r io.Reader) error {
-		picture, _, err := image.Decode(r)
+		picture, err := upright(r)
 		if err == nil {
-			pictures[i] = onWhite(picture, size)
+			pictures[i], sizes[i] = onWhite(picture, size), picture.Bounds().Size()
 		}
 		return err
 	})
@@ -127,18 +145,27 @@ func eachPicture(ctx context.Context, what string, folder fs.FS, files []string,
 	return cmp.Or(err, cmp.Or(failures...))
 }
 
-// commonSize is the most frequent size, reduced if it is large.
-func commonSize(sizes []image.Point) image.Point {
-	counts, best := map[image.Point]int{}, sizes[0]
-	for _, size := range sizes {
-		if counts[size]++; counts[size] > counts[best] {
-			best = size
+// upright decodes a picture, turned as its EXIF data says.
+func upright(r io.Reader) (image.Image, error) {
+	return imaging.Decode(r, imaging.AutoOrientation(true))
+}
+
+// commonest finds a picture of the most frequent size.
+func commonest(sizes []image.Point) (best int) {
+	counts := map[image.Point]int{}
+	for i, size := range sizes {
+		if counts[size]++; counts[size] > counts[sizes[best]] {
+			best = i
 		}
 	}
-	if side := max(best.X, best.Y); side > longestSide {
-		best = best.Mul(longestSide).Div(side)
+	return best
+}
+
+func reduced(size image.Point) image.Point {
+	if side := max(size.X, size.Y); side > longestSide {
+		size = size.Mul(longestSide).Div(side)
 	}
-	return image.Pt(max(1, best.X), max(1, best.Y))
+	return image.Pt(max(1, size.X), max(1, size.Y))
 }
 
 // onWhite scales a picture and fills in what is transparent.

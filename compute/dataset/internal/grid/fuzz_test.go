@@ -22,7 +22,7 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(seed), byte(0))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, flags byte) {
-		o := Options{Transpose: flags&1 != 0, Labels: flags&2 != 0, KeepEmpty: flags&4 != 0, Square: flags&8 != 0}
+		o := Options{Transpose: flags&1 != 0, LabelRows: int(flags & 2), KeepEmpty: flags&4 != 0, Square: flags&8 != 0}
 		if flags&16 != 0 {
 			o.Header = new(flags&32 != 0)
 		}

@@ -32,8 +32,7 @@ type Options struct {
 	Transpose bool
 	Sheet     string      // of a workbook
 	Image     image.Point // the size that a folder's pictures are scaled to
-	Labels    bool        // expect text, which spaces do not separate
-	Rows      int         // how many there should be, which settles a doubtful header; 0 if unknown
+	LabelRows int         // if not 0, the file labels this many rows, which settles a doubtful header
 	Square    bool        // there should be as many rows as numeric columns, which settles it too
 	KeepEmpty bool        // a row of bare separators is a row of missing values
 	Content   io.Reader   // if not nil, is read in place of the file

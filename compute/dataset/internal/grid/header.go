@@ -32,7 +32,9 @@ func (l *layout) isNumericHeader(row []string, below [][]string) bool {
 	case len(values) >= 8 && unlikeTheRest(ascending):
 		return true
 	}
-	return (len(values) >= 6 || len(values) >= 3 && values[0] >= 100) && unlikeTheRest(evenlySpaced)
+	// A short run such as 1, 2, 3 needs more evidence: it is the only row of whole numbers among many.
+	alone := len(below) >= 10 && !hasFraction(row) && !slices.ContainsFunc(below, func(r []string) bool { return !hasFraction(r) })
+	return (len(values) >= 6 || len(values) >= 3 && (values[0] >= 100 || alone)) && unlikeTheRest(evenlySpaced)
 }
 
 // numbers lists the numbers in a row.

@@ -14,6 +14,7 @@ type layout struct {
 	numeric  []bool // by the sample, for each column
 	numerics int    // how many are
 	mark     mark
+	marks    []mark // for each column, if they do not all share mark
 	notes    []string
 }
 
@@ -38,6 +39,7 @@ func findLayout(r records, header *bool) (*layout, error) {
 	if l.mark == unknownMark && separator == ';' && slices.ContainsFunc(usual, hasComma) {
 		l.mark = comma
 	}
+	l.marks = columnMarks(usual, l.mark)
 
 	l.first = l.firstData(rows)
 	at := l.findHeader(rows[:l.first], body, separator)
@@ -192,8 +194,11 @@ func (l *layout) findHeader(above, body [][]string, separator byte) int {
 		case !exact && (separator == blanks || separator == noSeparator || n < 2 || n < l.width-1):
 			continue
 		}
-		texts := l.count(names, text)
-		if texts == 0 && len(names) == len(row) || 2*l.count(names, missing) > texts+l.count(names, number)+1 || n == 1 && l.width > 1 {
+		texts, gaps := l.count(names, text), l.count(names, missing)
+		if texts > 1 && !slices.Contains(names[slices.IndexFunc(names, isFilled):], "") {
+			gaps = 0 // pandas leaves each level of its index unnamed
+		}
+		if texts == 0 && len(names) == len(row) || 2*gaps > texts+l.count(names, number)+1 || n == 1 && l.width > 1 {
 			continue
 		}
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(append([]string{""}, names...))))) - 1

@@ -3,6 +3,7 @@ package grid
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -198,4 +199,22 @@ func decimalMark(rows [][]string) mark {
 		return point
 	}
 	return unknownMark
+}
+
+// columnMarks gives each column the mark that its own numbers show, or else the file's.
+// It is nil if no column differs from the file.
+func columnMarks(rows [][]string, file mark) (marks []mark) {
+	column := make([][]string, len(rows))
+	for j := range rows[0] {
+		for i, row := range rows {
+			column[i] = row[j : j+1]
+		}
+		if own := decimalMark(column); own != unknownMark && own != file {
+			if marks == nil {
+				marks = slices.Repeat([]mark{file}, len(rows[0]))
+			}
+			marks[j] = own
+		}
+	}
+	return marks
 }

@@ -19,7 +19,7 @@ func (l *layout) parse(ctx context.Context, r selection) (*Grid, error) {
 	}
 	g.Names, g.Notes, g.cells, g.Tallies = l.names, l.notes, r, make([]Tally, l.width)
 	file, isPlain := r.records.(*delimited)
-	isPlain = isPlain && file.separator != l.mark.symbol() && l.numerics == l.width
+	isPlain = isPlain && file.separator != l.mark.symbol() && l.marks == nil && l.numerics == l.width
 	var (
 		mu       sync.Mutex
 		workers  []*rowParser
@@ -108,7 +108,11 @@ func (p *rowParser) parse(dst []float64, r records, row int) {
 		p.cells = padded(p.cells, p.width)
 	}
 	for j, cell := range p.cells {
-		v, k := p.mark.parse(cell)
+		m := p.mark
+		if j < len(p.marks) {
+			m = p.marks[j]
+		}
+		v, k := m.parse(cell)
 		dst[j] = v
 		switch {
 		case k == number:

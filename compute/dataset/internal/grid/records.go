@@ -23,7 +23,8 @@ func readRecords(ctx context.Context, r records, o Options) (*Grid, error) {
 		return nil, err
 	}
 	body := l.body(r)
-	if want := l.expectedRows(o); o.Header == nil && want > 0 && body.len() != want {
+	doubtful := o.Header == nil && l.count(l.names, text) == 0 && !hasRoleName(l.names)
+	if want := l.expectedRows(o); doubtful && want > 0 && body.len() != want {
 		if other, err := findLayout(r, new(l.names == nil)); err == nil {
 			if otherBody := other.body(r); otherBody.len() == want {
 				l, body = other, otherBody
@@ -35,7 +36,7 @@ func readRecords(ctx context.Context, r records, o Options) (*Grid, error) {
 
 // expectedRows is 0 if the options do not tell.
 func (l *layout) expectedRows(o Options) int {
-	rows := o.Rows
+	rows := o.LabelRows
 	for j, numeric := range l.numeric {
 		if o.Square && numeric && (l.names == nil || l.names[j] != "" && !hasRoleName(l.names[j:j+1])) {
 			rows++
@@ -86,7 +87,7 @@ func startsWithMark(line string) bool {
 }
 
 func isTotal(row []string) bool {
-	first := slices.IndexFunc(row, func(cell string) bool { return cell != "" })
+	first := slices.IndexFunc(row, isFilled)
 	return first >= 0 && slices.Contains([]string{"total", "totals", "grand total"}, strings.ToLower(strings.TrimSuffix(row[first], ":")))
 }
 

@@ -12,8 +12,8 @@ const noSeparator = '\n'
 // sniff picks the separator that makes the most regular table of numbers out of the start of text.
 func sniff(text string, o Options) byte {
 	candidates := []byte{'\t', ';', '|', ',', blanks} // the likelier to be mere content, the later
-	if o.Labels {
-		candidates = candidates[:len(candidates)-1]
+	if o.LabelRows > 0 {
+		candidates = candidates[:len(candidates)-1] // a label may hold spaces
 	}
 	best, bestRank := byte(noSeparator), []float64{0}
 	for _, separator := range candidates {
@@ -146,6 +146,8 @@ func countKinds(row []string) (numbers, texts int) {
 	}
 	return numbers, texts
 }
+
+func isFilled(cell string) bool { return cell != "" }
 
 // filled is the length of row without its trailing empty cells.
 func filled(row []string) int {

@@ -44,8 +44,13 @@ func decode(data []byte) string {
 
 func readText(ctx context.Context, data []byte, tabbed bool, o Options) (*Grid, error) {
 	file := delimited{text: strings.TrimSuffix(decode(data), "\x1a"), separator: '\t'}
-	if !tabbed || !o.Labels {
+	if !tabbed || o.LabelRows == 0 {
 		file.separator = sniff(file.text, o)
+	}
+	if o.LabelRows > 0 && (file.separator == '\t' || file.separator == noSeparator) {
+		if lines := labelLines(file.text, o.LabelRows); lines != nil {
+			return readLabels(ctx, lines, o.LabelRows)
+		}
 	}
 	lines := strings.Count(file.text, "\n") + 1
 	if err := reserve(16 * int64(lines)); err != nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/xuri/excelize/v2"
@@ -143,7 +144,6 @@ func spellDates(ctx context.Context, book *excelize.File, name string, rows [][]
 		return damaged(err)
 	}
 	from1904 := properties.Date1904 != nil && *properties.Date1904
-	looksLikeDate := regexp.MustCompile(`\d[-/:]\d|\d\.\d+\.\d|\d[年月]|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`)
 	for j := range shown.width {
 		var numbers, dates, truths int
 		for i, row := range shown.rows[:min(len(rows), len(shown.rows))] {
@@ -151,7 +151,7 @@ func spellDates(ctx context.Context, book *excelize.File, name string, rows [][]
 				numbers++
 				if row[j] == "TRUE" || row[j] == "FALSE" {
 					truths++
-				} else if row[j] != rows[i][j] && looksLikeDate.MatchString(row[j]) {
+				} else if showsDate(row[j], rows[i][j], from1904) {
 					dates++
 				}
 			}
@@ -166,6 +166,22 @@ func spellDates(ctx context.Context, book *excelize.File, name string, rows [][]
 		}
 	}
 	return nil
+}
+
+var (
+	datePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\d[-/:]\d|\d\.\d+\.\d|\d[年月]|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun)`)
+	})
+	fractionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(\d* +\d+/\d+|\d+/\d+)$`) })
+)
+
+// showsDate reports whether Excel shows a stored number as a date or a time, or as part of one.
+func showsDate(shown, stored string, from1904 bool) bool {
+	const firstLikelyDay = 1000 // below it, 1/5 is a fraction and not a day in 1900
+	if v, _ := point.parse(stored); shown == stored || v < firstLikelyDay && fractionPattern().MatchString(shown) {
+		return false
+	}
+	return datePattern().MatchString(shown) || strings.HasPrefix(spell(stored, false, from1904), shown+"-") // or just its year
 }
 
 func spell(cell string, isTruth, from1904 bool) string {
