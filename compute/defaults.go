@@ -36,8 +36,11 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 	}
 	compare := d.problem.Len() <= smallTable && (o.Method == LLE || o.Method == Diffusion)
 	retries := 4
-	if d.problem.Len() > method.ExactLimit {
+	switch {
+	case d.problem.Len() > method.ExactLimit:
 		retries = 1
+	case compare && o.Method == Diffusion:
+		retries = 6
 	}
 	for latest, record := best, math.Inf(-1); ; retries-- {
 		merit, err := d.merit(ctx, latest, compare)

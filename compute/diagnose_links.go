@@ -18,7 +18,7 @@ func (x *exam) checkKernel(ctx context.Context) error {
 		flat  = 0.9  // the mean weight at which Kernel PCA is just PCA
 		broad = 0.02 // the mean weight at which a walk ignores the shape of the data
 		blunt = 0.97 // if even its nearest neighbour gets this much
-		odd   = 6    // times the default, before the width is blamed
+		odd   = 12   // times the default, before the width is blamed
 	)
 	o, d := x.Options, x.data
 	if o.Sigma2 == 0 || o.Method == KernelPCA && math.Abs(math.Log(o.Sigma2/d.globalSigma2())) < math.Log(odd) {

@@ -20,20 +20,21 @@ const findingsTitle = "Findings"
 
 func findingTitle(f compute.Finding) string {
 	titles := map[string]string{
-		quality.Disconnected:  "The graph is in pieces",
-		quality.ShortCircuit:  "Short circuits",
-		quality.Harmonic:      "A coordinate repeats another",
-		quality.Localized:     "A few points dominate",
-		quality.NonEuclidean:  "The shape cannot lie flat",
-		quality.Duplicates:    "Repeated rows",
-		quality.Missing:       "Missing values",
-		quality.Scale:         "Columns on different scales",
-		quality.NarrowKernel:  "The kernel is too narrow",
-		quality.WideKernel:    "The kernel is too wide",
-		quality.ClosedGroups:  "Closed groups of neighbours",
-		quality.NoConvergence: "The solver did not converge",
-		quality.Approximation: "An approximation was used",
-		quality.Fallback:      "The CPU took over",
+		quality.Disconnected:    "The graph is in pieces",
+		quality.ShortCircuit:    "Short circuits",
+		quality.Harmonic:        "A coordinate repeats another",
+		quality.Localized:       "A few points dominate",
+		quality.HiddenDimension: "A dimension is hidden",
+		quality.NonEuclidean:    "The shape cannot lie flat",
+		quality.Duplicates:      "Repeated rows",
+		quality.Missing:         "Missing values",
+		quality.Scale:           "Columns on different scales",
+		quality.NarrowKernel:    "The kernel is too narrow",
+		quality.WideKernel:      "The kernel is too wide",
+		quality.ClosedGroups:    "Closed groups of neighbours",
+		quality.NoConvergence:   "The solver did not converge",
+		quality.Approximation:   "An approximation was used",
+		quality.Fallback:        "The CPU took over",
 	}
 	if title, ok := titles[f.Kind]; ok {
 		return title

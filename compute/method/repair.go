@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -31,8 +32,8 @@ func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params P
 }
 
 // ShortCircuits returns the edges that jump between folds in the unrepaired
-// graph that params ask for. Unless they also ask for repair, it saves time by
-// examining only the longest edges, and may return only some.
+// graph that params ask for. Unless they also ask for repair, it examines only
+// the longest edges, and none in many dimensions, so it may return only some.
 func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
 	const (
 		nearlyK      = 14 // a graph up to this k saves large data from building another
@@ -41,6 +42,9 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 	k := min(JudgedK, p.Len()-1)
 	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
 		k = params.K
+	}
+	if few, err := p.fewDimensions(ctx, b, k); err != nil || !few && !params.Repair {
+		return nil, err
 	}
 	base, edges, err := p.judge(ctx, b, k, params)
 	if err != nil {
@@ -64,31 +68,34 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 // of the judged graph, where none then stands out. A sparser graph may still
 // show some. Its verdicts are unsure, so they count only in numbers.
 func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
-	const (
-		sparseK  = 5
-		mostDims = 5 // beyond which no graph shows layers
-	)
+	const sparseK = 5
 	if p.Len() <= JudgedK || p.Len() > ExactLimit {
 		return nil, nil
 	}
-	nb, err := p.Neighbors(ctx, b, JudgedK)
-	if err != nil {
+	if few, err := p.fewDimensions(ctx, b, JudgedK); err != nil || !few {
 		return nil, err
-	}
-	// In d dimensions, twice the neighbours reach 2^(1/d) times as far.
-	near, far := 0.0, 0.0
-	for i := range nb.Len() {
-		_, distance := nb.Row(i)
-		near, far = near+distance[JudgedK/2-1], far+distance[JudgedK-1]
-	}
-	if far < near*math.Exp2(1.0/mostDims) {
-		return nil, nil
 	}
 	base, edges, err := p.judge(ctx, b, sparseK, params)
 	if err != nil || len(edges) < min(max(10, p.Len()/100), 20) {
 		return nil, err
 	}
 	return params.shared(base, edges), nil
+}
+
+// fewDimensions says whether the rows could lie in layers, judging by their k
+// nearest: in d dimensions, twice the neighbours reach 2^(1/d) times as far.
+func (p *Problem) fewDimensions(ctx context.Context, b backend.Backend, k int) (bool, error) {
+	const most, probes = 6, 1000
+	nb, err := p.Neighbors(ctx, b, k)
+	if err != nil {
+		return false, err
+	}
+	var near, far float64
+	for _, i := range pick.Sample(p.Len(), probes) {
+		_, distance := nb.Row(i)
+		near, far = near+distance[max(k/2, 1)-1], far+distance[max(k/2*2, 1)-1]
+	}
+	return far > near*math.Exp2(1.0/most), nil
 }
 
 // judge returns the k-nearest graph and its short circuits.

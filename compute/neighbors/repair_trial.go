@@ -26,9 +26,9 @@ const (
 	// So much advance always acquits, such as at the widest gap of a circle.
 	clearAdvance = 0.75
 
-	// In many dimensions all edges are about as long, patches are no wider than
-	// an edge, and their centres lie closer than their rows. Those are no layers.
-	clumpStretch, clumpWidth, clumpAdvance = 0.4, 2, 0.05
+	// In many dimensions loops are short, patches are narrower than an edge, and
+	// their centres lie closer than their rows. Those are clumps, not layers.
+	clumpLoop, clumpWidth, clumpAdvance = 12, 1.45, 0.1
 )
 
 // jumps says whether a bundle of edges, least doubted first, is a short circuit.
@@ -62,10 +62,10 @@ func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
 		advance += (gap - length) / radii / count
 		width += radii / length / count
 	}
-	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
-	if width < clumpWidth && advance < clumpAdvance && stretch < clumpStretch {
+	if width < clumpWidth && advance < clumpAdvance && loop < clumpLoop {
 		return false
 	}
+	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
 	return advance < min(clearAdvance, leastAdvance+advancePerStretch*stretch+advancePerHop*loop)
 }
 
