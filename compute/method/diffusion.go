@@ -2,19 +2,12 @@ package method
 
 import (
 	"context"
-	"fmt"
-	"math"
-	"slices"
+	"errors"
 
 	"github.com/james-bowman/sparse"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/eigen"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/internal/simd"
-	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
 const (
@@ -22,12 +15,6 @@ const (
 	sparseShare = 0.05
 	// A dense kernel of at most this many entries can be factored instead, in seconds.
 	factorableEntries = 100_000_000
-	// Large data is solved exactly while its sparse kernel has at most this many entries.
-	affordableEntries = 12_000_000
-	// Beyond that the kernel keeps this many neighbours of each row,
-	keptNeighbors = 24
-	// and rows are thinned to landmarks until its rows sum to about this.
-	landmarkSum = 5
 )
 
 // diffusion returns the leading non-constant right eigenvectors ψ of the random
@@ -46,7 +33,7 @@ func diffusion(ctx context.Context, job *Job) (*Fit, error) {
 		return sparseDiffusion(ctx, job, shape)
 	}
 	fit, err := denseDiffusion(ctx, job, shape, shape.support*n <= factorableEntries)
-	if fit == nil && err == nil {
+	if errors.Is(err, errCrowded) {
 		return cutDiffusion(ctx, job, shape, fullCut)
 	}
 	return fit, err
@@ -55,6 +42,7 @@ func diffusion(ctx context.Context, job *Job) (*Fit, error) {
 // weakMode is the 1 − λ below which errors of a kernel's seventh digit may show.
 const weakMode = 1e-4
 
+// sparseDiffusion solves a loosely cut kernel, and a fuller one if its modes are weak.
 func sparseDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, error) {
 	fit, err := cutDiffusion(ctx, job, shape, looseCut)
 	if err == nil && 1-fit.Values[job.Dims-1] < weakMode {
@@ -88,8 +76,10 @@ func diffuseOver(ctx context.Context, job *Job, weights *sparse.CSR, k int) (*Fi
 	return fit, nil
 }
 
-// denseDiffusion solves the whole kernel in float32. If mayDecline is set, the
-// fit is nil where eigenvalues crowd at 1: only float64 and shift-invert separate those.
+var errCrowded = errors.New("the eigenvalues crowd at 1, where only float64 and shift-invert separate them")
+
+// denseDiffusion solves the whole kernel in float32. If mayDecline is set, it
+// returns errCrowded where that is not accurate enough.
 func denseDiffusion(ctx context.Context, job *Job, shape kernelShape, mayDecline bool) (*Fit, error) {
 	kernel, err := job.denseKernel(ctx, shape)
 	if err != nil {
@@ -102,121 +92,18 @@ func denseDiffusion(ctx context.Context, job *Job, shape kernelShape, mayDecline
 	}
 	// Each row that a walker rarely leaves adds such an eigenvalue.
 	if mayDecline && len(pick.Where(w.Size(), func(i int) bool { return w.outflow[i] < weakMode*w.degree[i] })) > job.Dims {
-		return nil, nil
+		return nil, errCrowded
 	}
 	fit, err := w.denseModes(ctx, job.Dims, float32Noise)
-	if err != nil || mayDecline && (!fit.Converged || 1-fit.Values[job.Dims-1] < weakMode) {
+	if err != nil {
 		return nil, err
+	}
+	if mayDecline && (!fit.Converged || 1-fit.Values[job.Dims-1] < weakMode) {
+		return nil, errCrowded
 	}
 	dropNoise(fit.Values, float32Noise)
 	fit.Place = kernelPlacer(job, fit, w.scale, kernel.entry, kernel.base)
 	return fit, nil
-}
-
-// kernelPlacer is the Nyström extension: one step of the walk, divided by λ.
-func kernelPlacer(job *Job, fit *Fit, scale []float64, e backend.Entry, base float64) Placer {
-	step := &affine{columns: make([][]float64, job.Dims), offset: make([]float64, job.Dims)}
-	shrink, total := divisors(fit.Values), floats.Sum(scale)
-	for j := range step.columns {
-		step.columns[j] = mat.Col(nil, j, fit.Coords)
-		floats.Mul(step.columns[j], scale)
-		floats.Scale(1/shrink[j], step.columns[j])
-		step.offset[j] = base * floats.Sum(step.columns[j])
-	}
-	// So far from all rows, float32 no longer holds a point's kernel weights.
-	faint := max(1e-25, 1e-3*base) * total
-	placeFar := neighborPlacer(job, keptNeighbors, fit.Coords, shrink, stepWeigher(job.Sigma2, scale))
-
-	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
-		placed, isFar := mat.NewDense(rowCount(queries), job.Dims, nil), make([]bool, rowCount(queries))
-		err := eachCross(ctx, b, job.Points, queries, e, func(q int, entries []float32) {
-			degree := base*total + simd.Dot(entries, scale)
-			step.apply(placed.RawRowView(q), entries)
-			floats.Scale(1/degree, placed.RawRowView(q))
-			isFar[q] = degree < faint
-		})
-		far := pick.Where(len(isFar), func(q int) bool { return isFar[q] })
-		if err != nil || len(far) == 0 {
-			return placed, err
-		}
-		replaced, err := placeFar(ctx, b, pick.Rows(queries, far))
-		if err != nil {
-			return nil, err
-		}
-		setRows(placed, far, replaced)
-		return placed, nil
-	}
-}
-
-// divisors returns the eigenvalues, such that dividing by a vanished one gives zero.
-func divisors(values []float64) []float64 {
-	divisors := slices.Clone(values)
-	for j, value := range values {
-		if value <= 0 {
-			divisors[j] = math.Inf(1)
-		}
-	}
-	return divisors
-}
-
-// landmarkDiffusion moves each row's mass to its nearest landmark, solves the
-// landmarks, and places all rows by one step of the walk. It takes more landmarks
-// than were asked for if the kernel would not reach from one to the next.
-func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, error) {
-	n := float64(job.Len())
-	m, needed := job.landmarkCount(denseLandmarks), int(min(n, n*landmarkSum/shape.sum))
-	solve := diffusion
-	if needed > m {
-		m, solve = needed, nearestDiffusion
-		if m > job.Len()/2 {
-			return nearestDiffusion(ctx, job)
-		}
-	}
-	rows := pick.Sample(job.Len(), m)
-	landmarks := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
-	landmarks.Landmarks, landmarks.Exact = 0, true
-	nearest, err := job.Backend.Nearest(ctx, landmarks.Points, job.Queries(job.X, sequence(job.Len()), rows), 1)
-	if err != nil {
-		return nil, err
-	}
-	if m < job.Len() { // else it is job's own
-		clear(landmarks.Mass)
-		for i, l := range nearest.Index {
-			landmarks.Mass[l] += job.Mass[i]
-		}
-	}
-
-	fit, err := solve(ctx, landmarks)
-	if err != nil {
-		return nil, err
-	}
-	return fit, job.extend(ctx, fit, rows)
-}
-
-// nearestDiffusion solves the kernel between nearest neighbours alone.
-func nearestDiffusion(ctx context.Context, job *Job) (*Fit, error) {
-	weights, err := job.nearestKernel(ctx)
-	if err != nil {
-		return nil, err
-	}
-	fit, err := diffuseOver(ctx, job, weights, keptNeighbors)
-	if err != nil {
-		return nil, err
-	}
-	fit.Approximation = fmt.Sprintf("the kernel between each row and its %d nearest", keptNeighbors)
-	return fit, nil
-}
-
-func (job *Job) nearestKernel(ctx context.Context) (*sparse.CSR, error) {
-	nb, err := job.Neighbors(ctx, job.Backend, min(keptNeighbors, job.Len()-1))
-	if err != nil {
-		return nil, err
-	}
-	lengths, err := neighbors.Graph(ctx, nb)
-	if err != nil {
-		return nil, err
-	}
-	return mapEntries(ctx, lengths, job.gaussian().At)
 }
 
 // Diffuse returns where the walk of a diffusion map, started on row, is after some steps.

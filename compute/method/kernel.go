@@ -88,7 +88,8 @@ func (job *Job) gaussian() backend.Entry {
 	return backend.Entry{Form: backend.Gaussian, Sigma2: job.Sigma2}
 }
 
-// denseKernel is the Gaussian kernel without its diagonal, stored less base.
+// denseKernel is the Gaussian kernel without its diagonal, stored less base:
+// float32 would round away the differences between entries that are all near 1.
 type denseKernel struct {
 	backend.Matrix
 	entry backend.Entry

@@ -1,5 +1,11 @@
 // Package method holds the embedding methods. Each is a short recipe over the
 // shared stages, and sees only one connected piece of distinct rows.
+//
+// A [Problem] caches neighbours and graphs. [Solve] cuts it into pieces and gives
+// each to a [Recipe] as a [Job], which returns a [Fit]. [Solution.Layout] sets the
+// fits side by side. The recipes come in three families: PCA, Kernel PCA and Isomap
+// scale a matrix of all pairs (scaling.go); Laplacian eigenmaps and diffusion maps
+// follow a random walk (walk.go); LLE and its relatives align patches (align.go).
 package method
 
 import (

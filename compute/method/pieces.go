@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/james-bowman/sparse"
@@ -53,47 +52,6 @@ func rowsByPiece(piece []int, count int) [][]int {
 	}
 	slices.SortStableFunc(pieces, func(a, b []int) int { return len(b) - len(a) })
 	return pieces
-}
-
-// detachOutliers splits off the rows that hang on their piece only by edges far
-// longer than the piece is wide. A piece that would lose many rows stays whole:
-// those are a sparse part of the data.
-func (job *Job) detachOutliers(piece []int, count int, longest float64) ([]int, int) {
-	const widths = 4
-	pieces, limits := rowsByPiece(piece, count), make([]float64, count)
-	for _, rows := range pieces {
-		limits[piece[rows[0]]] = min(longest, widths*job.typicalDistance(rows))
-	}
-	if least := slices.Min(limits); !slices.ContainsFunc(job.Graph.Lengths.RawMatrix().Data, func(length float64) bool { return length > least }) {
-		return piece, count
-	}
-	limit := func(row int) float64 { return limits[piece[row]] }
-	kept := make([]int, count)
-	for _, rows := range rowsByPiece(neighbors.PiecesWithin(job.Graph.Lengths, limit)) {
-		kept[piece[rows[0]]] = max(kept[piece[rows[0]]], len(rows))
-	}
-	for _, rows := range pieces {
-		if p, n := piece[rows[0]], len(rows); n-kept[p] > max(min(n/10, fewRows), n/100) {
-			limits[p] = longest
-		}
-	}
-	return neighbors.PiecesWithin(job.Graph.Lengths, limit)
-}
-
-// typicalDistance is the median over some pairs of the rows.
-func (p *Problem) typicalDistance(rows []int) float64 {
-	const pairs = 256
-	n, random := len(rows), rand.New(rand.NewPCG(1, 1))
-	if n == 1 {
-		return 0
-	}
-	distances := make([]float64, min(pairs, n*n))
-	for at := range distances {
-		i := random.IntN(n)
-		distances[at] = p.Distance(p.X.RawRowView(rows[i]), rows[(i+1+random.IntN(n-1))%n])
-	}
-	slices.Sort(distances)
-	return distances[len(distances)/2]
 }
 
 // linkedWithin returns the pieces of the graph of all pairs within limit of

@@ -3,12 +3,14 @@ package method
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
@@ -76,6 +78,54 @@ func stepWeigher(sigma2 float64, scale []float64) func() weigher {
 			floats.Scale(1/floats.Sum(weights), weights)
 		}
 	}
+}
+
+// kernelPlacer is the Nyström extension: one step of the walk, divided by λ.
+func kernelPlacer(job *Job, fit *Fit, scale []float64, e backend.Entry, base float64) Placer {
+	step := &affine{columns: make([][]float64, job.Dims), offset: make([]float64, job.Dims)}
+	shrink, total := divisors(fit.Values), floats.Sum(scale)
+	for j := range step.columns {
+		step.columns[j] = mat.Col(nil, j, fit.Coords)
+		floats.Mul(step.columns[j], scale)
+		floats.Scale(1/shrink[j], step.columns[j])
+		step.offset[j] = base * floats.Sum(step.columns[j])
+	}
+	// So far from all rows, float32 no longer holds a point's kernel weights.
+	faint := max(1e-25, 1e-3*base) * total
+	placeFar := neighborPlacer(job, keptNeighbors, fit.Coords, shrink, stepWeigher(job.Sigma2, scale))
+
+	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
+		placed, isFar := mat.NewDense(rowCount(queries), job.Dims, nil), make([]bool, rowCount(queries))
+		err := eachCross(ctx, b, job.Points, queries, e, func(q int, entries []float32) {
+			degree := base*total + simd.Dot(entries, scale)
+			step.apply(placed.RawRowView(q), entries)
+			floats.Scale(1/degree, placed.RawRowView(q))
+			isFar[q] = degree < faint
+		})
+		far := pick.Where(len(isFar), func(q int) bool { return isFar[q] })
+		if err != nil || len(far) == 0 {
+			return placed, err
+		}
+		replaced, err := placeFar(ctx, b, pick.Rows(queries, far))
+		if err != nil {
+			return nil, err
+		}
+		for i, q := range far {
+			placed.SetRow(q, replaced.RawRowView(i))
+		}
+		return placed, nil
+	}
+}
+
+// divisors returns the eigenvalues, such that dividing by a vanished one gives zero.
+func divisors(values []float64) []float64 {
+	divisors := slices.Clone(values)
+	for j, value := range values {
+		if value <= 0 {
+			divisors[j] = math.Inf(1)
+		}
+	}
+	return divisors
 }
 
 // eachCross calls visit, concurrently, with the entries between each query and all of p.

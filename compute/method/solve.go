@@ -9,7 +9,6 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/cpu"
-	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
@@ -125,56 +124,6 @@ func lonePoint(context.Context, *Job) (*Fit, error) {
 	return &Fit{Coords: mat.NewDense(1, 1, nil), Values: []float64{0}, Converged: true, Place: place}, nil
 }
 
-// adopt places the small pieces that lie near a fitted part in it, and returns the others.
-func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart [][]int, err error) {
-	if len(small) == 0 {
-		return nil, nil
-	}
-	p, b, owner := s.problem, job.Backend, s.owners()
-	strays := slices.Sorted(slices.Values(slices.Concat(small...)))
-	hosts := pick.Where(p.Len(), func(row int) bool { return owner[row] >= 0 })
-	nearest, err := b.Nearest(ctx, p.Subset(hosts).Points, p.Queries(p.X, strays, hosts), 1)
-	if err != nil {
-		return nil, err
-	}
-
-	const nearShare = 0.25 // of the typical distance within a part
-	near, guests := make([]float64, len(s.parts)), make([][]int, len(s.parts))
-	for i, part := range s.parts {
-		near[i] = nearShare * p.typicalDistance(part.fitted)
-	}
-	for _, rows := range small {
-		// However faint the weights on a lone row's edges, a walk from it steps along one.
-		hangs := len(rows) == 1 && job.Sigma2 > 0 && s.Graph != nil && s.Graph.Lengths.RowNNZ(rows[0]) > 0
-		host := make([]int, 0, len(rows))
-		for _, row := range rows {
-			q, _ := slices.BinarySearch(strays, row)
-			if h := owner[hosts[nearest.Index[q]]]; hangs || nearest.Distance[q] <= near[h] {
-				host = append(host, h)
-			}
-		}
-		if len(host) < len(rows) {
-			apart = append(apart, rows)
-		} else {
-			guests[host[0]] = append(guests[host[0]], rows...)
-		}
-	}
-	for i, part := range s.parts {
-		if len(guests[i]) == 0 {
-			continue
-		}
-		slices.Sort(guests[i])
-		placed, err := part.Place(ctx, b, pick.Rows(p.X, guests[i]))
-		if err != nil {
-			return nil, err
-		}
-		var all mat.Dense
-		all.Stack(part.Coords, placed)
-		part.Coords, part.rows = &all, append(part.rows, guests[i]...)
-	}
-	return apart, nil
-}
-
 // owners returns the part of each row, or -1 where it has none yet.
 func (s *Solution) owners() []int {
 	owner := slices.Repeat([]int{-1}, s.problem.Len())
@@ -189,11 +138,4 @@ func (s *Solution) owners() []int {
 // Bytes is the memory that the fitted coordinates and their placers hold, roughly.
 func (s *Solution) Bytes() int64 {
 	return 8 * int64(len(s.Piece)) * int64(3+2*len(s.parts[0].Values))
-}
-
-// setRows copies row i of src to rows[i] of dst.
-func setRows(dst *mat.Dense, rows []int, src *mat.Dense) {
-	for i, row := range rows {
-		copy(dst.RawRowView(row), src.RawRowView(i))
-	}
 }
