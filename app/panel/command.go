@@ -23,7 +23,7 @@ type command struct {
 
 // The menus.
 const (
-	fileMenu   = "Open"
+	fileMenu   = "File"
 	exportMenu = "Export"
 	viewMenu   = "View"
 )
@@ -47,16 +47,17 @@ const (
 // commands returns the table as it stands now.
 func (w *Window) commands() []command {
 	return slices.Concat(
+		w.levelCommands(),
 		w.openCommands(),
 		w.exportCommands(),
 		w.placedCommands(),
 		w.selectionCommands(),
 		w.figureCommands(),
 		w.copyCommands(),
-		w.levelCommands(),
 		w.viewCommands(),
 		w.overlayCommands(),
 		w.unrollCommands(),
+		[]command{{menu: viewMenu}, {menu: viewMenu, title: helpCommand, tip: "List the shortcuts and what the mouse does", key: key.NameF1, do: w.showHelp}},
 	)
 }
 
@@ -85,7 +86,6 @@ func (w *Window) viewCommands() []command {
 			do: when(exploring, flip(&w.hideInspector))},
 		{menu: viewMenu, title: themeCommand, tip: "Switch between light and dark", key: "D", checked: ws.Dark, do: ws.ToggleTheme},
 		{menu: viewMenu},
-		{menu: viewMenu, title: helpCommand, tip: "List the shortcuts and what the mouse does", key: key.NameF1, do: w.showHelp},
 	}
 }
 

@@ -48,7 +48,7 @@ func TestEveryWayToChangeTheLevel(t *testing.T) {
 	slider := h.Middle("The level of difficulty")
 	h.Drag(pointer.ButtonPrimary, 0, slider, slider.Add(f32.Pt(500, 0)))
 	h.wantLevel(2)
-	h.Click("Qreg against noise σ²")
+	h.Click("Q_reg against noise σ²")
 	h.wantLevel(1)
 }
 

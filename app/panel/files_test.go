@@ -55,7 +55,7 @@ func (h *harness) wantFeatures(want ...string) {
 
 func withBirds(t *testing.T) *harness {
 	h := newHarness(t, smallRoll(compute.PCA))
-	h.choose("Open", "Open data…")
+	h.choose("File", "Open data…")
 	h.answer("birds.csv", birds())
 	return h
 }
@@ -100,7 +100,7 @@ func TestPreviewSamplesShapesAndLabels(t *testing.T) {
 
 func TestPreviewReshapesATable(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
-	h.choose("Open", "Preview data…")
+	h.choose("File", "Preview data…")
 	h.answer("towns.csv", "town,a,b,c\np,0,3,4\nq,3,0,5\nr,4,5,0\n")
 	h.choose("Samples are in columns", "Embed")
 	h.wantFeatures("p", "q", "r")
@@ -116,7 +116,7 @@ func TestPreviewReshapesATable(t *testing.T) {
 
 func TestARefusedFileLeadsToThePreview(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
-	h.choose("Open", "Open data…")
+	h.choose("File", "Open data…")
 	h.answer("typo.csv", strings.Replace(birds(), "2.5", "2.s", 1))
 	if !h.Shows(`line 4, column "wing"`) {
 		t.Fatalf("the window shows\n%s", h.Text())
@@ -141,7 +141,7 @@ func TestAProjectComesBackFromTheRecentFiles(t *testing.T) {
 	h.saveAs("work")
 	info, _ := dataset.Lookup("classic")
 	h.ws.OpenBuiltIn(info)
-	h.choose("Open", "work"+workspace.ProjectExtension)
+	h.choose("File", "work"+workspace.ProjectExtension)
 	if got := h.ws.State(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
@@ -159,7 +159,7 @@ func TestCopyTheCommand(t *testing.T) {
 func TestPlacedTrainingRowsLieOnThemselves(t *testing.T) {
 	h := withBirds(t)
 	h.ws.Show(compute.Laplacian, true)
-	h.choose("Open", "Place new rows…")
+	h.choose("File", "Place new rows…")
 	lines := strings.SplitAfter(birds(), "\n")
 	path := h.answer("more.csv", lines[0]+lines[6]+lines[9])
 	for _, v := range h.ws.All() {
@@ -184,7 +184,7 @@ func TestPlacedTrainingRowsLieOnThemselves(t *testing.T) {
 	if h.choose("Take the new rows out"); h.scene("pca").Added != nil {
 		t.Error("the rows are still there")
 	}
-	h.choose("Open", "Place new rows…")
+	h.choose("File", "Place new rows…")
 	if h.answer("wrong.csv", "wing,beak\n1,2\n"); !h.Shows(`no column "tail"`) || h.ws.Setup().Placed != "" {
 		t.Errorf("a file that lacks a feature gives %q", h.ws.Message.Text)
 	}

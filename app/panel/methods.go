@@ -93,7 +93,7 @@ func (w *Window) methodRows(v *workspace.View) []layout.Widget {
 			rows = append(rows, line(widget.Blank, p))
 		}
 	}
-	return append(rows, widget.Align(layout.E, widget.Line(12, -1, switches...)))
+	return append(rows, widget.Pad(theme.Icon, 0, widget.Wrapped(12, switches...)))
 }
 
 // shortTitle names a view where there is little room.

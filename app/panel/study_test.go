@@ -70,7 +70,7 @@ func TestAStudyRunsPausesResumesAndOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	h.Frame()
-	h.Find("Mean Qreg")
+	h.Find("Mean Q_reg")
 	h.Click("Pause")
 	h.settle()
 	paused := h.ws.Study.Done()
@@ -104,7 +104,7 @@ func TestAClickOpensTheVeryTrial(t *testing.T) {
 		t.Fatalf("the study did not finish:\n%s", h.Text())
 	}
 	h.Enter("Which of a point's samples", "2")
-	h.clickPoint("Mean Qclas", lastPoint, "LLE")
+	h.clickPoint("Mean Q_clas", lastPoint, "LLE")
 	h.settle()
 	want, v := h.ws.Study.Point("noise", 0.25, "lle", study.QClas).Trials[1], h.ws.Focused()
 	if h.w.tab != exploreTab || v.ID != "lle" || v.Options.K != want.K || [2]float64{v.Result.Scores.QClas, v.Result.Scores.QReg} != want.Scores {
@@ -118,7 +118,7 @@ func TestAClickOpensTheVeryTrial(t *testing.T) {
 
 func TestTheParameterViewNeedsNoRun(t *testing.T) {
 	h := planStudy(t, "laplacian", "diffusion")
-	h.clickPoint("Qclas on the tuning sample", lastPoint, "Laplacian eigenmaps")
+	h.clickPoint("Q_clas on the tuning sample", lastPoint, "Laplacian eigenmaps")
 	if spec := h.ws.Setup().Source.Spec; h.ws.Focused().Options.K != 20 || spec.Seed != 5 || spec.N != 120 {
 		t.Errorf("opened %+v on %+v, want k = 20 on the tuning sample", h.ws.Focused().Options, spec)
 	}

@@ -31,7 +31,7 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 			lines = append(lines, line{m.title, m.text})
 		}
 	}
-	columns := []widget.TableColumn{{Weight: 1.4}}
+	columns := []widget.TableColumn{{Weight: 1.6}}
 	for _, v := range ws.Views {
 		columns = append(columns, widget.TableColumn{Title: shortTitle(v), Numeric: true})
 	}
@@ -46,8 +46,12 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 	}})
 	timed := u.Toggle("Time each alone", "Run the methods one at a time with nothing shared, so that their times can be compared",
 		ws.Setup().Timed, func(on bool) { ws.Change(func(s *workspace.Setup) { s.Timed = on }) })
+	title := u.Label("Times and scores", widget.Strong)
+	if gtx.Constraints.Max.X < gtx.Dp(unit.Dp(270+72*len(views))) {
+		return widget.Pad(12, theme.Gap, widget.Column(widget.Spread(title, timed), table))(gtx)
+	}
 	width := unit.Dp(150 + 110*len(views))
 	return widget.Pad(12, theme.Gap, widget.Line(2*theme.Gap, 1,
-		widget.Sized(124, 0, widget.Column(u.Label("Times and scores", widget.Strong), timed)),
+		widget.Sized(124, 0, widget.Column(title, timed)),
 		widget.Align(layout.W, widget.Sized(width, 0, table))))(gtx)
 }

@@ -137,9 +137,9 @@ type measure struct {
 
 func measures() []measure {
 	return []measure{
-		{"Qclas", "Qclas", "Share of points whose nearest neighbour in the embedding has another class. Lower is better", false,
+		{"Q_clas", "Q_clas", "Share of points whose nearest neighbour in the embedding has another class. Lower is better", false,
 			func(s *compute.Scores) float64 { return s.QClas }},
-		{"Qreg", "Qreg", "Error in predicting the target, such as the roll's angle θ, linearly from the embedding. Lower is better", true,
+		{"Q_reg", "Q_reg", "Error in predicting the target, such as the roll's angle θ, linearly from the embedding. Lower is better", true,
 			func(s *compute.Scores) float64 { return s.QReg }},
 		{"Trust", "Trustworthiness", "Falls from 1 when neighbours in the embedding are far apart in the input", false,
 			func(s *compute.Scores) float64 { return s.Trustworthiness }},

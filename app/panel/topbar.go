@@ -40,7 +40,7 @@ func (w *Window) topBar() layout.Widget {
 		widget.Line(6, -1, widget.Sized(22, 22, widget.Picture(logo())), u.Label("Unroll", widget.Strong|widget.Large)),
 		widget.Row(tabs...),
 		widget.Line(0, -1,
-			w.menu(fileMenu, "Open your own data"),
+			w.menu(fileMenu, "Open your own data, or save the work"),
 			u.Menu(widget.Button{Text: "Examples", Tip: "Open a ready-made comparison, or a way in which a method fails", Flat: true}, w.examples),
 			w.menu(exportMenu, "Save pictures and tables"),
 			w.menu(viewMenu, "Arrange the window")),

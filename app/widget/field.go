@@ -34,6 +34,7 @@ type fieldState struct {
 	hover          hover
 	given          string
 	known, focused bool
+	entering       bool // the click that gave it the keyboard is not over
 }
 
 // Field returns the control, which takes all the width offered.
@@ -106,10 +107,12 @@ func (u *UI) edit(gtx layout.Context, s *fieldState, f Field) {
 	if (s.focused || leave) && !focused && editor.Text() != f.Text {
 		call(f.Commit)
 	}
-	if focused && !s.focused && f.Commit != nil {
+	// The editor moves its caret on release too, so the value is selected until then.
+	entering := focused && (s.entering || !s.focused) && f.Commit != nil
+	if entering && editor.Text() == f.Text {
 		editor.SetCaret(editor.Len(), 0)
 	}
-	s.focused = focused
+	s.focused, s.entering = focused, entering && u.held
 }
 
 // Number is a field for a number from Min to Max, with buttons that step it.

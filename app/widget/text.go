@@ -1,12 +1,14 @@
 package widget
 
 import (
+	"image"
 	"image/color"
 	"math"
 	"strconv"
 	"strings"
 	"time"
 
+	"gioui.org/io/pointer"
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/op/paint"
@@ -18,6 +20,9 @@ import (
 
 // Style is a set of departures from one line of body text, which ends in "…" if it is too long.
 type Style uint
+
+// Clipped names the area of a line that is too long. Its tooltip is the whole line.
+const Clipped = "…"
 
 // The styles.
 const (
@@ -63,7 +68,12 @@ func (u *UI) Colored(s string, c color.NRGBA, style Style) layout.Widget {
 		label.Alignment = text.Middle
 	}
 	return Middle(func(gtx layout.Context) layout.Dimensions {
-		return label.Layout(gtx, u.text.Shaper(s), face, size, s, material(gtx, c))
+		dims, info := label.LayoutDetailed(gtx, u.text.Shaper(s), face, size, s, material(gtx, c))
+		if info.Truncated > 0 {
+			defer pointer.PassOp{}.Push(gtx.Ops).Pop()
+			Within(gtx, image.Rectangle{Max: dims.Size}, u.described(Clipped, s, Blank))
+		}
+		return dims
 	})
 }
 

@@ -37,6 +37,7 @@ type UI struct {
 	pointer image.Point // in the window
 	press   image.Point // where the last press began
 	pressed bool        // whether it began in this frame
+	held    bool        // whether it still goes on
 	typing  bool
 
 	tip   tooltip
@@ -86,8 +87,10 @@ func (u *UI) pass(gtx layout.Context, root layout.Widget) {
 	u.states, u.previous = u.previous, u.states
 	clear(u.states)
 	u.typing, u.pressed, u.tip.wanted = false, false, ""
-	for e := range Pointer(gtx, pointer.Filter{Target: u, Kinds: pointer.Move | pointer.Press}) {
-		u.pointer = e.Position.Round()
+	for e := range Pointer(gtx, pointer.Filter{Target: u, Kinds: pointer.Move | pointer.Press | pointer.Release | pointer.Cancel}) {
+		if u.held = e.Kind == pointer.Press; e.Kind != pointer.Cancel {
+			u.pointer = e.Position.Round()
+		}
 		if e.Kind == pointer.Press {
 			u.press, u.pressed = u.pointer, true
 		}

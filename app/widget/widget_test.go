@@ -103,6 +103,24 @@ func TestNumber(t *testing.T) {
 	}
 }
 
+func TestAClickInANumberSelectsAllOfIt(t *testing.T) {
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{u.Number(Number{Tip: "Count", Value: 3500, Max: 5000, Integer: true, Set: func(float64) {}})}
+	})
+	d.Drag(pointer.ButtonPrimary, 0, layout.FPt(d.Find("Count").Min).Add(f32.Pt(22, 12)))
+	if got := d.Router.EditorState().Selection.Range; max(got.Start, got.End)-min(got.Start, got.End) != len("3500") {
+		t.Errorf("the selection is %v", got)
+	}
+}
+
+func TestAClippedLineShowsWholeInItsTooltip(t *testing.T) {
+	d := drive(t, func(u *UI) []layout.Widget { return []layout.Widget{Sized(40, 0, u.Label("Trustworthiness"))} })
+	d.Hover(d.Middle(Clipped))
+	if d.Wait(time.Second); d.Find("Trustworthiness").Dx() <= 40 {
+		t.Error("only the clipped line shows")
+	}
+}
+
 func TestSliderStopsAtSteps(t *testing.T) {
 	var values []float64
 	d := drive(t, func(u *UI) []layout.Widget {
