@@ -94,6 +94,11 @@ func (in *Inspector) releaseHidden() {
 	release(look.Page != PlotsPage, &p.direct, &p.shepard, &p.residuals, &p.dimension)
 	release(look.Page != MatricesPage, &p.heat)
 	release(look.Page != PlotsPage && look.Page != MatricesPage, &p.pairs)
+	if look.Page == PlotsPage {
+		in.w.ReleaseExtended(in.w.Focused())
+	} else {
+		in.w.ReleaseExtended(nil)
+	}
 	for id, graph := range in.graphs {
 		release(look.Overlay != Graph || in.w.View(id) == nil, graph)
 	}

@@ -1,33 +1,31 @@
 package panel
 
 import (
-	"cmp"
 	"context"
-	"image"
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"gioui.org/layout"
 
-	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
-	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/figure"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
 func (w *Window) figureCommands() []command {
 	drawn := len(w.finished()) > 0
+	stepped := drawn && len(w.ws.Levels()) > 1
 	export := func(format figure.Format) func() { return when(drawn, func() { w.exportFigure(format) }) }
 	return []command{
 		{menu: exportMenu},
 		{menu: exportMenu, title: "Figure as SVG…", tip: "Save the views as a vector figure with titles and a legend", do: export(figure.SVG)},
 		{menu: exportMenu, title: "Figure as PDF…", tip: "Save the same figure for print", do: export(figure.PDF)},
+		{menu: exportMenu, title: "Levels side by side…", tip: "Save a PDF or SVG figure of one view at every level",
+			do: when(stepped, w.exportLevelSheet)},
 		{menu: exportMenu, title: "Levels as GIF…", tip: "Save an animation that steps through all the levels",
-			do: when(drawn && len(w.ws.Levels()) > 1, w.exportSweep)},
+			do: when(stepped, w.exportLevelFilm)},
 	}
 }
 
@@ -41,7 +39,9 @@ func (w *Window) viewsChoice() (control func() layout.Widget, chosen func() []st
 	return func() layout.Widget {
 			return w.ui.Labelled("Views", w.ui.Select("Which views the figure shows", titles, current, func(i int) { current = i }))
 		}, func() []string {
-			if current == 0 {
+			if current == 0 && w.ws.Look.NoInput && len(ids) > 1 {
+				return ids[1:]
+			} else if current == 0 {
 				return ids
 			}
 			return ids[current-1 : current]
@@ -63,7 +63,7 @@ func (w *Window) exportFigure(format figure.Format) {
 func sheetOf(ws *workspace.Workspace, title string, ids []string, describe func(*workspace.View) scene.Scene) figure.Sheet {
 	sheet := figure.Sheet{Title: title}
 	if len(ws.Levels()) > 0 {
-		sheet.Title += " (" + ws.Info().LevelName + " = " + widget.Format(ws.Level()) + ")"
+		sheet.Title += " (" + levelTitle(ws) + ")"
 	}
 	for _, v := range ws.All() {
 		if !slices.Contains(ids, v.ID) {
@@ -81,6 +81,10 @@ func sheetOf(ws *workspace.Workspace, title string, ids []string, describe func(
 	return sheet
 }
 
+func levelTitle(ws *workspace.Workspace) string {
+	return ws.Info().LevelName + " = " + widget.Format(ws.Level())
+}
+
 // caption gives a view's parameters and two scores, or the input's size.
 func caption(v *workspace.View) string {
 	if v.ID == workspace.InputID {
@@ -96,49 +100,4 @@ func caption(v *workspace.View) string {
 		parts = slices.Insert(parts, 0, usedParameters(e.Options))
 	}
 	return strings.Join(parts, "  ·  ")
-}
-
-func (w *Window) exportSweep() {
-	choice, chosen := w.viewsChoice()
-	w.save(saveRequest{title: "Export the levels as an animated GIF", suffix: "-levels.gif", options: choice, prepare: func(string) writer {
-		s := levelFilm{w.ws.State(), w.ws.Processor(), w.dataTitle(), chosen(), w.graphics.Draw}
-		return s.write
-	}})
-}
-
-// levelFilm steps a workspace of its own through the levels, so that the window stays free.
-type levelFilm struct {
-	state     workspace.State
-	processor *compute.Processor
-	title     string
-	views     []string
-	draw      func(scene.Scene) (*image.RGBA, error)
-}
-
-func (f levelFilm) write(ctx context.Context, out io.Writer) error {
-	ws, err := workspace.New(workspace.Launch{Processor: f.processor}, nil)
-	if err != nil {
-		return err
-	}
-	defer ws.Close()
-	ws.Restore(f.state)
-	film, inspector := figure.Animation{Render: f.draw}, inspect.New(ws)
-	inspector.Update(time.Now())
-	for _, level := range ws.Levels() {
-		ws.SetLevel(level)
-		if err := ws.Await(ctx, ws.Ready); err != nil {
-			return err
-		}
-		sheet := sheetOf(ws, f.title, f.views, inspector.Scene)
-		if ws.ColorSource().OfResult != nil || ws.Look.Overlay != "" || inspector.Pinned() >= 0 { // These are computed after the pictures.
-			if err := ws.Await(ctx, ws.Idle); err != nil {
-				return err
-			}
-			sheet = sheetOf(ws, f.title, f.views, inspector.Scene)
-		}
-		if err := cmp.Or(ws.Message.Err, film.GlideTo(ctx, sheet)); err != nil {
-			return err
-		}
-	}
-	return film.Write(out)
 }

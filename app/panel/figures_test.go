@@ -24,7 +24,7 @@ func (h *harness) exported(name string, clicks ...string) []byte {
 func TestFiguresHoldTheChosenViews(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.PCA))
 	all := string(h.exported("all.svg", "Export", "Figure as SVG…"))
-	if points := strings.Count(all, "<path"); points < 3*300 || !strings.Contains(all, ">Isomap<") || !strings.Contains(all, "Qreg") {
+	if points := strings.Count(all, "<path"); points < 3*300 || !strings.Contains(all, ">Isomap<") || !strings.Contains(all, "Q_reg") {
 		t.Errorf("the figure has %d shapes, or lacks its labels", points)
 	}
 	one := string(h.exported("one.svg", "Export", "Figure as SVG…", "Which views the figure shows", "PCA"))
@@ -45,5 +45,13 @@ func TestGIFRestsOnEachLevelAndLeavesTheWindowAlone(t *testing.T) {
 	rests := slices.DeleteFunc(film.Delay, func(delay int) bool { return delay < 100 })
 	if len(rests) != len(h.ws.Levels()) || h.ws.Level() != 0 {
 		t.Errorf("%d rests for %d levels, and the window is at %v", len(rests), len(h.ws.Levels()), h.ws.Level())
+	}
+}
+
+func TestLevelsSideBySideHaveAPanelEach(t *testing.T) {
+	h := newHarness(t, smallRoll(compute.PCA))
+	svg := string(h.exported("levels.svg", "Export", "Levels side by side…"))
+	if got := strings.Count(svg, ">Noise σ² = "); got != len(h.ws.Levels()) || strings.Count(svg, "<path") < 300*got {
+		t.Errorf("%d panels for %d levels, or points are missing", got, len(h.ws.Levels()))
 	}
 }

@@ -29,9 +29,18 @@ func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
 		return r.Embedding.Extended(ctx, Eigenvectors)
 	})
 	if ready {
-		r.extended, r.coloring = e, coloring{}
+		r.extended = e
 	}
 	return r.extended, err
+}
+
+// ReleaseExtended stops computing the eigenvectors that no axes or colours need, except a view's whose plots show.
+func (w *Workspace) ReleaseExtended(plotted *View) {
+	for _, v := range w.Views {
+		if v != plotted && v.extension.job != nil && len(w.Look.Axes[v.ID]) == 0 && w.ColorSource().eigenvector == 0 {
+			v.extension.Reset()
+		}
+	}
 }
 
 // awaitsAxes reports whether a view's chosen axes are eigenvectors that are still being computed.

@@ -39,6 +39,15 @@ func (j *Job) Progress() (stage string, done float64) {
 	return "", 0
 }
 
+type jobKey struct{}
+
+// Report sets the progress of the job that was given ctx, for work that is no stage of the engine.
+func Report(ctx context.Context, done float64) {
+	if job, ok := ctx.Value(jobKey{}).(*Job); ok {
+		job.progress.Store(&progress{done: done})
+	}
+}
+
 // Go runs work off the frame loop, and then done on it. An error or a panic
 // shows in the window instead. A job with a title shows there too, with Cancel.
 // work must not touch the workspace; a Sample or a Result's Embedding is safe to read.
@@ -62,7 +71,7 @@ func Go[T any](w *Workspace, title string, work func(context.Context) (T, error)
 func start[T any](w *Workspace, work func(context.Context) (T, error), finish func(T, error)) *Job {
 	job := new(Job)
 	job.ctx, job.cancel = context.WithCancel(w.ctx)
-	ctx := compute.WithProgress(job.ctx, func(stage string, done float64) { job.progress.Store(&progress{stage, done}) })
+	ctx := compute.WithProgress(context.WithValue(job.ctx, jobKey{}, job), func(stage string, done float64) { job.progress.Store(&progress{stage, done}) })
 	w.busy++
 	w.workers.Go(func() {
 		value, err := Guard(func() (T, error) { return work(ctx) })

@@ -29,6 +29,8 @@ const projectVersion = 1
 type project struct {
 	Version int `json:"UnrollProject"`
 	State
+	// Turns holds, by view ID, how each picture was aligned. Its camera means nothing without that.
+	Turns map[string][]float64 `json:",omitempty"`
 	// Digest identifies the rows of a file, as they were when the project was saved.
 	Digest string `json:",omitempty"`
 	// Data is the file itself, if it came through a pipe and so has no name to refer to.
@@ -57,7 +59,12 @@ func (w *Workspace) CanSave() bool { return w.Sample != nil && w.Sample.key == w
 
 // Project returns what writes the present state as a project file at path. Any goroutine may call it.
 func (w *Workspace) Project(path string) func(context.Context, io.Writer) error {
-	p, data := project{Version: projectVersion, State: w.State()}, w.Sample.Data
+	p, data := project{Version: projectVersion, State: w.State(), Turns: map[string][]float64{}}, w.Sample.Data
+	for _, v := range w.All() {
+		if v.Cloud != nil && v.Cloud.Turn != nil && v.Path == "" {
+			p.Turns[v.ID] = v.Cloud.Turn
+		}
+	}
 	return func(_ context.Context, out io.Writer) (err error) {
 		if source := &p.Setup.Source; source.Path != "" {
 			if p.Data, err = w.pipes.content(source.Path); err != nil {
@@ -244,6 +251,10 @@ func (w *Workspace) resume(p *project) {
 	}
 	w.expected = expectation{p.Setup.Source.key(), p.Digest}
 	w.Restore(p.State)
+	for _, v := range w.All() {
+		v.turn = append([]float64{}, p.Turns[v.ID]...) // An empty one says that it was not turned.
+	}
+	w.refreshViews()
 }
 
 // expectation is the digest that a source had when a project was saved.

@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -140,5 +141,27 @@ func TestPreferencesOutliveTheWindow(t *testing.T) {
 	}
 	if l.Theme = "light"; mustLaunch(t, l).Dark {
 		t.Error("the preference outranks the flag")
+	}
+}
+
+func TestAProjectReopensTurnedAsItWas(t *testing.T) {
+	w := opened(t, roll(300, compute.Isomap, compute.LLE))
+	for range 3 {
+		w.Step(1)
+		await(t, w, w.Idle)
+	}
+	path, want := saveProject(t, w), w.Views[1].Cloud.Points
+	if slices.Equal(want, w.Views[1].Result.cloud.Points) {
+		t.Fatal("the steps turned nothing")
+	}
+	w.Step(-2)
+	w.OpenPath(path)
+	await(t, w, w.Idle)
+	for _, again := range []*Workspace{w, mustLaunch(t, Launch{Path: path})} {
+		if !slices.EqualFunc(again.Views[1].Cloud.Points, want, func(a, b camera.Vec) bool {
+			return math.Hypot(float64(a[0]-b[0]), float64(a[1]-b[1])) < 1e-4
+		}) {
+			t.Error("the points lie elsewhere than when they were saved")
+		}
 	}
 }

@@ -204,8 +204,12 @@ func (w *Workspace) loadTask(key sourceKey, source Source) task {
 			whole = s.Data
 		}
 	}
+	color := w.Look.Color
 	return task{w.loadKey(key), func(ctx context.Context) (func(), error) {
 		s, err := w.load(ctx, source, whole)
+		if err == nil {
+			s.prepareColors(color)
+		}
 		return func() { w.cache.use(s) }, err
 	}}
 }

@@ -39,6 +39,7 @@ type View struct {
 	axes   []int        // that Cloud was made with
 	from   *scene.Cloud // where the points glide from
 	since  time.Time
+	turn   []float64 // from a project, for the next Cloud
 
 	extension Derived[*Result, *compute.Embedding]
 }
@@ -96,6 +97,7 @@ func (w *Workspace) adopt(s *Sample) {
 	}
 	w.verify(s)
 	w.Sample = s
+	w.checkColor()
 	rows := w.Selection.Rows()
 	if kept, _ := slices.BinarySearch(rows, s.Data.Len()); kept < len(rows) {
 		w.Selection = scene.Select(rows[:kept]...)
@@ -160,7 +162,7 @@ func (w *Workspace) present(v *View, r *Result) {
 	if len(axes) > 3 || slices.ContainsFunc(axes, func(column int) bool { return column < 0 || column >= width }) {
 		axes = nil
 	}
-	if r == previous && slices.Equal(axes, v.axes) {
+	if r == previous && slices.Equal(axes, v.axes) && v.turn == nil {
 		return
 	}
 	related := previous != nil && previous.Sample.key.sameRows(r.Sample.key)
@@ -176,6 +178,8 @@ func (w *Workspace) present(v *View, r *Result) {
 		v.Cloud = scene.NewCloud(r.coordinates(axes...), axes...)
 	case len(axes) > 0:
 		v.Cloud = scene.NewCloud(v.Columns(), axes...)
+	case v.turn != nil:
+		v.Cloud = r.cloud.Turned(v.turn)
 	case related && !raw(r) && !raw(previous) && len(v.axes) == 0:
 		if r.ahead.to != v.Cloud {
 			r.ahead.cloud = r.cloud.AlignedTo(v.Cloud)
@@ -184,7 +188,7 @@ func (w *Workspace) present(v *View, r *Result) {
 	default:
 		v.Cloud = r.cloud
 	}
-	v.axes, v.from, v.since, r.ahead = axes, from, w.now, alignment{}
+	v.axes, v.from, v.since, v.turn, r.ahead = axes, from, w.now, nil, alignment{}
 }
 
 // alignment is a result's cloud turned to match another.

@@ -11,9 +11,7 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -51,6 +49,7 @@ type Workspace struct {
 	player     player
 	highlight  *highlight
 	awaited    string // the kind of finding to highlight when it turns up
+	askedColor string // by the launch, until there is data to check it against
 
 	memory   memory
 	pipes    pipes
@@ -85,7 +84,7 @@ type Message struct {
 func New(l Launch, wake func()) (*Workspace, error) {
 	w := &Workspace{
 		Hover: -1, Input: &View{ID: InputID, Title: "Input"},
-		processor: l.Processor, cache: cache{budget: cacheBudget}, history: map[resultKey]score{},
+		askedColor: l.Color, processor: l.Processor, cache: cache{budget: cacheBudget}, history: map[resultKey]score{},
 		running: map[taskKey]*Job{}, failed: map[taskKey]error{},
 		now: time.Now(), wake: wake, posted: make(chan struct{}, 1),
 	}
@@ -174,13 +173,6 @@ func (w *Workspace) Close() {
 func (w *Workspace) Settle(ctx context.Context) error {
 	if err := cmp.Or(w.Await(ctx, func() bool { return w.Message.Err != nil }), w.Message.Err); err != nil {
 		return err
-	}
-	if color := w.Look.Color; color != "" && w.ColorSource().ID != color {
-		var names []string
-		for _, source := range w.ColorSources()[:min(len(w.ColorSources()), 20)] {
-			names = append(names, source.ID)
-		}
-		return fmt.Errorf("there is nothing called %q to colour by: choose a column, or one of %s", color, strings.Join(names, ", "))
 	}
 	if len(w.Views) > 0 && !slices.ContainsFunc(w.Views, func(v *View) bool { return v.Err == nil }) {
 		return w.Views[0].Err

@@ -11,8 +11,14 @@ func (c *Cloud) AlignedTo(previous *Cloud) *Cloud {
 	if previous == nil {
 		return c
 	}
+	return c.Turned(c.covariance(previous).RawMatrix().Data)
+}
+
+// Turned returns c under the rotation or reflection that is nearest to a
+// Dims × Dims matrix, such as another cloud's Turn. Any other size returns c.
+func (c *Cloud) Turned(matrix []float64) *Cloud {
 	var svd mat.SVD
-	if !svd.Factorize(c.covariance(previous), mat.SVDFull) || svd.Values(nil)[0] == 0 {
+	if len(matrix) != c.Dims*c.Dims || !svd.Factorize(mat.NewDense(c.Dims, c.Dims, matrix), mat.SVDFull) || svd.Values(nil)[0] == 0 {
 		return c
 	}
 	var u, v, turn mat.Dense
@@ -31,7 +37,7 @@ func (c *Cloud) AlignedTo(previous *Cloud) *Cloud {
 	aligned := newCloud(c.Len(), dims, func(row int) [3]float64 { return turned(widen(c.Points[row])) })
 	first, last := c.locate, aligned.locate
 	aligned.locate = func(p [3]float64) [3]float64 { return last(turned(first(p))) }
-	aligned.columns = c.columns
+	aligned.columns, aligned.Turn = c.columns, weights
 	return aligned
 }
 

@@ -17,6 +17,8 @@ type Cloud struct {
 	Box    camera.Box
 	// Dims is the number of axes in use, from 1 to 3.
 	Dims int
+	// Turn is the matrix by which AlignedTo or Turned made it from another cloud, or nil.
+	Turn []float64
 
 	columns []int
 	// locate takes a row's values in those columns to its place.

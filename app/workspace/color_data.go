@@ -1,0 +1,110 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/render/colormap"
+)
+
+// dataColors offers the ground truth, the labels, the row number, the results and the features. A column's ID is its name.
+func dataColors(d *dataset.Dataset) (sources []ColorSource) {
+	taken := map[string]bool{}
+	add := func(id, title string, colors func(title string) *colormap.Coloring) {
+		if !taken[id] {
+			taken[id] = true
+			sources = append(sources, ColorSource{ID: id, Title: title, OfData: func(*dataset.Dataset) *colormap.Coloring { return colors(title) }})
+		}
+	}
+	column := func(x *mat.Dense, j int) func(string) *colormap.Coloring {
+		return func(title string) *colormap.Coloring { return colormap.Continuous(title, mat.Col(nil, j, x)) }
+	}
+	class := roleTitle(d, "Class", func(label dataset.Column, row int) bool {
+		return d.Class != nil && (d.Class[row] < 0 || label.Cell(row) == d.ClassNames[d.Class[row]])
+	})
+	if d.Truth != nil {
+		for j := range d.Truth.RawMatrix().Cols {
+			number := strconv.Itoa(j + 1)
+			title := "True coordinate " + number
+			if info, _ := dataset.Lookup(d.Name); j < 2 && (info.Study || info.Name == "classic") {
+				title = []string{"True angle θ", "True height"}[j]
+			}
+			add("true"+number, title, column(d.Truth, j))
+		}
+		if len(d.ClassNames) == 2 {
+			class = "Checkerboard"
+		}
+	}
+	if d.Class != nil && len(d.ClassNames) > 1 {
+		add("class", class, func(title string) *colormap.Coloring { return colormap.Categorical(title, d.Class, d.ClassNames) })
+	}
+	if d.Target != nil && d.Truth == nil {
+		target := roleTitle(d, "Target", func(label dataset.Column, row int) bool {
+			return label.Numbers != nil && cmp.Compare(label.Numbers[row], d.Target[row]) == 0
+		})
+		add("target", target, func(title string) *colormap.Coloring { return colormap.Continuous(title, d.Target) })
+	}
+	if len(sources) == 0 && d.Image.X > 0 {
+		add("brightness", "Mean brightness", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowMeans(d.X)) })
+	}
+	add("row", "Row number", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowNumbers(d.Len())) })
+	for _, label := range d.Labels {
+		add(label.Name, label.Name, func(title string) *colormap.Coloring { return labelColors(title, label) })
+	}
+	for _, source := range resultColors(d) {
+		if !taken[source.ID] && !slices.Contains(d.Features, source.ID) {
+			sources = append(sources, source)
+		}
+	}
+	for j, name := range d.Features {
+		add(name, name, column(d.X, j))
+	}
+	return sources
+}
+
+// roleTitle names the class or the target after the label that holds it in every row.
+func roleTitle(d *dataset.Dataset, role string, holds func(label dataset.Column, row int) bool) string {
+	for _, label := range d.Labels {
+		row := 0
+		for row < d.Len() && holds(label, row) {
+			row++
+		}
+		if row == d.Len() && !strings.EqualFold(label.Name, role) {
+			return label.Name + " (" + strings.ToLower(role) + ")"
+		}
+	}
+	return role
+}
+
+func rowMeans(x *mat.Dense) []float64 {
+	means := make([]float64, x.RawMatrix().Rows)
+	for i := range means {
+		means[i] = stat.Mean(x.RawRowView(i), nil)
+	}
+	return means
+}
+
+func rowNumbers(n int) []float64 { return floats.Span(make([]float64, n), 1, float64(n)) }
+
+// labelColors takes numbers as a scale, and text as classes in the order in which they first appear.
+func labelColors(title string, label dataset.Column) *colormap.Coloring {
+	if label.Numbers != nil {
+		return colormap.Continuous(title, label.Numbers)
+	}
+	class, index := make([]int, len(label.Text)), map[string]int{"": -1}
+	var names []string
+	for row, text := range label.Text {
+		if _, ok := index[text]; !ok {
+			index[text], names = len(names), append(names, text)
+		}
+		class[row] = index[text]
+	}
+	return colormap.Categorical(title, class, names)
+}
