@@ -14,9 +14,13 @@ import (
 
 // comparison is the figure of one experiment, as in the paper's Figs. 3–7.
 func comparison(s *study.Study, e study.Experiment) figure.Comparison {
+	summary := fmt.Sprintf("Mean and standard error of %d trials", s.Trials)
+	if s.Trials == 1 {
+		summary = "One trial"
+	}
 	f := figure.Comparison{
 		Title: e.Info().Title, XLabel: e.Info().LevelName, Levels: e.Levels, Logarithmic: e.Logarithmic(),
-		Note: fmt.Sprintf("Mean and standard error of %d trials; lower is better. Hollow: some fits failed or were degenerate. Arrow: off the scale.", s.Trials),
+		Note: summary + "; lower is better. Hollow: some fits failed or were degenerate. Arrow: off the scale.",
 	}
 	for _, curve := range s.Curves() {
 		_, repaired := study.Split(curve)
@@ -27,8 +31,9 @@ func comparison(s *study.Study, e study.Experiment) figure.Comparison {
 		}
 		f.Series = append(f.Series, series)
 	}
+	units := []string{study.QClas: " (error rate)", study.QReg: " (RMS error of θ)"}
 	for _, m := range study.Measures() {
-		chart := figure.Chart{Title: m.Task(), YLabel: m.Title(), Ceiling: s.Ceiling(e, m)}
+		chart := figure.Chart{Title: m.Task(), YLabel: m.Title() + units[m], Ceiling: s.Ceiling(e, m)}
 		for _, curve := range s.Curves() {
 			var values []figure.Value
 			for _, p := range s.Curve(e, curve, m) {
@@ -41,8 +46,8 @@ func comparison(s *study.Study, e study.Experiment) figure.Comparison {
 	return f
 }
 
-// oblique looks at a roll from above and from one side.
-var oblique = camera.Camera{Angles: camera.Angles{Yaw: -math.Pi / 3, Pitch: math.Pi / 16}}
+// oblique shows both the spiral at the end of a roll and its side.
+var oblique = camera.Camera{Angles: camera.Angles{Yaw: -math.Pi / 8, Pitch: math.Pi / 16}}
 
 func byAngle(d *dataset.Dataset) *colormap.Coloring {
 	return colormap.Between("θ", d.Target, colormap.Viridis, 1.5*math.Pi, 4.5*math.Pi)
