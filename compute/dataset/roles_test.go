@@ -145,6 +145,12 @@ func TestTranspose(t *testing.T) {
 	assertEqual(t, "features", d.Features, "A", "B")
 	assertEqual(t, "samples", d.Labels[0].Text, "s1", "s2", "s3")
 	assertRows(t, read(t, "1 2 3\n4 5 7\n", dataset.ReadOptions{Transpose: true}).X, []float64{1, 4}, []float64{2, 5}, []float64{3, 7})
+
+	const fromPandas = "0,1,2\n1.5,2,7\n4,5,6\n"
+	d = read(t, fromPandas, dataset.ReadOptions{Transpose: true})
+	assertRows(t, d.X, []float64{1.5, 4}, []float64{2, 5}, []float64{7, 6})
+	assertMentions(t, d.Notes, "line 1 as column names")
+	assertRows(t, read(t, fromPandas, dataset.ReadOptions{Transpose: true, Header: new(false)}).X, []float64{0, 1.5, 4}, []float64{1, 2, 5}, []float64{2, 7, 6})
 }
 
 func TestSampleSaysWhichRowsItKept(t *testing.T) {

@@ -10,13 +10,7 @@ import (
 // readRecords finds the table among the records of a text file or a sheet, and parses its cells.
 func readRecords(ctx context.Context, r records, o Options) (*Grid, error) {
 	if o.Transpose {
-		g, err := readRecords(ctx, r, Options{})
-		if err != nil {
-			return nil, err
-		}
-		if r, err = g.transposeCells(); err != nil {
-			return nil, err
-		}
+		return readTransposed(ctx, r, o)
 	}
 	l, err := findLayout(r, o.Header)
 	if err != nil {
@@ -105,29 +99,3 @@ func (s *stored) fields(dst []string, i int) []string {
 }
 
 func (s *stored) place(i, column int) string { return s.where(i, column) }
-
-// transposeCells turns the table with its header, which becomes the first column.
-func (g *Grid) transposeCells() (*stored, error) {
-	if err := reserve(24 * int64(len(g.Values))); err != nil {
-		return nil, err
-	}
-	offset := 0
-	if g.Names != nil {
-		offset = 1
-	}
-	s := &stored{rows: make([][]string, g.Columns), width: offset + g.Rows,
-		where: func(i, column int) string { return g.Place(max(0, column-offset), i) }}
-	for j := range s.rows {
-		s.rows[j] = make([]string, s.width)
-		if g.Names != nil {
-			s.rows[j][0] = g.Names[j]
-		}
-	}
-	for i := range g.Rows {
-		for j, cell := range g.Row(i) {
-			s.rows[j][offset+i] = cell
-		}
-	}
-	s.rows = slices.DeleteFunc(s.rows, func(row []string) bool { return filled(row) == 0 })
-	return s, nil
-}

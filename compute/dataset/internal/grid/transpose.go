@@ -1,0 +1,56 @@
+package grid
+
+import (
+	"context"
+	"slices"
+)
+
+// readTransposed finds the table as it lies, turns it, and then looks for its header anew.
+func readTransposed(ctx context.Context, r records, o Options) (*Grid, error) {
+	lying, err := readRecords(ctx, r, Options{Header: o.Header})
+	if err != nil {
+		return nil, err
+	}
+	if len(lying.Names) > 0 && lying.Names[0] == "0" && countsFromZero(lying.Names) {
+		lying.Names = nil // pandas' 0, 1, 2… would become a feature
+	} else if numbers, _ := countKinds(lying.Names); numbers > 0 {
+		lying.Notes = nil // other numbers stay in the table, whatever was guessed of them
+	}
+	turned, err := lying.transposeCells()
+	if err != nil {
+		return nil, err
+	}
+	o.Transpose = false
+	g, err := readRecords(ctx, turned, o)
+	if err != nil {
+		return nil, err
+	}
+	g.Notes = append(lying.Notes, g.Notes...)
+	return g, nil
+}
+
+// transposeCells turns the table with its header, which becomes the first column.
+func (g *Grid) transposeCells() (*stored, error) {
+	if err := reserve(24 * int64(len(g.Values))); err != nil {
+		return nil, err
+	}
+	offset := 0
+	if g.Names != nil {
+		offset = 1
+	}
+	s := &stored{rows: make([][]string, g.Columns), width: offset + g.Rows,
+		where: func(i, column int) string { return g.Place(max(0, column-offset), i) }}
+	for j := range s.rows {
+		s.rows[j] = make([]string, s.width)
+		if g.Names != nil {
+			s.rows[j][0] = g.Names[j]
+		}
+	}
+	for i := range g.Rows {
+		for j, cell := range g.Row(i) {
+			s.rows[j][offset+i] = cell
+		}
+	}
+	s.rows = slices.DeleteFunc(s.rows, func(row []string) bool { return filled(row) == 0 })
+	return s, nil
+}
