@@ -59,7 +59,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 		if err != nil {
 			return nil, err
 		}
-		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, params.budget(p.Len())/furtherShare)
+		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, params.budget(base)/furtherShare)
 	})
 	return append(own, further...), err
 }
@@ -75,7 +75,7 @@ func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, par
 	if few, err := p.fewDimensions(ctx, b, JudgedK); err != nil || !few {
 		return nil, err
 	}
-	base, edges, err := p.judge(ctx, b, sparseK, params)
+	base, edges, err := p.judge(ctx, b, sparseK, Params{})
 	if err != nil || len(edges) < min(max(10, p.Len()/100), 20) {
 		return nil, err
 	}
@@ -105,17 +105,17 @@ func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Pa
 		return nil, nil, err
 	}
 	edges, err := p.circuits.Get(ctx, graphKey{k: k, repair: params.Repair}, func() ([][2]int, error) {
-		return neighbors.ShortCircuits(ctx, p.Points, g.Lengths, params.budget(p.Len()))
+		return neighbors.ShortCircuits(ctx, p.Points, g.Lengths, params.budget(g))
 	})
 	return g, edges, err
 }
 
-// budget is the number of edges to examine in a graph of n rows.
-func (p Params) budget(n int) int {
+// budget is the number of edges to examine in g. Only repair affords a second look.
+func (p Params) budget(g *Graph) int {
 	if p.Repair {
 		return math.MaxInt32
 	}
-	return max(1<<14, n/8)
+	return min(max(1<<14, len(g.Lists)/8), g.Lengths.NNZ()/2)
 }
 
 // shared returns those edges of a k-nearest graph that p's graph has too.
