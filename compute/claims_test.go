@@ -215,3 +215,19 @@ func TestClaimShortCircuitsAreFlagged(t *testing.T) {
 	atMost(t, fmt.Sprintf("share missed of %g ruined rolls", ruined), missed/ruined, 0.1)
 	atMost(t, fmt.Sprintf("share flagged of %g rolls with none", clean), alarms/clean, 0.1)
 }
+
+func TestClaimOtherShapesRaiseNoAlarm(t *testing.T) {
+	var count, alarms float64
+	for name, levels := range map[string][]float64{
+		"torus": {0.05, 0.1, 0.4}, "s-curve": {0.1}, "twin-peaks": {2}, "linked-clusters": {0.8}, "toroidal-helix": {8},
+	} {
+		for _, level := range levels {
+			for _, s := range samples(t, name, level) {
+				if count++; slices.Contains(kindsOf(diagnose(t, s.embed(t, compute.Options{Method: compute.Laplacian}))), quality.ShortCircuit) {
+					alarms++
+				}
+			}
+		}
+	}
+	atMost(t, fmt.Sprintf("share flagged of %g samples", count), alarms/count, 0.1)
+}

@@ -68,7 +68,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 // of the judged graph, where none then stands out. A sparser graph may still
 // show some. Its verdicts are unsure, so they count only in numbers.
 func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
-	const sparseK = 5
+	const sparseK, fewest, rowsEach = 5, 60, 100
 	if p.Len() <= JudgedK || p.Len() > ExactLimit {
 		return nil, nil
 	}
@@ -76,7 +76,7 @@ func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, par
 		return nil, err
 	}
 	base, edges, err := p.judge(ctx, b, sparseK, Params{})
-	if err != nil || len(edges) < min(max(10, p.Len()/100), 20) {
+	if err != nil || len(edges) < max(fewest, p.Len()/rowsEach) {
 		return nil, err
 	}
 	return params.shared(base, edges), nil
