@@ -82,12 +82,14 @@ func TestAlignmentNamesTheLeastK(t *testing.T) {
 	}
 }
 
-func TestNoRarelyListedDigitTakesATangentCoordinate(t *testing.T) {
-	x := generate(t, "mnist", 0, 1000, 1).X
-	for _, m := range []compute.Method{compute.LTSA, compute.Hessian} {
-		y := embed(t, x, compute.Options{Method: m, K: 12}).Coords
-		if most := max(mat.Max(y), -mat.Min(y)); most*most > 0.1*1000 { // coordinates have unit variance
-			t.Errorf("%s: one row holds %.0f%% of a coordinate", m, most*most/10)
+func TestNoDigitTakesATangentCoordinateByDefault(t *testing.T) {
+	for name, n := range map[string]int{"mnist": 500, "mnist-ones": 1000} {
+		for _, m := range []compute.Method{compute.LTSA, compute.Hessian} {
+			y := embed(t, generate(t, name, 0, n, 1).X, compute.Options{Method: m}).Coords
+			most := max(mat.Max(y), -mat.Min(y))
+			if share := most * most / float64(n); share > 0.1 { // coordinates have unit variance
+				t.Errorf("%s on %s: one row holds %.2f of a coordinate", m, name, share)
+			}
 		}
 	}
 }

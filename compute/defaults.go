@@ -19,7 +19,7 @@ type attempt struct {
 }
 
 // solveWithDefaults chooses the K or Sigma2 that o leaves out, and solves. If
-// that lets a few rows take over a coordinate, it tries wider ones. On a small
+// that lets a few rows take over a coordinate, it tries others. On a small
 // table it always does for LLE and diffusion maps, which are erratic there, and
 // keeps the most trustworthy.
 func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (best attempt, err error) {
@@ -31,35 +31,48 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 		return best, err
 	}
 	best.Solution, err = method.Solve(ctx, d.problem, recipe, d.params(best.options), b)
-	if err != nil || best.options == o || !widerIsSteadier(best.options) {
+	others := d.alternatives(best.options, recipe)
+	if err != nil || best.options == o || len(others) == 0 {
 		return best, err
 	}
 	compare := d.problem.Len() <= smallTable && (o.Method == LLE || o.Method == Diffusion)
-	retries := 4
-	switch {
-	case d.problem.Len() > method.ExactLimit:
-		retries = 1
-	case compare && o.Method == Diffusion:
-		retries = 6
-	}
-	for latest, record := best, math.Inf(-1); ; retries-- {
+	for latest, record := best, math.Inf(-1); ; others = others[1:] {
 		merit, err := d.merit(ctx, latest, compare)
 		if err != nil {
 			return best, err
 		}
-		if merit > record+worthwhile {
+		if merit > record+worthwhile && latest.Pieces <= best.Pieces {
 			best, record = latest, merit
 		}
-		wider := d.widened(latest.options)
-		settled := record > math.Inf(-1) && !compare
-		if settled || retries == 0 || wider == latest.options || !widerIsSteadier(latest.options) {
+		if settled := record > math.Inf(-1) && !compare; settled || len(others) == 0 {
 			return best, nil
 		}
-		latest.options = wider
-		if latest.Solution, err = method.Solve(ctx, d.problem, recipe, d.params(wider), b); err != nil {
+		if leaps, err := d.leaps(ctx, b, latest.options.K, others[0].K); leaps || err != nil {
+			return best, ctx.Err()
+		}
+		latest.options = others[0]
+		if latest.Solution, err = method.Solve(ctx, d.problem, recipe, d.params(latest.options), b); err != nil {
 			return best, ctx.Err() // a wider graph may not fit in memory
 		}
 	}
+}
+
+// alternatives lists what to try if o lets a few rows take over a coordinate: wider
+// settings, and for tangent spaces a smaller K, which leaves odd rows out of them.
+func (d *Data) alternatives(o Options, recipe method.Recipe) (others []Options) {
+	for last := o; len(others) < 4 && widerIsSteadier(last) && d.widened(last) != last; {
+		last = d.widened(last)
+		others = append(others, last)
+	}
+	for _, k := range []int{8, 6} {
+		if (o.Method == LTSA || o.Method == Hessian) && recipe.LeastK(o.Dims) <= k && k < o.K {
+			others = append(others, o.With("k", float64(k)))
+		}
+	}
+	if d.problem.Len() > method.ExactLimit {
+		return others[:min(1, len(others))]
+	}
+	return others
 }
 
 // merit is −∞ if a few rows take over a coordinate, and otherwise 0, or the

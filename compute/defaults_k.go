@@ -59,9 +59,13 @@ func (d *Data) safestK(ctx context.Context, b backend.Backend, least, usual int)
 }
 
 // cohesiveK returns k, or the next larger one tried that leaves fewest groups.
+// It stops short of joining clusters that lie far apart, which would shrink each to a dot.
 func (d *Data) cohesiveK(ctx context.Context, b backend.Backend, m Method, k int) (int, error) {
 	best, fewest := k, math.MaxInt
 	for ; k <= max(best, min(widestK, d.problem.Len()/2)) && fewest > 1; k += 1 + k/5 {
+		if leaps, err := d.leaps(ctx, b, best, k); leaps || err != nil {
+			return best, err
+		}
 		groups, err := d.groups(ctx, b, m, k)
 		if err != nil {
 			return 0, err
@@ -71,6 +75,25 @@ func (d *Data) cohesiveK(ctx context.Context, b backend.Backend, m Method, k int
 		}
 	}
 	return best, nil
+}
+
+// leaps says whether raising k gives some row a neighbour far beyond its last, and beyond a typical row's.
+func (d *Data) leaps(ctx context.Context, b backend.Backend, k, raised int) (bool, error) {
+	const leap = 10
+	if raised <= k {
+		return false, nil
+	}
+	nb, err := d.problem.Neighbors(ctx, b, raised)
+	if err != nil {
+		return false, err
+	}
+	typical := d.neighborDistances(nb, k)[nb.Len()/2] / d.unit
+	for i := range nb.Len() {
+		if _, distance := nb.Row(i); distance[raised-1] > leap*max(distance[k-1], typical) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // groups counts the parts of the k-nearest graph that a method cannot relate to

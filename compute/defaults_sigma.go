@@ -63,7 +63,12 @@ func (d *Data) localSigma2(ctx context.Context, b backend.Backend) (float64, err
 	for d.leak(circuits, sigma2) > harmlessLeak && sigma2 > narrowest*usual {
 		sigma2 /= sigma2Step
 	}
-	return d.untrappedSigma2(d.neighborDistances(nb, exits), sigma2), nil
+	remote := d.neighborDistances(nb, exits)
+	// A kernel that reached a few far outliers would see all the rest as one point.
+	if near, _ := slices.BinarySearch(remote, method.OutlierWidths*math.Sqrt(2*d.globalSigma2())); n-near <= method.MostOutliers(n) {
+		remote = remote[:near]
+	}
+	return d.untrappedSigma2(remote, sigma2), nil
 }
 
 // untrappedSigma2 widens sigma2 until the walk leaves rows of the given

@@ -61,7 +61,7 @@ func (x *exam) report(f Finding, format string, args ...any) {
 	f.Message, f.Rows = fmt.Sprintf(format, args...), slices.Compact(slices.Sorted(slices.Values(f.Rows)))
 	switch r := f.Remedy; {
 	case r == nil:
-	case r.Param == "repair" || r.Param == "independent" || r.Param == "standardize":
+	case r.Param == "standardize" || slices.ContainsFunc(Parameters(), func(p Parameter) bool { return p.Switch && p.Name == r.Param }):
 		f.Message += fmt.Sprintf(" %s (--%s).", r.Label, r.Param)
 	default:
 		f.Message += fmt.Sprintf(" %s (--%s %g).", r.Label, r.Param, r.Value)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/method"
 	"github.com/unroll-app/unroll/compute/quality"
 )
 
@@ -22,6 +23,11 @@ func (x *exam) blamed(kinds ...string) bool {
 // ties in strays, which are rows of the problem.
 func (x *exam) steadyingRemedy(ctx context.Context, strays []int) (*quality.Remedy, error) {
 	o, d := x.Options, x.data
+	if x.recipe.Links == method.ByGraph && !o.Detach && len(strays) > 0 {
+		if outliers, err := d.problem.HasOutliers(ctx, x.backend, d.params(o)); outliers || err != nil {
+			return &quality.Remedy{Label: "Set the far outliers apart", Param: "detach", Value: 1}, err
+		}
+	}
 	switch {
 	case !widerIsSteadier(o):
 		return nil, nil

@@ -3,6 +3,8 @@ package compute_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -165,4 +167,44 @@ func TestFaintlyTiedRowLiesAmongItsNeighbours(t *testing.T) {
 			t.Errorf("coordinate %d is %g, want %g", j, got, want[j]/degree/(1-value))
 		}
 	}
+}
+
+func TestDefaultsLetNothingFarAwayShrinkTheMainPiece(t *testing.T) {
+	const n = 400
+	shifted := func(rows int, by float64) *mat.Dense {
+		return mapped(sheet(rows), func(v float64) float64 { return v + by })
+	}
+	for name, rest := range map[string]*mat.Dense{
+		"small clusters": stacked(shifted(14, 300), shifted(17, -300)),
+		"strays":         rowsOf(13, func(_ int, r *rand.Rand) []float64 { return []float64{300 * r.Float64(), 300 * r.Float64(), 50} }),
+	} {
+		eachLinkedMethod(t, func(t *testing.T, o compute.Options) {
+			y := embed(t, stacked(sheet(n), rest), compute.Options{Method: o.Method}).Coords
+			for j := range 2 {
+				low, high := span(rowRange(y, 0, n), j)
+				if lowAll, highAll := span(y, j); highAll-lowAll > 3*(high-low) {
+					t.Errorf("%s: the main piece spans %g of %g", name, high-low, highAll-lowAll)
+				}
+			}
+		})
+	}
+}
+
+func TestAnOutlierUnderAGivenKIsOfferedDetach(t *testing.T) {
+	x := stacked(sheet(300), mat.NewDense(1, 3, []float64{1e4, 0, 0}))
+	findings, err := embed(t, x, compute.Options{K: 10}).Diagnose(t.Context())
+	if err != nil || !slices.ContainsFunc(findings, func(f compute.Finding) bool { return strings.HasSuffix(f.Message, "(--detach).") }) {
+		t.Errorf("findings %v, error %v", findings, err)
+	}
+}
+
+func TestADefaultKLeavesSmallFarClustersApart(t *testing.T) {
+	x := rowsOf(45, func(i int, r *rand.Rand) []float64 {
+		return []float64{100*float64(i%3) + r.Float64(), r.Float64(), 0.01 * r.Float64()}
+	})
+	eachGraphMethod(t, func(t *testing.T, o compute.Options) {
+		if e := embed(t, x, o); e.Pieces != 3 {
+			t.Errorf("%d pieces at k = %d", e.Pieces, e.Options.K)
+		}
+	})
 }

@@ -7,9 +7,27 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
+
+// OutlierWidths is how many times the median distance between rows an outlier lies from the rest.
+const OutlierWidths = 4
+
+// MostOutliers is the number of outliers among n rows beyond which they count as data.
+func MostOutliers(n int) int { return max(min(n/10, fewRows), n/100) }
+
+// HasOutliers says whether Detach would set any row apart from the graph that params ask for.
+func (p *Problem) HasOutliers(ctx context.Context, b backend.Backend, params Params) (bool, error) {
+	g, err := p.Graph(ctx, b, params)
+	if err != nil {
+		return false, err
+	}
+	params.Detach = true
+	_, detached, err := (&Job{Problem: p, Params: params, Backend: b, Graph: g}).pieces(ctx, ByGraph)
+	return detached, err
+}
 
 // adopt places the small pieces that lie near a fitted part in it, and returns the others.
 func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart [][]int, err error) {
@@ -65,10 +83,9 @@ func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart []
 // longer than the piece is wide. A piece that would lose many rows stays whole:
 // those are a sparse part of the data.
 func (job *Job) detachOutliers(piece []int, count int, longest float64) ([]int, int) {
-	const widths = 4
 	pieces, limits := rowsByPiece(piece, count), make([]float64, count)
 	for _, rows := range pieces {
-		limits[piece[rows[0]]] = min(longest, widths*job.typicalDistance(rows))
+		limits[piece[rows[0]]] = min(longest, OutlierWidths*job.typicalDistance(rows))
 	}
 	if least := slices.Min(limits); !slices.ContainsFunc(job.Graph.Lengths.RawMatrix().Data, func(length float64) bool { return length > least }) {
 		return piece, count
@@ -79,7 +96,7 @@ func (job *Job) detachOutliers(piece []int, count int, longest float64) ([]int, 
 		kept[piece[rows[0]]] = max(kept[piece[rows[0]]], len(rows))
 	}
 	for _, rows := range pieces {
-		if p, n := piece[rows[0]], len(rows); n-kept[p] > max(min(n/10, fewRows), n/100) {
+		if p, n := piece[rows[0]], len(rows); n-kept[p] > MostOutliers(n) {
 			limits[p] = longest
 		}
 	}
