@@ -20,22 +20,14 @@ func Pieces(g *sparse.CSR) (piece []int, count int) {
 func PiecesWithin(g *sparse.CSR, limit func(row int) float64) (piece []int, count int) {
 	// Union-find reads the edges in storage order, where a search would jump about.
 	raw := g.RawMatrix()
-	parent := make([]int32, raw.I)
-	root := func(i int32) int32 {
-		for parent[i] != i {
-			parent[i] = parent[parent[i]]
-			i = parent[i]
-		}
-		return i
-	}
+	parent := newForest(raw.I)
 	for i := range raw.I {
 		first, longest := int32(i), limit(i)
-		parent[i] = first
 		for e := raw.Indptr[i]; e < raw.Indptr[i+1] && raw.Ind[e] < i; e++ {
 			if raw.Data[e] > longest {
 				continue
 			}
-			other := root(int32(raw.Ind[e]))
+			other := parent.root(int32(raw.Ind[e]))
 			parent[max(first, other)] = min(first, other)
 			first = min(first, other)
 		}
