@@ -93,7 +93,9 @@ func (p *Problem) fewDimensions(ctx context.Context, b backend.Backend, k int) (
 	var near, far float64
 	for _, i := range pick.Sample(p.Len(), probes) {
 		_, distance := nb.Row(i)
-		near, far = near+distance[max(k/2, 1)-1], far+distance[max(k/2*2, 1)-1]
+		if last := distance[max(k/2*2, 1)-1]; last > 0 { // rows count alike, or one outlier would decide
+			near, far = near+distance[max(k/2, 1)-1]/last, far+1
+		}
 	}
 	return far > near*math.Exp2(1.0/most), nil
 }

@@ -24,6 +24,7 @@ func addressSpace() (uint64, error) {
 	}
 	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(mapped)
-	overhead := pages*uint64(os.Getpagesize()) - mapped[0].Value.Uint64()
+	const slack = 128 << 20 // the heap grows in steps of 64 MiB, and leaves holes
+	overhead := pages*uint64(os.Getpagesize()) - mapped[0].Value.Uint64() + slack
 	return limit.Cur - min(limit.Cur, overhead), nil
 }
