@@ -91,7 +91,7 @@ func (in *Inspector) releaseHidden() {
 	release(in.Pinned() < 0, &in.nearby)
 	release(in.film.position == 0 && in.film.speed == 0, &in.film.frames)
 	release(look.Overlay == "" || look.Overlay == Graph, &in.drawing)
-	release(look.Page != PlotsPage, &p.direct, &p.shepard, &p.residuals, &p.dimension)
+	release(look.Page != PlotsPage, &p.shepard, &p.residuals, &p.dimension)
 	release(look.Page != MatricesPage, &p.heat)
 	release(look.Page != PlotsPage && look.Page != MatricesPage, &p.pairs)
 	if look.Page == PlotsPage {

@@ -14,7 +14,6 @@ import (
 type plots struct {
 	spectrum  []float64
 	pairs     workspace.Derived[pairsKey, *measured]
-	direct    workspace.Derived[pairsKey, *measured] // with no graph to search, the sample can be larger
 	shepard   workspace.Derived[shepardKey, *Shepard]
 	residuals workspace.Derived[coordsKey, []float64]
 	dimension workspace.Derived[*workspace.Sample, float64]
@@ -33,17 +32,14 @@ type measured struct {
 	pairsKey
 }
 
-// fromPairs asks d for a value that work makes from the Subject's distances, as source holds them.
+// fromPairs asks d for a value that work makes from the Subject's distances.
 // Plots wait for all views, so that they never slow a step through the levels.
-func fromPairs[K comparable, V any](in *Inspector, source *workspace.Derived[pairsKey, *measured], d *workspace.Derived[K, V], key func(*measured) K, work func(context.Context, K) (V, error)) Answer[V] {
-	subject := pairsKey{result: in.Subject()}
-	if source != &in.plots.direct {
-		subject.graph = in.lender(hasGraph)
-	}
+func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key func(*measured) K, work func(context.Context, K) (V, error)) Answer[V] {
+	subject := pairsKey{in.Subject(), in.lender(hasGraph)}
 	if subject.result == nil || !in.w.Ready() {
 		return Answer[V]{Value: d.Last()}
 	}
-	pairs := ask(in, source, subject, subject.measure)
+	pairs := ask(in, &in.plots.pairs, subject, subject.measure)
 	if !pairs.Ready {
 		return Answer[V]{Value: d.Last(), Err: pairs.Err}
 	}
@@ -60,15 +56,12 @@ func (k pairsKey) measure(ctx context.Context) (*measured, error) {
 	return &measured{pairs, k}, err
 }
 
-// Sampled returns the numbers of rows that R_NX and the other plots draw on, each 0 if that is all of them.
-func (in *Inspector) Sampled() (rnx, others int) {
-	size := func(m *measured) int {
-		if m == nil || len(m.Rows) == m.Total {
-			return 0
-		}
+// Sampled returns the number of rows that the plots draw on, or 0 if that is all of them.
+func (in *Inspector) Sampled() int {
+	if m := in.plots.pairs.Last(); m != nil && len(m.Rows) < m.Total {
 		return len(m.Rows)
 	}
-	return size(in.plots.direct.Last()), size(in.plots.pairs.Last())
+	return 0
 }
 
 // Shepard sets pairs' distances in the input against those in the embedding.
@@ -86,7 +79,7 @@ type shepardKey struct {
 
 // Shepard returns the Subject's diagram, of geodesic distances if some view has a graph and direct is not set.
 func (in *Inspector) Shepard(direct bool) Answer[*Shepard] {
-	return fromPairs(in, &in.plots.pairs, &in.plots.shepard, func(m *measured) shepardKey { return shepardKey{m, direct} }, plotShepard)
+	return fromPairs(in, &in.plots.shepard, func(m *measured) shepardKey { return shepardKey{m, direct} }, plotShepard)
 }
 
 func plotShepard(_ context.Context, k shepardKey) (*Shepard, error) {
@@ -114,7 +107,7 @@ func (in *Inspector) RNX(v *workspace.View) Answer[*quality.RNX] {
 	if !in.current(v) {
 		return Answer[*quality.RNX]{Value: d.Last(), Err: v.Err}
 	}
-	return fromPairs(in, &in.plots.direct, d, func(m *measured) coordsKey { return coordsKey{m, v.Result.Coords} }, plotRNX)
+	return fromPairs(in, d, func(m *measured) coordsKey { return coordsKey{m, v.Result.Coords} }, plotRNX)
 }
 
 // plotRNX keeps as many sizes as a logarithmic axis can show.
@@ -156,7 +149,7 @@ func (in *Inspector) ResidualVariance() Answer[[]float64] {
 	if e, _ := in.w.Extended(in.w.Focused()); e != nil {
 		coords = e.Coords
 	}
-	return fromPairs(in, &in.plots.pairs, &in.plots.residuals, func(m *measured) coordsKey { return coordsKey{m, coords} }, plotResiduals)
+	return fromPairs(in, &in.plots.residuals, func(m *measured) coordsKey { return coordsKey{m, coords} }, plotResiduals)
 }
 
 // plotResiduals judges a method by its own graph's distances, and one that has none by direct ones.

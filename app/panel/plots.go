@@ -29,12 +29,8 @@ func (w *Window) plotsPage() []layout.Widget {
 }
 
 func (w *Window) samplingNote() layout.Widget {
-	rnx, sampled := w.inspect.Sampled()
-	note := "Distances are among a sample of " + widget.Count(sampled) + " rows"
-	if rnx > sampled {
-		note += ", and " + widget.Count(rnx) + " for R_NX"
-	}
-	return widget.If(sampled > 0, widget.Pad(10, 8, w.ui.Note(note+".")))
+	sampled := w.inspect.Sampled()
+	return widget.If(sampled > 0, widget.Pad(10, 8, w.ui.Note("Distances are among a sample of "+widget.Count(sampled)+" rows.")))
 }
 
 // plotted shows an answer's plot, which fades while it is out of date, or why there is none.
@@ -93,18 +89,17 @@ func (w *Window) spectrumSection() layout.Widget {
 // eigenvalueAxis keeps tick labels short, and apart where eigenvalues crowd just below 1.
 func eigenvalueAxis(values []float64) ([]float64, widget.Axis) {
 	lo, hi, y := slices.Min(values), slices.Max(values), slices.Clone(values)
+	axis := widget.Axis{Title: "Eigenvalue", Log: lo > 0 && hi > 1e3*lo}
 	switch {
 	case lo > 0.9 && hi <= 1:
 		floats.AddConst(-1, y)
-		return y, widget.Axis{Title: "Eigenvalue − 1"}
-	case lo > 0 && hi > 1e3*lo:
-		return y, widget.Axis{Title: "Eigenvalue", Log: true}
+		axis.Title += " − 1"
 	case hi >= 1e4:
 		power := int(math.Log10(hi))
 		floats.Scale(math.Pow10(-power), y)
-		return y, widget.Axis{Title: "Eigenvalue, in units of 1e" + strconv.Itoa(power)}
+		axis.Title += ", in units of 1e" + strconv.Itoa(power)
 	}
-	return y, widget.Axis{Title: "Eigenvalue"}
+	return y, axis
 }
 
 func (w *Window) dimensionSection() layout.Widget {

@@ -27,6 +27,10 @@ type Pairs struct {
 	// Direct holds distances under the metric, and Geodesic the shortest paths in
 	// the graph: +Inf where there is none, and nil if there is no graph.
 	Direct, Geodesic *mat.Dense
+
+	// sources are the places in Rows from which the graph was searched: all of them, unless
+	// it is large. Between two other rows, Geodesic holds the shortest path through a source.
+	sources []int
 }
 
 // SamplePairs measures the rows that the embedding y has placed, or as many of
@@ -38,9 +42,6 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 	)
 	placed := placedRows(y, everyRow)
 	affordable := math.Sqrt(products / float64(input.Columns()))
-	if graph != nil {
-		affordable = min(affordable, searches/float64(input.Len()))
-	}
 	p := &Pairs{Total: len(placed)}
 	for _, i := range pick.Sample(len(placed), min(max(int(affordable), fewest), most)) {
 		p.Rows = append(p.Rows, placed[i])
@@ -58,29 +59,43 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 		}
 	})
 	if err == nil && graph != nil {
-		p.Geodesic, err = geodesicsAmong(ctx, graph, p.Rows)
+		err = p.searchGraph(ctx, graph, max(searches/input.Len(), fewest))
 	}
 	return p, err
 }
 
 var errTooFewRows = errors.New("too few rows are placed to compare their distances")
 
-func geodesicsAmong(ctx context.Context, graph *sparse.CSR, rows []int) (*mat.Dense, error) {
+// searchGraph fills Geodesic by searching from count of the rows.
+func (p *Pairs) searchGraph(ctx context.Context, graph *sparse.CSR, count int) error {
 	const batch = 32 // bounds memory: each source gets a distance to every row
-	among, a := mat.NewDense(len(rows), len(rows), nil), 0
-	for sources := range slices.Chunk(rows, batch) {
-		distances, err := neighbors.Distances(ctx, graph, sources)
+	m := len(p.Rows)
+	p.Geodesic, p.sources = mat.NewDense(m, m, nil), pick.Sample(m, min(count, m))
+	for sources := range slices.Chunk(p.sources, batch) {
+		distances, err := neighbors.Distances(ctx, graph, pick.Values(p.Rows, sources))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for _, from := range distances {
-			for b, row := range rows {
-				among.Set(a, b, float64(from[row]))
+		for i, from := range distances {
+			for b, row := range p.Rows {
+				p.Geodesic.Set(sources[i], b, float64(from[row]))
 			}
-			a++
 		}
 	}
-	return among, nil
+	return parallel.For(ctx, m, 1, func(a, _ int) {
+		if _, searched := slices.BinarySearch(p.sources, a); searched {
+			return
+		}
+		shortest := slices.Repeat([]float64{math.Inf(1)}, m)
+		for _, source := range p.sources {
+			via := p.Geodesic.RawRowView(source)
+			for b, onward := range via {
+				shortest[b] = min(shortest[b], via[a]+onward)
+			}
+		}
+		shortest[a] = 0
+		p.Geodesic.SetRow(a, shortest)
+	})
 }
 
 // Pair is two rows and a distance between them.
@@ -92,11 +107,15 @@ type Pair struct {
 // Shepard returns at most limit pairs, each with its entry in distances (Direct
 // or Geodesic), and how far apart they lie in the embedding y. Pairs that no path joins are left out.
 func (p *Pairs) Shepard(distances, y *mat.Dense, limit int) (pairs []Pair, embedded []float64) {
-	m := len(p.Rows)
+	exact := p.sources
+	if distances != p.Geodesic {
+		exact = pick.Sample(len(p.Rows), len(p.Rows))
+	}
+	m := len(exact)
 	for _, k := range pick.Sample(m*(m-1)/2, limit) {
 		// Pairs are numbered row by row through the lower triangle.
 		a := int((1 + math.Sqrt(float64(1+8*k))) / 2)
-		b := k - a*(a-1)/2
+		a, b := exact[a], exact[k-a*(a-1)/2]
 		if d := distances.At(a, b); !math.IsInf(d, 1) {
 			pairs = append(pairs, Pair{p.Rows[a], p.Rows[b], d})
 			embedded = append(embedded, floats.Distance(y.RawRowView(p.Rows[a]), y.RawRowView(p.Rows[b]), 2))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -183,5 +184,34 @@ func TestIntrinsicDimensionOfCubes(t *testing.T) {
 	same := mat.NewDense(20, 2, nil)
 	if got, err := IntrinsicDimension(t.Context(), backend.Points{X: same}); err != nil || !math.IsNaN(got) {
 		t.Errorf("equal rows give %v, error %v", got, err)
+	}
+}
+
+func TestFewSearchesStillGiveAllGeodesics(t *testing.T) {
+	const n = 200
+	x := mat.NewDense(n, 1, floats.Span(make([]float64, n), 0, n-1))
+	chain := sparse.NewDOK(n, n)
+	for i := range n - 1 {
+		chain.Set(i, i+1, 1)
+		chain.Set(i+1, i, 1)
+	}
+	pairs, err := SamplePairs(t.Context(), backend.Points{X: x}, nil, x)
+	if err == nil {
+		err = pairs.searchGraph(t.Context(), chain.ToCSR(), 10)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for a := range n {
+		for b := a + 1; b < n; b++ {
+			between := slices.ContainsFunc(pairs.sources, func(s int) bool { return a <= s && s <= b })
+			if got, want := pairs.Geodesic.At(a, b), float64(b-a); got < want || between != (got == want) {
+				t.Fatalf("rows %d and %d are %g apart; a source lies between them: %t", a, b, got, between)
+			}
+		}
+	}
+	dots, embedded := pairs.Shepard(pairs.Geodesic, x, 1000)
+	if len(dots) != 45 || !slices.EqualFunc(dots, embedded, func(p Pair, d float64) bool { return p.Distance == d }) {
+		t.Errorf("the Shepard diagram should hold the 45 exact pairs, and has %d", len(dots))
 	}
 }
