@@ -199,7 +199,7 @@ func (f *frame) drawMarks(view device.Uniforms) {
 	if f.Added != nil && !f.Gliding() {
 		count := min(f.Added.Len(), f.limit)
 		f.bindPositions(goalAttribute, f.Added, count)
-		use(scene.Diamond, f.Ink(1), scene.AddedRadius)
+		use(scene.Diamond, f.Ink(1), f.AddedRadius())
 		gl.DrawArrays(gl.POINTS, 0, int32(count))
 		f.bindPositions(goalAttribute, f.Cloud, f.Cloud.Len())
 	}

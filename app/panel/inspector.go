@@ -7,6 +7,7 @@ import (
 
 	"gioui.org/layout"
 
+	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/widget"
 )
 
@@ -19,11 +20,35 @@ func (w *Window) inspector() layout.Widget {
 	}
 	chooser := u.Select("The embedding that this panel describes. A click on a view chooses it too", titles, slices.Index(ws.Views, v),
 		func(i int) { w.focus(ws.Views[i]) })
-	sections := []layout.Widget{
-		u.Section(findingsTitle, "What went wrong with this embedding, and what to do about it", true, w.findingsSection),
-		u.Section("Result", "This embedding's scores, and how it was computed", true, w.resultSection),
+	return widget.Stack(0, 2, widget.Pad(10, 6, widget.Spread(chooser)), u.Rule, w.pages())
+}
+
+// pages puts the inspector's pages under a row of tabs.
+func (w *Window) pages() layout.Widget {
+	type page struct {
+		id, title, tip string
+		sections       func() []layout.Widget
 	}
-	return widget.Stack(0, 2, widget.Pad(10, 6, widget.Spread(chooser)), u.Rule, w.pages(sections))
+	pages := []page{
+		{"", "Summary", "Findings and scores", w.summaryPage},
+		{inspect.PointsPage, "Points", "Rows, their neighbours, and overlays", w.pointsPage},
+		{inspect.PlotsPage, "Plots", "The spectrum, the dimension, and how well distances are kept", w.plotsPage},
+		{inspect.MatricesPage, "Matrices", "Heat maps of the distances, the geodesics and the kernel", w.matricesPage},
+	}
+	u, look := w.ui, &w.ws.Look
+	current := pages[max(0, slices.IndexFunc(pages, func(p page) bool { return p.id == look.Page }))]
+	var tabs []layout.Widget
+	for _, p := range pages {
+		tabs = append(tabs, u.Button(widget.Button{Text: p.title, Tip: p.tip, Flat: true, On: p.id == current.id, Do: func() { look.Page = p.id }}))
+	}
+	return widget.Stack(0, 2, widget.Pad(4, 4, widget.Line(0, -1, tabs...)), u.Rule, u.Scroll("inspector "+current.id, current.sections()...))
+}
+
+func (w *Window) summaryPage() []layout.Widget {
+	return []layout.Widget{
+		w.ui.Section(findingsTitle, "What went wrong with this embedding, and what to do about it", true, w.findingsSection),
+		w.ui.Section("Result", "This embedding's scores, and how it was computed", true, w.resultSection),
+	}
 }
 
 func (w *Window) resultSection() layout.Widget {

@@ -49,6 +49,43 @@ func (w *Window) inputAxes() layout.Widget {
 	)
 }
 
+// embeddingAxes chooses which coordinates the focused embedding is drawn on.
+func (w *Window) embeddingAxes() layout.Widget {
+	u, ws, v := w.ui, w.ws, w.ws.Focused()
+	if v == ws.Input || v.Result == nil {
+		return nil
+	}
+	count := v.Result.Coords.RawMatrix().Cols
+	axes := ws.Look.Axes[v.ID]
+	if len(axes) > 0 {
+		if e, _ := ws.Extended(v); e != nil { // If that fails, the embedding's own coordinates remain.
+			count = e.Coords.RawMatrix().Cols
+		}
+	}
+	names := make([]string, count)
+	for j := range names {
+		names[j] = "Coordinate " + strconv.Itoa(j+1)
+	}
+	leading := func(n int) []int { return []int{0, 1, 2}[:min(n, count, 3)] }
+	choose := u.Toggle(shortTitle(v)+" on chosen axes", "Draw the chosen embedding on any of its first "+strconv.Itoa(workspace.Eigenvectors)+" coordinates",
+		len(axes) > 0, func(on bool) {
+			if ws.SetAxes(v, nil); on {
+				ws.SetAxes(v, leading(v.Result.Coords.RawMatrix().Cols))
+			}
+		})
+	if len(axes) == 0 {
+		return choose
+	}
+	return widget.Column(choose, w.axisChoices(v, names), widget.If(count >= 3,
+		u.Toggle("Third axis", "Draw this embedding in 3-D", len(axes) == 3, func(on bool) {
+			if on {
+				ws.SetAxes(v, append(slices.Clone(axes), leading(3)[len(axes):]...))
+			} else {
+				ws.SetAxes(v, axes[:2])
+			}
+		})))
+}
+
 // axisChoices has a list of the named columns for each axis of a view.
 func (w *Window) axisChoices(v *workspace.View, names []string) layout.Widget {
 	var rows []layout.Widget

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"math"
-	"strconv"
 	"strings"
 	"time"
 
@@ -126,41 +124,6 @@ func usedParameters(o compute.Options) string {
 		parts = append(parts, "repaired")
 	}
 	return strings.Join(parts, "  ")
-}
-
-// measure is one of the four scores.
-type measure struct {
-	short, title, tip string
-	scaled            bool // whether it has the target's units, or else lies from 0 to 1
-	of                func(*compute.Scores) float64
-}
-
-func measures() []measure {
-	return []measure{
-		{"Q_clas", "Q_clas", "Share of points whose nearest neighbour in the embedding has another class. Lower is better", false,
-			func(s *compute.Scores) float64 { return s.QClas }},
-		{"Q_reg", "Q_reg", "Error in predicting the target, such as the roll's angle θ, linearly from the embedding. Lower is better", true,
-			func(s *compute.Scores) float64 { return s.QReg }},
-		{"Trust", "Trustworthiness", "Falls from 1 when neighbours in the embedding are far apart in the input", false,
-			func(s *compute.Scores) float64 { return s.Trustworthiness }},
-		{"Cont", "Continuity", "Falls from 1 when neighbours in the input are far apart in the embedding", false,
-			func(s *compute.Scores) float64 { return s.Continuity }},
-	}
-}
-
-// text spells a view's score, or returns "" if it has none.
-func (m measure) text(v *workspace.View) string {
-	if v.Result == nil || v.Result.Scores == nil || math.IsNaN(m.of(v.Result.Scores)) {
-		return ""
-	}
-	switch value := m.of(v.Result.Scores); {
-	case !m.scaled:
-		return strconv.FormatFloat(value, 'f', 3, 64)
-	case value >= 0.1 && value < 100:
-		return strconv.FormatFloat(value, 'f', 2, 64)
-	default:
-		return widget.Format(value)
-	}
 }
 
 // scoreLine shows the first two scores that the data allows.

@@ -3,10 +3,6 @@ package widget
 import (
 	"image"
 	"image/color"
-	"math"
-	"strconv"
-	"strings"
-	"time"
 
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
@@ -91,34 +87,4 @@ func (u *UI) Labelled(name string, control layout.Widget) layout.Widget {
 // Pair is a line of a read-out: a name at the left and its value at the right.
 func (u *UI) Pair(name, value string) layout.Widget {
 	return Spread(u.Label(name, Muted), u.Label(value))
-}
-
-// Format writes a number with about three significant digits, and a dash for NaN.
-func Format(v float64) string {
-	switch size := math.Abs(v); {
-	case math.IsNaN(v):
-		return "–"
-	case size >= 100 && size < 1e7:
-		return strconv.FormatFloat(v, 'f', 0, 64)
-	default:
-		return strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(v, 'g', 3, 64))
-	}
-}
-
-// Count writes a whole number with commas between its thousands.
-func Count(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return Count(n/1000) + "," + strconv.Itoa(1000 + n%1000)[1:]
-}
-
-// Duration writes a time in milliseconds or seconds.
-func Duration(d time.Duration) string {
-	if ms := d.Seconds() * 1000; ms < 9.95 {
-		return strconv.FormatFloat(ms, 'f', 1, 64) + " ms"
-	} else if ms < 999.5 {
-		return strconv.FormatFloat(ms, 'f', 0, 64) + " ms"
-	}
-	return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + " s"
 }

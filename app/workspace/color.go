@@ -45,8 +45,10 @@ func (w *Workspace) checkColor() {
 		return
 	}
 	var names []string
-	for _, source := range w.Sample.colors[:min(len(w.Sample.colors), 20)] {
-		names = append(names, source.ID)
+	for _, source := range w.Sample.colors {
+		if source.eigenvector <= 1 && len(names) < 12 {
+			names = append(names, source.ID)
+		}
 	}
 	w.Fail(fmt.Errorf("there is nothing called %q to colour by: choose a column, or one of %s", asked, strings.Join(names, ", ")))
 }

@@ -61,9 +61,9 @@ func paintCloud(c draw.Canvas, s scene.Scene) {
 		p.tile(tile)
 	}
 	if p.Added != nil {
-		count := min(p.Added.Len(), vectorLimit)
+		count, radius := min(p.Added.Len(), vectorLimit), vg.Length(p.AddedRadius())
 		for i := range count {
-			p.mark(p.Added.Points[scene.Sample(i, count, p.Added.Len())], scene.Mark{Color: p.Ink(1), Shape: scene.Diamond}, scene.AddedRadius)
+			p.mark(p.Added.Points[scene.Sample(i, count, p.Added.Len())], scene.Mark{Color: p.Ink(1), Shape: scene.Diamond}, radius)
 		}
 	}
 	for _, mark := range p.Marks {

@@ -16,8 +16,6 @@ const (
 	Swell = 0.16
 	// GreyInk and FrameInk are the strengths of greyed rows and of the frame.
 	GreyInk, FrameInk = 0.16, 0.17
-	// AddedRadius is the size of an added row's diamond.
-	AddedRadius = 3.5
 	// MarkRadius and MarkStroke are the size of a mark and the width of its line.
 	MarkRadius, MarkStroke = 5.5, 1.8
 
@@ -66,6 +64,11 @@ func (s *Scene) Radius(points int) float32 {
 // SelectedRadius enlarges a radius for selected rows, so that a few stand out of a million.
 func (v *View) SelectedRadius(radius float32) float32 {
 	return max(radius, min(v.Radius(8*v.Selection.Len()), 2.5*v.Dp()))
+}
+
+// AddedRadius is the size in dp of an added row's diamond. Many are smaller, so as not to bury the points.
+func (v *View) AddedRadius() float32 {
+	return min(max(v.Radius(8*v.Added.Len())/v.Dp(), 1.2), 3.5)
 }
 
 // Paper is the colour of the background.

@@ -1,0 +1,65 @@
+package widget
+
+import (
+	"image/color"
+	"slices"
+	"strconv"
+
+	"gioui.org/layout"
+)
+
+// Table is a grid of text under a header. It scrolls if it is given less height than it needs.
+type Table struct {
+	Name    string
+	Columns []TableColumn
+	Rows    int
+	Cell    func(row, column int) string
+
+	// The rest is optional.
+	Color    func(row int) color.NRGBA // of a row's text; zero for the usual one
+	Selected func(row int) bool
+	Click    func(row int)
+	Tip      string // what a click does
+}
+
+// TableColumn is a title and a share of the width, by default 1.
+type TableColumn struct {
+	Title   string
+	Weight  float32
+	Numeric bool // flush right
+}
+
+// Table returns the control.
+func (u *UI) Table(t Table) layout.Widget {
+	header := t.line(func(c int, style Style) layout.Widget { return u.Label(t.Columns[c].Title, style|Muted|Small) })
+	row := func(r int) layout.Widget {
+		ink := u.Text
+		if t.Color != nil && t.Color(r).A > 0 {
+			ink = t.Color(r)
+		}
+		line := t.line(func(c int, style Style) layout.Widget { return u.Colored(t.Cell(r, c), ink, style) })
+		if t.Click == nil {
+			return line
+		}
+		return u.Clickable(t.Name+" "+strconv.Itoa(r+1), t.Tip, t.Selected != nil && t.Selected(r), func() { t.Click(r) }, line)
+	}
+	titled := slices.ContainsFunc(t.Columns, func(c TableColumn) bool { return c.Title != "" })
+	return Stack(0, -1, If(titled, header), If(titled, u.Rule), u.List(t.Name, t.Rows, row))
+}
+
+func (t Table) line(cell func(column int, style Style) layout.Widget) layout.Widget {
+	return Sized(0, 20, func(gtx layout.Context) layout.Dimensions {
+		cells := make([]layout.FlexChild, len(t.Columns))
+		for i, column := range t.Columns {
+			var style Style
+			if column.Numeric {
+				style = End
+			}
+			if column.Weight == 0 {
+				column.Weight = 1
+			}
+			cells[i] = layout.Flexed(column.Weight, Pad(2, 0, cell(i, style)))
+		}
+		return layout.Flex{}.Layout(gtx, cells...)
+	})
+}
