@@ -212,7 +212,9 @@ func TestADefaultKLeavesSmallFarClustersApart(t *testing.T) {
 func TestAFarOutlierHidesNoShortCircuit(t *testing.T) {
 	x := generate(t, "classic", 0, 600, 3).X
 	want := embed(t, x, compute.Options{}).Options.K
-	if got := embed(t, stacked(x, mat.NewDense(1, 3, []float64{1e9, 0, 0})), compute.Options{}).Options.K; got != want || want == 12 {
-		t.Errorf("k is %d with the outlier and %d without", got, want)
+	for _, far := range []float64{1e9, 1e30} {
+		if got := embed(t, stacked(x, mat.NewDense(1, 3, []float64{far, 0, 0})), compute.Options{}).Options.K; got != want || want == 12 {
+			t.Errorf("k is %d with an outlier at %g and %d without", got, far, want)
+		}
 	}
 }

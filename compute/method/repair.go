@@ -107,7 +107,7 @@ func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Pa
 		return nil, nil, err
 	}
 	edges, err := p.circuits.Get(ctx, graphKey{k: k, repair: params.Repair}, func() ([][2]int, error) {
-		return neighbors.ShortCircuits(ctx, p.Points, g.Lengths, params.budget(g))
+		return neighbors.ShortCircuits(ctx, p.Points, p.withoutOutliers(g.Lengths), params.budget(g))
 	})
 	return g, edges, err
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
@@ -101,6 +102,25 @@ func (job *Job) detachOutliers(piece []int, count int, longest float64) ([]int, 
 		}
 	}
 	return neighbors.PiecesWithin(job.Graph.Lengths, limit)
+}
+
+// withoutOutliers returns the graph without the edges to far outliers. A path
+// through one puts distant rows two hops apart, which would hide short circuits.
+func (p *Problem) withoutOutliers(g *sparse.CSR) *sparse.CSR {
+	limit := OutlierWidths * p.typicalDistance(sequence(p.Len()))
+	var far [][2]int
+	for i := range p.Len() {
+		columns, lengths := csrRow(g, i)
+		for e, length := range lengths {
+			if length > limit && i < columns[e] {
+				far = append(far, [2]int{i, columns[e]})
+			}
+		}
+	}
+	if len(far) == 0 {
+		return g
+	}
+	return neighbors.Without(g, far)
 }
 
 // typicalDistance is the median over some pairs of the rows.
