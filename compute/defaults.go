@@ -12,6 +12,9 @@ import (
 	"github.com/unroll-app/unroll/compute/quality"
 )
 
+// smallTable is the most rows on which several widths are compared.
+const smallTable = 500
+
 // attempt is a solution with the options that gave it.
 type attempt struct {
 	*method.Solution
@@ -23,10 +26,7 @@ type attempt struct {
 // table it always does for LLE and diffusion maps, which are erratic there, and
 // keeps the most trustworthy.
 func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Options, recipe method.Recipe) (best attempt, err error) {
-	const (
-		smallTable = 500   // rows
-		worthwhile = 0.003 // gain in trustworthiness
-	)
+	const worthwhile = 0.003 // gain in trustworthiness
 	if best.options, err = d.withDefaults(ctx, b, o, recipe); err != nil {
 		return best, err
 	}
@@ -60,7 +60,11 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 // alternatives lists what to try if o lets a few rows take over a coordinate: wider
 // settings, and for tangent spaces a smaller K, which leaves odd rows out of them.
 func (d *Data) alternatives(o Options, recipe method.Recipe) (others []Options) {
-	for last := o; len(others) < 4 && widerIsSteadier(last) && d.widened(last) != last; {
+	widenings := 4
+	if o.Method == Diffusion && d.problem.Len() <= smallTable {
+		widenings = 6
+	}
+	for last := o; len(others) < widenings && widerIsSteadier(last) && d.widened(last) != last; {
 		last = d.widened(last)
 		others = append(others, last)
 	}
