@@ -94,7 +94,7 @@ func (x *exam) checkHarmonics(ctx context.Context) error {
 		x.report(Finding{Kind: quality.Harmonic}, symptom+" The next eigenvectors do the same: the data may have no more dimensions.", column+1)
 		return nil
 	}
-	remedy := &quality.Remedy{Label: "Take the next independent eigenvector", Param: "independent", Value: 1}
+	remedy := &quality.Remedy{Label: "Use an independent eigenvector", Param: "independent", Value: 1}
 	x.report(Finding{Kind: quality.Harmonic, Remedy: remedy}, symptom, column+1)
 	return nil
 }

@@ -67,7 +67,7 @@ func (w *Window) canvas(gtx layout.Context, v *workspace.View) {
 		paintPicture(gtx, c.picture)
 		centred.Pop()
 	}
-	w.overlay(gtx, &c.gesture, s)
+	w.drawPointing(gtx, &c.gesture, s)
 }
 
 func paintPicture(gtx layout.Context, picture paint.ImageOp) {

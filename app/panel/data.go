@@ -91,5 +91,10 @@ func (w *Window) generatorControls(source workspace.Source) []layout.Widget {
 			Tip: "Another seed draws another random sample", Value: float64(source.Spec.Seed), Max: math.MaxInt32, Integer: true,
 			Set: func(seed float64) { ws.Change(func(s *workspace.Setup) { s.Source.Spec.Seed = uint64(seed) }) },
 		}))),
+		// Only a remedy or a flag turns this on.
+		widget.If(source.Read.Standardize != nil && *source.Read.Standardize,
+			u.Toggle("Standardised", "Every column is scaled to unit variance", true, func(bool) {
+				ws.Change(func(s *workspace.Setup) { s.Source.Read.Standardize = nil })
+			})),
 	}
 }

@@ -71,10 +71,15 @@ func TestEachExampleOpensFromTheMenuAndShowsWhatItSays(t *testing.T) {
 		if e.Failure && e.Name != "repaired" && !shown {
 			t.Errorf("%s does not show its finding", e.Name)
 		}
+		h.assertNothingClipped(e.Name)
 		if e.Name == quality.Scale {
 			h.Click(f.Remedy.Label)
 			if h.settle(); !h.ws.Sample.Data.Standardized {
 				t.Error("the remedy did not standardise the columns")
+			}
+			h.Click("Standardised")
+			if h.settle(); h.ws.Sample.Data.Standardized {
+				t.Error("the columns stay standardised")
 			}
 		}
 	}

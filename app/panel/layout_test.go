@@ -13,7 +13,6 @@ import (
 
 func (h *harness) assertNothingClipped(where string) {
 	h.t.Helper()
-	h.settle()
 	for _, node := range h.Router.AppendSemantics(nil) {
 		if node.Desc.Label == widget.Clipped {
 			h.t.Errorf("%s: %q is cut short", where, node.Desc.Description)
@@ -27,15 +26,18 @@ func TestNoTextIsClipped(t *testing.T) {
 		h.Size = image.Pt(1280, 720)
 		for _, page := range []string{"", inspect.PointsPage, inspect.PlotsPage, inspect.MatricesPage} {
 			h.ws.Look.Page = page
+			h.settle()
 			h.assertNothingClipped(name + " " + page)
 		}
 		h.Size, h.w.hideInspector = image.Pt(1024, 600), true
+		h.settle()
 		h.assertNothingClipped(name + " in the smallest window")
 	}
 	h := newHarness(t, smallRoll(compute.PCA))
 	for _, info := range compute.Methods() {
 		h.ws.Show(info.Method, true)
 		h.w.expanded = string(info.Method)
+		h.settle()
 		h.assertNothingClipped(info.Title)
 	}
 }

@@ -58,6 +58,10 @@ func (w *Window) transport() layout.Widget {
 	if playing, _ := ws.Playing(); playing {
 		play = icons.AVPause
 	}
+	note := "Lower scores are better."
+	if ws.Sample != nil && ws.Sample.HasFloor() {
+		note += " Dashes mark a perfect unrolling."
+	}
 	return widget.Middle(widget.Stack(6, -1,
 		widget.Spread(u.Label(sentence(ws.Info().LevelName), widget.Muted), u.Label(widget.Format(ws.Level()), widget.Strong|widget.Large)),
 		u.Slider(widget.Slider{
@@ -66,7 +70,7 @@ func (w *Window) transport() layout.Widget {
 		}),
 		widget.Line(theme.Tight, 3, button(previousCommand, icons.AVSkipPrevious, ""), button(playCommand, play, ""),
 			button(nextCommand, icons.AVSkipNext, ""), widget.Blank, button(sweepCommand, nil, "All levels")),
-		u.Note("Lower scores are better. Dashes mark a perfect unrolling."),
+		u.Note(note),
 	))
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"gioui.org/layout"
 
+	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 )
@@ -91,11 +92,12 @@ func (w *Window) axisChoices(v *workspace.View, names []string) layout.Widget {
 	var rows []layout.Widget
 	for axis, column := range v.Axes() {
 		name := "Axis " + strconv.Itoa(axis+1)
-		rows = append(rows, w.ui.Labelled(name, w.ui.Select("The column on "+name, names, column, func(column int) {
+		choice := w.ui.Select("The column on "+name, names, column, func(column int) {
 			axes := slices.Clone(v.Axes())
 			axes[axis] = column
 			w.ws.SetAxes(v, axes)
-		})))
+		})
+		rows = append(rows, widget.Line(theme.Gap, 1, w.ui.Label(name, widget.Muted), choice))
 	}
 	return widget.Column(rows...)
 }

@@ -16,7 +16,7 @@ import (
 // remarkTime is how long a message stays that is not an error.
 const remarkTime = 5 * time.Second
 
-// notices floats the message and the running jobs under the top bar.
+// notices floats the message and the running jobs at the top, clear of the views' headings.
 func (w *Window) notices(gtx layout.Context) {
 	u, ws := w.ui, w.ws
 	if w.still != nil {
@@ -41,5 +41,5 @@ func (w *Window) notices(gtx layout.Context) {
 	}
 	size := gtx.Constraints.Max
 	width := min(gtx.Dp(480), size.X)
-	widget.Within(gtx, image.Rect((size.X-width)/2, gtx.Dp(44), (size.X+width)/2, size.Y), widget.Stack(theme.Gap, -1, cards...))
+	widget.Within(gtx, image.Rect((size.X-width)/2, gtx.Dp(84), (size.X+width)/2, size.Y), widget.Stack(theme.Gap, -1, cards...))
 }

@@ -150,7 +150,7 @@ func (w *Window) root(gtx layout.Context) layout.Dimensions {
 	dims := widget.Stack(0, 2, w.topBar(), u.Rule, w.tabs()[w.tab].page())(gtx)
 	w.relink()
 	w.notices(gtx)
-	w.preview(gtx)
+	w.hoverCard(gtx)
 	if w.dialog != nil {
 		d := w.dialog()
 		if d.Close == nil {

@@ -33,6 +33,9 @@ func (s *Sample) Truth() compute.Truth {
 	return compute.Truth{Class: s.Data.Class, Target: s.Data.Target}
 }
 
+// HasFloor reports whether there is a perfectly unrolled sheet that is small enough to score at every level.
+func (s *Sample) HasFloor() bool { return s.Data.Sheet != nil && s.Data.Len() <= largeRows }
+
 // Row returns the number by which the user knows a row: its place, from 1, in the whole data.
 func (s *Sample) Row(row int) int {
 	if len(s.Source.Rows) > 0 {

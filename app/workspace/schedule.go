@@ -162,7 +162,7 @@ func (w *Workspace) recipes(s *Sample) []recipe {
 			recipes = append(recipes, v.recipe)
 		}
 	}
-	if s == nil || s.Data.Sheet != nil && len(w.Levels()) > 0 && s.Data.Len() <= largeRows {
+	if s == nil || s.HasFloor() && len(w.Levels()) > 0 {
 		recipes = append(recipes, recipe{origin: fromSheet})
 	}
 	return recipes
