@@ -71,7 +71,7 @@ func (w *Window) badge(v *workspace.View) layout.Widget {
 		u.Unfold(findingsTitle)
 	}
 	icon, ink := w.findingMark(fault >= 0)
-	content := widget.Line(2, -1, u.Icon(icon, ink), u.Colored(strconv.Itoa(len(findings)), ink, widget.Small|widget.Strong))
+	content := widget.Line(2, -1, u.Icon(icon, ink), widget.IfFits(u.Colored(strconv.Itoa(len(findings)), ink, widget.Small|widget.Strong)))
 	return u.Clickable("Findings of "+v.Title, strings.Join(titles, "\n"), false, show, widget.Pad(3, 2, content))
 }
 

@@ -29,7 +29,7 @@ func TestNoTextIsClipped(t *testing.T) {
 			h.settle()
 			h.assertNothingClipped(name + " " + page)
 		}
-		h.Size, h.w.hideInspector = image.Pt(1024, 600), true
+		h.Size = image.Pt(1024, 600)
 		h.settle()
 		h.assertNothingClipped(name + " in the smallest window")
 	}

@@ -22,7 +22,7 @@ func (w *Window) legend(c *colormap.Coloring) layout.Widget {
 		entries = append(entries, small("No values to colour by"))
 	case c.Ramp != nil:
 		entries = append(entries, u.Label(c.Title, widget.Small),
-			widget.Row(small(widget.Format(c.Min)), widget.Sized(84, 8, ramp(c.Ramp)), small(widget.Format(c.Max))))
+			widget.Sized(144, 0, widget.Line(theme.Tight, 1, small(widget.Format(c.Min)), widget.Sized(0, 8, ramp(c.Ramp)), small(widget.Format(c.Max)))))
 	default:
 		entries = append(entries, u.Label(c.Title, widget.Small))
 		for _, class := range c.Classes[:min(len(c.Classes), mostClasses)] {

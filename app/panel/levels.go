@@ -40,6 +40,11 @@ func (w *Window) levelCommands() []command {
 func (w *Window) levelBar(gtx layout.Context) layout.Dimensions {
 	height := unit.Dp(min(max(float32(w.size.Y)/gtx.Metric.PxPerDp*0.19, 132), 200))
 	m := measures()
+	if gtx.Constraints.Max.X > gtx.Dp(700) {
+		for i := range m {
+			m[i].title += " against " + w.ws.Info().LevelName
+		}
+	}
 	charts := widget.Even(2*theme.Gap,
 		w.scoreChart(m[0], func(c workspace.Curve) []float64 { return c.QClas }),
 		w.scoreChart(m[1], func(c workspace.Curve) []float64 { return c.QReg }))
@@ -87,7 +92,7 @@ func (w *Window) scoreChart(m measure, of func(workspace.Curve) []float64) layou
 	}
 	x := widget.Axis{Ticks: levels, Log: levels[0] > 0 && levels[len(levels)-1] >= 32*levels[0]}
 	return w.ui.Chart(widget.Chart{
-		Tip: m.tip, X: x, Y: widget.Axis{Title: m.title + " against " + ws.Info().LevelName, Zero: true, Max: ceiling(series)},
+		Tip: m.tip, X: x, Y: widget.Axis{Title: m.title, Zero: true, Max: ceiling(series)},
 		Series: series, Cursor: []float64{ws.Level()},
 		ClickX: func(at float64) {
 			w.goToLevel(slices.MinFunc(levels, func(a, b float64) int { return cmp.Compare(math.Abs(a-at), math.Abs(b-at)) }))

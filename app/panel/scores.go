@@ -63,7 +63,11 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 		}
 		return widget.Duration(v.Result.Embedding.Elapsed)
 	}}}
+	narrow := gtx.Constraints.Max.X < gtx.Dp(unit.Dp(270+72*len(ws.Views)))
 	for i, m := range measures() {
+		if narrow {
+			m.title = m.short
+		}
 		// Rows are there before their values, so that the views above keep their size.
 		if s := ws.Sample; i >= 2 || s != nil && (i == 0 && s.Data.Class != nil || i == 1 && s.Data.Target != nil) {
 			lines = append(lines, line{m.title, m.text})
@@ -85,7 +89,8 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 	timed := u.Toggle("Time each alone", "Run the methods one at a time with nothing shared, so that their times can be compared",
 		ws.Setup().Timed, func(on bool) { ws.Change(func(s *workspace.Setup) { s.Timed = on }) })
 	title := u.Label("Times and scores", widget.Strong)
-	if gtx.Constraints.Max.X < gtx.Dp(unit.Dp(270+72*len(views))) {
+	if narrow {
+		columns[0].Weight = 0.8
 		return widget.Pad(12, theme.Gap, widget.Column(widget.Spread(title, timed), table))(gtx)
 	}
 	width := unit.Dp(150 + 110*len(views))

@@ -54,9 +54,9 @@ func (w *Window) heading(v *workspace.View) layout.Widget {
 			title = shortTitle(v)
 		}
 		if r := v.Result; r != nil && r.Embedding != nil && v != w.ws.Input {
-			settings = u.Tip("The parameters that were used", u.Label(usedParameters(r.Embedding.Options), widget.Muted|widget.Small))
-			detail = widget.Spread(detail, widget.If(gtx.Constraints.Max.X > gtx.Dp(205),
-				u.Tip(w.timeTip(), u.Label(widget.Duration(r.Embedding.Elapsed), widget.Muted|widget.Small))))
+			settings = widget.IfFits(u.Tip("The parameters that were used", u.Label(usedParameters(r.Embedding.Options), widget.Muted|widget.Small)))
+			elapsed := u.Tip(w.timeTip(), u.Label(widget.Duration(r.Embedding.Elapsed), widget.Muted|widget.Small))
+			detail = widget.Line(theme.Tight, 1, detail, widget.Blank, widget.IfFits(elapsed))
 		} else if v == w.ws.Input {
 			settings = w.unrollControl
 		} else {
@@ -136,7 +136,7 @@ func (w *Window) scoreLine(v *workspace.View) layout.Widget {
 	}
 	for _, m := range measures() {
 		if text := m.text(v); text != "" && len(parts) < 2 {
-			parts = append(parts, u.Tip(m.tip, widget.Row(u.Label(m.short, widget.Muted|widget.Small), u.Label(text, style))))
+			parts = append(parts, widget.IfFits(u.Tip(m.tip, widget.Row(u.Label(m.short, widget.Muted|widget.Small), u.Label(text, style)))))
 		}
 	}
 	return widget.Line(theme.Gap, -1, parts...)

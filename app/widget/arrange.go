@@ -2,6 +2,7 @@ package widget
 
 import (
 	"image"
+	"math"
 
 	"gioui.org/layout"
 	"gioui.org/op"
@@ -125,6 +126,20 @@ func If(condition bool, w layout.Widget) layout.Widget {
 		return nil
 	}
 	return w
+}
+
+// IfFits shows w whole or, if it is too wide, not at all: half a number is worse than none.
+func IfFits(w layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		roomy := gtx
+		roomy.Constraints.Max.X = math.MaxInt16
+		drawing, size := Measure(roomy, w)
+		if size.X > gtx.Constraints.Max.X {
+			return Blank(gtx)
+		}
+		drawing.Add(gtx.Ops)
+		return layout.Dimensions{Size: gtx.Constraints.Constrain(size)}
+	}
 }
 
 // Measure records w at its own size, to be drawn by Place.
