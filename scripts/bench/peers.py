@@ -76,7 +76,6 @@ def fit(x: Array, case: Case) -> Array:
 def main() -> None:
     warnings.simplefilter("ignore")
     case, x = json.loads(sys.argv[1]), np.load(sys.argv[2])
-    fit(x[:100], case | {"k": 20, "solver": "dense" if "sigma2" in case else "arpack"})  # warm up
     times: list[float] = []
     while len(times) < 3 and sum(times) < 3:
         start = time.perf_counter()
