@@ -24,15 +24,23 @@ type Problem struct {
 	circuits memo.Cache[graphKey, [][2]int]
 }
 
+// longRow is the number of columns beyond which reading a row costs more than finding it.
+const longRow = 100
+
 // Neighbors returns the k nearest rows of every row, for k below Len. Any
 // earlier search for as many or more serves it.
 func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*backend.Neighbors, error) {
-	// On small data a wider search costs little, and serves every usual k.
-	const usual = 20
-	search := min(max(k, JudgedK), p.Len()-1)
+	// On small data a wider search serves the next k too. It costs little,
+	// unless rows are so long that ranking them dominates.
+	const usual, wide = 12, 20
+	search := max(k, JudgedK)
 	if p.Len() <= ExactLimit {
-		search = min(max(k, usual), p.Len()-1)
+		search = max(k, usual)
+		if k > usual || p.Columns() <= longRow {
+			search = max(k, wide)
+		}
 	}
+	search = min(search, p.Len()-1)
 	p.searches.Each(func(found int, _ *backend.Neighbors) { search = max(search, found) })
 	nb, err := p.searches.Get(ctx, search, func() (*backend.Neighbors, error) {
 		return b.Nearest(ctx, p.Points, nil, search)

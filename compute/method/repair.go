@@ -59,7 +59,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 		if err != nil {
 			return nil, err
 		}
-		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, params.budget(base)/furtherShare)
+		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, p.budget(params, base)/furtherShare)
 	})
 	return append(own, further...), err
 }
@@ -107,17 +107,21 @@ func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Pa
 		return nil, nil, err
 	}
 	edges, err := p.circuits.Get(ctx, graphKey{k: k, repair: params.Repair}, func() ([][2]int, error) {
-		return neighbors.ShortCircuits(ctx, p.Points, p.withoutOutliers(g.Lengths), params.budget(g))
+		return neighbors.ShortCircuits(ctx, p.Points, p.withoutOutliers(g.Lengths), p.budget(params, g))
 	})
 	return g, edges, err
 }
 
 // budget is the number of edges to examine in g. Only repair affords a second look.
-func (p Params) budget(g *Graph) int {
-	if p.Repair {
+func (p *Problem) budget(params Params, g *Graph) int {
+	if params.Repair {
 		return math.MaxInt32
 	}
-	return min(max(1<<14, len(g.Lists)/8), g.Lengths.NNZ()/2)
+	edges := 1 << 14
+	if p.Metric != backend.Precomputed && p.Columns() > longRow {
+		edges = max(edges/8, edges*longRow/p.Columns())
+	}
+	return min(max(edges, len(g.Lists)/8), g.Lengths.NNZ()/2)
 }
 
 // shared returns those edges of a k-nearest graph that p's graph has too.
