@@ -2,6 +2,7 @@ package method
 
 import (
 	"context"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -10,6 +11,7 @@ import (
 	"github.com/unroll-app/unroll/compute/cpu"
 	"github.com/unroll-app/unroll/compute/eigen"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // pca projects on the leading principal axes (Pearson 1901); its values are the
@@ -33,7 +35,7 @@ func pca(ctx context.Context, job *Job) (fit *Fit, err error) {
 // principalAxes centres a fit and turns it to its dims axes of most variance.
 // The new values are the sums of squares along them.
 func principalAxes(ctx context.Context, fit *Fit, mass []float64, dims int) (*Fit, error) {
-	scatter, err := cpu.Covariance(ctx, repeatRows(fit.Coords, mass))
+	scatter, err := cpu.Covariance(ctx, repeatRows(fit.Coords, mass), dims)
 	if err != nil {
 		return nil, err
 	}
@@ -43,22 +45,7 @@ func principalAxes(ctx context.Context, fit *Fit, mass []float64, dims int) (*Fi
 	}
 	const float64Noise = 1e-16
 	dropNoise(axes.Values, float64Noise)
-	mean, place := scatter.Mean(), fit.Place
-	project := func(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
-		y := mat.NewDense(rowCount(x), dims, nil)
-		return y, parallel.For(ctx, rowCount(x), rowGrain/4, func(lo, hi int) {
-			centred := make([]float64, len(mean))
-			for i := lo; i < hi; i++ {
-				floats.SubTo(centred, x.RawRowView(i), mean)
-				for j, axis := range axes.Vectors {
-					if axes.Values[j] > 0 {
-						y.RawRowView(i)[j] = floats.Dot(centred, axis)
-					}
-				}
-			}
-		})
-	}
-
+	project, place := projector(scatter.Mean(), axes, dims), fit.Place
 	turned := &Fit{
 		Values:        append(axes.Values, make([]float64, dims-len(axes.Values))...),
 		Residual:      max(fit.Residual, residual(axes)),
@@ -75,6 +62,30 @@ func principalAxes(ctx context.Context, fit *Fit, mass []float64, dims int) (*Fi
 	}
 	turned.Coords, err = project(ctx, fit.Coords)
 	return turned, err
+}
+
+// projector returns a function that centres rows and gives their coordinates
+// along the axes: zero along those with no variance, and beyond the last.
+func projector(mean []float64, axes *eigen.Result, dims int) func(context.Context, *mat.Dense) (*mat.Dense, error) {
+	const few = 12 // rows at a time
+	columns := len(mean)
+	basis, live := simd.Columns{Data: slices.Concat(axes.Vectors...), Stride: columns}, 0
+	for live < len(axes.Values) && axes.Values[live] > 0 {
+		live++
+	}
+	return func(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
+		y := simd.Columns{Data: make([]float64, rowCount(x)*dims), Stride: dims}
+		newRows := func() simd.Columns { return simd.Columns{Data: make([]float64, few*columns), Stride: columns} }
+		return mat.NewDense(rowCount(x), dims, y.Data), parallel.ForWith(ctx, rowCount(x), 20*few, newRows, func(centred simd.Columns, lo, hi int) {
+			for first := lo; first < hi; first += few {
+				count := min(few, hi-first)
+				for i := range count {
+					floats.SubTo(centred.Column(i, columns), x.RawRowView(first+i), mean)
+				}
+				simd.InnerProducts(y.From(0, first), basis, centred, live, count, columns)
+			}
+		})
+	}
 }
 
 // repeatRows returns x with each row as many times as its mass.

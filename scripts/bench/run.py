@@ -18,7 +18,20 @@ import inputs
 import numpy as np
 import pandas as pd
 from cases import Case
-from measure import ROOT, WORK, Run, Table, call, duration, go_benchmarks, memory, once, unroll
+from measure import (
+    ROOT,
+    UNROLL,
+    WORK,
+    Run,
+    Table,
+    best,
+    call,
+    duration,
+    go_benchmarks,
+    memory,
+    once,
+    unroll,
+)
 from scipy.spatial import procrustes
 from sklearn.manifold import trustworthiness
 
@@ -48,6 +61,11 @@ def run_peer(case: Case, solver: str) -> tuple[Run, Array]:
     return replace(run, seconds=float(run.output)), np.load(PEER)
 
 
+def compute_time(command: list[object]) -> Run:
+    once(UNROLL, *command, "--report", REPORT)
+    return Run(json.loads(REPORT.read_text())["seconds"])
+
+
 def run_ours(case: Case) -> tuple[Run, Array]:
     command = ["embed", inputs.path(case.shape, case.n), "--method", case.method, "-o", OURS]
     command += ["--dims", case.dims, "--backend", "cpu"]
@@ -55,8 +73,7 @@ def run_ours(case: Case) -> tuple[Run, Array]:
     command += ["--sigma2", case.sigma2] if case.sigma2 else []
     run = unroll(*command)
     if case.method == "pca":  # reading the file takes longer than the peer's whole fit
-        unroll(*command, "--report", REPORT)
-        run.seconds = json.loads(REPORT.read_text())["seconds"]
+        run.seconds = best(lambda: compute_time(command)).seconds
     return run, pd.read_csv(OURS).to_numpy()
 
 
@@ -131,7 +148,7 @@ def start_up() -> tuple[Run, Run]:
 
 
 def study() -> tuple[Run, Run]:
-    run = once(sys.executable, ROOT / "scripts/bench/study.py", ROOT / "build/unroll")
+    run = once(sys.executable, ROOT / "scripts/bench/study.py", UNROLL)
     ours, peer = run.output.splitlines()[-1].split()
     return Run(float(ours)), Run(float(peer))
 
