@@ -3,6 +3,7 @@ package cpu
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -135,7 +136,7 @@ func (s *Scatter) Apply(ctx context.Context, dst, src []float64) error {
 // sumRows returns several weighted sums of the rows, end to end. weigh sets the
 // weights of a few rows, one column for each, while those are in the cache.
 func (s *Scatter) sumRows(ctx context.Context, sums int, weigh func(weights, rows simd.Columns, count int)) ([]float64, error) {
-	const few, mostParts = 12, 32
+	const few, mostParts = 24, 32
 	raw := s.x.RawMatrix()
 	grain := few * parallel.Chunks(raw.Rows, few*max(1, min(mostParts, raw.Rows/256)))
 	parts := make([][]float64, parallel.Chunks(raw.Rows, grain))
@@ -144,6 +145,7 @@ func (s *Scatter) sumRows(ctx context.Context, sums int, weigh func(weights, row
 		weights := simd.Columns{Data: make([]float64, sums*few), Stride: sums}
 		for first := lo; first < hi; first += few {
 			rows, count := simd.Columns{Data: raw.Data[first*raw.Stride:], Stride: raw.Stride}, min(few, hi-first)
+			fetch(rows.Data[:(count-1)*raw.Stride+raw.Cols])
 			weigh(weights, rows, count)
 			simd.SubtractProduct(negated, rows, weights, raw.Cols, sums, count)
 		}
@@ -157,4 +159,16 @@ func (s *Scatter) sumRows(ctx context.Context, sums int, weigh func(weights, row
 		floats.Sub(total, part)
 	}
 	return total, nil
+}
+
+// fetch reads one value from each cache line. Many such loads are in flight at
+// once, which a kernel that is busy with arithmetic cannot manage.
+//
+//go:noinline
+func fetch(values []float64) (seen uint64) {
+	const line = 8
+	for i := 0; i < len(values); i += line {
+		seen |= math.Float64bits(values[i])
+	}
+	return seen
 }
