@@ -7,4 +7,7 @@
 //
 // The same input and options give the same bytes on the same processor, at any
 // thread count. Everything that takes a context stops soon after a cancel.
+//
+// Work that cannot fit in memory is refused with an estimate. The first large job
+// lowers the garbage collector's soft limit to four fifths of that memory.
 package compute
