@@ -127,6 +127,19 @@ func TestClaimDefaultsAndRepairSuitDigits(t *testing.T) {
 	}
 }
 
+func TestNoDefaultSitsOnOneDigit(t *testing.T) {
+	for _, spec := range []dataset.Spec{{Name: "mnist-ones", N: 1000}, {Name: "mnist", N: 500}} {
+		s := prepare(t, generate(t, spec.Name, 0, spec.N, 0))
+		eachMethod(t, func(t *testing.T, m compute.Method) {
+			e := s.embed(t, compute.Options{Method: m})
+			atMost(t, spec.Name+", heaviest row", heaviestRow(e.Coords), 0.1)
+			if !mat.Equal(s.embed(t, e.Options).Coords, e.Coords) {
+				t.Errorf("%+v gives other coordinates", e.Options)
+			}
+		})
+	}
+}
+
 func TestClaimRepairUnrollsHardRolls(t *testing.T) {
 	for _, c := range []struct {
 		name         string

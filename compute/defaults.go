@@ -44,7 +44,7 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 		if merit > record+worthwhile && latest.Pieces <= best.Pieces {
 			best, record = latest, merit
 		}
-		if settled := record > math.Inf(-1) && !compare; settled || len(others) == 0 {
+		if steady := record > math.Inf(-1); len(others) == 0 || steady && (!compare || others[0].Independent != o.Independent) {
 			return best, nil
 		}
 		if leaps, err := d.leaps(ctx, b, latest.options.K, others[0].K); leaps || err != nil {
@@ -58,7 +58,8 @@ func (d *Data) solveWithDefaults(ctx context.Context, b backend.Backend, o Optio
 }
 
 // alternatives lists what to try if o lets a few rows take over a coordinate: wider
-// settings, and for tangent spaces a smaller K, which leaves odd rows out of them.
+// settings, for tangent spaces a smaller K, which leaves odd rows out of them, and
+// as a last resort a later eigenvector.
 func (d *Data) alternatives(o Options, recipe method.Recipe) (others []Options) {
 	widenings := 4
 	if o.Method == Diffusion && d.problem.Len() <= smallTable {
@@ -73,6 +74,9 @@ func (d *Data) alternatives(o Options, recipe method.Recipe) (others []Options) 
 			others = append(others, o.With("k", float64(k)))
 		}
 	}
+	if len(others) > 0 && !o.Independent {
+		others = append(others, o.With("independent", 1))
+	}
 	if d.problem.Len() > method.ExactLimit {
 		return others[:min(1, len(others))]
 	}
@@ -82,12 +86,11 @@ func (d *Data) alternatives(o Options, recipe method.Recipe) (others []Options) 
 // merit is −∞ if a few rows take over a coordinate, and otherwise 0, or the
 // trustworthiness if that is asked for.
 func (d *Data) merit(ctx context.Context, a attempt, trustworthiness bool) (float64, error) {
-	const oneRow = 0.9 * spikeShare
-	layout, err := a.Layout(ctx, method.View{Dims: a.options.Dims})
+	layout, err := a.Layout(ctx, a.options.view())
 	if err != nil {
 		return 0, err
 	}
-	if y, _ := mainPiece(a.Solution, layout); len(quality.Spikes(y, oneRow)) > 0 {
+	if y, _ := mainPiece(a.Solution, layout); len(quality.Spikes(y, quality.SafeShare)) > 0 {
 		return math.Inf(-1), nil
 	}
 	if !trustworthiness {

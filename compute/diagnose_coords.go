@@ -11,9 +11,6 @@ import (
 
 // These checks look at the solution.
 
-// spikeShare is the most of a coordinate's squared weight that one row may hold.
-const spikeShare = 0.1
-
 // blamed says whether a cause of one of these kinds has been reported.
 func (x *exam) blamed(kinds ...string) bool {
 	return slices.ContainsFunc(x.findings, func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
@@ -60,7 +57,7 @@ func (x *exam) checkConvergence(ctx context.Context) error {
 }
 
 func (x *exam) checkSpikes(ctx context.Context) error {
-	spikes := quality.Spikes(x.main, spikeShare)
+	spikes := quality.Spikes(x.main, quality.SpikeShare)
 	if len(spikes) == 0 {
 		return nil
 	}

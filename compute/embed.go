@@ -58,15 +58,20 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 		return nil, err
 	}
 
-	view := method.View{Dims: o.Dims, T: o.T}
-	if o.Independent {
-		view.Choose = quality.IndependentColumns
-	}
-	layout, err := s.Layout(ctx, view)
+	layout, err := s.Layout(ctx, s.options.With("t", o.T).view())
 	if err != nil {
 		return nil, err
 	}
 	return d.embedding(s, layout, recipe, o.T)
+}
+
+// view says how the options turn a solution into coordinates.
+func (o Options) view() method.View {
+	view := method.View{Dims: o.Dims, T: o.T}
+	if o.Independent {
+		view.Choose = quality.IndependentColumns
+	}
+	return view
 }
 
 // admit refuses options that this data is too small for.

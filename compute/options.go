@@ -80,7 +80,7 @@ type Options struct {
 	// Detach sets far outliers apart from the graph, so that they cannot distort
 	// the rest. Leaving out both K and Radius implies it.
 	Detach bool
-	// Independent skips eigenvectors that only repeat earlier ones.
+	// Independent skips eigenvectors that only repeat earlier ones, or sit on a few rows.
 	Independent bool
 }
 
@@ -123,7 +123,7 @@ func Parameters() []Parameter {
 			Max: 1, Switch: true, field: func(o *Options) any { return &o.Repair }},
 		{Name: "detach", Title: "Detach", Help: "set far outliers apart from the neighbour graph, as a chosen k always does",
 			Max: 1, Switch: true, field: func(o *Options) any { return &o.Detach }},
-		{Name: "independent", Title: "Independent", Help: "skip eigenvectors that only repeat an earlier coordinate",
+		{Name: "independent", Title: "Independent", Help: "skip eigenvectors that only repeat an earlier coordinate, or sit on a few points",
 			Max: 1, Switch: true, field: func(o *Options) any { return &o.Independent }},
 	}
 }

@@ -14,6 +14,9 @@ import (
 // have inlets that pass for folds, and denser ones hops too long to show a fold.
 const JudgedK = 10
 
+// In more local dimensions than these, diagnosis cannot tell layers, or fused ones, from a solid.
+const layeredDims, fusedDims = 6, 4
+
 func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params Params) (*Graph, error) {
 	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
 	if err != nil {
@@ -43,7 +46,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
 		k = params.K
 	}
-	if few, err := p.fewDimensions(ctx, b, k); err != nil || !few && !params.Repair {
+	if few, err := p.fewDimensions(ctx, b, k, layeredDims); err != nil || !few && !params.Repair {
 		return nil, err
 	}
 	base, edges, err := p.judge(ctx, b, k, params)
@@ -72,7 +75,7 @@ func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, par
 	if p.Len() <= JudgedK || p.Len() > ExactLimit {
 		return nil, nil
 	}
-	if few, err := p.fewDimensions(ctx, b, JudgedK); err != nil || !few {
+	if few, err := p.fewDimensions(ctx, b, JudgedK, fusedDims); err != nil || !few {
 		return nil, err
 	}
 	base, edges, err := p.judge(ctx, b, sparseK, Params{})
@@ -82,10 +85,10 @@ func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, par
 	return params.shared(base, edges), nil
 }
 
-// fewDimensions says whether the rows could lie in layers, judging by their k
-// nearest: in d dimensions, twice the neighbours reach 2^(1/d) times as far.
-func (p *Problem) fewDimensions(ctx context.Context, b backend.Backend, k int) (bool, error) {
-	const most, probes = 6, 1000
+// fewDimensions says whether the rows spread in at most so many dimensions, judging
+// by their k nearest: in d dimensions, twice the neighbours reach 2^(1/d) times as far.
+func (p *Problem) fewDimensions(ctx context.Context, b backend.Backend, k int, most float64) (bool, error) {
+	const probes = 1000
 	nb, err := p.Neighbors(ctx, b, k)
 	if err != nil {
 		return false, err

@@ -27,26 +27,26 @@ const (
 // Harmonics returns the columns of y that are functions of the columns before
 // them, and so add no direction (Dsilva, Talmon, Coifman and Kevrekidis 2018).
 func Harmonics(ctx context.Context, y *mat.Dense) ([]int, error) {
-	_, repeats, err := sortColumns(ctx, y, y.RawMatrix().Cols)
+	_, repeats, err := sortColumns(ctx, y, y.RawMatrix().Cols, nil)
 	return repeats, err
 }
 
-// IndependentColumns returns dims columns of y: the first that are not
-// harmonics, and then the first harmonics if those are too few.
+// IndependentColumns returns dims columns of y: the first that are neither
+// harmonics nor spikes, and then the first others if those are too few.
 func IndependentColumns(ctx context.Context, y *mat.Dense, dims int) ([]int, error) {
-	fresh, _, err := sortColumns(ctx, y, dims)
+	fresh, _, err := sortColumns(ctx, y, dims, Spikes(y, SafeShare))
 	rest := pick.Where(y.RawMatrix().Cols, func(j int) bool { return !slices.Contains(fresh, j) })
 	return append(fresh, rest...)[:dims], err
 }
 
-// sortColumns goes through y's columns until it has enough fresh ones. A constant column is of neither sort.
-func sortColumns(ctx context.Context, y *mat.Dense, enough int) (fresh, repeats []int, err error) {
+// sortColumns goes through y's columns until it has enough fresh ones. Constant and skipped columns are of neither sort.
+func sortColumns(ctx context.Context, y *mat.Dense, enough int, skipped []Spike) (fresh, repeats []int, err error) {
 	n, columns := y.Dims()
 	sample := pick.Rows(y, pick.Sample(n, harmonicRows))
 	var earlier [][]float64
 	for j := 0; j < columns && len(fresh) < enough; j++ {
 		column := mat.Col(nil, j, sample)
-		if !standardize(column) {
+		if !standardize(column) || slices.ContainsFunc(skipped, func(s Spike) bool { return s.Column == j }) {
 			continue
 		}
 		miss := math.Inf(1)

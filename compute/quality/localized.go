@@ -10,6 +10,13 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
+const (
+	// SpikeShare is the most of a coordinate's squared weight that one row may hold.
+	SpikeShare = 0.1
+	// SafeShare is the most that a choice among coordinates accepts.
+	SafeShare = 0.9 * SpikeShare
+)
+
 // Spike is a coordinate that a few rows dominate.
 type Spike struct {
 	Column int
