@@ -68,8 +68,7 @@ func (p *part) frame(ctx context.Context, view View) (f frame, err error) {
 	f.scale, f.offset = make([]float64, view.Dims), make([]float64, view.Dims)
 	f.low, f.high = make([]float64, view.Dims), make([]float64, view.Dims)
 	for j, source := range f.columns {
-		column := mat.Col(nil, source, p.Coords)
-		low, high := floats.Min(column), floats.Max(column)
+		low, high := columnRange(p.Coords, source)
 		f.scale[j] = 1
 		if !p.sketch {
 			f.scale[j] = math.Pow(p.Values[source], view.T)
@@ -82,13 +81,28 @@ func (p *part) frame(ctx context.Context, view View) (f frame, err error) {
 	return f, nil
 }
 
+func columnRange(x *mat.Dense, j int) (low, high float64) {
+	raw := x.RawMatrix()
+	low, high = raw.Data[j], raw.Data[j]
+	for i := range raw.Rows {
+		if v := raw.Data[i*raw.Stride+j]; v < low {
+			low = v
+		} else if v > high {
+			high = v
+		}
+	}
+	return low, high
+}
+
 func (f *frame) put(dst *mat.Dense, rows []int, src *mat.Dense) {
 	for i, row := range rows {
 		from, to := src.RawRowView(i), dst.RawRowView(row)
 		for j, source := range f.columns {
 			to[j] = from[source] * f.scale[j]
 		}
-		floats.Add(to, f.offset)
+		for j, offset := range f.offset {
+			to[j] += offset
+		}
 	}
 }
 

@@ -46,6 +46,9 @@ func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, detach
 }
 
 func rowsByPiece(piece []int, count int) [][]int {
+	if count == 1 {
+		return [][]int{sequence(len(piece))}
+	}
 	pieces := make([][]int, count)
 	for row, p := range piece {
 		pieces[p] = append(pieces[p], row)
