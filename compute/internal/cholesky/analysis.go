@@ -32,7 +32,8 @@ type panel struct {
 	// rows ascend, and begin with the panel's own columns.
 	rows   []int32
 	width  int
-	offset int // of its values, which are stored column by column
+	offset int   // of its values, which are stored column by column
+	head   int32 // the first panel of its supernode
 }
 
 func (p *panel) flops() float64 {
@@ -92,8 +93,9 @@ func Analyze(ctx context.Context, g *ordering.Graph) (*Analysis, error) {
 
 // addPanels stores a supernode as panels of at most maxWidth columns.
 func (a *Analysis) addPanels(rows []int32, width int) {
+	head := int32(len(a.panels))
 	for done := 0; done < width; done += maxWidth {
-		p := panel{rows: rows[done:], width: min(maxWidth, width-done), offset: a.Entries}
+		p := panel{rows: rows[done:], width: min(maxWidth, width-done), offset: a.Entries, head: head}
 		for _, column := range p.rows[:p.width] {
 			a.panelOf[column] = int32(len(a.panels))
 		}
@@ -103,10 +105,15 @@ func (a *Analysis) addPanels(rows []int32, width int) {
 	}
 }
 
-// parent is the panel above p in the elimination tree, or none.
+// parent is the panel above p in the elimination tree, or none. All children of a
+// split supernode hang from its first panel, so that each subtree is one run of panels.
 func (a *Analysis) parent(p *panel) int32 {
 	if len(p.rows) == p.width {
 		return none
 	}
-	return a.panelOf[p.rows[p.width]]
+	above := a.panelOf[p.rows[p.width]]
+	if head := a.panels[above].head; head != p.head {
+		return head
+	}
+	return above
 }

@@ -111,3 +111,31 @@ func TestFactorReportsFailures(t *testing.T) {
 		t.Errorf("a cancel gave error %v", err)
 	}
 }
+
+// A wide supernode is split into panels, and a child may touch only a later one.
+func TestScheduleHoldsEachPanelOnce(t *testing.T) {
+	const leaves = 2
+	run := func(from, to int32) (rows []int32) {
+		for row := from; row < to; row++ {
+			rows = append(rows, row)
+		}
+		return rows
+	}
+	// The first panel alone is light enough for a task, and the second tips the subtree over.
+	const width = 2 * maxWidth
+	a := &Analysis{panelOf: make([]int32, leaves+width)}
+	a.addPanels([]int32{0, leaves}, 1)
+	a.addPanels([]int32{1, leaves + maxWidth}, 1)
+	a.addPanels(run(leaves, leaves+width), width)
+	a.Flops = (a.panels[leaves].flops() + 100) / taskShare
+
+	visits := make([]int, len(a.panels))
+	for _, task := range slices.Concat(a.schedule()...) {
+		for i := task.lo; i < task.hi; i++ {
+			visits[i]++
+		}
+	}
+	if !slices.Equal(visits, []int{1, 1, 1, 1}) {
+		t.Errorf("panels are factored %v times", visits)
+	}
+}
