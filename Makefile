@@ -1,5 +1,8 @@
 unroll := build/unroll
 
+# Seeds the property tests. RAPID_SEED=0 RAPID_CHECKS=5000 make test searches further.
+export RAPID_SEED ?= 1
+
 .PHONY: run build test bench study dist lint clean
 
 # Opens the window. With no display, writes its picture and the CSVs to out/.

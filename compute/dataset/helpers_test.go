@@ -3,7 +3,6 @@ package dataset_test
 import (
 	"bytes"
 	"compress/gzip"
-	"flag"
 	"math"
 	"os"
 	"path/filepath"
@@ -88,10 +87,4 @@ func assertMentions(t *testing.T, message any, parts ...string) {
 			t.Errorf("%q does not mention %q", text, part)
 		}
 	}
-}
-
-// TestMain seeds the property tests. The flag -rapid.seed still overrides it.
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1")
-	m.Run()
 }

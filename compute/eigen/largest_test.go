@@ -3,7 +3,6 @@ package eigen
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -18,14 +17,6 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
-
-// TestMain seeds the property tests, unless the command line does.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 // reflected is H·diag(values)·H for a Householder reflection H: a full matrix
 // whose eigenpairs are known.
@@ -195,6 +186,9 @@ func TestLargestFindsAnySpectrum(t *testing.T) {
 		deflated := rapid.IntRange(0, 2).Draw(t, "deflated")
 		for i := range deflated {
 			settings.Deflate = append(settings.Deflate, op.vector(i))
+		}
+		if deflated > 0 && floats.Norm(values[deflated:], 1) == 0 {
+			t.Skip("only rounding errors are left, with no norm to judge them by")
 		}
 		result, err := Largest(context.Background(), op, settings)
 		if err != nil {

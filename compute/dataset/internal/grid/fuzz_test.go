@@ -3,7 +3,6 @@ package grid
 import (
 	"bytes"
 	"encoding/csv"
-	"flag"
 	"io"
 	"slices"
 	"strings"
@@ -62,5 +61,3 @@ func TestSplitReadsWhatEncodingCSVWrites(t *testing.T) {
 		}
 	})
 }
-
-func init() { _ = flag.Set("rapid.seed", "1") }
