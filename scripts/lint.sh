@@ -7,6 +7,11 @@ golangci=2.12.2
 tools=$PWD/build/tools
 PATH=$tools/conda/bin:$tools/venv/bin:$tools/go:$PATH
 
+# golangci-lint caches findings by content but records absolute paths, so a cache
+# that two checkouts share reports files that may no longer exist.
+GOLANGCI_LINT_CACHE=$tools/cache/$(pwd -P | cksum | cut -d' ' -f1)
+export GOLANGCI_LINT_CACHE
+
 have() { command -v "$1" >/dev/null; }
 have_golangci() { have golangci-lint && golangci-lint linters >/dev/null 2>&1; }
 have_python() { ruff --version >/dev/null 2>&1 && mypy --version >/dev/null 2>&1; }
