@@ -26,7 +26,7 @@ type sample struct {
 
 func prepare(t *testing.T, d *dataset.Dataset) sample {
 	t.Helper()
-	data, err := compute.Prepare(d.X, compute.Config{})
+	data, err := compute.Prepare(t.Context(), d.X, compute.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -34,12 +35,12 @@ type Data struct {
 // Prepare checks x, whose rows are samples. A row that holds a NaN is missing:
 // it keeps its place, with NaN for coordinates. A *mat.Dense is not copied, so
 // it must not change afterwards.
-func Prepare(x mat.Matrix, c Config) (*Data, error) {
-	input, err := measurable(x, c.Metric)
+func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
+	input, err := measurable(ctx, x, c.Metric)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := surveyRows(input)
+	rows, err := surveyRows(ctx, input)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func Prepare(x mat.Matrix, c Config) (*Data, error) {
 }
 
 // measurable returns x as the contiguous rows that the metric is computed on.
-func measurable(x mat.Matrix, metric Metric) (*mat.Dense, error) {
+func measurable(ctx context.Context, x mat.Matrix, metric Metric) (*mat.Dense, error) {
 	if rows, columns := x.Dims(); rows == 0 || columns == 0 {
 		return nil, errors.New("the data is empty; it needs rows of numbers")
 	}
@@ -84,7 +85,7 @@ func measurable(x mat.Matrix, metric Metric) (*mat.Dense, error) {
 	if metric != Cosine {
 		return dense, nil
 	}
-	if _, err := surveyRows(dense); err != nil {
+	if _, err := surveyRows(ctx, dense); err != nil {
 		return nil, err
 	}
 	return directions(dense)

@@ -18,7 +18,7 @@ import (
 
 // Embed embeds the rows of x, by Euclidean distance on the CPU.
 func Embed(ctx context.Context, x mat.Matrix, o Options) (*Embedding, error) {
-	d, err := Prepare(x, Config{})
+	d, err := Prepare(ctx, x, Config{})
 	if err != nil {
 		return nil, err
 	}

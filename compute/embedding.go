@@ -51,7 +51,7 @@ type Embedding struct {
 // NaN. Under Precomputed, a new row holds its distances to all input rows.
 func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 	d := e.data
-	queries, err := measurable(x, d.input.Metric)
+	queries, err := measurable(ctx, x, d.input.Metric)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	if columns != d.input.Columns() {
 		return nil, fmt.Errorf("the new rows have %d columns, but the embedded rows have %d", columns, d.input.Columns())
 	}
-	rows, err := surveyRows(queries)
+	rows, err := surveyRows(ctx, queries)
 	if err != nil {
 		return nil, err
 	}

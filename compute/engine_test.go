@@ -33,7 +33,7 @@ func TestSameBytesAtAnyThreadCount(t *testing.T) {
 
 func TestSharedStagesChangeNoResult(t *testing.T) {
 	x := generate(t, "classic", 0, 700, 2).X
-	shared, err := compute.Prepare(x, compute.Config{})
+	shared, err := compute.Prepare(t.Context(), x, compute.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func TestCancelAtAnyReportStopsAndSpoilsNothing(t *testing.T) {
 		o := compute.Options{Method: m}
 		want := embed(t, x, o)
 		for after := int64(1); ; after *= 3 {
-			d, err := compute.Prepare(x, compute.Config{})
+			d, err := compute.Prepare(t.Context(), x, compute.Config{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -122,7 +122,7 @@ func TestBadDistanceMatricesAreRefused(t *testing.T) {
 		"missing":       mat.NewDense(2, 2, []float64{0, math.NaN(), 1, 0}),
 		"to itself":     mat.NewDense(2, 2, []float64{1, 0.5, 0.5, 1}),
 	} {
-		if _, err := compute.Prepare(x, compute.Config{Metric: compute.Precomputed}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := compute.Prepare(t.Context(), x, compute.Config{Metric: compute.Precomputed}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

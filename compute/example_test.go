@@ -45,7 +45,7 @@ func ExamplePrepare() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	data, err := compute.Prepare(roll.X, compute.Config{})
+	data, err := compute.Prepare(ctx, roll.X, compute.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -52,7 +52,7 @@ func embed(t testing.TB, x mat.Matrix, o compute.Options) *compute.Embedding {
 
 func embedWith(t testing.TB, x mat.Matrix, c compute.Config, o compute.Options) *compute.Embedding {
 	t.Helper()
-	d, err := compute.Prepare(x, c)
+	d, err := compute.Prepare(t.Context(), x, c)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,7 @@ func TestInspectionSeesThroughRepeatedAndMissingRows(t *testing.T) {
 	x := mapped(sheet(200), func(v float64) float64 { return unit * v })
 	x.SetRow(1, x.RawRowView(0))
 	x.Set(2, 1, math.NaN())
-	d, err := compute.Prepare(x, compute.Config{})
+	d, err := compute.Prepare(t.Context(), x, compute.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}

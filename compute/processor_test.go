@@ -80,7 +80,7 @@ func TestWhereWorkRuns(t *testing.T) {
 			opened := false
 			processor := NewProcessor(c.policy, func() (Device, error) { opened = true; return c.device, nil })
 			defer processor.Close()
-			d, err := Prepare(x, Config{Processor: processor})
+			d, err := Prepare(t.Context(), x, Config{Processor: processor})
 			if err != nil {
 				t.Fatal(err)
 			}

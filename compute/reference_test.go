@@ -42,7 +42,7 @@ func TestMethodsMatchIndependentReferences(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			data, err := compute.Prepare(inputs[c.Data], config)
+			data, err := compute.Prepare(t.Context(), inputs[c.Data], config)
 			if err != nil {
 				t.Fatal(err)
 			}

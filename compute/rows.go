@@ -19,11 +19,11 @@ type survey struct {
 }
 
 // surveyRows refuses a matrix that holds an infinite or absurdly large value.
-func surveyRows(x *mat.Dense) (*survey, error) {
+func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	n, columns := x.Dims()
 	s := &survey{hash: make([]uint64, n), complete: make([]int, 0, n)}
 	ordinary := make([]bool, n)
-	err := parallel.For(context.Background(), n, max(1, 1<<16/columns), func(lo, hi int) {
+	err := parallel.For(ctx, n, max(1, 1<<16/columns), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			s.hash[i], ordinary[i] = hashRow(x.RawRowView(i))
 		}

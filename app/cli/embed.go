@@ -88,7 +88,7 @@ func (j *embedJob) run(ctx context.Context) error {
 	}
 
 	started := time.Now()
-	data, err := prepare(d, *j.metric, processor)
+	data, err := prepare(ctx, d, *j.metric, processor)
 	if err != nil {
 		return err
 	}

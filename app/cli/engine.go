@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -65,14 +66,14 @@ func (p *program) openGPU() (compute.Device, error) {
 }
 
 // prepare hands a data set to the engine.
-func prepare(d *dataset.Dataset, metric compute.Metric, processor *compute.Processor) (*compute.Data, error) {
+func prepare(ctx context.Context, d *dataset.Dataset, metric compute.Metric, processor *compute.Processor) (*compute.Data, error) {
 	if d.Distances {
 		if metric != compute.Euclidean {
 			return nil, errors.New("--metric does not apply to --distances: leave one of them out")
 		}
 		metric = compute.Precomputed
 	}
-	return compute.Prepare(d.X, compute.Config{Metric: metric, Processor: processor})
+	return compute.Prepare(ctx, d.X, compute.Config{Metric: metric, Processor: processor})
 }
 
 // settings is what to embed and how, for the commands that do.

@@ -63,7 +63,7 @@ func (p *program) scoreCommand() *cobra.Command {
 			return err
 		}
 		defer processor.Close()
-		data, err := prepare(d, *metric, processor)
+		data, err := prepare(ctx, d, *metric, processor)
 		if err != nil {
 			return err
 		}

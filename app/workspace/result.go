@@ -97,7 +97,7 @@ func (r *Result) takeInput(ctx context.Context) error {
 func (r *Result) embed(ctx context.Context, o compute.Options, afresh bool) (err error) {
 	engine := r.Sample.Engine
 	if afresh {
-		if engine, err = compute.Prepare(r.Sample.Data.X, r.Sample.Config); err != nil {
+		if engine, err = compute.Prepare(ctx, r.Sample.Data.X, r.Sample.Config); err != nil {
 			return err
 		}
 	}

@@ -125,6 +125,6 @@ func (w *Workspace) load(ctx context.Context, source Source, whole *dataset.Data
 		s.Config.Metric = compute.Precomputed
 	}
 	s.Images = scene.NewImages(s.Data.X, s.Data.Image)
-	s.Engine, err = compute.Prepare(s.Data.X, s.Config)
+	s.Engine, err = compute.Prepare(ctx, s.Data.X, s.Config)
 	return s, err
 }

@@ -78,7 +78,7 @@ func grids(d *dataset.Dataset, curves []string) []Candidate {
 // share its neighbour search. Those that differ only in t follow one another,
 // and so share their solve.
 func (f fitter) fitAll(ctx context.Context, d *dataset.Dataset, candidates []Candidate) ([]Fit, error) {
-	data, err := compute.Prepare(d.X, compute.Config{Processor: f.processor})
+	data, err := compute.Prepare(ctx, d.X, compute.Config{Processor: f.processor})
 	if err != nil {
 		return nil, err
 	}
