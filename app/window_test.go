@@ -53,7 +53,7 @@ func TestTheRealWindowDragsStepsAndExports(t *testing.T) {
 
 	embedded, err := dataset.ReadEmbedding(t.Context(), d.export("ctrl+shift+e", "noise-embedding.csv"))
 	d.check(err)
-	data, err := dataset.Generate(dataset.Spec{Name: "noise", Level: 0.1, N: points, Seed: 1})
+	data, err := dataset.Generate(t.Context(), dataset.Spec{Name: "noise", Level: 0.1, N: points, Seed: 1})
 	d.check(err)
 	// The dialog suggests whichever method had finished.
 	if !slices.ContainsFunc(compute.Methods(), func(m compute.MethodInfo) bool {

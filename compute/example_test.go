@@ -41,7 +41,7 @@ func ExampleEmbedding_Project() {
 // Methods that run on one Data share their neighbour search.
 func ExamplePrepare() {
 	ctx := context.Background()
-	roll, err := dataset.Generate(dataset.Spec{Name: "classic", Seed: 1})
+	roll, err := dataset.Generate(ctx, dataset.Spec{Name: "classic", Seed: 1})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -38,7 +38,7 @@ func assertClose(t *testing.T, got, want mat.Matrix, limit float64) {
 
 func generate(t testing.TB, name string, level float64, n int, seed uint64) *dataset.Dataset {
 	t.Helper()
-	d, err := dataset.Generate(dataset.Spec{Name: name, Level: level, N: n, Seed: seed})
+	d, err := dataset.Generate(t.Context(), dataset.Spec{Name: name, Level: level, N: n, Seed: seed})
 	if err != nil {
 		t.Fatal(err)
 	}

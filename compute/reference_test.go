@@ -28,7 +28,7 @@ func TestMethodsMatchIndependentReferences(t *testing.T) {
 	if err := json.Unmarshal(manifest, &cases); err != nil {
 		t.Fatal(err)
 	}
-	ones, err := dataset.Generate(dataset.Spec{Name: "mnist-ones", N: 400})
+	ones, err := dataset.Generate(t.Context(), dataset.Spec{Name: "mnist-ones", N: 400})
 	if err != nil {
 		t.Fatal(err)
 	}

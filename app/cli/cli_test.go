@@ -79,7 +79,7 @@ func TestGenerateEmbedAndScoreAgreeWithTheEngine(t *testing.T) {
 		t.Error("a generated file embeds differently from its data set")
 	}
 
-	d := must(dataset.Generate(dataset.Spec{Name: "hole", Level: 0.2, N: 400, Seed: 5}))
+	d := must(dataset.Generate(t.Context(), dataset.Spec{Name: "hole", Level: 0.2, N: 400, Seed: 5}))
 	want := must(compute.Embed(t.Context(), d.X, compute.Options{Method: compute.LLE, K: 9}))
 	table := rows(read("out.csv"))
 	if header := strings.Join(table[0], ","); header != "dim1,dim2,true1,true2,class" || len(table) != 401 {

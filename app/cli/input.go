@@ -163,7 +163,7 @@ func (in *input) load(ctx context.Context, c *console) (*dataset.Dataset, error)
 // loadAll generates or reads the data, and says what reading decided.
 func (in *input) loadAll(ctx context.Context, c *console) (*dataset.Dataset, error) {
 	if in.path == "" {
-		d, err := dataset.Generate(in.spec)
+		d, err := dataset.Generate(ctx, in.spec)
 		if on := in.read.Standardize; err == nil && on != nil && *on {
 			d = d.Standardize()
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"fmt"
 	"math"
 
@@ -66,7 +67,7 @@ func dataSheet() (figure.Sheet, error) {
 		{"(c) Hole", "h = 0.5", study.Sample{Variant: "hole", Level: 0.5}, []int{0, 1, 2}},
 		{"(d) Intrinsic dimension", "d = 1", study.Sample{Variant: "dimension", Level: 1}, []int{0, 1}},
 	} {
-		d, err := dataset.Generate(study.Paper().Spec(panel.sample))
+		d, err := dataset.Generate(context.Background(), study.Paper().Spec(panel.sample))
 		if err != nil {
 			return sheet, err
 		}
@@ -79,7 +80,7 @@ func dataSheet() (figure.Sheet, error) {
 // targetSheet shows the classes and the regression target, as in the paper's Fig. 2.
 func targetSheet() (figure.Sheet, error) {
 	var sheet figure.Sheet
-	d, err := dataset.Generate(study.Paper().Spec(study.Sample{Variant: "noise"}))
+	d, err := dataset.Generate(context.Background(), study.Paper().Spec(study.Sample{Variant: "noise"}))
 	if err != nil {
 		return sheet, err
 	}

@@ -103,7 +103,7 @@ func (w *Workspace) load(ctx context.Context, source Source, whole *dataset.Data
 	if whole == nil && source.Path != "" {
 		whole, err = w.pipes.read(ctx, source)
 	} else if whole == nil {
-		whole, err = dataset.Generate(source.Spec)
+		whole, err = dataset.Generate(ctx, source.Spec)
 	}
 	if err != nil {
 		return nil, err

@@ -102,7 +102,7 @@ func TestViewsEndAtTheLastSetup(t *testing.T) {
 		}
 		w.Retry()
 		await(t, w, w.Idle)
-		data, err := dataset.Generate(w.setup.Source.Spec)
+		data, err := dataset.Generate(t.Context(), w.setup.Source.Spec)
 		if err != nil || !w.Ready() || !mat.Equal(data.X, w.Input.Result.Coords) || w.Selection.Has(w.Sample.Data.Len()) {
 			t.Fatalf("the input is not that of %+v: %v", w.setup.Source, err)
 		}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -30,7 +31,7 @@ type entry struct {
 	Info
 	allowed  interval // of the level
 	whole    bool     // the level is an integer
-	generate func(Spec) (*Dataset, error)
+	generate func(context.Context, Spec) (*Dataset, error)
 }
 
 type interval struct{ lo, hi float64 }
@@ -117,12 +118,12 @@ func lookup(name string) (entry, error) {
 // Generate makes a built-in data set. A row depends only on its number, the
 // seed and the level, so a larger sample extends a smaller one, and a change of
 // level moves points instead of replacing them.
-func Generate(s Spec) (*Dataset, error) {
+func Generate(ctx context.Context, s Spec) (*Dataset, error) {
 	e, s, err := s.resolve()
 	if err != nil {
 		return nil, err
 	}
-	d, err := e.generate(s)
+	d, err := e.generate(ctx, s)
 	if err != nil {
 		return nil, err
 	}

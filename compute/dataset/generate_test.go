@@ -147,7 +147,7 @@ func TestImpossibleSpecs(t *testing.T) {
 		{Name: "mnist-ones", N: 6743}:       "1 to 6742",
 		{Name: "noise", N: -1}:              "choose n",
 	} {
-		_, err := dataset.Generate(spec)
+		_, err := dataset.Generate(t.Context(), spec)
 		assertMentions(t, err, want)
 	}
 }

@@ -45,7 +45,7 @@ func read(t *testing.T, content string, o dataset.ReadOptions) *dataset.Dataset 
 
 func generate(t *testing.T, s dataset.Spec) *dataset.Dataset {
 	t.Helper()
-	d, err := dataset.Generate(s)
+	d, err := dataset.Generate(t.Context(), s)
 	if err != nil {
 		t.Fatal(err)
 	}

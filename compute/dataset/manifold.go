@@ -50,37 +50,47 @@ func (r *rowRand) blur(x []float64, sigma float64) {
 }
 
 // sampled makes a generator out of a family of shapes.
-func sampled(atLevel func(level float64) manifold) func(Spec) (*Dataset, error) {
-	return func(s Spec) (*Dataset, error) { return atLevel(s.Level).sample(s.N, s.Seed) }
+func sampled(atLevel func(level float64) manifold) func(context.Context, Spec) (*Dataset, error) {
+	return func(ctx context.Context, s Spec) (*Dataset, error) { return atLevel(s.Level).sample(ctx, s.N, s.Seed) }
 }
 
-func (m manifold) sample(n int, seed uint64) (*Dataset, error) {
+func (m manifold) sample(ctx context.Context, n int, seed uint64) (*Dataset, error) {
 	d := &Dataset{
 		X: mat.NewDense(n, m.columns, nil), Features: numbered("x", m.columns), Truth: mat.NewDense(n, len(m.axes), nil),
 		Class: make([]int, n), ClassNames: []string{"0", "1"}, Dims: m.dims, K: m.k,
 	}
-	err := parallel.ForWith(context.Background(), n, 4096, newRowRand, func(r *rowRand, lo, hi int) {
+	for _, name := range numbered("true", len(m.axes)) {
+		d.Labels = append(d.Labels, Column{Name: name, Numbers: make([]float64, n)})
+	}
+	if m.unroll != nil {
+		d.Sheet = mat.NewDense(n, len(m.axes), nil)
+	}
+	err := parallel.ForWith(ctx, n, 4096, newRowRand, func(r *rowRand, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			r.start(seed, i)
-			m.draw(r, d.X.RawRowView(i), d.Truth.RawRowView(i))
-			d.Class[i] = m.checkerboard(d.Truth.RawRowView(i))
+			m.fillRow(d, r)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	for j, name := range numbered("true", len(m.axes)) {
-		d.Labels = append(d.Labels, Column{Name: name, Numbers: mat.Col(nil, j, d.Truth)})
-	}
 	d.Target = d.Labels[0].Numbers
 	d.Labels = append(d.Labels, classColumn(d.Class))
-	if m.unroll != nil {
-		d.Sheet = mat.DenseCopyOf(d.Truth)
-		for i, t := range d.Target {
-			d.Sheet.Set(i, 0, m.unroll(t))
-		}
-	}
 	return d, nil
+}
+
+// fillRow draws the row that r belongs to, and all that follows from its true coordinates.
+func (m manifold) fillRow(d *Dataset, r *rowRand) {
+	truth := d.Truth.RawRowView(r.row)
+	m.draw(r, d.X.RawRowView(r.row), truth)
+	d.Class[r.row] = m.checkerboard(truth)
+	for j, t := range truth {
+		d.Labels[j].Numbers[r.row] = t
+	}
+	if d.Sheet != nil {
+		d.Sheet.SetRow(r.row, truth)
+		d.Sheet.Set(r.row, 0, m.unroll(truth[0]))
+	}
 }
 
 // checkerboard colours a board of 5 cells a side over the first two true axes.

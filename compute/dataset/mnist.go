@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"compress/gzip"
+	"context"
 	"image"
 	"io"
 	"strings"
@@ -9,14 +10,17 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/assets/digits"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 const digitSide = 28
 
-func mnistOnes(s Spec) (*Dataset, error) { return digitImages(digits.Ones, s.N) }
+func mnistOnes(ctx context.Context, s Spec) (*Dataset, error) {
+	return digitImages(ctx, digits.Ones, s.N)
+}
 
-func mnistTest(s Spec) (*Dataset, error) {
-	d, err := digitImages(digits.Test, s.N)
+func mnistTest(ctx context.Context, s Spec) (*Dataset, error) {
+	d, err := digitImages(ctx, digits.Test, s.N)
 	if err != nil {
 		return nil, err
 	}
@@ -33,17 +37,19 @@ func mnistTest(s Spec) (*Dataset, error) {
 }
 
 // digitImages decodes the first n images of an embedded file.
-func digitImages(file string, n int) (*Dataset, error) {
+func digitImages(ctx context.Context, file string, n int) (*Dataset, error) {
 	const size = digitSide * digitSide
 	pixels, err := unpackDigits(file, 3, n*size)
 	if err != nil {
 		return nil, err
 	}
 	x := make([]float64, len(pixels))
-	for i, p := range pixels {
-		x[i] = float64(p) / 255
-	}
-	return &Dataset{X: mat.NewDense(n, size, x), Features: numbered("x", size), Image: image.Pt(digitSide, digitSide)}, nil
+	err = parallel.For(ctx, len(x), 64*size, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			x[i] = float64(pixels[i]) / 255
+		}
+	})
+	return &Dataset{X: mat.NewDense(n, size, x), Features: numbered("x", size), Image: image.Pt(digitSide, digitSide)}, err
 }
 
 // unpackDigits inflates only the first count values of an embedded IDX array with the given number of axes.

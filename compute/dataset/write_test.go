@@ -76,7 +76,7 @@ func TestLabelsStayText(t *testing.T) {
 }
 
 func BenchmarkWriteMillionRows(b *testing.B) {
-	d, _ := dataset.Generate(dataset.Spec{Name: "density", N: 1_000_000})
+	d, _ := dataset.Generate(b.Context(), dataset.Spec{Name: "density", N: 1_000_000})
 	for b.Loop() {
 		if err := d.WriteCSV(io.Discard); err != nil {
 			b.Fatal(err)
@@ -85,7 +85,7 @@ func BenchmarkWriteMillionRows(b *testing.B) {
 }
 
 func BenchmarkReadCSV(b *testing.B) {
-	d, _ := dataset.Generate(dataset.Spec{Name: "density", N: 1_000_000})
+	d, _ := dataset.Generate(b.Context(), dataset.Spec{Name: "density", N: 1_000_000})
 	var saved strings.Builder
 	_ = d.WriteCSV(&saved)
 	path := file(b, "roll.csv", saved.String())

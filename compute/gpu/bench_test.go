@@ -69,7 +69,7 @@ func BenchmarkStages(b *testing.B) {
 		{Name: "classic", N: 1000}, {Name: "classic", N: 3500}, {Name: "classic", N: 10000},
 		{Name: "mnist", N: 1000}, {Name: "mnist", N: 3500}, {Name: "mnist", N: 10000},
 	} {
-		p := backend.Points{X: must(dataset.Generate(spec)).X}
+		p := backend.Points{X: must(dataset.Generate(b.Context(), spec)).X}
 		graph := must(neighbors.Graph(ctx, must(cpu.Backend{}.Nearest(ctx, p, nil, benchK))))
 		for _, stage := range []struct {
 			name string

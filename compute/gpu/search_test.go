@@ -3,6 +3,7 @@
 package gpu
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -25,7 +26,7 @@ func table(rows, columns int, value func(random *rand.Rand, i, j int) float64) *
 func normal(random *rand.Rand, _, _ int) float64 { return random.NormFloat64() }
 
 func digits(n int) backend.Points {
-	return backend.Points{X: must(dataset.Generate(dataset.Spec{Name: "mnist", N: n})).X}
+	return backend.Points{X: must(dataset.Generate(context.Background(), dataset.Spec{Name: "mnist", N: n})).X}
 }
 
 // The conformance suite would also pass if the shaders left every query to the CPU.

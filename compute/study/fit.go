@@ -58,7 +58,7 @@ func newFitter(processor *compute.Processor, n int) fitter {
 
 // Search tries the whole grid of each curve on one sample, as a run does on a tuning sample.
 func Search(ctx context.Context, processor *compute.Processor, spec dataset.Spec, curves []string) ([]Fit, error) {
-	d, err := dataset.Generate(spec)
+	d, err := dataset.Generate(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

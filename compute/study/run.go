@@ -116,7 +116,7 @@ func (r *run) sample(ctx context.Context, sample Sample, candidates func(*datase
 	if err := ctx.Err(); err != nil || r.Fits(sample) != nil {
 		return err
 	}
-	d, err := dataset.Generate(r.Spec(sample))
+	d, err := dataset.Generate(ctx, r.Spec(sample))
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func finish(t *testing.T, s *Study) *Study {
 // The oracle spells the protocol out, with no sharing between fits.
 func TestRunFollowsTheProtocol(t *testing.T) {
 	scores := func(seed uint64, k int) [2]float64 {
-		d, _ := dataset.Generate(dataset.Spec{Name: dimension, Level: 3, N: 150, Seed: seed})
+		d, _ := dataset.Generate(t.Context(), dataset.Spec{Name: dimension, Level: 3, N: 150, Seed: seed})
 		e, err := compute.Embed(t.Context(), d.X, compute.Options{Method: compute.Isomap, K: k, Dims: 3})
 		if err != nil {
 			t.Fatal(err)
