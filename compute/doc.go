@@ -8,6 +8,6 @@
 // The same input and options give the same bytes on the same processor, at any
 // thread count. Everything that takes a context stops soon after a cancel.
 //
-// Work that cannot fit in memory is refused with an estimate. The first large job
-// lowers the garbage collector's soft limit to four fifths of that memory.
+// Work that cannot fit in memory is refused with an estimate. The package leaves
+// the garbage collector's settings to the program: see [MemoryLimit].
 package compute

@@ -42,6 +42,7 @@ const (
 
 // Main runs the process's command line and returns its exit status.
 func Main(p Platform) int {
+	limitHeap()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	defer context.AfterFunc(ctx, func() {
@@ -49,6 +50,12 @@ func Main(p Platform) int {
 		os.Exit(statusInterrupted)
 	})()
 	return run(ctx, p, os.Args[1:], os.Stdout, os.Stderr)
+}
+
+// limitHeap keeps garbage from filling a container that the live data fits in.
+// A lower GOMEMLIMIT stands.
+func limitHeap() {
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), compute.MemoryLimit()/5*4))
 }
 
 // program is what all commands share.

@@ -29,30 +29,28 @@ func Check(what string, bytes int64, advice string) error {
 	if bytes < negligible {
 		return nil
 	}
-	if bytes > Limit()-heapInUse() {
+	if bytes > limit()-heapInUse() {
 		debug.FreeOSMemory() // much of the heap may be garbage
 	}
-	if free := max(0, Limit()-heapInUse()); bytes > free {
+	if free := max(0, limit()-heapInUse()); bytes > free {
 		return &Error{What: what, Advice: advice, Need: bytes, Free: free}
 	}
 	return nil
 }
 
 // Limit is the least of the machine's memory, its container's and the process's own limit.
-// The first call tells the garbage collector to stay under it.
-func Limit() int64 { return limit() }
-
-var limit = sync.OnceValue(func() int64 {
+func Limit() int64 {
 	least := uint64(math.MaxInt64)
 	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, addressSpace} {
 		if bytes, err := source(); err == nil {
 			least = min(least, bytes)
 		}
 	}
-	// Left alone, the collector lets the heap grow to twice what is live.
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(least)/5*4))
 	return int64(least)
-})
+}
+
+// limit waits for the first large job, by when a program's libraries have taken their address space.
+var limit = sync.OnceValue(Limit)
 
 func heapInUse() int64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}

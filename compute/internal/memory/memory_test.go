@@ -2,6 +2,7 @@ package memory
 
 import (
 	"errors"
+	"runtime/debug"
 	"strings"
 	"testing"
 )
@@ -18,5 +19,16 @@ func TestCheckRefusesOnlyWhatCannotFit(t *testing.T) {
 		if !strings.Contains(err.Error(), part) {
 			t.Errorf("%q lacks %q", err, part)
 		}
+	}
+}
+
+var softLimitAtStart = debug.SetMemoryLimit(-1)
+
+func TestCheckLeavesTheCollectorsLimitAlone(t *testing.T) {
+	if err := Check("a huge job", 2e15, "use landmarks"); err == nil {
+		t.Fatal("2 PB fitted")
+	}
+	if now := debug.SetMemoryLimit(-1); now != softLimitAtStart {
+		t.Errorf("the soft limit went from %d to %d", softLimitAtStart, now)
 	}
 }
