@@ -144,7 +144,7 @@ func TestClaimRepairUnrollsHardRolls(t *testing.T) {
 	for _, c := range []struct {
 		name         string
 		level, limit float64
-	}{{"density", 3500, 0.42}, {"density", 1000, 0.6}, {"noise", 0.5, 0.6}} {
+	}{{"density", 3500, 0.42}, {"density", 1000, 0.6}, {"noise", 0.5, 0.6}, {"density", 500, 0.6}, {"noise", 1, 0.6}, {"scaling", 0.25, 0.6}} {
 		rolls := samples(t, c.name, c.level)
 		var textbook, repaired, removed, innocent float64
 		for _, s := range rolls {
@@ -184,45 +184,35 @@ func TestClaimRepairSparesClosedShapes(t *testing.T) {
 }
 
 func TestClaimShortCircuitsAreFlagged(t *testing.T) {
-	type roll struct {
-		name  string
-		level float64
-		fused bool // the layers have merged, so this is only logged
-	}
-	rolls, ks := []roll{{"density", 1000, false}, {"noise", 0.25, false}, {"hole", 0.4, false}}, []int{6, 12}
+	levels, ks := map[string][]float64{"density": {250, 1000}, "noise": {0.25, 1.5}, "hole": {0.4}, "dimension": {4}}, []int{6, 12}
 	if *full {
 		ks = []int{5, 6, 8, 12, 20}
-		rolls = append(rolls, roll{"density", 3500, false}, roll{"density", 2000, false}, roll{"noise", 0.5, false},
-			roll{"scaling", 0.5, false}, roll{"scaling", 4, false}, roll{"dimension", 2, false},
-			roll{"density", 500, true}, roll{"density", 250, true}, roll{"noise", 1, true}, roll{"noise", 2, true},
-			roll{"scaling", 0.25, true}, roll{"scaling", 0.125, true}, roll{"dimension", 3, true}, roll{"dimension", 4, true})
+		levels = map[string][]float64{
+			"density": {250, 500, 1000, 2000, 3500}, "noise": {0.25, 0.5, 1, 1.5, 2}, "hole": {0.4, 0.8},
+			"scaling": {0.125, 0.25, 0.5, 4, 8}, "dimension": {2, 3, 4, 5, 7},
+		}
 	}
 	var ruined, missed, clean, alarms float64
-	for _, r := range rolls {
-		var count, flagged, hinted int
-		for _, s := range samples(t, r.name, r.level) {
-			for _, k := range ks {
-				e := s.embed(t, compute.Options{K: k, Dims: s.Dims})
-				kinds, jumps := kindsOf(diagnose(t, e)), false
-				e.Graph().DoNonZero(func(i, j int, _ float64) { jumps = jumps || s.jumps(i, j) })
-				switch found := slices.Contains(kinds, quality.ShortCircuit); {
-				case !jumps:
-					if clean++; found {
-						alarms++
+	for name, levels := range levels {
+		for _, level := range levels {
+			var count, flagged float64
+			for _, s := range samples(t, name, level) {
+				for _, k := range ks {
+					e := s.embed(t, compute.Options{K: k, Dims: s.Dims})
+					found, jumps := 0.0, false
+					if slices.Contains(kindsOf(diagnose(t, e)), quality.ShortCircuit) {
+						found = 1
 					}
-				case s.qreg(e) <= 0.7:
-				case found:
-					count, flagged = count+1, flagged+1
-				default:
-					if count++; slices.Contains(kinds, quality.HiddenDimension) {
-						hinted++
+					e.Graph().DoNonZero(func(i, j int, _ float64) { jumps = jumps || s.jumps(i, j) })
+					if !jumps {
+						clean, alarms = clean+1, alarms+found
+					} else if s.qreg(e) > 0.7 {
+						count, flagged = count+1, flagged+found
 					}
 				}
 			}
-		}
-		t.Logf("%s %g: flagged %d of %d ruined; %d others show a hidden dimension", r.name, r.level, flagged, count, hinted)
-		if !r.fused {
-			ruined, missed = ruined+float64(count), missed+float64(count-flagged)
+			t.Logf("%s %g: flagged %g of %g ruined", name, level, flagged, count)
+			ruined, missed = ruined+count, missed+count-flagged
 		}
 	}
 	atMost(t, fmt.Sprintf("share missed of %g ruined rolls", ruined), missed/ruined, 0.1)

@@ -129,9 +129,8 @@ func (x *exam) checkShortCircuits(ctx context.Context) error {
 		params.K = method.JudgedK
 	}
 	edges, err := d.problem.ShortCircuits(ctx, x.backend, params)
-	fused := err == nil && len(edges) == 0
-	if fused {
-		edges, err = d.problem.DenseShortCircuits(ctx, x.backend, params)
+	if err == nil && len(edges) == 0 {
+		edges, err = d.problem.LayerCrossings(ctx, x.backend, params)
 	}
 	if err != nil || len(edges) == 0 || o.Sigma2 > 0 && d.leak(edges, o.Sigma2) <= harmlessLeak {
 		return err
@@ -143,13 +142,9 @@ func (x *exam) checkShortCircuits(ctx context.Context) error {
 	}
 	const symptom = "Parts of the data that lie side by side are joined by at least %s, such as between %s, so the embedding folds."
 	count, example := counted(len(edges), "short circuit"), rowList(f.Edges[0][:])
-	switch {
-	case fused:
-		x.report(f, symptom+" They are too many to repair; it would take more rows or less noise.", count, example)
-		return nil
-	case o.Method != Diffusion:
+	if o.Method != Diffusion {
 		f.Remedy = &quality.Remedy{Label: "Remove the short circuits", Param: "repair", Value: 1}
-	default:
+	} else {
 		usual, err := x.usualSigma2(ctx)
 		if err != nil {
 			return err

@@ -41,7 +41,7 @@ func Examples() []Example {
 		failure("repaired", "Short circuits, repaired", "The same graph without those edges.",
 			noisy, compute.Options{Method: compute.Isomap, K: 10, Repair: true}),
 		failure(quality.HiddenDimension, "Layers fused by noise", "Heavy noise merges the roll's turns into a solid, which two dimensions cannot show.",
-			dataset.Spec{Name: "noise", Level: 2}, compute.Options{Method: compute.Isomap}),
+			dataset.Spec{Name: "noise", Level: 5}, compute.Options{Method: compute.Isomap}),
 		failure(quality.Disconnected, "A graph in pieces", "A small radius leaves groups of points with no path between them.",
 			plain, compute.Options{Method: compute.Isomap, Radius: 2}),
 		failure(quality.ClosedGroups, "Closed groups of neighbours", "With a small k, points that list only each other tear LLE apart.",

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/layers"
 	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -22,6 +23,7 @@ type Problem struct {
 	graphs   memo.Cache[graphKey, *Graph]
 	shapes   memo.Cache[float64, kernelShape]
 	circuits memo.Cache[graphKey, [][2]int]
+	outlines memo.Cache[struct{}, *layers.Outline]
 }
 
 // longRow is the number of columns beyond which reading a row costs more than finding it.
@@ -55,6 +57,7 @@ func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*bac
 func (p *Problem) Bytes() (bytes int64) {
 	p.searches.Each(func(_ int, nb *backend.Neighbors) { bytes += 12 * int64(len(nb.Index)) })
 	p.graphs.Each(func(_ graphKey, g *Graph) { bytes += g.bytes() })
+	p.outlines.Each(func(_ struct{}, o *layers.Outline) { bytes += o.Bytes() })
 	return bytes
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/layers"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
@@ -15,14 +16,17 @@ import (
 const JudgedK = 10
 
 // In more local dimensions than these, diagnosis cannot tell layers, or fused ones, from a solid.
-const layeredDims, fusedDims = 6, 4
+const layeredDims, fusedDims = 6, 8
 
 func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params Params) (*Graph, error) {
 	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
 	if err != nil {
 		return nil, err
 	}
-	removed, err := p.ShortCircuits(ctx, b, params)
+	removed, err := p.LayerCrossings(ctx, b, params)
+	if err == nil && len(removed) == 0 {
+		removed, err = p.ShortCircuits(ctx, b, params)
+	}
 	if err != nil || len(removed) == 0 {
 		return g, err
 	}
@@ -46,7 +50,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
 		k = params.K
 	}
-	if few, err := p.fewDimensions(ctx, b, k, layeredDims); err != nil || !few && !params.Repair {
+	if dims, err := p.localDimension(ctx, b, k); err != nil || dims > layeredDims && !params.Repair {
 		return nil, err
 	}
 	base, edges, err := p.judge(ctx, b, k, params)
@@ -67,31 +71,37 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 	return append(own, further...), err
 }
 
-// DenseShortCircuits looks for short circuits so many that they fuse the layers
-// of the judged graph, where none then stands out. A sparser graph may still
-// show some. Its verdicts are unsure, so they count only in numbers.
-func (p *Problem) DenseShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
-	const sparseK, fewest, rowsEach = 5, 60, 100
-	if p.Len() <= JudgedK || p.Len() > ExactLimit {
-		return nil, nil
+// LayerCrossings returns the edges of the unrepaired graph that jump between
+// layers which show when the data is seen end-on. They may be so many that none
+// stands out for ShortCircuits. Unless params ask for repair, it looks only where
+// the rows spread locally in more dimensions than are wanted, as fused layers do.
+func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
+	const thick = 0.2 // dimensions beyond those wanted
+	if !params.Repair {
+		dims, err := p.localDimension(ctx, b, min(JudgedK, p.Len()-1))
+		if err != nil || dims < float64(min(params.Dims-params.Spare, 2))+thick || dims > fusedDims {
+			return nil, err
+		}
 	}
-	if few, err := p.fewDimensions(ctx, b, JudgedK, fusedDims); err != nil || !few {
+	outline, err := p.outlines.Get(ctx, struct{}{}, func() (*layers.Outline, error) { return layers.Trace(ctx, p.Points) })
+	if outline == nil {
 		return nil, err
 	}
-	base, edges, err := p.judge(ctx, b, sparseK, Params{})
-	if err != nil || len(edges) < max(fewest, p.Len()/rowsEach) {
+	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
+	if err != nil {
 		return nil, err
 	}
-	return params.shared(base, edges), nil
+	edges, err := outline.Crossings(ctx, g.Lengths)
+	return neighbors.Dispensable(g.Lengths, edges), err
 }
 
-// fewDimensions says whether the rows spread in at most so many dimensions, judging
-// by their k nearest: in d dimensions, twice the neighbours reach 2^(1/d) times as far.
-func (p *Problem) fewDimensions(ctx context.Context, b backend.Backend, k int, most float64) (bool, error) {
+// localDimension estimates in how many dimensions the rows spread, judging by
+// their k nearest: in d dimensions, twice the neighbours reach 2^(1/d) times as far.
+func (p *Problem) localDimension(ctx context.Context, b backend.Backend, k int) (float64, error) {
 	const probes = 1000
 	nb, err := p.Neighbors(ctx, b, k)
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	var near, far float64
 	for _, i := range pick.Sample(p.Len(), probes) {
@@ -100,7 +110,10 @@ func (p *Problem) fewDimensions(ctx context.Context, b backend.Backend, k int, m
 			near, far = near+distance[max(k/2, 1)-1]/last, far+1
 		}
 	}
-	return far > near*math.Exp2(1.0/most), nil
+	if near >= far {
+		return math.Inf(1), nil
+	}
+	return 1 / math.Log2(far/near), nil
 }
 
 // judge returns the k-nearest graph and its short circuits.

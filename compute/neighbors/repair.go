@@ -137,6 +137,27 @@ func endsOf(links []link) (edges [][2]int) {
 	return edges
 }
 
+// Dispensable returns edges less the shortest ones that g needs to keep its pieces whole.
+func Dispensable(g *sparse.CSR, edges [][2]int) [][2]int {
+	if len(edges) == 0 {
+		return nil
+	}
+	rest := Without(g, edges)
+	piece, pieces := Pieces(rest)
+	var bridges []link
+	var dispensable [][2]int
+	for _, e := range edges {
+		if piece[e[0]] == piece[e[1]] {
+			dispensable = append(dispensable, e)
+		} else {
+			bridges = append(bridges, link{ends: e, doubt: g.At(e[0], e[1])})
+		}
+	}
+	slices.SortFunc(bridges, byDoubt)
+	joined := newForest(pieces)
+	return append(dispensable, endsOf(slices.DeleteFunc(bridges, func(l link) bool { return joined.join(piece[l.ends[0]], piece[l.ends[1]]) }))...)
+}
+
 // Without returns g less some of its edges.
 func Without(g *sparse.CSR, edges [][2]int) *sparse.CSR {
 	if len(edges) == 0 {

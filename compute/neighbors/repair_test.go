@@ -105,6 +105,26 @@ func TestRepairSplitsNoPiece(t *testing.T) {
 	})
 }
 
+func TestDispensableEdgesAreAllButASpanningForest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(5, 60).Draw(t, "n")
+		p := backend.Points{X: mat.NewDense(n, 1, rapid.SliceOfN(rapid.Float64Range(0, 9), n, n).Draw(t, "x"))}
+		g, kept := nearestGraph(t, p, rapid.IntRange(1, 4).Draw(t, "k")), rapid.IntRange(0, n).Draw(t, "kept")
+		var edges [][2]int
+		g.DoNonZero(func(i, j int, _ float64) {
+			if i < j && j >= kept {
+				edges = append(edges, [2]int{i, j})
+			}
+		})
+		dispensable := neighbors.Dispensable(g, edges)
+		_, before := neighbors.Pieces(g)
+		_, bare := neighbors.Pieces(neighbors.Without(g, edges))
+		if _, after := neighbors.Pieces(neighbors.Without(g, dispensable)); after != before || len(edges)-len(dispensable) != bare-before {
+			t.Fatalf("%d pieces became %d, with %d edges spared for %d", before, after, len(edges)-len(dispensable), bare-before)
+		}
+	})
+}
+
 func TestCancelStopsRepair(t *testing.T) {
 	p := hairpin()
 	g := nearestGraph(t, p, 10)

@@ -1,0 +1,161 @@
+package layers_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/layers"
+	"github.com/unroll-app/unroll/compute/neighbors"
+)
+
+// shape maps a place along it, in [0, 1], to a row.
+type shape func(along float64, r *rand.Rand) []float64
+
+func (s shape) sample(n int, seed uint64) (p backend.Points, along []float64) {
+	random := rand.New(rand.NewPCG(seed, 9))
+	var data []float64
+	for i := range n {
+		along = append(along, random.Float64())
+		data = append(data, s(along[i], random)...)
+	}
+	return backend.Points{X: mat.NewDense(n, len(data)/n, data)}, along
+}
+
+func crossings(t rapid.TB, p backend.Points) (*sparse.CSR, [][2]int) {
+	t.Helper()
+	ctx := context.Background()
+	nb, err := cpu.Backend{}.Nearest(ctx, p, nil, 10)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, err := neighbors.Graph(ctx, nb)
+	if err != nil {
+		t.Fatal(err)
+	}
+	outline, err := layers.Trace(ctx, p)
+	var edges [][2]int
+	if outline != nil {
+		edges, err = outline.Crossings(ctx, g)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g, edges
+}
+
+// scroll is a sheet wound twice, far wider than its rows are dense.
+func scroll(along float64, r *rand.Rand) []float64 {
+	sin, cos := math.Sincos(4 * math.Pi * along)
+	return []float64{(1 + 2*along) * sin, 60 * r.Float64(), (1 + 2*along) * cos}
+}
+
+// folded is a sheet bent double.
+func folded(along float64, r *rand.Rand) []float64 {
+	along = 24*along - 12
+	turn := max(-math.Pi/2, min(along, math.Pi/2))
+	return []float64{math.Abs(along-turn) - math.Cos(turn), math.Sin(turn), 200 * r.Float64()}
+}
+
+// tilted sets a shape of three columns askew in forty, far from the origin.
+func tilted(s shape) shape {
+	return func(along float64, r *rand.Rand) []float64 {
+		x, row := s(along, r), make([]float64, 40)
+		for j := range row {
+			angle := 2 * math.Pi * float64(j) / 40
+			row[j] = 1e6 + x[0]*math.Sin(angle) + x[1]*math.Cos(angle) + x[2]*math.Sin(2*angle)
+		}
+		return row
+	}
+}
+
+func TestFusedLayersAreToldApart(t *testing.T) {
+	for name, s := range map[string]shape{"scroll": scroll, "folded": folded, "tilted": tilted(scroll)} {
+		for seed := range uint64(3) {
+			p, along := s.sample(1200, seed)
+			g, edges := crossings(t, p)
+			left := 0
+			neighbors.Without(g, edges).DoNonZero(func(i, j int, _ float64) {
+				if along[i]-along[j] > 0.45 {
+					left++
+				}
+			})
+			if len(edges) < 100 || left > 0 || slices.ContainsFunc(edges, func(e [2]int) bool { return math.Abs(along[e[0]]-along[e[1]]) < 0.15 }) {
+				t.Errorf("%s, seed %d: %d crossings found and %d left, or one stays on its layer", name, seed, len(edges), left)
+			}
+		}
+	}
+}
+
+func TestShapesWithoutLayersHaveNoCrossings(t *testing.T) {
+	for name, s := range map[string]shape{
+		"tube": func(a float64, r *rand.Rand) []float64 {
+			return []float64{math.Sin(2 * math.Pi * a), math.Cos(2 * math.Pi * a), 30 * r.Float64()}
+		},
+		"noisy ring": func(a float64, r *rand.Rand) []float64 {
+			return []float64{math.Sin(2*math.Pi*a) + r.NormFloat64()/10, math.Cos(2*math.Pi*a) + r.NormFloat64()/10}
+		},
+		"torus": func(a float64, r *rand.Rand) []float64 {
+			sin, cos := math.Sincos(2 * math.Pi * r.Float64())
+			return []float64{(2 + cos) * math.Sin(2*math.Pi*a), (2 + cos) * math.Cos(2*math.Pi*a), sin}
+		},
+		"faint ripple": func(a float64, r *rand.Rand) []float64 { return []float64{a, 20 * r.Float64(), math.Sin(20*a) / 1000} },
+		"two sheets": func(a float64, r *rand.Rand) []float64 {
+			return []float64{10 * a, 100 * r.Float64(), float64(r.IntN(2))}
+		},
+		"ratings": func(_ float64, r *rand.Rand) []float64 {
+			return []float64{float64(r.IntN(5)), float64(r.IntN(5)), float64(r.IntN(5)), float64(r.IntN(5)), float64(r.IntN(5))}
+		},
+		"ball": func(_ float64, r *rand.Rand) []float64 {
+			return []float64{r.NormFloat64(), r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}
+		},
+		"skewed": func(_ float64, r *rand.Rand) []float64 {
+			return []float64{r.ExpFloat64(), r.ExpFloat64(), math.Exp(r.NormFloat64())}
+		},
+		"clusters": func(a float64, r *rand.Rand) []float64 {
+			c := math.Floor(6 * a)
+			return []float64{5*math.Sin(c*c) + r.NormFloat64(), 5*math.Cos(3*c) + r.NormFloat64(), 9 * r.NormFloat64()}
+		},
+		"line": func(a float64, _ *rand.Rand) []float64 { return []float64{a, 2 * a} },
+	} {
+		for _, n := range []int{250, 2000} {
+			for seed := range uint64(8) {
+				p, _ := s.sample(n, seed)
+				if _, edges := crossings(t, p); len(edges) > 0 {
+					t.Errorf("%s of %d rows, seed %d: %d crossings", name, n, seed, len(edges))
+				}
+			}
+		}
+	}
+}
+
+func TestCrossingsAreEdgesOfAnyGraph(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		grid, outlier := rapid.SampledFrom([]float64{1e-9, 0.2, 1, 50}).Draw(t, "grid"), rapid.SampledFrom([]float64{0, 1e3, 1e30}).Draw(t, "outlier")
+		p, _ := shape(scroll).sample(rapid.IntRange(11, 400).Draw(t, "rows"), rapid.Uint64().Draw(t, "seed"))
+		p.X.Apply(func(_, _ int, v float64) float64 { return grid * math.Round(v/grid) }, p.X)
+		p.X.Set(0, 0, outlier)
+		g, edges := crossings(t, p)
+		if left := neighbors.Without(g, edges).NNZ(); left != g.NNZ()-2*len(edges) {
+			t.Fatalf("%d crossings leave %d of %d entries", len(edges), left, g.NNZ())
+		}
+	})
+}
+
+func TestCancelStopsTracing(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	p, _ := shape(scroll).sample(500, 1)
+	if _, err := layers.Trace(ctx, p); !errors.Is(err, context.Canceled) {
+		t.Errorf("error = %v", err)
+	}
+}
