@@ -31,7 +31,7 @@ func (e *Embedding) Diagnose(ctx context.Context) ([]Finding, error) {
 		x.backend, x.findings = b, nil
 		for _, check := range []func(context.Context) error{
 			x.checkScale, x.checkKernel, x.checkPieces, x.checkClosedGroups, x.checkShortCircuits,
-			x.checkConvergence, x.checkSpikes, x.checkHarmonics, x.checkGeodesics,
+			x.checkConvergence, x.checkSpikes, x.checkHarmonics, x.checkGeodesics, x.checkFolds,
 		} {
 			if err := check(ctx); err != nil {
 				return err

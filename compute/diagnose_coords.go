@@ -123,3 +123,40 @@ func (x *exam) checkGeodesics(ctx context.Context) error {
 	}
 	return nil
 }
+
+// checkFolds looks for distant rows that share a place in the picture, where
+// the data is thin enough to lie flat and nothing else explains it.
+func (x *exam) checkFolds(ctx context.Context) error {
+	const (
+		probes    = 512
+		thick     = 0.5  // dimensions beyond those shown
+		overlaid  = 0.85 // a row's trustworthiness
+		leastPart = 0.04 // of the rows
+	)
+	o, p := x.Options, x.data.problem
+	if x.recipe.Links != method.ByGraph || len(x.findings) > 0 || len(x.mainRows) < probes/2 {
+		return nil
+	}
+	if dims, err := p.LocalDimension(ctx, x.backend, method.JudgedK); err != nil || dims > float64(o.Dims)+thick {
+		return err
+	}
+	sample := pick.Sample(len(x.mainRows), probes)
+	rows := pick.Values(x.mainRows, sample)
+	scores, err := quality.Neighborhoods(ctx, p.Subset(rows).Points, pick.Rows(x.main, sample))
+	if err != nil {
+		return err
+	}
+	folded := pick.Where(len(rows), func(i int) bool { return scores.RowTrustworthiness[i] < overlaid })
+	if float64(len(folded)) < leastPart*float64(len(rows)) {
+		return nil
+	}
+	f, cause := Finding{Kind: quality.Folded, Rows: pick.Values(x.data.first, pick.Values(rows, folded))}, "The data may be closed, as a sphere is, or need another dimension."
+	if o.Method == LLE {
+		cause = "Unless the data is closed, as a sphere is, LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly."
+		if 0 < o.K && o.K < usualK {
+			f.Remedy = x.remedy(o.With("k", usualK))
+		}
+	}
+	x.report(f, "About %.0f%% of the rows lie on top of distant ones in the picture. %s", 100*float64(len(folded))/float64(len(rows)), cause)
+	return nil
+}

@@ -54,9 +54,11 @@ func TestRemediesClearTheirFindings(t *testing.T) {
 		{quality.ShortCircuit, generate(t, "density", 1000, 0, 1).X, compute.Options{K: 8}},
 		{quality.ShortCircuit, roll, compute.Options{Method: compute.Laplacian, Radius: 6.6}},
 		{quality.ShortCircuit, generate(t, "density", 2000, 0, 1).X, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
+		{quality.ShortCircuit, generate(t, "density", 250, 0, 1).X, compute.Options{}},
 		{quality.Disconnected, roll, compute.Options{Method: compute.Laplacian, K: 3}},
 		{quality.Disconnected, sheet(500), compute.Options{Radius: 0.1}},
 		{quality.ClosedGroups, roll, compute.Options{Method: compute.LLE, K: 4}},
+		{quality.Folded, generate(t, "noise", 0.1, 0, 1).X, compute.Options{Method: compute.LLE, K: 8}},
 		{quality.Harmonic, roll, compute.Options{Method: compute.Laplacian}},
 		{quality.Localized, ones, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
 		{quality.NarrowKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 0.03}},
@@ -123,6 +125,7 @@ func TestFindingsNameInputRows(t *testing.T) {
 
 func TestFindingsWithoutARemedy(t *testing.T) {
 	findingOf(t, embed(t, generate(t, "punctured-sphere", 1, 600, 1).X, compute.Options{}), quality.NonEuclidean)
+	findingOf(t, embed(t, generate(t, "punctured-sphere", 1, 600, 1).X, compute.Options{Method: compute.LTSA}), quality.Folded)
 	findingOf(t, embed(t, sheet(300), compute.Options{Landmarks: 50}), quality.Approximation)
 	far := stacked(sheet(200), mapped(sheet(200), func(v float64) float64 { return v + 100 }))
 	if f := findingOf(t, embed(t, far, compute.Options{}), quality.Disconnected); f.Remedy != nil || len(f.Rows) != 200 {

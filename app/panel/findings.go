@@ -23,6 +23,7 @@ func findingTitle(f compute.Finding) string {
 		quality.Disconnected:    "The graph is in pieces",
 		quality.ShortCircuit:    "Short circuits",
 		quality.Harmonic:        "A coordinate repeats another",
+		quality.Folded:          "The picture is folded",
 		quality.Localized:       "A few points dominate",
 		quality.HiddenDimension: "A dimension is hidden",
 		quality.NonEuclidean:    "The shape cannot lie flat",

@@ -46,6 +46,8 @@ func Examples() []Example {
 			plain, compute.Options{Method: compute.Isomap, Radius: 2}),
 		failure(quality.ClosedGroups, "Closed groups of neighbours", "With a small k, points that list only each other tear LLE apart.",
 			plain, compute.Options{Method: compute.LLE, K: 5}),
+		failure(quality.Folded, "A fold with no short circuit", "A little noise loosens LLE's weights, and it lays parts of the roll over each other.",
+			dataset.Spec{Name: "noise", Level: 0.1}, compute.Options{Method: compute.LLE, K: 8}),
 		failure(quality.Harmonic, "A coordinate that repeats another", "On a long strip, the second eigenvector is a function of the first.",
 			dataset.Spec{Name: "classic"}, compute.Options{Method: compute.Laplacian}),
 		failure(quality.Localized, "An eigenvector on a few points", "A narrow kernel isolates unusual digits, which take over the coordinates.",

@@ -50,7 +50,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
 		k = params.K
 	}
-	if dims, err := p.localDimension(ctx, b, k); err != nil || dims > layeredDims && !params.Repair {
+	if dims, err := p.LocalDimension(ctx, b, k); err != nil || dims > layeredDims && !params.Repair {
 		return nil, err
 	}
 	base, edges, err := p.judge(ctx, b, k, params)
@@ -78,7 +78,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
 	const thick = 0.2 // dimensions beyond those wanted
 	if !params.Repair {
-		dims, err := p.localDimension(ctx, b, min(JudgedK, p.Len()-1))
+		dims, err := p.LocalDimension(ctx, b, min(JudgedK, p.Len()-1))
 		if err != nil || dims < float64(min(params.Dims-params.Spare, 2))+thick || dims > fusedDims {
 			return nil, err
 		}
@@ -95,9 +95,9 @@ func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params 
 	return neighbors.Dispensable(g.Lengths, edges), err
 }
 
-// localDimension estimates in how many dimensions the rows spread, judging by
+// LocalDimension estimates in how many dimensions the rows spread, judging by
 // their k nearest: in d dimensions, twice the neighbours reach 2^(1/d) times as far.
-func (p *Problem) localDimension(ctx context.Context, b backend.Backend, k int) (float64, error) {
+func (p *Problem) LocalDimension(ctx context.Context, b backend.Backend, k int) (float64, error) {
 	const probes = 1000
 	nb, err := p.Neighbors(ctx, b, k)
 	if err != nil {

@@ -7,6 +7,7 @@ const (
 	Disconnected    = "disconnected"
 	ShortCircuit    = "short-circuit"
 	Harmonic        = "harmonic"
+	Folded          = "folded"
 	Localized       = "localized"
 	NonEuclidean    = "non-euclidean"
 	HiddenDimension = "hidden-dimension"
