@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/method"
 )
@@ -45,12 +47,14 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 		return nil, err
 	}
 	if c.Metric == Precomputed {
-		if input, err = distanceMatrix(input); err != nil {
+		if input, err = distanceMatrix(ctx, input); err != nil {
 			return nil, err
 		}
 	}
 	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, unit: 1, processor: c.Processor}
-	d.first, d.site = rows.distinctRows(input)
+	if d.first, d.site, err = rows.distinctRows(ctx, input); err != nil {
+		return nil, err
+	}
 	switch complete := len(rows.complete); {
 	case complete < 2:
 		return nil, fmt.Errorf("an embedding needs at least 2 rows with no missing value, but the data has %d", complete)
@@ -69,7 +73,9 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 	if d.unit < 1/maxMagnitude {
 		return nil, fmt.Errorf("the rows differ by less than %g; multiply the data by a large number", 1/maxMagnitude)
 	}
-	d.problem.X = scaled(d.problem.X, 1/d.unit)
+	if d.problem.X, err = scaled(ctx, d.problem.X, 1/d.unit); err != nil {
+		return nil, err
+	}
 	return d, nil
 }
 
@@ -78,27 +84,29 @@ func measurable(ctx context.Context, x mat.Matrix, metric Metric) (*mat.Dense, e
 	if rows, columns := x.Dims(); rows == 0 || columns == 0 {
 		return nil, errors.New("the data is empty; it needs rows of numbers")
 	}
-	dense, ok := x.(*mat.Dense)
-	if !ok || dense.RawMatrix().Stride != dense.RawMatrix().Cols {
-		dense = mat.DenseCopyOf(x)
+	rows, ok := x.(*mat.Dense)
+	if !ok || rows.RawMatrix().Stride != rows.RawMatrix().Cols {
+		var err error
+		if rows, err = dense.Copy(ctx, x); err != nil {
+			return nil, err
+		}
 	}
 	if metric != Cosine {
-		return dense, nil
+		return rows, nil
 	}
-	if _, err := surveyRows(ctx, dense); err != nil {
+	if _, err := surveyRows(ctx, rows); err != nil {
 		return nil, err
 	}
-	return directions(dense)
+	return directions(ctx, rows)
 }
 
 // scaled returns factor·x: x itself if factor is 1.
-func scaled(x *mat.Dense, factor float64) *mat.Dense {
+func scaled(ctx context.Context, x *mat.Dense, factor float64) (*mat.Dense, error) {
 	if factor == 1 {
-		return x
+		return x, nil
 	}
-	var product mat.Dense
-	product.Scale(factor, x)
-	return &product
+	n, columns := x.Dims()
+	return dense.Build(ctx, n, columns, func(i int, row []float64) { floats.ScaleTo(row, factor, x.RawRowView(i)) })
 }
 
 // MaxDims is the most coordinates that the method can give for this data.
@@ -121,18 +129,15 @@ func (d *Data) Bytes() int64 {
 }
 
 // spread gives each input row the row of y that site names, times factor, or NaN for -1.
-func spread(y *mat.Dense, site []int, factor float64) *mat.Dense {
-	all := mat.NewDense(len(site), y.RawMatrix().Cols, nil)
-	for row, source := range site {
-		to := all.RawRowView(row)
-		for j := range to {
-			to[j] = math.NaN()
-			if source >= 0 {
-				to[j] = factor * y.RawRowView(source)[j]
+func spread(ctx context.Context, y *mat.Dense, site []int, factor float64) (*mat.Dense, error) {
+	return dense.Build(ctx, len(site), y.RawMatrix().Cols, func(i int, row []float64) {
+		for j := range row {
+			row[j] = math.NaN()
+			if site[i] >= 0 {
+				row[j] = factor * y.RawRowView(site[i])[j]
 			}
 		}
-	}
-	return all
+	})
 }
 
 // inputEdges renumbers edges from rows of the problem to rows of the input.

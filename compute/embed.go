@@ -62,7 +62,7 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.embedding(s, layout, recipe, o.T)
+	return d.embedding(ctx, s, layout, recipe, o.T)
 }
 
 // view says how the options turn a solution into coordinates.
@@ -120,7 +120,7 @@ func (d *Data) params(o Options) method.Params {
 	return p
 }
 
-func (d *Data) embedding(s *solution, layout *method.Layout, recipe method.Recipe, t float64) (*Embedding, error) {
+func (d *Data) embedding(ctx context.Context, s *solution, layout *method.Layout, recipe method.Recipe, t float64) (_ *Embedding, err error) {
 	e := &Embedding{
 		Options: s.options.With("t", t), Eigenvalues: slices.Clone(layout.Values),
 		Residual: s.Residual, Converged: s.Converged, Approximation: s.Approximation,
@@ -135,7 +135,9 @@ func (d *Data) embedding(s *solution, layout *method.Layout, recipe method.Recip
 		e.unit = d.unit
 		floats.Scale(d.unit*d.unit, e.Eigenvalues)
 	}
-	e.Coords = spread(layout.Coords, d.site, e.unit)
+	if e.Coords, err = spread(ctx, layout.Coords, d.site, e.unit); err != nil {
+		return nil, err
+	}
 	for row, source := range d.site {
 		if source >= 0 {
 			e.Piece[row] = s.Piece[source]

@@ -66,8 +66,13 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	if len(rows.complete) == 0 {
 		return nil, errors.New("every new row has a missing value, so none can be placed")
 	}
-	first, site := rows.distinctRows(queries)
-	queries = scaled(d.problem.Queries(queries, first, d.first), 1/d.unit)
+	first, site, err := rows.distinctRows(ctx, queries)
+	if err != nil {
+		return nil, err
+	}
+	if queries, err = scaled(ctx, d.problem.Queries(queries, first, d.first), 1/d.unit); err != nil {
+		return nil, err
+	}
 	if d.input.Metric == Precomputed && mat.Min(queries) < 0 {
 		return nil, fmt.Errorf("the %d new rows hold a negative distance", count)
 	}
@@ -80,7 +85,7 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	if err != nil {
 		return nil, err
 	}
-	return spread(placed, site, e.unit), nil
+	return spread(ctx, placed, site, e.unit)
 }
 
 // Graph returns the edge lengths of the neighbour graph, or nil if the method

@@ -8,7 +8,6 @@ import (
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/neighbors"
 	"github.com/unroll-app/unroll/compute/quality"
 )
 
@@ -53,17 +52,21 @@ func (d *Data) blank(coords *mat.Dense, leaveOut func(row int) bool) *mat.Dense 
 
 // Path returns the rows on a shortest path through the graph, its length, and the
 // direct distance between its ends. With no such path, rows is nil and length +Inf.
-func (e *Embedding) Path(from, to int) (rows []int, length, direct float64) {
+func (e *Embedding) Path(ctx context.Context, from, to int) (rows []int, length, direct float64, err error) {
 	d := e.data
 	direct = d.input.Distance(d.input.X.RawRowView(from), to)
 	if e.solution.Graph == nil || d.site[from] < 0 || d.site[to] < 0 {
-		return nil, math.Inf(1), direct
+		return nil, math.Inf(1), direct, nil
 	}
-	rows, length = neighbors.Path(e.solution.Graph.Lengths, d.site[from], d.site[to])
+	router, err := e.solution.Graph.Router(ctx)
+	if err != nil {
+		return nil, 0, 0, err
+	}
+	rows, length, err = router.Path(ctx, d.site[from], d.site[to])
 	for i, source := range rows {
 		rows[i] = d.first[source]
 	}
-	return rows, length * d.unit, direct
+	return rows, length * d.unit, direct, err
 }
 
 // Extended returns the embedding with up to dims coordinates, of which none is

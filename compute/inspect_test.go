@@ -27,11 +27,14 @@ func TestInspectionSeesThroughRepeatedAndMissingRows(t *testing.T) {
 	if err != nil || pairs.Total != 198 || !slices.Equal(pairs.Rows[:2], []int{0, 3}) {
 		t.Fatalf("pairs %+v, error %v", pairs, err)
 	}
-	rows, length, direct := e.Path(1, 3)
+	rows, length, direct, err := e.Path(t.Context(), 1, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if len(rows) < 2 || rows[0] != 0 || rows[len(rows)-1] != 3 || direct != pairs.Direct.At(0, 1) || math.Abs(length/pairs.Geodesic.At(0, 1)-1) > 1e-5 {
 		t.Errorf("path %v is %g long (direct %g), but the pairs say %g (%g)", rows, length, direct, pairs.Geodesic.At(0, 1), pairs.Direct.At(0, 1))
 	}
-	if rows, _, _ := e.Path(2, 3); rows != nil {
+	if rows, _, _, err := e.Path(t.Context(), 2, 3); err != nil || rows != nil {
 		t.Errorf("a missing row has the path %v", rows)
 	}
 	// Another tool may have placed the missing row.

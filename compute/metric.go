@@ -1,13 +1,16 @@
 package compute
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/dense"
 )
 
 // Metric says how far apart two rows are.
@@ -37,30 +40,37 @@ func ParseMetric(name string) (Metric, error) {
 }
 
 // directions returns x with its rows scaled to unit length.
-func directions(x *mat.Dense) (*mat.Dense, error) {
-	unit := mat.DenseCopyOf(x)
-	for i := range unit.RawMatrix().Rows {
-		row := unit.RawRowView(i)
-		length := floats.Norm(row, 2)
-		if length == 0 {
-			return nil, fmt.Errorf("row %d is all zeros, so it has no cosine distance; remove it or use another metric", i+1)
+func directions(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
+	n, columns := x.Dims()
+	lengths := make([]float64, n)
+	unit, err := dense.Build(ctx, n, columns, func(i int, row []float64) {
+		lengths[i] = floats.Norm(x.RawRowView(i), 2)
+		for j, v := range x.RawRowView(i) {
+			row[j] = v / lengths[i]
 		}
-		for j := range row {
-			row[j] /= length
-		}
+	})
+	if i := slices.Index(lengths, 0); err == nil && i >= 0 {
+		return nil, fmt.Errorf("row %d is all zeros, so it has no cosine distance; remove it or use another metric", i+1)
 	}
-	return unit, nil
+	return unit, err
 }
 
 // distanceMatrix checks x, and returns it without any rounding errors in its symmetry.
-func distanceMatrix(x *mat.Dense) (*mat.Dense, error) {
+func distanceMatrix(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 	n, columns := x.Dims()
 	if n != columns {
 		return nil, fmt.Errorf("a distance matrix must be square, but this one has %d rows and %d columns", n, columns)
 	}
 	const rounding = 1e-6
-	slack, clean := rounding*mat.Max(x), x
+	largest, err := dense.Largest(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	slack, clean := rounding*largest, x
 	for i := range n {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		for j, a := range x.RawRowView(i)[:i+1] {
 			b := x.At(j, i)
 			switch {
@@ -76,7 +86,9 @@ func distanceMatrix(x *mat.Dense) (*mat.Dense, error) {
 				continue
 			}
 			if clean == x {
-				clean = mat.DenseCopyOf(x)
+				if clean, err = dense.Copy(ctx, x); err != nil {
+					return nil, err
+				}
 			}
 			clean.Set(i, j, (a+b)/2)
 			clean.Set(j, i, (a+b)/2)

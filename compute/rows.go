@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
@@ -23,7 +24,7 @@ func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	n, columns := x.Dims()
 	s := &survey{hash: make([]uint64, n), complete: make([]int, 0, n)}
 	ordinary := make([]bool, n)
-	err := parallel.For(ctx, n, max(1, 1<<16/columns), func(lo, hi int) {
+	err := parallel.For(ctx, n, dense.Grain(columns), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			s.hash[i], ordinary[i] = hashRow(x.RawRowView(i))
 		}
@@ -59,24 +60,26 @@ func hashRow(row []float64) (hash uint64, ordinary bool) {
 
 // distinctRows returns the first copy of each complete row, and for every row
 // the position of its first copy in that list, or -1 if it is incomplete.
-func (s *survey) distinctRows(x *mat.Dense) (first, site []int) {
+func (s *survey) distinctRows(ctx context.Context, x *mat.Dense) (first, site []int, err error) {
 	site = slices.Repeat([]int{-1}, len(s.hash))
 	first = make([]int, 0, len(s.complete))
 	mask := uint64(1)<<bits.Len(uint(2*len(s.complete))) - 1
 	slots := make([]int32, mask+1) // an open-addressed set of positions, plus one
-	for _, row := range s.complete {
-		for slot := s.hash[row] & mask; site[row] < 0; slot = (slot + 1) & mask {
-			if slots[slot] == 0 {
-				first = append(first, row)
-				slots[slot] = int32(len(first))
-			}
-			other := first[slots[slot]-1]
-			if other == row || s.hash[other] == s.hash[row] && slices.Equal(x.RawRowView(other), x.RawRowView(row)) {
-				site[row] = int(slots[slot]) - 1
+	err = parallel.InOrder(ctx, len(s.complete), dense.Grain(x.RawMatrix().Cols), func(lo, hi int) {
+		for _, row := range s.complete[lo:hi] {
+			for slot := s.hash[row] & mask; site[row] < 0; slot = (slot + 1) & mask {
+				if slots[slot] == 0 {
+					first = append(first, row)
+					slots[slot] = int32(len(first))
+				}
+				other := first[slots[slot]-1]
+				if other == row || s.hash[other] == s.hash[row] && slices.Equal(x.RawRowView(other), x.RawRowView(row)) {
+					site[row] = int(slots[slot]) - 1
+				}
 			}
 		}
-	}
-	return first, site
+	})
+	return first, site, err
 }
 
 // lengthUnit returns the power of two by which x must be divided so that

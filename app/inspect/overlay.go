@@ -121,7 +121,7 @@ func (k overlayKey) draw(ctx context.Context) (_ *Drawing, err error) {
 	d := &Drawing{Sample: k.sample, Options: e.Options, key: k, marks: []scene.Mark{{Row: k.from, Color: pathColor, Shape: scene.Dot}}}
 	switch k.overlay {
 	case Path:
-		d.trace(e)
+		err = d.trace(ctx, e)
 	case Weights:
 		d.weigh(e)
 	default:
@@ -130,8 +130,10 @@ func (k overlayKey) draw(ctx context.Context) (_ *Drawing, err error) {
 	return d, err
 }
 
-func (d *Drawing) trace(e *compute.Embedding) {
-	d.Rows, d.Length, d.Direct = e.Path(d.key.from, d.key.to)
+func (d *Drawing) trace(ctx context.Context, e *compute.Embedding) (err error) {
+	if d.Rows, d.Length, d.Direct, err = e.Path(ctx, d.key.from, d.key.to); err != nil {
+		return err
+	}
 	lines := &scene.Lines{Color: pathColor, Width: 2.5}
 	for i := 1; i < len(d.Rows); i++ {
 		lines.Edges = append(lines.Edges, [2]int{d.Rows[i-1], d.Rows[i]})
@@ -141,6 +143,7 @@ func (d *Drawing) trace(e *compute.Embedding) {
 	if d.key.sample.Images != nil {
 		d.selection = scene.Select(d.Rows...) // The path's own pictures show how one turns into the other.
 	}
+	return nil
 }
 
 // weightColor is orange for a positive weight and blue for a negative one.

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // Backend computes over pairs of rows. Its methods are safe for concurrent use,
@@ -57,8 +58,12 @@ type Neighbors struct {
 }
 
 // NewNeighbors allocates the lists of n queries.
-func NewNeighbors(n, k int) *Neighbors {
-	return &Neighbors{K: k, Index: huge.Make[int32](n * k), Distance: huge.Make[float64](n * k)}
+func NewNeighbors(ctx context.Context, n, k int) (nb *Neighbors, err error) {
+	nb = &Neighbors{K: k}
+	if nb.Index, err = huge.Claim[int32](ctx, n*k); err == nil {
+		nb.Distance, err = huge.Claim[float64](ctx, n*k)
+	}
+	return nb, err
 }
 
 // Len is the number of queries.
@@ -76,15 +81,19 @@ func (nb *Neighbors) Row(i int) (index []int32, distance []float64) {
 }
 
 // First returns the k nearest of each list: nb itself if it has no more.
-func (nb *Neighbors) First(k int) *Neighbors {
+func (nb *Neighbors) First(ctx context.Context, k int) (*Neighbors, error) {
 	if k >= nb.K {
-		return nb
+		return nb, nil
 	}
-	first := NewNeighbors(nb.Len(), k)
-	for i := range nb.Len() {
-		index, distance := nb.Row(i)
-		copy(first.Index[i*k:], index[:k])
-		copy(first.Distance[i*k:], distance[:k])
+	first, err := NewNeighbors(ctx, nb.Len(), k)
+	if err != nil {
+		return nil, err
 	}
-	return first
+	return first, parallel.For(ctx, nb.Len(), 4096, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			index, distance := nb.Row(i)
+			copy(first.Index[i*k:], index[:k])
+			copy(first.Distance[i*k:], distance[:k])
+		}
+	})
 }

@@ -83,7 +83,10 @@ func findNearest(ctx context.Context, t task, k int, choose chooser) (*backend.N
 	if err != nil {
 		return nil, err
 	}
-	nb := backend.NewNeighbors(t.queryCount(), k)
+	nb, err := backend.NewNeighbors(ctx, t.queryCount(), k)
+	if err != nil {
+		return nil, err
+	}
 	if err := s.nearest(ctx, nb); err != nil {
 		return nil, err
 	}

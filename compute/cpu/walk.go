@@ -49,7 +49,7 @@ func (t *tree) nearest(ctx context.Context, nb *backend.Neighbors) error {
 // nearest returns the lists of every step-th query from lo to hi. They last until the next call.
 func (w *walk) nearest(lo, hi, step, k int) *backend.Neighbors {
 	if w.lists == nil {
-		w.lists = backend.NewNeighbors(queryGrain, k)
+		w.lists = &backend.Neighbors{K: k, Index: make([]int32, queryGrain*k), Distance: make([]float64, queryGrain*k)}
 	}
 	var best nearest.List
 	guess := math.Inf(1)

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // lopsided is the asymmetry, relative to the norm, beyond which an operator's products cannot be trusted.
@@ -70,23 +72,22 @@ func (l *lanczos) ritz(ctx context.Context) (*ritzPairs, error) {
 const largeProjection = 150
 
 // factorize solves a dense problem. gonum cannot be interrupted, so after a cancel a large one is left to finish unseen.
-func factorize(ctx context.Context, a *mat.SymDense) (*mat.EigenSym, error) {
-	solved, done := new(mat.EigenSym), make(chan bool, 1)
-	solve := func() { done <- solved.Factorize(a, true) }
-	if a.SymmetricDim() > largeProjection {
-		go solve()
-	} else {
-		solve()
-	}
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case ok := <-done:
-		if !ok {
-			return nil, errNotFinite
+func factorize(ctx context.Context, a *mat.SymDense) (solved *mat.EigenSym, err error) {
+	solve := func() *mat.EigenSym {
+		if e := new(mat.EigenSym); e.Factorize(a, true) {
+			return e
 		}
-		return solved, nil
+		return nil
 	}
+	if a.SymmetricDim() > largeProjection {
+		solved, err = parallel.Aside(ctx, solve)
+	} else {
+		solved, err = solve(), ctx.Err()
+	}
+	if err == nil && solved == nil {
+		err = errNotFinite
+	}
+	return solved, err
 }
 
 // judge applies the sin θ theorem of Davis and Kahan: a vector's angle to the

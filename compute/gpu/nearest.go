@@ -76,7 +76,11 @@ func (b *Backend) searchAndRank(ctx context.Context, l *layout, p backend.Points
 	j := b.newJob(ctx)
 	defer j.finish()
 	s := j.newSearch(l, p.X, queries, k)
-	r := newRanking(p, queries, k, s.queries, s.rows)
+	lists, err := backend.NewNeighbors(ctx, s.queries.count, k)
+	if err != nil {
+		return nil, err
+	}
+	r := newRanking(p, queries, lists, s.queries, s.rows)
 	ranked := make(chan error)
 	go func() { ranked <- r.rankAll(ctx) }()
 	s.eachBand(r.submit)

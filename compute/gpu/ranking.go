@@ -51,9 +51,9 @@ type ranking struct {
 	done []atomic.Bool
 }
 
-func newRanking(p backend.Points, queries *mat.Dense, k int, querySet, rowSet *rowSet) *ranking {
+func newRanking(p backend.Points, queries *mat.Dense, lists *backend.Neighbors, querySet, rowSet *rowSet) *ranking {
 	r := &ranking{
-		Neighbors: backend.NewNeighbors(querySet.count, k), points: p, queries: queries,
+		Neighbors: lists, points: p, queries: queries,
 		querySet: querySet, rowSet: rowSet, done: make([]atomic.Bool, querySet.count),
 		pending: make(chan batch, querySet.count/batchQueries+querySet.tiles),
 	}

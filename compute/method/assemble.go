@@ -14,24 +14,32 @@ import (
 type member struct{ patch, at int32 }
 
 // memberships lists the patches of each row i, from start[i] up to start[i+1].
-func memberships(patches []patch) (start []int, members []member) {
+func memberships(ctx context.Context, patches []patch) (start []int, members []member, err error) {
 	start = make([]int, len(patches)+2)
-	for _, p := range patches {
-		for _, i := range p.rows {
-			start[i+2]++
+	err = parallel.InOrder(ctx, len(patches), rowGrain, func(lo, hi int) {
+		for _, p := range patches[lo:hi] {
+			for _, i := range p.rows {
+				start[i+2]++
+			}
 		}
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	for i := 2; i < len(start); i++ {
 		start[i] += start[i-1]
 	}
-	members = huge.Make[member](start[len(start)-1])
-	for index, p := range patches {
-		for at, i := range p.rows {
-			members[start[i+1]] = member{int32(index), int32(at)}
-			start[i+1]++
-		}
+	if members, err = huge.Claim[member](ctx, start[len(start)-1]); err != nil {
+		return nil, nil, err
 	}
-	return start, members
+	return start, members, parallel.InOrder(ctx, len(patches), rowGrain, func(lo, hi int) {
+		for index := lo; index < hi; index++ {
+			for at, i := range patches[index].rows {
+				members[start[i+1]] = member{int32(index), int32(at)}
+				start[i+1]++
+			}
+		}
+	})
 }
 
 // rowBuilder is one goroutine's space for a row of the alignment matrix.
@@ -68,13 +76,16 @@ func (b *rowBuilder) add(rows []int32, vectors []float64, at int32, sign float64
 // alignmentMatrix sums the quadratic forms of all patches. A row's columns are in no order.
 func alignmentMatrix(ctx context.Context, patches []patch) (*sparse.CSR, error) {
 	n := len(patches)
-	first, members := memberships(patches)
+	first, members, err := memberships(ctx, patches)
+	if err != nil {
+		return nil, err
+	}
 	size := 1 + len(members)/n
 	grain := 1 + (1<<17)/(size*size)
 	newBuilder := func() *rowBuilder { return &rowBuilder{make([]int32, n), make([]int32, n+1), make([]float64, n)} }
 
 	start := make([]int, n+1)
-	err := parallel.ForWith(ctx, n, grain, newBuilder, func(b *rowBuilder, lo, hi int) {
+	err = parallel.ForWith(ctx, n, grain, newBuilder, func(b *rowBuilder, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			start[i+1] = len(b.pattern(i, patches, members[first[i]:first[i+1]]))
 		}
@@ -89,7 +100,10 @@ func alignmentMatrix(ctx context.Context, patches []patch) (*sparse.CSR, error) 
 		return nil, err
 	}
 
-	matrix := sparse.NewCSR(n, n, start, huge.Make[int](start[n]), huge.Make[float64](start[n]))
+	matrix, err := huge.ClaimCSR(ctx, start)
+	if err != nil {
+		return nil, err
+	}
 	return matrix, parallel.ForWith(ctx, n, grain, newBuilder, func(b *rowBuilder, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			own := members[first[i]:first[i+1]]

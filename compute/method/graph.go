@@ -7,6 +7,7 @@ import (
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -17,6 +18,13 @@ type Graph struct {
 	Lists [][]int32
 	// Removed holds the short circuits that repair took out.
 	Removed [][2]int
+
+	router memo.Cache[struct{}, *neighbors.Router]
+}
+
+// Router returns g's finder of shortest paths, which it keeps.
+func (g *Graph) Router(ctx context.Context) (*neighbors.Router, error) {
+	return g.router.Get(ctx, struct{}{}, func() (*neighbors.Router, error) { return neighbors.NewRouter(ctx, g.Lengths) })
 }
 
 type graphKey struct {
@@ -102,4 +110,8 @@ func (g *Graph) withEdges(ctx context.Context, lengths *sparse.CSR, rows []int) 
 	return &Graph{Lengths: lengths, Lists: lists}, nil
 }
 
-func (g *Graph) bytes() int64 { return (entryBytes+4)*int64(g.Lengths.NNZ()) + 32*int64(len(g.Lists)) }
+func (g *Graph) bytes() int64 {
+	bytes := (entryBytes+4)*int64(g.Lengths.NNZ()) + 32*int64(len(g.Lists))
+	g.router.Each(func(_ struct{}, r *neighbors.Router) { bytes += r.Bytes() })
+	return bytes
+}

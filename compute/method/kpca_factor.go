@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
@@ -49,7 +50,11 @@ func lowRankKernelPCA(ctx context.Context, job *Job) (*Fit, error) {
 				return nil, err
 			}
 		}
-		features := &Fit{Coords: transposed(f.columns), Converged: true, Place: f.placer()}
+		rows, err := transposed(ctx, f.columns)
+		if err != nil {
+			return nil, err
+		}
+		features := &Fit{Coords: rows, Converged: true, Place: f.placer()}
 		fit, err := principalAxes(ctx, features, job.Mass, job.Dims+1)
 		if err != nil {
 			return nil, err
@@ -123,17 +128,14 @@ func (f *kernelFactor) placer() Placer {
 			}
 			columns = append(columns, column)
 		}
-		return transposed(columns), nil
+		return transposed(ctx, columns)
 	}
 }
 
-func transposed(columns [][]float64) *mat.Dense {
-	x := mat.NewDense(len(columns[0]), len(columns), nil)
-	for i := range rowCount(x) {
-		row := x.RawRowView(i)
+func transposed(ctx context.Context, columns [][]float64) (*mat.Dense, error) {
+	return dense.Build(ctx, len(columns[0]), len(columns), func(i int, row []float64) {
 		for j, column := range columns {
 			row[j] = column[i]
 		}
-	}
-	return x
+	})
 }

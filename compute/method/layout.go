@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -52,7 +53,9 @@ func (s *Solution) Layout(ctx context.Context, view View) (*Layout, error) {
 		l.arrange()
 	}
 	for i, part := range s.parts {
-		l.frames[i].put(l.Coords, part.rows, part.Coords)
+		if err := l.frames[i].put(ctx, l.Coords, part.rows, part.Coords); err != nil {
+			return nil, err
+		}
 	}
 	copy(l.Values, pick.Values(s.parts[0].Values, l.frames[0].columns))
 	return l, nil
@@ -68,6 +71,9 @@ func (p *part) frame(ctx context.Context, view View) (f frame, err error) {
 	f.scale, f.offset = make([]float64, view.Dims), make([]float64, view.Dims)
 	f.low, f.high = make([]float64, view.Dims), make([]float64, view.Dims)
 	for j, source := range f.columns {
+		if err := ctx.Err(); err != nil {
+			return f, err
+		}
 		low, high := columnRange(p.Coords, source)
 		f.scale[j] = 1
 		if !p.sketch {
@@ -94,16 +100,18 @@ func columnRange(x *mat.Dense, j int) (low, high float64) {
 	return low, high
 }
 
-func (f *frame) put(dst *mat.Dense, rows []int, src *mat.Dense) {
-	for i, row := range rows {
-		from, to := src.RawRowView(i), dst.RawRowView(row)
-		for j, source := range f.columns {
-			to[j] = from[source] * f.scale[j]
+func (f *frame) put(ctx context.Context, dst *mat.Dense, rows []int, src *mat.Dense) error {
+	return parallel.For(ctx, len(rows), 16*rowGrain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			from, to := src.RawRowView(i), dst.RawRowView(rows[i])
+			for j, source := range f.columns {
+				to[j] = from[source] * f.scale[j]
+			}
+			for j, offset := range f.offset {
+				to[j] += offset
+			}
 		}
-		for j, offset := range f.offset {
-			to[j] += offset
-		}
-	}
+	})
 }
 
 // extent is the part's longest side.
@@ -187,7 +195,9 @@ func (l *Layout) Place(ctx context.Context, b backend.Backend, queries *mat.Dens
 		if err != nil {
 			return nil, err
 		}
-		l.frames[i].put(placed, guests[i], coords)
+		if err := l.frames[i].put(ctx, placed, guests[i], coords); err != nil {
+			return nil, err
+		}
 	}
 	return placed, nil
 }

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // modifiedLLE is LLE with several independent sets of weights for each row, one
@@ -20,7 +22,9 @@ func modifiedLLE(ctx context.Context, job *Job) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(ratios)
+	if _, err := parallel.Aside(ctx, func() []float64 { slices.Sort(ratios); return ratios }); err != nil {
+		return nil, err
+	}
 	median := (ratios[(len(ratios)-1)/2] + ratios[len(ratios)/2]) / 2
 	return align(ctx, job, func(nh *neighborhood, row int32, list []int32) patch {
 		return nh.rebuildingSeveral(row, list, median)

@@ -32,9 +32,13 @@ func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, detach
 		if job.Sigma2 > 0 {
 			longest = LongestLink(job.Sigma2)
 		}
-		piece, count = neighbors.PiecesWithin(job.Graph.Lengths, func(int) float64 { return longest })
+		if piece, count, err = neighbors.PiecesWithin(ctx, job.Graph.Lengths, func(int) float64 { return longest }); err != nil {
+			return nil, false, err
+		}
 		if before := count; job.Detach {
-			piece, count = job.detachOutliers(piece, count, longest)
+			if piece, count, err = job.detachOutliers(ctx, piece, count, longest); err != nil {
+				return nil, false, err
+			}
 			detached = count > before
 		}
 	case ByKernel:
@@ -72,7 +76,9 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 	if err != nil {
 		return nil, 0, err
 	}
-	piece, count = neighbors.PiecesWithin(lengths, func(int) float64 { return limit })
+	if piece, count, err = neighbors.PiecesWithin(ctx, lengths, func(int) float64 { return limit }); err != nil {
+		return nil, 0, err
+	}
 
 	// A link that both its ends fail to list joins two rows whose lists end within limit.
 	crowded := pick.Where(job.Len(), func(i int) bool { return nb.Distance[(i+1)*nb.K-1] <= limit })

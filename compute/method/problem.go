@@ -50,7 +50,7 @@ func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*bac
 	if err != nil {
 		return nil, err
 	}
-	return nb.First(k), nil
+	return nb.First(ctx, k)
 }
 
 // Bytes is the memory that the cached stages hold.

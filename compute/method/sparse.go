@@ -7,6 +7,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
@@ -22,8 +23,11 @@ func csrRow(a *sparse.CSR, i int) (columns []int, values []float64) {
 // mapEntries returns a matrix that shares a's pattern and holds f of its entries.
 func mapEntries(ctx context.Context, a *sparse.CSR, f func(float64) float64) (*sparse.CSR, error) {
 	raw := a.RawMatrix()
-	values := make([]float64, len(raw.Data))
-	err := parallel.For(ctx, len(values), 16*rowGrain, func(lo, hi int) {
+	values, err := huge.Claim[float64](ctx, len(raw.Data))
+	if err != nil {
+		return nil, err
+	}
+	err = parallel.For(ctx, len(values), 16*rowGrain, func(lo, hi int) {
 		for e := lo; e < hi; e++ {
 			values[e] = f(raw.Data[e])
 		}
@@ -55,7 +59,10 @@ func symmetric(ctx context.Context, within *sparse.CSR, radius []float64) (*spar
 	for i := range n {
 		start[i+1] = start[i] + within.RowNNZ(i) + len(missing[i])
 	}
-	merged := sparse.NewCSR(n, n, start, make([]int, start[n]), make([]float64, start[n]))
+	merged, err := huge.ClaimCSR(ctx, start)
+	if err != nil {
+		return nil, err
+	}
 	return merged, parallel.For(ctx, n, rowGrain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			own, distances := csrRow(within, i)
@@ -102,7 +109,10 @@ func normalizedLaplacian(ctx context.Context, weights *sparse.CSR, w *walk) (*sp
 		start[i+1] = start[i] + weights.RowNNZ(i) + 1
 		scale[i] = w.scale[i] / math.Sqrt(w.degree[i])
 	}
-	l := sparse.NewCSR(n, n, start, make([]int, start[n]), make([]float64, start[n]))
+	l, err := huge.ClaimCSR(ctx, start)
+	if err != nil {
+		return nil, err
+	}
 	return l, parallel.For(ctx, n, rowGrain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			from, weight := csrRow(weights, i)

@@ -83,17 +83,21 @@ func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart []
 // detachOutliers splits off the rows that hang on their piece only by edges far
 // longer than the piece is wide. A piece that would lose many rows stays whole:
 // those are a sparse part of the data.
-func (job *Job) detachOutliers(piece []int, count int, longest float64) ([]int, int) {
+func (job *Job) detachOutliers(ctx context.Context, piece []int, count int, longest float64) ([]int, int, error) {
 	pieces, limits := rowsByPiece(piece, count), make([]float64, count)
 	for _, rows := range pieces {
 		limits[piece[rows[0]]] = min(longest, OutlierWidths*job.typicalDistance(rows))
 	}
 	if least := slices.Min(limits); !slices.ContainsFunc(job.Graph.Lengths.RawMatrix().Data, func(length float64) bool { return length > least }) {
-		return piece, count
+		return piece, count, nil
 	}
 	limit := func(row int) float64 { return limits[piece[row]] }
+	part, parts, err := neighbors.PiecesWithin(ctx, job.Graph.Lengths, limit)
+	if err != nil {
+		return nil, 0, err
+	}
 	kept := make([]int, count)
-	for _, rows := range rowsByPiece(neighbors.PiecesWithin(job.Graph.Lengths, limit)) {
+	for _, rows := range rowsByPiece(part, parts) {
 		kept[piece[rows[0]]] = max(kept[piece[rows[0]]], len(rows))
 	}
 	for _, rows := range pieces {
@@ -101,7 +105,7 @@ func (job *Job) detachOutliers(piece []int, count int, longest float64) ([]int, 
 			limits[p] = longest
 		}
 	}
-	return neighbors.PiecesWithin(job.Graph.Lengths, limit)
+	return neighbors.PiecesWithin(ctx, job.Graph.Lengths, limit)
 }
 
 // withoutOutliers returns the graph without the edges to far outliers. A path

@@ -23,26 +23,32 @@ func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 		return nil, err
 	}
 	start := make([]int, n+1)
-	for _, part := range oneWay {
-		for _, e := range part {
+	err = parallel.InOrder(ctx, len(oneWay), 1, func(part, _ int) {
+		for _, e := range oneWay[part] {
 			start[e.to+1]++
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	for i := range n {
 		start[i+1] += start[i] + nb.K
 	}
 
 	// A row takes the one-way edges that point at it, and then sorts in its own list.
-	columns, lengths := huge.Make[int](start[n]), huge.Make[float64](start[n])
-	next := slices.Clone(start)
-	for _, part := range oneWay {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		for _, e := range part {
+	g, err := huge.ClaimCSR(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	columns, lengths, next := g.RawMatrix().Ind, g.RawMatrix().Data, slices.Clone(start)
+	err = parallel.InOrder(ctx, len(oneWay), 1, func(part, _ int) {
+		for _, e := range oneWay[part] {
 			columns[next[e.to]], lengths[next[e.to]] = int(e.from), e.length
 			next[e.to]++
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	err = parallel.For(ctx, n, chunkRows(nb), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -53,7 +59,7 @@ func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sparse.NewCSR(n, n, start, columns, lengths), nil
+	return g, nil
 }
 
 // chunkRows is the number of lists that a core takes at a time.

@@ -33,7 +33,7 @@ func drawLists(t *rapid.T) (*backend.Neighbors, *simple.DirectedGraph, *simple.W
 }
 
 func rankedLists(n, k int, length func(i, j int) float64) (*backend.Neighbors, *simple.DirectedGraph, *simple.WeightedUndirectedGraph) {
-	nb := backend.NewNeighbors(n, k)
+	nb := &backend.Neighbors{K: k, Index: make([]int32, n*k), Distance: make([]float64, n*k)}
 	directed, undirected := simple.NewDirectedGraph(), simple.NewWeightedUndirectedGraph(0, math.Inf(1))
 	for i := range n {
 		others := pick.Where(n, func(j int) bool { return j != i })
@@ -153,8 +153,12 @@ func TestShortestPaths(t *testing.T) {
 			}
 		}
 
-		steps, length := Path(g, 0, last)
-		if !sameLength(length, want(0, last)) || (steps == nil) != math.IsInf(length, 1) {
+		router, err := NewRouter(t.Context(), g)
+		if err != nil {
+			t.Fatal(err)
+		}
+		steps, length, err := router.Path(t.Context(), 0, last)
+		if err != nil || !sameLength(length, want(0, last)) || (steps == nil) != math.IsInf(length, 1) {
 			t.Fatalf("path %v is %g long, want %g", steps, length, want(0, last))
 		}
 		for i, row := range steps {

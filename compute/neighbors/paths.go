@@ -2,7 +2,6 @@ package neighbors
 
 import (
 	"context"
-	"math"
 
 	"github.com/james-bowman/sparse"
 
@@ -17,35 +16,6 @@ import (
 
 // cellSize is the number of nearby vertices that a search finds side by side in memory.
 const cellSize = 256
-
-// Path returns a shortest path with both its ends, or nil and +Inf if there is none.
-func Path(g *sparse.CSR, from, to int) (rows []int, length float64) {
-	c, err := compact.New(context.Background(), g, cellSize)
-	if err != nil {
-		return nil, math.Inf(1)
-	}
-	s := newSearch(c)
-	s.from(context.Background(), simd.Edge{To: c.Vertex[from]})
-	if s.distance[c.Vertex[to]] == unreached {
-		return nil, math.Inf(1)
-	}
-
-	// Edges of no length can lead in circles, so the way back is searched for.
-	onward := map[int32]int32{c.Vertex[to]: -1}
-	for queue := []int32{c.Vertex[to]}; queue[0] != c.Vertex[from]; queue = queue[1:] {
-		for _, e := range c.From(queue[0]) {
-			if _, seen := onward[e.To]; !seen && s.distance[e.To]+e.Length == s.distance[queue[0]] {
-				onward[e.To], queue = queue[0], append(queue, e.To)
-			}
-		}
-	}
-	rows = []int{from}
-	for v := onward[c.Vertex[from]]; v >= 0; v = onward[v] {
-		length += g.At(rows[len(rows)-1], int(c.Row[v]))
-		rows = append(rows, int(c.Row[v]))
-	}
-	return rows, length
-}
 
 // Distances returns the shortest paths from each source to all rows: +Inf where there is none.
 func Distances(ctx context.Context, g *sparse.CSR, sources []int) ([][]float32, error) {
@@ -106,8 +76,12 @@ func distancesFrom(ctx context.Context, g *compact.Graph, sources []int) ([][]fl
 		return nil, err
 	}
 	stage := progress.Start(ctx, "shortest paths", len(sources))
-	all, store := make([][]float32, len(sources)), huge.Make[float32](n*len(sources))
-	err := parallel.ForWith(ctx, len(sources), 1, func() *search { return newSearch(g) }, func(s *search, i, _ int) {
+	store, err := huge.Claim[float32](ctx, n*len(sources))
+	if err != nil {
+		return nil, err
+	}
+	all := make([][]float32, len(sources))
+	err = parallel.ForWith(ctx, len(sources), 1, func() *search { return newSearch(g) }, func(s *search, i, _ int) {
 		s.from(ctx, simd.Edge{To: g.Vertex[sources[i]]})
 		all[i] = store[i*n : (i+1)*n : (i+1)*n]
 		s.copyTo(all[i])

@@ -7,30 +7,37 @@ import (
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // Pieces gives each row the number of its connected piece. Pieces are numbered
 // in the order of their first rows.
 func Pieces(g *sparse.CSR) (piece []int, count int) {
-	return PiecesWithin(g, func(int) float64 { return math.Inf(1) })
+	piece, count, _ = PiecesWithin(context.Background(), g, func(int) float64 { return math.Inf(1) }) // It fails only on a cancel.
+	return piece, count
 }
 
 // PiecesWithin is Pieces without the edges that are longer than the limit of
 // their rows. Both ends of an edge must have the same limit.
-func PiecesWithin(g *sparse.CSR, limit func(row int) float64) (piece []int, count int) {
+func PiecesWithin(ctx context.Context, g *sparse.CSR, limit func(row int) float64) (piece []int, count int, err error) {
 	// Union-find reads the edges in storage order, where a search would jump about.
 	raw := g.RawMatrix()
 	parent := newForest(raw.I)
-	for i := range raw.I {
-		first, longest := int32(i), limit(i)
-		for e := raw.Indptr[i]; e < raw.Indptr[i+1] && raw.Ind[e] < i; e++ {
-			if raw.Data[e] > longest {
-				continue
+	err = parallel.InOrder(ctx, raw.I, 4096, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			first, longest := int32(i), limit(i)
+			for e := raw.Indptr[i]; e < raw.Indptr[i+1] && raw.Ind[e] < i; e++ {
+				if raw.Data[e] > longest {
+					continue
+				}
+				other := parent.root(int32(raw.Ind[e]))
+				parent[max(first, other)] = min(first, other)
+				first = min(first, other)
 			}
-			other := parent.root(int32(raw.Ind[e]))
-			parent[max(first, other)] = min(first, other)
-			first = min(first, other)
 		}
+	})
+	if err != nil {
+		return nil, 0, err
 	}
 	piece = make([]int, raw.I)
 	for i, above := range parent {
@@ -41,7 +48,7 @@ func PiecesWithin(g *sparse.CSR, limit func(row int) float64) (piece []int, coun
 			piece[i] = piece[above]
 		}
 	}
-	return piece, count
+	return piece, count, nil
 }
 
 // ClosedGroups counts the strongly connected groups of the directed graph that

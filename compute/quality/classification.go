@@ -8,7 +8,6 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/cpu"
-	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Classification returns Q_clas, the leave-one-out error rate of the
@@ -21,7 +20,11 @@ func Classification(ctx context.Context, y *mat.Dense, class []int) (qclas float
 	if len(rows) < 2 {
 		return math.NaN(), wrong, nil
 	}
-	nearest, err := cpu.Backend{}.Nearest(ctx, backend.Points{X: nearUnit(pick.Rows(y, rows))}, nil, 1)
+	points, err := pickPoints(ctx, backend.Points{X: y}, rows)
+	if err != nil {
+		return 0, nil, err
+	}
+	nearest, err := cpu.Backend{}.Nearest(ctx, points, nil, 1)
 	if err != nil {
 		return 0, nil, err
 	}

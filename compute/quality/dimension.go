@@ -19,7 +19,7 @@ func IntrinsicDimension(ctx context.Context, input backend.Points) (float64, err
 	if len(rows) < 3 {
 		return math.NaN(), nil
 	}
-	s, err := newSpace(ctx, pickPoints(input, rows), pick.Sample(len(rows), queries), min(scoredNeighbors, len(rows)-1))
+	s, err := newSpace(ctx, input, rows, pick.Sample(len(rows), queries), min(scoredNeighbors, len(rows)-1))
 	if err != nil {
 		return 0, err
 	}

@@ -58,11 +58,11 @@ func Neighborhoods(ctx context.Context, input backend.Points, y *mat.Dense) (*Pr
 		p.Sampled = min(sampledRows, max(sampledRows/4, sampledPairs/n))
 		queries = pick.Sample(n, p.Sampled)
 	}
-	before, err := newSpace(ctx, pickPoints(input, rows), queries, p.K)
+	before, err := newSpace(ctx, input, rows, queries, p.K)
 	if err != nil {
 		return nil, err
 	}
-	after, err := newSpace(ctx, pickPoints(backend.Points{X: y}, rows), queries, p.K)
+	after, err := newSpace(ctx, backend.Points{X: y}, rows, queries, p.K)
 	if err != nil {
 		return nil, err
 	}
@@ -87,12 +87,13 @@ func Neighborhoods(ctx context.Context, input backend.Points, y *mat.Dense) (*Pr
 	return p, nil
 }
 
-func pickPoints(p backend.Points, rows []int) backend.Points {
+func pickPoints(ctx context.Context, p backend.Points, rows []int) (backend.Points, error) {
 	x := pick.Rows(p.X, rows)
 	if p.Metric == backend.Precomputed && len(rows) < p.Len() {
 		x = pick.Rows(mat.DenseCopyOf(x.T()), rows)
 	}
-	return backend.Points{X: nearUnit(x), Metric: p.Metric}
+	x, err := nearUnit(ctx, x)
+	return backend.Points{X: x, Metric: p.Metric}, err
 }
 
 // space is the input or the embedding, with the neighbours of the scored rows.
@@ -102,7 +103,12 @@ type space struct {
 	nearest [][]int32
 }
 
-func newSpace(ctx context.Context, p backend.Points, queries []int, k int) (*space, error) {
+// newSpace keeps some rows of all, and searches for the queries, which are places among those.
+func newSpace(ctx context.Context, all backend.Points, rows, queries []int, k int) (*space, error) {
+	p, err := pickPoints(ctx, all, rows)
+	if err != nil {
+		return nil, err
+	}
 	var sample *mat.Dense
 	listed := k
 	if len(queries) < p.Len() {

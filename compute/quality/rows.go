@@ -1,11 +1,13 @@
 package quality
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -18,14 +20,18 @@ func notFinite(v float64) bool { return math.IsNaN(v - v) }
 
 // nearUnit returns x scaled by a power of two, which changes no tie, so that
 // squared distances neither overflow nor vanish.
-func nearUnit(x *mat.Dense) *mat.Dense {
-	_, exponent := math.Frexp(max(mat.Max(x), -mat.Min(x)))
-	if -8 < exponent && exponent < 16 {
-		return x
+func nearUnit(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
+	largest, err := dense.Largest(ctx, x)
+	_, exponent := math.Frexp(largest)
+	if err != nil || -8 < exponent && exponent < 16 {
+		return x, err
 	}
-	var scaled mat.Dense
-	scaled.Apply(func(_, _ int, v float64) float64 { return math.Ldexp(v, -exponent) }, x)
-	return &scaled
+	n, columns := x.Dims()
+	return dense.Build(ctx, n, columns, func(i int, row []float64) {
+		for j, v := range x.RawRowView(i) {
+			row[j] = math.Ldexp(v, -exponent)
+		}
+	})
 }
 
 // undefined returns n NaNs: per-row values that are yet to be filled in.

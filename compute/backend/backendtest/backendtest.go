@@ -44,7 +44,8 @@ func CheckSearches(t *testing.T, b backend.Backend, s Sample, ks ...int) {
 		for queries, all := range map[*mat.Dense]*backend.Neighbors{nil: own, s.Queries: outside} {
 			got, err := b.Nearest(t.Context(), s.Points, queries, k)
 			must(t, err)
-			want := all.First(k)
+			want, err := all.First(t.Context(), k)
+			must(t, err)
 			for i := range want.Len() {
 				gotIndex, gotDistance := got.Row(i)
 				index, distance := want.Row(i)
@@ -91,7 +92,8 @@ func ranking(p backend.Points, queries *mat.Dense) *backend.Neighbors {
 	if own {
 		queries, k = p.X, k-1
 	}
-	all := backend.NewNeighbors(queries.RawMatrix().Rows, k)
+	size := queries.RawMatrix().Rows * k
+	all := &backend.Neighbors{K: k, Index: make([]int32, size), Distance: make([]float64, size)}
 	to := make([]float64, p.Len())
 	for i := range all.Len() {
 		index, distance := all.Row(i)

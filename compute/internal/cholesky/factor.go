@@ -51,7 +51,11 @@ func (a *Analysis) Factor(ctx context.Context, m *sparse.CSR, shift float64) (*F
 func (f *Factor) Release() { f.release() }
 
 func (f *Factor) compute(ctx context.Context, m *sparse.CSR, shift float64) error {
-	job := &factoring{Factor: f, matrix: m.RawMatrix(), shift: shift, updates: f.listUpdates()}
+	updates, err := f.listUpdates(ctx)
+	if err != nil {
+		return err
+	}
+	job := &factoring{Factor: f, matrix: m.RawMatrix(), shift: shift, updates: updates}
 	job.workspaces.New = func() any {
 		return &workspace{position: make([]int32, len(f.column)), product: make([]float64, blockRows*maxWidth)}
 	}

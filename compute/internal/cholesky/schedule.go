@@ -1,6 +1,11 @@
 package cholesky
 
-import "slices"
+import (
+	"context"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
 
 const (
 	// A subtree is one task if it holds at most this share of the arithmetic,
@@ -53,25 +58,29 @@ func (a *Analysis) schedule() (waves [][]task) {
 type update struct{ source, lo, hi int32 }
 
 // listUpdates lists, for each panel, the earlier panels that change it, in ascending order.
-func (a *Analysis) listUpdates() [][]update {
-	each := func(visit func(target int32, u update)) {
-		for source, p := range a.panels {
-			for lo := p.width; lo < len(p.rows); {
-				target, hi := a.panelOf[p.rows[lo]], lo+1
-				for hi < len(p.rows) && a.panelOf[p.rows[hi]] == target {
-					hi++
+func (a *Analysis) listUpdates(ctx context.Context) ([][]update, error) {
+	each := func(visit func(target int32, u update)) error {
+		return parallel.InOrder(ctx, len(a.panels), 1024, func(first, end int) {
+			for source := first; source < end; source++ {
+				p := &a.panels[source]
+				for lo := p.width; lo < len(p.rows); {
+					target, hi := a.panelOf[p.rows[lo]], lo+1
+					for hi < len(p.rows) && a.panelOf[p.rows[hi]] == target {
+						hi++
+					}
+					visit(target, update{int32(source), int32(lo), int32(hi)})
+					lo = hi
 				}
-				visit(target, update{int32(source), int32(lo), int32(hi)})
-				lo = hi
 			}
-		}
+		})
 	}
 	count, total := make([]int, len(a.panels)), 0
-	each(func(target int32, _ update) { count[target]++; total++ })
+	if err := each(func(target int32, _ update) { count[target]++; total++ }); err != nil {
+		return nil, err
+	}
 	lists, arena := make([][]update, len(a.panels)), make([]update, total)
 	for target, n := range count {
 		lists[target], arena = arena[:0:n], arena[n:]
 	}
-	each(func(target int32, u update) { lists[target] = append(lists[target], u) })
-	return lists
+	return lists, each(func(target int32, u update) { lists[target] = append(lists[target], u) })
 }

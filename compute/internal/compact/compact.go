@@ -50,8 +50,11 @@ func New(ctx context.Context, g *sparse.CSR, cell int) (*Graph, error) {
 		}
 	}
 	c.Scale = nearest.UnitScale(longest)
-	c.Edges = huge.Make[simd.Edge](int(c.Start[n]))
-	err := parallel.For(ctx, n, 2048, func(lo, hi int) {
+	var err error
+	if c.Edges, err = huge.Claim[simd.Edge](ctx, int(c.Start[n])); err != nil {
+		return nil, err
+	}
+	err = parallel.For(ctx, n, 2048, func(lo, hi int) {
 		for row := lo; row < hi; row++ {
 			v, first := c.Vertex[row], raw.Indptr[row]
 			edges, to := c.From(v), raw.Ind[first:raw.Indptr[row+1]]

@@ -41,8 +41,12 @@ func Matrix(ctx context.Context, lists [][]Hit) (*sparse.CSR, error) {
 	for i, list := range lists {
 		start[i+1] = start[i] + len(list)
 	}
-	columns, distances := huge.Make[int](start[n]), huge.Make[float64](start[n])
-	err := parallel.ForWith(ctx, n, 256, func() sorter { return newSorter(n) }, func(s sorter, lo, hi int) {
+	m, err := huge.ClaimCSR(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	columns, distances := m.RawMatrix().Ind, m.RawMatrix().Data
+	err = parallel.ForWith(ctx, n, 256, func() sorter { return newSorter(n) }, func(s sorter, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			s.sort(columns[start[i]:], distances[start[i]:], lists[i])
 		}
@@ -50,7 +54,7 @@ func Matrix(ctx context.Context, lists [][]Hit) (*sparse.CSR, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sparse.NewCSR(n, n, start, columns, distances), nil
+	return m, nil
 }
 
 // sorter orders hits without comparing them, by way of a set with a bit for

@@ -1,4 +1,5 @@
-// Package parallel spreads a loop over the processor's cores.
+// Package parallel runs long loops in chunks between which a cancel stops them,
+// and spreads them over the processor's cores.
 package parallel
 
 import (
