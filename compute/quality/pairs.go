@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
@@ -29,7 +28,7 @@ type Pairs struct {
 	Direct, Geodesic *mat.Dense
 
 	// sources are the places in Rows from which the graph was searched: all of them, unless
-	// it is large. Between two other rows, Geodesic holds the shortest path through a source.
+	// it is large. The other rows' lines of Geodesic hold paths that are a little too long.
 	sources []int
 }
 
@@ -38,7 +37,8 @@ type Pairs struct {
 func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y *mat.Dense) (*Pairs, error) {
 	const (
 		fewest, most       = 64, 1536
-		products, searches = 3e8, 2e7 // what each matrix may cost
+		products, searches = 3e8, 1e7 // what each matrix may cost
+		fewestSearches     = 16
 	)
 	placed := placedRows(y, everyRow)
 	affordable := math.Sqrt(products / float64(input.Columns()))
@@ -59,7 +59,7 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 		}
 	})
 	if err == nil && graph != nil {
-		err = p.searchGraph(ctx, graph, max(searches/input.Len(), fewest))
+		err = p.searchGraph(ctx, graph, max(searches/input.Len(), fewestSearches))
 	}
 	return p, err
 }
@@ -67,35 +67,10 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 var errTooFewRows = errors.New("too few rows are placed to compare their distances")
 
 // searchGraph fills Geodesic by searching from count of the rows.
-func (p *Pairs) searchGraph(ctx context.Context, graph *sparse.CSR, count int) error {
-	const batch = 32 // bounds memory: each source gets a distance to every row
-	m := len(p.Rows)
-	p.Geodesic, p.sources = mat.NewDense(m, m, nil), pick.Sample(m, min(count, m))
-	for sources := range slices.Chunk(p.sources, batch) {
-		distances, err := neighbors.Distances(ctx, graph, pick.Values(p.Rows, sources))
-		if err != nil {
-			return err
-		}
-		for i, from := range distances {
-			for b, row := range p.Rows {
-				p.Geodesic.Set(sources[i], b, float64(from[row]))
-			}
-		}
-	}
-	return parallel.For(ctx, m, 1, func(a, _ int) {
-		if _, searched := slices.BinarySearch(p.sources, a); searched {
-			return
-		}
-		shortest := slices.Repeat([]float64{math.Inf(1)}, m)
-		for _, source := range p.sources {
-			via := p.Geodesic.RawRowView(source)
-			for b, onward := range via {
-				shortest[b] = min(shortest[b], via[a]+onward)
-			}
-		}
-		shortest[a] = 0
-		p.Geodesic.SetRow(a, shortest)
-	})
+func (p *Pairs) searchGraph(ctx context.Context, graph *sparse.CSR, count int) (err error) {
+	p.sources = pick.Sample(len(p.Rows), count)
+	p.Geodesic, err = neighbors.Among(ctx, graph, p.Rows, p.sources)
+	return err
 }
 
 // Pair is two rows and a distance between them.
@@ -107,15 +82,21 @@ type Pair struct {
 // Shepard returns at most limit pairs, each with its entry in distances (Direct
 // or Geodesic), and how far apart they lie in the embedding y. Pairs that no path joins are left out.
 func (p *Pairs) Shepard(distances, y *mat.Dense, limit int) (pairs []Pair, embedded []float64) {
-	exact := p.sources
-	if distances != p.Geodesic {
-		exact = pick.Sample(len(p.Rows), len(p.Rows))
-	}
-	m := len(exact)
-	for _, k := range pick.Sample(m*(m-1)/2, limit) {
+	m := len(p.Rows)
+	count, ends := m*(m-1)/2, func(k int) (a, b int) {
 		// Pairs are numbered row by row through the lower triangle.
-		a := int((1 + math.Sqrt(float64(1+8*k))) / 2)
-		a, b := exact[a], exact[k-a*(a-1)/2]
+		a = int((1 + math.Sqrt(float64(1+8*k))) / 2)
+		return a, k - a*(a-1)/2
+	}
+	if distances == p.Geodesic && len(p.sources) < m {
+		// Only the paths from a source are exact.
+		count, ends = len(p.sources)*(m-1), func(k int) (a, b int) {
+			a = p.sources[k/(m-1)]
+			return a, (a + 1 + k%(m-1)) % m
+		}
+	}
+	for _, k := range pick.Sample(count, limit) {
+		a, b := ends(k)
 		if d := distances.At(a, b); !math.IsInf(d, 1) {
 			pairs = append(pairs, Pair{p.Rows[a], p.Rows[b], d})
 			embedded = append(embedded, floats.Distance(y.RawRowView(p.Rows[a]), y.RawRowView(p.Rows[b]), 2))

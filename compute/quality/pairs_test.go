@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -188,30 +188,34 @@ func TestIntrinsicDimensionOfCubes(t *testing.T) {
 }
 
 func TestFewSearchesStillGiveAllGeodesics(t *testing.T) {
-	const n = 200
-	x := mat.NewDense(n, 1, floats.Span(make([]float64, n), 0, n-1))
-	chain := sparse.NewDOK(n, n)
-	for i := range n - 1 {
-		chain.Set(i, i+1, 1)
-		chain.Set(i+1, i, 1)
-	}
-	pairs, err := SamplePairs(t.Context(), backend.Points{X: x}, nil, x)
-	if err == nil {
-		err = pairs.searchGraph(t.Context(), chain.ToCSR(), 10)
-	}
+	const n = 20_000
+	input := backend.Points{X: cube(n, 2, 2, 1)}
+	lists, err := cpu.Backend{}.Nearest(t.Context(), input, nil, 10)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for a := range n {
-		for b := a + 1; b < n; b++ {
-			between := slices.ContainsFunc(pairs.sources, func(s int) bool { return a <= s && s <= b })
-			if got, want := pairs.Geodesic.At(a, b), float64(b-a); got < want || between != (got == want) {
-				t.Fatalf("rows %d and %d are %g apart; a source lies between them: %t", a, b, got, between)
-			}
-		}
+	graph, err := neighbors.Graph(t.Context(), lists)
+	if err != nil {
+		t.Fatal(err)
 	}
-	dots, embedded := pairs.Shepard(pairs.Geodesic, x, 1000)
-	if len(dots) != 45 || !slices.EqualFunc(dots, embedded, func(p Pair, d float64) bool { return p.Distance == d }) {
-		t.Errorf("the Shepard diagram should hold the 45 exact pairs, and has %d", len(dots))
+	searched := func(count int) *Pairs {
+		p := &Pairs{Rows: pick.Sample(n, 400)}
+		if err := p.searchGraph(t.Context(), graph, count); err != nil {
+			t.Fatal(err)
+		}
+		return p
+	}
+	few, all := searched(16), searched(400)
+	if excess := mat.Sum(few.Geodesic)/mat.Sum(all.Geodesic) - 1; excess <= 0 || excess > 0.1 {
+		t.Errorf("paths are %.1f%% too long on average", 100*excess)
+	}
+	dots, _ := few.Shepard(few.Geodesic, input.X, 1000)
+	if len(dots) != 1000 {
+		t.Errorf("the Shepard diagram has %d pairs", len(dots))
+	}
+	for _, dot := range dots {
+		if want := all.Geodesic.At(slices.Index(all.Rows, dot.A), slices.Index(all.Rows, dot.B)); dot.Distance != want || dot.A == dot.B {
+			t.Fatalf("the Shepard diagram has %+v, want %v", dot, want)
+		}
 	}
 }
