@@ -73,13 +73,13 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 
 // LayerCrossings returns the edges of the unrepaired graph that jump between
 // layers which show when the data is seen end-on. They may be so many that none
-// stands out for ShortCircuits. Unless params ask for repair, it looks only where
-// the rows spread locally in more dimensions than are wanted, as fused layers do.
+// stands out for ShortCircuits. Unless params ask for repair, it passes over
+// data of many dimensions, and large data that is locally as thin as a sheet.
 func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
-	const thick = 0.2 // dimensions beyond those wanted
+	const large, thick = 5000, 0.1 // rows, and dimensions beyond a sheet's
 	if !params.Repair {
 		dims, err := p.LocalDimension(ctx, b, min(JudgedK, p.Len()-1))
-		if err != nil || dims < float64(min(params.Dims-params.Spare, 2))+thick || dims > fusedDims {
+		if err != nil || dims > fusedDims || p.Len() > large && dims < float64(min(params.Dims-params.Spare, 2))+thick {
 			return nil, err
 		}
 	}

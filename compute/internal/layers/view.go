@@ -25,6 +25,7 @@ type view struct {
 func sharpestView(ctx context.Context, p backend.Points, sample []int) (*view, error) {
 	const (
 		probes       = 1000
+		mostTries    = 6    // shared among the hidden axes
 		solidEntropy = 2.46 // just under that of a filled square, ln 12
 	)
 	v := &view{ranger: newRanger(p), weights: new(mat.Dense)}
@@ -45,8 +46,13 @@ func sharpestView(ctx context.Context, p backend.Points, sample []int) (*view, e
 		floats.Scale(a.direction[j], a.along)
 		axes[j] = a
 	}
-	if pursue(axes) > solidEntropy {
-		return nil, ctx.Err()
+	for tries := 1; pursue(axes) > solidEntropy; tries++ {
+		if len(axes) == 2 || tries*(len(axes)-2) >= mostTries {
+			return nil, ctx.Err()
+		}
+		// A skewed roll shows only from close to its axis, so start again from elsewhere.
+		turn(axes[0], axes[2], 0.7*float64(tries))
+		turn(axes[1], axes[2], 0.5*float64(tries))
 	}
 
 	plane := mat.NewDense(len(spreads), 2, nil)
