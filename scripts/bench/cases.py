@@ -68,7 +68,7 @@ UNTUNED = [
     Case("lle", "s-curve", 5000, k=50),
     Case("lle", "curved:100", 8000, k=15, dims=10),
     Case("lle", "clusters:10", 4000, k=20),
-    Case("lle", "mnist", 3000, k=25),
+    Case("lle", "mnist", 3000, k=30),
     Case("laplacian", "punctured-sphere", 30_000, k=50, solvers=AMG),
     Case("laplacian", "s-curve", 50_000, k=7, dims=10, solvers=AMG),
     Case("laplacian", "curved:10", 30_000, k=10, solvers=AMG),

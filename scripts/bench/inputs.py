@@ -38,6 +38,14 @@ def training_digits() -> Array:
         return np.frombuffer(file.read(), np.uint8, offset=16).reshape(-1, 784) / 255
 
 
+def untied(digits: Array) -> Array:
+    """Pixels tie exactly at the k-th neighbour, and scikit-learn settles a tie by its rounding.
+
+    One swap moves LLE by 1e-3, so the ink is changed by parts in a billion, and no tie is left.
+    """
+    return digits * (1 + 1e-9 * np.random.default_rng(0).normal(size=digits.shape))
+
+
 def make(shape: str, n: int) -> Array:
     name, _, number = shape.partition(":")
     if name == "roll":
@@ -47,7 +55,9 @@ def make(shape: str, n: int) -> Array:
     if name == "clusters":
         return clusters(n, int(number))
     if name == "mnist-train":
-        return training_digits()[:n]
+        return untied(training_digits()[:n])
+    if name.startswith("mnist"):
+        return untied(generated(name, n))
     return generated(name, n, *(["--level", number] if number else []))
 
 
