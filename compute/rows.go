@@ -5,37 +5,48 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // survey is what one pass over a matrix learns.
 type survey struct {
-	hash     []uint64 // equal for equal rows
-	complete []int    // the rows with no missing value
+	// reach is each row's squared distance from one arbitrary point. Rows can be equal only if it is.
+	reach    []float64
+	complete []int // the rows with no missing value
 }
 
 // surveyRows refuses a matrix that holds an infinite or absurdly large value.
 func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	n, columns := x.Dims()
-	s := &survey{hash: make([]uint64, n), complete: make([]int, 0, n)}
-	ordinary := make([]bool, n)
+	random, point := rand.New(rand.NewPCG(1, 1)), make([]float64, columns)
+	for j := range point {
+		point[j] = random.Float64()
+	}
+	s := &survey{reach: huge.Make[float64](n), complete: huge.Make[int](n)[:0]}
 	err := parallel.For(ctx, n, dense.Grain(columns), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			s.hash[i], ordinary[i] = hashRow(x.RawRowView(i))
+			s.reach[i] = simd.Squares.Sum(x.RawRowView(i), point)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	for i := range n {
-		if ordinary[i] {
+	for i, reach := range s.reach {
+		if !math.IsNaN(reach) {
 			s.complete = append(s.complete, i)
-		} else if j := slices.IndexFunc(x.RawRowView(i), func(v float64) bool { return math.Abs(v) > maxMagnitude }); j >= 0 {
+		}
+		if reach < maxMagnitude*maxMagnitude/2 {
+			continue
+		}
+		if j := slices.IndexFunc(x.RawRowView(i), func(v float64) bool { return math.Abs(v) > maxMagnitude }); j >= 0 {
 			return nil, fmt.Errorf("row %d, column %d is %g, but values must lie within ±%g; correct it or mark it as missing",
 				i+1, j+1, x.At(i, j), maxMagnitude)
 		}
@@ -43,43 +54,86 @@ func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	return s, nil
 }
 
-// hashRow also says whether all values are numbers within ±maxMagnitude.
-func hashRow(row []float64) (hash uint64, ordinary bool) {
-	const golden, signBit = 0x9e3779b97f4a7c15, 1 << 63
-	var largest uint64
+const golden = 0x9e3779b97f4a7c15
+
+// suspects keeps those rows that may share their reach with another, and by chance one
+// in ten besides. Two sets of bits stay in the cache, where a table of all rows would not.
+func (s *survey) suspects(rows []int, oddFactor uint64) (kept []int) {
+	width := bits.Len(uint(len(s.complete))) + 3
+	once, twice := make([]uint64, 1+1<<width/64), make([]uint64, 1+1<<width/64)
+	place := func(row int) (word, bit uint64) {
+		key := math.Float64bits(s.reach[row]) * oddFactor >> (64 - width)
+		return key / 64, 1 << (key % 64)
+	}
+	for _, row := range rows {
+		word, bit := place(row)
+		twice[word] |= once[word] & bit
+		once[word] |= bit
+	}
+	for _, row := range rows {
+		if word, bit := place(row); twice[word]&bit != 0 {
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}
+
+func hashRow(row []float64) (hash uint64) {
 	salt := uint64(golden)
 	for _, v := range row {
-		b := math.Float64bits(v + 0) // −0 becomes 0
-		hi, lo := bits.Mul64(b^salt, golden)
+		hi, lo := bits.Mul64(math.Float64bits(v+0)^salt, golden) // −0 becomes 0
 		hash += hi ^ lo
 		salt += golden
-		largest = max(largest, b&^signBit)
 	}
-	return hash, largest <= math.Float64bits(maxMagnitude)
+	return hash
+}
+
+// repeats calls visit, in order, on each complete row that equals an earlier one, with the first such.
+func (s *survey) repeats(ctx context.Context, x *mat.Dense, visit func(row, original int)) error {
+	rows, grain := s.suspects(s.suspects(s.complete, golden), golden>>1|1), dense.Grain(x.RawMatrix().Cols)
+	hashes := make([]uint64, len(rows))
+	err := parallel.For(ctx, len(rows), grain, func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			hashes[at] = hashRow(x.RawRowView(rows[at]))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	mask := uint64(1)<<bits.Len(uint(2*len(rows))) - 1
+	slots := make([]int32, mask+1) // an open-addressed set of positions in rows, plus one
+	return parallel.InOrder(ctx, len(rows), grain, func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			slot := hashes[at] & mask
+			for ; slots[slot] != 0; slot = (slot + 1) & mask {
+				if other := slots[slot] - 1; hashes[other] == hashes[at] && slices.Equal(x.RawRowView(rows[other]), x.RawRowView(rows[at])) {
+					visit(rows[at], rows[other])
+					break
+				}
+			}
+			if slots[slot] == 0 {
+				slots[slot] = int32(at + 1)
+			}
+		}
+	})
 }
 
 // distinctRows returns the first copy of each complete row, and for every row
 // the position of its first copy in that list, or -1 if it is incomplete.
 func (s *survey) distinctRows(ctx context.Context, x *mat.Dense) (first, site []int, err error) {
-	site = slices.Repeat([]int{-1}, len(s.hash))
-	first = make([]int, 0, len(s.complete))
-	mask := uint64(1)<<bits.Len(uint(2*len(s.complete))) - 1
-	slots := make([]int32, mask+1) // an open-addressed set of positions, plus one
-	err = parallel.InOrder(ctx, len(s.complete), dense.Grain(x.RawMatrix().Cols), func(lo, hi int) {
-		for _, row := range s.complete[lo:hi] {
-			for slot := s.hash[row] & mask; site[row] < 0; slot = (slot + 1) & mask {
-				if slots[slot] == 0 {
-					first = append(first, row)
-					slots[slot] = int32(len(first))
-				}
-				other := first[slots[slot]-1]
-				if other == row || s.hash[other] == s.hash[row] && slices.Equal(x.RawRowView(other), x.RawRowView(row)) {
-					site[row] = int(slots[slot]) - 1
-				}
-			}
+	site = slices.Repeat([]int{-1}, len(s.reach))
+	if err := s.repeats(ctx, x, func(row, original int) { site[row] = original }); err != nil {
+		return nil, nil, err
+	}
+	first = huge.Make[int](len(s.complete))[:0]
+	for _, row := range s.complete {
+		if original := site[row]; original >= 0 {
+			site[row] = site[original]
+		} else {
+			site[row], first = len(first), append(first, row)
 		}
-	})
-	return first, site, err
+	}
+	return first, site, nil
 }
 
 // lengthUnit returns the power of two by which x must be divided so that

@@ -13,15 +13,19 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
-// The widths and depths that simd.SubtractProduct best takes at once.
-const productStrip, productDepth = 48, 128
+const (
+	// The widths and depths that simd.SubtractProduct best takes at once.
+	productStrip, productDepth = 48, 128
+	// A matrix of fewer columns takes thin strips, which waste less above the diagonal.
+	narrow, thinStrip = 256, 8
+)
 
 // formScatter returns the scatter matrix of x's rows, and their mean.
 //
 // It sums −ZᵀZ, where Z is the rows less a rough centre, beside a column of
 // ones. That column gives the sums that finish the centring.
 func formScatter(ctx context.Context, x *mat.Dense, centre []float64) (scatter simd.Columns, mean []float64, err error) {
-	const narrow, mostParts = 256, 32
+	const mostParts = 32
 	n, columns := x.Dims()
 	// Cores share a narrow matrix by rows, and a wide one by strips.
 	grain, strips := n, 1
@@ -61,7 +65,10 @@ func formScatter(ctx context.Context, x *mat.Dense, centre []float64) (scatter s
 // sumProducts returns the lower triangle of −ZᵀZ. A core takes so many strips at a time.
 func sumProducts(ctx context.Context, x *mat.Dense, centre []float64, strips int, stage *progress.Stage) (simd.Columns, error) {
 	n, columns := x.Dims()
-	width := columns + 1
+	width, strip := columns+1, productStrip
+	if columns < narrow {
+		strip = thinStrip
+	}
 	batch := min(n, productDepth*parallel.Chunks(4, strips))
 	product, z := spacedColumns(width, width), spacedColumns(width, batch)
 	for first := 0; first < n; first += batch {
@@ -76,9 +83,9 @@ func sumProducts(ctx context.Context, x *mat.Dense, centre []float64, strips int
 			return product, err
 		}
 		err = parallel.For(ctx, width, strips*productStrip, func(lo, hi int) {
-			for j := lo; j < hi; j += productStrip {
+			for j := lo; j < hi; j += strip {
 				for r := 0; r < count; r += productDepth {
-					simd.SubtractProduct(product.From(j, j), z.From(j, r), z.From(j, r), width-j, min(productStrip, hi-j), min(productDepth, count-r))
+					simd.SubtractProduct(product.From(j, j), z.From(j, r), z.From(j, r), width-j, min(strip, hi-j), min(productDepth, count-r))
 				}
 			}
 		})

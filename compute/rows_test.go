@@ -1,0 +1,39 @@
+package compute
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+)
+
+// The values tie in distance, vanish beside each other, and include both zeros.
+func TestDistinctRowsMatchesComparingAllPairs(t *testing.T) {
+	values := []float64{0, math.Copysign(0, -1), 1, -1, 1e-30, 2e-30, 1e30, maxMagnitude, math.NaN()}
+	rapid.Check(t, func(t *rapid.T) {
+		n, columns := rapid.IntRange(1, 150).Draw(t, "rows"), rapid.SampledFrom([]int{1, 3, 20}).Draw(t, "columns")
+		x := mat.NewDense(n, columns, nil)
+		for i := range n {
+			copy(x.RawRowView(i), rapid.SliceOfN(rapid.SampledFrom(values), 3, 3).Draw(t, "row"))
+		}
+		var wantFirst, wantSite []int
+		for i := range n {
+			site := slices.IndexFunc(wantFirst, func(j int) bool { return slices.Equal(x.RawRowView(i), x.RawRowView(j)) })
+			if site < 0 && !slices.ContainsFunc(x.RawRowView(i), math.IsNaN) {
+				site, wantFirst = len(wantFirst), append(wantFirst, i)
+			}
+			wantSite = append(wantSite, site)
+		}
+		s, err := surveyRows(context.Background(), x)
+		if err != nil {
+			t.Fatal(err)
+		}
+		first, site, err := s.distinctRows(context.Background(), x)
+		if err != nil || !slices.Equal(first, wantFirst) || !slices.Equal(site, wantSite) {
+			t.Fatalf("first %v and site %v (%v), want %v and %v", first, site, err, wantFirst, wantSite)
+		}
+	})
+}
