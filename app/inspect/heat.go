@@ -54,7 +54,7 @@ func (in *Inspector) Orders() (orders []Order) {
 }
 
 type heatKey struct {
-	*measured
+	measured
 	kernel *compute.Embedding
 	column int
 }
@@ -66,7 +66,7 @@ func (in *Inspector) Heat(order Order) Answer[*Heat] {
 	if r := in.Subject(); r != nil && r.Embedding != nil && hasKernel(r.Embedding.Options) {
 		kernel = r.Embedding
 	}
-	return fromPairs(in, &in.plots.heat, func(m *measured) heatKey { return heatKey{m, kernel, order.Column} }, plotHeat)
+	return fromPairs(in, &in.plots.heat, func(m measured) heatKey { return heatKey{m, kernel, order.Column} }, plotHeat)
 }
 
 func plotHeat(_ context.Context, k heatKey) (*Heat, error) {

@@ -54,7 +54,9 @@ type Answer[V any] struct {
 	// Value is zero at first, and the last one while the next is not Ready.
 	Value V
 	Ready bool
-	Err   error
+	// Partial says that Value is right, and that more is to come.
+	Partial bool
+	Err     error
 }
 
 // ask returns d's answer for a key.

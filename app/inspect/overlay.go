@@ -94,6 +94,9 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 	return a
 }
 
+// AwaitsDrawing reports whether the next Drawing is being computed.
+func (in *Inspector) AwaitsDrawing() bool { return in.drawing.Running() }
+
 func hasGraph(o compute.Options) bool { return o.K > 0 || o.Radius > 0 }
 
 func is(m compute.Method) func(compute.Options) bool {

@@ -13,7 +13,7 @@ import (
 
 type plots struct {
 	spectrum  []float64
-	pairs     workspace.Derived[pairsKey, *measured]
+	pairs     workspace.Derived[pairsKey, *quality.Pairs]
 	shepard   workspace.Derived[shepardKey, *Shepard]
 	residuals workspace.Derived[coordsKey, []float64]
 	dimension workspace.Derived[*workspace.Sample, float64]
@@ -21,47 +21,68 @@ type plots struct {
 	rnx       map[string]*workspace.Derived[coordsKey, *quality.RNX] // by view ID
 }
 
+// pairsKey is all that the distances depend on, so that methods with one graph share them.
 type pairsKey struct {
+	sample *workspace.Sample
+	file   *workspace.Result // of another tool, which may leave rows out
+	graph  compute.Options   // those that shape it
+}
+
+// measured is the distances that all plots draw on, with the Subject and the embedding that lent its graph.
+type measured struct {
+	*quality.Pairs
 	result *workspace.Result
 	graph  *compute.Embedding
 }
 
-// measured is the distances that all plots draw on, with what they were measured for.
-type measured struct {
-	*quality.Pairs
-	pairsKey
+// mayPlot reports whether there is a Subject to plot now. Plots wait for all views, so that
+// they never slow a step through the levels, but not where those come one at a time.
+func (in *Inspector) mayPlot() bool {
+	return in.Subject() != nil && (in.w.Ready() || in.w.Large() && !in.w.Focused().Stale)
 }
 
 // fromPairs asks d for a value that work makes from the Subject's distances.
-// Plots wait for all views, so that they never slow a step through the levels.
-func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key func(*measured) K, work func(context.Context, K) (V, error)) Answer[V] {
-	subject := pairsKey{in.Subject(), in.lender(hasGraph)}
-	if subject.result == nil || !in.w.Ready() {
+func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key func(measured) K, work func(context.Context, K) (V, error)) Answer[V] {
+	if !in.mayPlot() {
 		return Answer[V]{Value: d.Last()}
 	}
-	pairs := ask(in, &in.plots.pairs, subject, subject.measure)
+	subject := measured{result: in.Subject(), graph: in.lender(hasGraph)}
+	pairs := ask(in, &in.plots.pairs, subject.key(), subject.measure)
 	if !pairs.Ready {
 		return Answer[V]{Value: d.Last(), Err: pairs.Err}
 	}
-	k := key(pairs.Value)
+	subject.Pairs = pairs.Value
+	k := key(subject)
 	return ask(in, d, k, func(ctx context.Context) (V, error) { return work(ctx, k) })
 }
 
-func (k pairsKey) measure(ctx context.Context) (*measured, error) {
-	var graph *sparse.CSR
-	if k.graph != nil {
-		graph = k.graph.Graph()
+func (m measured) key() pairsKey {
+	key := pairsKey{sample: m.result.Sample}
+	if m.result.Embedding == nil {
+		key.file = m.result
 	}
-	pairs, err := k.result.Sample.Engine.Pairs(ctx, k.result.Coords, graph)
-	return &measured{pairs, k}, err
+	if m.graph != nil {
+		o := m.graph.Options
+		key.graph = compute.Options{K: o.K, Radius: o.Radius, Repair: o.Repair}
+	}
+	return key
 }
 
-// Sampled returns the number of rows that the plots draw on, or 0 if that is all of them.
-func (in *Inspector) Sampled() int {
-	if m := in.plots.pairs.Last(); m != nil && len(m.Rows) < m.Total {
-		return len(m.Rows)
+func (m measured) measure(ctx context.Context) (*quality.Pairs, error) {
+	var graph *sparse.CSR
+	if m.graph != nil {
+		graph = m.graph.Graph()
 	}
-	return 0
+	return m.result.Sample.Engine.Pairs(ctx, m.result.Coords, graph)
+}
+
+// Sampled returns the number of rows that the plots draw on, and of those from which
+// exact geodesics start. Each is 0 if none is left out.
+func (in *Inspector) Sampled() (rows, searched int) {
+	if p := in.plots.pairs.Last(); p != nil && len(p.Rows) < p.Total {
+		return len(p.Rows), p.Searched()
+	}
+	return 0, 0
 }
 
 // Shepard sets pairs' distances in the input against those in the embedding.
@@ -73,13 +94,13 @@ type Shepard struct {
 }
 
 type shepardKey struct {
-	*measured
+	measured
 	direct bool
 }
 
 // Shepard returns the Subject's diagram, of geodesic distances if some view has a graph and direct is not set.
 func (in *Inspector) Shepard(direct bool) Answer[*Shepard] {
-	return fromPairs(in, &in.plots.shepard, func(m *measured) shepardKey { return shepardKey{m, direct} }, plotShepard)
+	return fromPairs(in, &in.plots.shepard, func(m measured) shepardKey { return shepardKey{m, direct} }, plotShepard)
 }
 
 func plotShepard(_ context.Context, k shepardKey) (*Shepard, error) {
@@ -97,7 +118,7 @@ func plotShepard(_ context.Context, k shepardKey) (*Shepard, error) {
 }
 
 type coordsKey struct {
-	*measured
+	measured
 	coords *mat.Dense
 }
 
@@ -107,7 +128,7 @@ func (in *Inspector) RNX(v *workspace.View) Answer[*quality.RNX] {
 	if !in.current(v) {
 		return Answer[*quality.RNX]{Value: d.Last(), Err: v.Err}
 	}
-	return fromPairs(in, d, func(m *measured) coordsKey { return coordsKey{m, v.Result.Coords} }, plotRNX)
+	return fromPairs(in, d, func(m measured) coordsKey { return coordsKey{measured{Pairs: m.Pairs}, v.Result.Coords} }, plotRNX)
 }
 
 // plotRNX keeps as many sizes as a logarithmic axis can show.
@@ -123,33 +144,43 @@ func plotRNX(ctx context.Context, k coordsKey) (*quality.RNX, error) {
 	return curve, nil
 }
 
+// widest returns the Subject's embedding with as many eigenvectors as the plots show, or nil while there is none to plot.
+// Large data takes long to get more, so its own stand in meanwhile, and partial is set.
+func (in *Inspector) widest() (e *compute.Embedding, partial bool, err error) {
+	if !in.mayPlot() || in.Subject().Embedding == nil {
+		return nil, false, nil
+	}
+	if e, err = in.w.Extended(in.w.Focused()); e == nil && err == nil && in.w.Large() {
+		return in.Subject().Embedding, true, nil
+	}
+	return e, false, err
+}
+
 // Spectrum returns the Subject's leading eigenvalues: none for another tool's coordinates.
 func (in *Inspector) Spectrum() Answer[[]float64] {
-	v := in.w.Focused()
-	if in.Subject() != nil && v.Result.Embedding == nil {
+	if r := in.Subject(); r != nil && r.Embedding == nil {
 		return Answer[[]float64]{Ready: true}
 	}
-	var a Answer[[]float64]
-	if in.Subject() != nil && in.w.Ready() {
-		var e *compute.Embedding
-		if e, a.Err = in.w.Extended(v); e != nil {
-			in.plots.spectrum, a.Ready = e.Eigenvalues, true
-		}
+	e, partial, err := in.widest()
+	if e != nil {
+		in.plots.spectrum = e.Eigenvalues
 	}
-	a.Value = in.plots.spectrum
-	return a
+	return Answer[[]float64]{Value: in.plots.spectrum, Ready: e != nil, Partial: partial, Err: err}
 }
 
 // ResidualVariance returns the Subject's residual variance in 1, 2 and more dimensions.
 func (in *Inspector) ResidualVariance() Answer[[]float64] {
-	if spectrum := in.Spectrum(); !spectrum.Ready {
+	spectrum := in.Spectrum()
+	if !spectrum.Ready {
 		return Answer[[]float64]{Value: in.plots.residuals.Last(), Err: spectrum.Err}
 	}
 	coords := in.Subject().Coords
-	if e, _ := in.w.Extended(in.w.Focused()); e != nil {
+	if e, _, _ := in.widest(); e != nil {
 		coords = e.Coords
 	}
-	return fromPairs(in, &in.plots.residuals, func(m *measured) coordsKey { return coordsKey{m, coords} }, plotResiduals)
+	a := fromPairs(in, &in.plots.residuals, func(m measured) coordsKey { return coordsKey{m, coords} }, plotResiduals)
+	a.Partial = spectrum.Partial
+	return a
 }
 
 // plotResiduals judges a method by its own graph's distances, and one that has none by direct ones.
@@ -164,7 +195,7 @@ func plotResiduals(_ context.Context, k coordsKey) ([]float64, error) {
 // Dimension estimates the data's intrinsic dimension from distances between neighbours.
 func (in *Inspector) Dimension() Answer[float64] {
 	s := in.w.Sample
-	if s == nil || !in.w.Ready() {
+	if s == nil || !in.w.Ready() && !in.mayPlot() {
 		return Answer[float64]{Value: in.plots.dimension.Last()}
 	}
 	return ask(in, &in.plots.dimension, s, s.Engine.IntrinsicDimension)

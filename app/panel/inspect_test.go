@@ -17,9 +17,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/quality"
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/scene"
 )
@@ -253,6 +255,26 @@ func TestPlotsOfAFlatSheet(t *testing.T) {
 	h.expect("Geodesic distance in the input", "Elbow\n2\n", "Intrinsic dimension\n2.", "PCA 1.00", "Isomap 0.")
 	h.do("Measure the input's distances")
 	h.expect("Direct distance in the input", "r = 1.000")
+}
+
+func TestPlotsOfLargeDataShowWhatIsKnownAndSayWhatIsSampled(t *testing.T) {
+	l := smallRoll(compute.Laplacian, compute.PCA)
+	l.Spec.N = 14_000
+	h := newHarness(t, l)
+	if a := h.w.inspect.Spectrum(); !a.Ready || !a.Partial || len(a.Value) != 2 {
+		t.Errorf("the spectrum starts as %+v", a)
+	}
+	h.do("Plots")
+	if a := h.w.inspect.Spectrum(); a.Partial || len(a.Value) != workspace.Eigenvectors {
+		t.Errorf("the spectrum ends as %+v", a)
+	}
+	h.expect("a sample of 1,536 rows. Geodesics start from 64 of them")
+	curve := h.w.inspect.RNX(h.ws.View("pca")).Value
+	if h.ws.Look.Focus = "pca"; h.w.inspect.RNX(h.ws.View("pca")) != (inspect.Answer[*quality.RNX]{Value: curve, Ready: true}) {
+		t.Error("another method with the same graph measures the distances again")
+	}
+	h.do("Matrices")
+	h.expect("a little too long")
 }
 
 func TestHeatMapsAreLinkedToTheViews(t *testing.T) {

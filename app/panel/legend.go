@@ -32,7 +32,9 @@ func (w *Window) legend(c *colormap.Coloring) layout.Widget {
 			entries = append(entries, small("and "+strconv.Itoa(more)+" more"))
 		}
 	}
-	if c != nil && c.HasMissing {
+	if c != nil && c.Note != "" {
+		entries = append(entries, small(c.Note))
+	} else if c != nil && c.HasMissing {
 		entries = append(entries, widget.Row(widget.Swatch(colormap.Missing), small("missing")))
 	}
 	for _, edge := range w.ws.EdgeLegend() {

@@ -66,8 +66,13 @@ func (w *Window) overlaySection() layout.Widget {
 		rows = append(rows, w.failure(a.Err))
 	case a.Value != nil:
 		rows = append(rows, w.drawingFacts(a.Value)...)
+	case look.Overlay == inspect.Graph && w.ws.Large():
+		rows = append(rows, u.Note("Zoom in to see the edges. A very large graph shows a sample of them."))
 	case current > 0:
 		rows = append(rows, u.Note(kinds[current].tip+"."))
+	}
+	if w.ws.Large() && w.inspect.AwaitsDrawing() {
+		rows = append(rows, u.Note("Computing…"))
 	}
 	if slices.ContainsFunc(w.ws.Views, func(v *workspace.View) bool { return v.Options.Repair }) {
 		rows = append(rows, u.Toggle("Edges that repair removed", "Draw the short circuits that were cut, in orange", !look.HideRemoved,

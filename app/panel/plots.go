@@ -29,8 +29,14 @@ func (w *Window) plotsPage() []layout.Widget {
 }
 
 func (w *Window) samplingNote() layout.Widget {
-	sampled := w.inspect.Sampled()
-	return widget.If(sampled > 0, widget.Pad(10, 8, w.ui.Note("Distances are among a sample of "+widget.Count(sampled)+" rows.")))
+	rows, searched := w.inspect.Sampled()
+	note := "Distances are among a sample of " + widget.Count(rows) + " rows."
+	if searched > 0 && w.ws.Look.Page == inspect.MatricesPage {
+		note += " Geodesics step from one to the next, so they are a little too long."
+	} else if searched > 0 {
+		note += " Geodesics start from " + widget.Count(searched) + " of them."
+	}
+	return widget.If(rows > 0, widget.Pad(10, 8, w.ui.Note(note)))
 }
 
 // plotted shows an answer's plot, which fades while it is out of date, or why there is none.
@@ -67,7 +73,7 @@ func (w *Window) spectrumSection() layout.Widget {
 	if v.Path != "" {
 		return u.Note("Another tool's coordinates come with no eigenvalues.")
 	}
-	return plotted(w, a, len(a.Value) > 0, func() layout.Widget {
+	spectrum := plotted(w, a, len(a.Value) > 0, func() layout.Widget {
 		x, used := counting(len(a.Value)), len(a.Value)
 		if a.Ready {
 			used = min(used, v.Result.Embedding.Options.Dims)
@@ -84,6 +90,7 @@ func (w *Window) spectrumSection() layout.Widget {
 			},
 		})
 	})
+	return widget.Column(spectrum, widget.If(a.Partial, u.Note("Computing more eigenvectors…")))
 }
 
 // eigenvalueAxis keeps tick labels short, and apart where eigenvalues crowd just below 1.
@@ -119,7 +126,9 @@ func (w *Window) dimensionSection() layout.Widget {
 				Series: []widget.Series{{Color: w.curveColor(w.ws.Focused()), X: x, Y: a.Value}},
 			}
 			elbow := "none"
-			if d := quality.Elbow(a.Value); d > 0 {
+			if d := quality.Elbow(a.Value); a.Partial {
+				elbow = "…"
+			} else if d > 0 {
 				chart.Cursor, elbow = []float64{float64(d)}, strconv.Itoa(d)
 			}
 			return widget.Column(u.Chart(chart), u.Tip("Where this method's residual variance stops falling", u.Pair("Elbow", elbow)))

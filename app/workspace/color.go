@@ -8,6 +8,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
 )
 
 // ColorSource is something to colour the points by. Exactly one of its functions is set.
@@ -19,7 +20,8 @@ type ColorSource struct {
 	// focused one. It returns nil for a result that lacks them.
 	OfResult func(*Result) *colormap.Coloring
 
-	eigenvector int // the one that OfResult shows, from 1, if any
+	eigenvector int  // the one that OfResult shows, from 1, if any
+	detail      bool // whether it shows a score that comes with the details
 }
 
 // ColorSources lists what the current data can be coloured by, the default first.
@@ -62,8 +64,8 @@ type coloring struct {
 
 // colorKey is a source, and how much of a result was known.
 type colorKey struct {
-	id                 string
-	detailed, extended bool
+	id                          string
+	detailed, extended, awaited bool
 }
 
 // Coloring returns the colours of a view that has a Result. Nil means one plain colour.
@@ -73,23 +75,45 @@ func (w *Workspace) Coloring(v *View) *colormap.Coloring {
 	if source.OfData != nil {
 		return w.recolor(&s.coloring, colorKey{id: source.ID}, func() *colormap.Coloring { return source.OfData(s.Data) })
 	}
-	if v == w.Input {
-		v = w.Focused()
-	}
-	r := v.Result
-	if r == nil || r.Sample != s || v == w.Input {
+	if v = w.colorGiver(v); v == nil {
 		return nil
 	}
-	w.fetchEigenvector(v, source)
+	r := v.Result
+	awaited := w.fetchEigenvector(v, source) || source.detail && !r.Detailed && w.failed[taskKey{resultKey{s.key, v.recipe}, detailing}] == nil
 	known := *r // Its details may arrive while a worker reads it.
-	return w.recolor(&r.coloring, colorKey{source.ID, r.Detailed, r.extended != nil}, func() *colormap.Coloring { return source.OfResult(&known) })
+	return w.recolor(&r.coloring, colorKey{source.ID, r.Detailed, r.extended != nil, awaited}, func() *colormap.Coloring {
+		colors := source.OfResult(&known)
+		if awaited {
+			colors.Note = "computing…"
+		}
+		return colors
+	})
+}
+
+// colorGiver returns the view whose result colours v's points, or nil.
+func (w *Workspace) colorGiver(v *View) *View {
+	if v != w.Input {
+		return v
+	}
+	if focused := w.Focused(); focused != v && focused.Result != nil && focused.Result.Sample == v.Result.Sample {
+		return focused
+	}
+	return nil
+}
+
+// colored returns the rows of a view that have a colour, if they are only a sample.
+func (w *Workspace) colored(v *View) *scene.Selection {
+	if giver := w.colorGiver(v); giver != nil && v.Result.Sample.colorSource(w.Look.Color).detail {
+		return giver.Result.scored
+	}
+	return nil
 }
 
 // recolor returns the colours for a key. Large data keeps its last ones until a worker has made those.
 func (w *Workspace) recolor(c *coloring, key colorKey, paint func() *colormap.Coloring) *colormap.Coloring {
 	switch {
 	case key == c.key:
-	case !w.large():
+	case !w.Large():
 		c.key, c.colors = key, paint()
 	default:
 		colors, ready, err := c.next.Get(w, key, func(context.Context) (*colormap.Coloring, error) { return paint(), nil })

@@ -8,8 +8,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
 )
 
 // resultColors offers the per-point scores, the pieces and the eigenvectors.
@@ -29,6 +31,7 @@ func resultColors(d *dataset.Dataset) (sources []ColorSource) {
 	add("continuity", "Continuity", func(title string, r *Result) *colormap.Coloring {
 		return preservationColors(title, r, r.Scores.RowContinuity)
 	})
+	sources[0].detail, sources[1].detail = true, true
 	if d.Target != nil {
 		add("residual", "Regression residual", residualColors)
 	}
@@ -49,7 +52,25 @@ func preservationColors(title string, r *Result, values []float64) *colormap.Col
 	if !r.Detailed {
 		return nil
 	}
-	return colormap.Between(title, values, colormap.Viridis, chance, 1)
+	colors := colormap.Between(title, values, colormap.Viridis, chance, 1)
+	if r.Scores.Sampled > 0 {
+		colors.Note = "of a sample"
+	}
+	return colors
+}
+
+// scoredRows returns the rows that have a trustworthiness, or nil unless they are a sample.
+func scoredRows(scores *compute.Scores) *scene.Selection {
+	if scores == nil || scores.Sampled == 0 {
+		return nil
+	}
+	var rows []int
+	for row, value := range scores.RowTrustworthiness {
+		if !math.IsNaN(value) {
+			rows = append(rows, row)
+		}
+	}
+	return scene.Select(rows...)
 }
 
 func residualColors(title string, r *Result) *colormap.Coloring {
@@ -106,11 +127,13 @@ func eigenvectorColors(title string, r *Result, column int) *colormap.Coloring {
 	return colormap.Diverging(title, mat.Col(nil, column, coords))
 }
 
-// fetchEigenvector starts computing the eigenvector that a source colours a view by, if the view lacks it.
-func (w *Workspace) fetchEigenvector(v *View, source ColorSource) {
+// fetchEigenvector starts computing the eigenvector that a source colours a view by, if the view
+// lacks it, and reports whether it is still to come.
+func (w *Workspace) fetchEigenvector(v *View, source ColorSource) bool {
 	r := v.Result
 	if source.eigenvector == 0 || r.Embedding == nil || r.hasColumns([]int{source.eigenvector - 1}) && !r.Embedding.Options.Independent {
-		return
+		return false
 	}
-	_, _ = w.Extended(v) // If that fails, the points show as having no value.
+	e, err := w.Extended(v) // If that fails, the points show as having no value.
+	return e == nil && err == nil
 }

@@ -52,3 +52,41 @@ func TestEigenvectorsThatNothingShowsAreCancelled(t *testing.T) {
 		t.Error("the solve goes on")
 	}
 }
+
+func TestLargeDataSolvesForEigenvectorsOneViewAtATime(t *testing.T) {
+	w := opened(t, roll(largeRows+1, compute.PCA, compute.Laplacian))
+	w.Look.Color = "eigenvector3"
+	first, second := w.Views[0], w.Views[1]
+	w.Coloring(first)
+	if w.Coloring(second); !first.extension.Running() || second.extension.Running() {
+		t.Fatal("only the view that asked first should be solving")
+	}
+	await(t, w, w.Idle)
+	if c := w.Coloring(second); c.Note != "computing…" {
+		t.Errorf("the waiting view's legend says %q", c.Note)
+	}
+	for !w.Idle() {
+		await(t, w, w.Idle)
+		w.Coloring(second)
+	}
+	if c := w.Coloring(second); c.Note != "" || c.HasMissing {
+		t.Errorf("the second view ends with the legend %+v", c.Legend)
+	}
+}
+
+func TestASampleOfScoresStandsOutFromTheRest(t *testing.T) {
+	l := roll(largeRows+1, compute.PCA)
+	l.Color = "continuity"
+	w := opened(t, l)
+	w.Coloring(w.Input)
+	await(t, w, w.Idle)
+	scores := w.Views[0].Result.Scores
+	for _, v := range w.All() {
+		if s := w.Scene(v); s.Selection.Len() != scores.Sampled || s.Colors.Note != "of a sample" {
+			t.Errorf("%s shows %d of %d scored rows, with the note %q", v.ID, s.Selection.Len(), scores.Sampled, s.Colors.Note)
+		}
+	}
+	if w.Look.Color = "row"; w.Scene(w.Input).Selection != nil {
+		t.Error("other colours grey rows out too")
+	}
+}

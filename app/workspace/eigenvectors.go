@@ -13,7 +13,8 @@ import (
 const Eigenvectors = 10
 
 // Extended returns a view's embedding with up to Eigenvectors coordinates. The
-// first call starts computing it, and it is nil until then, or if the view shows no method.
+// first call starts computing it, or on large data the first while nothing else is being
+// solved. It is nil until it is ready, or if the view shows no method.
 func (w *Workspace) Extended(v *View) (*compute.Embedding, error) {
 	if v.Stale {
 		return v.Result.extended, nil
@@ -22,7 +23,7 @@ func (w *Workspace) Extended(v *View) (*compute.Embedding, error) {
 }
 
 func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
-	if r.Embedding == nil || r.extended != nil {
+	if r.Embedding == nil || r.extended != nil || w.Large() && v.extension.job == nil && w.solving() {
 		return r.extended, nil
 	}
 	e, ready, err := v.extension.Get(w, r, func(ctx context.Context) (*compute.Embedding, error) {
@@ -32,6 +33,16 @@ func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
 		r.extended = e
 	}
 	return r.extended, err
+}
+
+// solving reports whether an embedding or its further eigenvectors are being computed.
+func (w *Workspace) solving() bool {
+	for key := range w.running {
+		if key.stage == cooking {
+			return true
+		}
+	}
+	return slices.ContainsFunc(w.Views, func(v *View) bool { return v.extension.Running() })
 }
 
 // ReleaseExtended stops computing the eigenvectors that no axes or colours need, except a view's whose plots show.

@@ -108,6 +108,9 @@ type Derived[K comparable, V any] struct {
 // Last returns the last value that was ready, and starts nothing.
 func (d *Derived[K, V]) Last() V { return d.value }
 
+// Running reports whether the work has begun and not ended.
+func (d *Derived[K, V]) Running() bool { return d.job != nil && !d.ready && d.err == nil }
+
 // Reset cancels any work, and lets go of the key and the value.
 func (d *Derived[K, V]) Reset() {
 	d.job.Cancel()

@@ -123,7 +123,7 @@ func (w *Workspace) Sweeping() bool { return len(w.player.sweep) > 0 }
 
 // adjacentLevels lists the levels worth computing while idle, the likelier first.
 func (w *Workspace) adjacentLevels() (levels []float64) {
-	if w.large() || w.setup.Timed {
+	if w.Large() || w.setup.Timed {
 		return nil
 	}
 	for _, steps := range []int{1, -1} {

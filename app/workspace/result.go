@@ -26,6 +26,7 @@ type Result struct {
 
 	cloud     *scene.Cloud       // of the leading columns
 	extended  *compute.Embedding // with more eigenvectors, once they are asked for
+	scored    *scene.Selection   // the rows with a trustworthiness, if they are a sample
 	ahead     alignment          // made by the worker, and dropped once shown
 	removed   [2]*scene.Lines    // as drawn on the input, and on the embedding
 	coloring  coloring
@@ -143,8 +144,13 @@ func (r *Result) detail(ctx context.Context) (findings []compute.Finding, scores
 			return nil, nil, err
 		}
 	}
-	scores, err = r.Sample.Engine.Score(ctx, r.Coords, r.Sample.Truth())
-	return findings, scores, err
+	kept, err := r.Sample.Engine.Score(ctx, r.Coords, compute.Truth{})
+	if err != nil {
+		return nil, nil, err
+	}
+	scores = new(*r.Scores) // It has Q_clas and Q_reg already.
+	scores.Preservation = kept.Preservation
+	return findings, scores, nil
 }
 
 // bytes estimates the memory that a result holds beyond its sample's.

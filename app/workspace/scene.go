@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,6 +34,7 @@ func (w *Workspace) Scene(v *View) scene.Scene {
 	if v.Result.Sample.key.sameRows(w.key) {
 		s.Selection = w.Selection
 	}
+	s.Selection = cmp.Or(s.Selection, w.colored(v)) // Else a sample would be lost among the rest.
 	// The input shows the focused embedding's edges too, where they can be seen for what they are.
 	subject := v.Result
 	if v == w.Input {

@@ -61,7 +61,7 @@ func (w *Workspace) reconcile() {
 		}
 	}
 	limit := mostTasks
-	if w.setup.Timed || w.large() {
+	if w.setup.Timed || w.Large() {
 		limit = 1
 	}
 	for _, t := range wanted {
@@ -77,7 +77,8 @@ func (w *Workspace) reconcile() {
 	w.cache.trim(needed, w.recipes(nil))
 }
 
-func (w *Workspace) large() bool { return w.Sample != nil && w.Sample.Data.Len() > largeRows }
+// Large reports whether the data is so large that results come one at a time.
+func (w *Workspace) Large() bool { return w.Sample != nil && w.Sample.Data.Len() > largeRows }
 
 func (w *Workspace) begin(t task) {
 	w.running[t.key] = start(w, t.work, func(store func(), err error) {
@@ -214,14 +215,20 @@ func (w *Workspace) loadTask(key sourceKey, source Source) task {
 	}}
 }
 
+// details lists the findings and scores that are missing, the focused view's first.
 func (w *Workspace) details() (tasks []task) {
-	for _, v := range w.Views {
+	views := slices.Clone(w.Views)
+	if i := slices.Index(views, w.Focused()); i > 0 {
+		views[0], views[i] = views[i], views[0]
+	}
+	for _, v := range views {
 		if r := w.Sample.results[v.recipe]; r != nil && !r.Detailed {
 			key := resultKey{w.key, v.recipe}
 			tasks = append(tasks, task{taskKey{key, detailing}, func(ctx context.Context) (func(), error) {
 				findings, scores, err := r.detail(ctx)
+				scored := scoredRows(scores)
 				return func() {
-					r.Findings, r.Scores, r.Detailed = findings, scores, true
+					r.Findings, r.Scores, r.scored, r.Detailed = findings, scores, scored, true
 					w.record(key, r)
 				}, err
 			}})

@@ -196,7 +196,7 @@ type alignment struct{ to, cloud *scene.Cloud }
 
 // largeCloud returns what an embedding's view shows, if aligning to it would hold up a frame.
 func (w *Workspace) largeCloud(r recipe) *scene.Cloud {
-	if i := slices.IndexFunc(w.Views, func(v *View) bool { return v.recipe == r }); i >= 0 && w.large() {
+	if i := slices.IndexFunc(w.Views, func(v *View) bool { return v.recipe == r }); i >= 0 && w.Large() {
 		return w.Views[i].Cloud
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/unroll-app/unroll/compute/eigen"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -104,28 +103,4 @@ func denseDiffusion(ctx context.Context, job *Job, shape kernelShape, mayDecline
 	dropNoise(fit.Values, float32Noise)
 	fit.Place = kernelPlacer(job, fit, w.scale, kernel.entry, kernel.base)
 	return fit, nil
-}
-
-// Diffuse returns where the walk of a diffusion map, started on row, is after some steps.
-func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
-	var kernel eigen.Operator
-	if job.Len() > ExactLimit {
-		weights, err := job.nearestKernel(ctx)
-		if err != nil {
-			return nil, err
-		}
-		kernel = sparseOperator{weights}
-	} else {
-		matrix, err := job.Backend.Pairwise(ctx, job.Points, job.gaussian())
-		if err != nil {
-			return nil, err
-		}
-		defer matrix.Release()
-		kernel = matrix
-	}
-	w, err := newWalk(ctx, kernel, job.Mass, 1, job.Alpha)
-	if err != nil {
-		return nil, err
-	}
-	return w.spread(ctx, row, steps)
 }

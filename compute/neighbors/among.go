@@ -10,51 +10,43 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/compact"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
-// Among returns the lengths of paths between some distinct rows: +Inf where there is none.
-// sources are ascending places in rows, and their lines of the matrix hold the
-// shortest paths, at one search each. All other lines share one search. Their paths
-// step from row to adjacent row, so they are a little long but take every short circuit.
-func Among(ctx context.Context, g *sparse.CSR, rows, sources []int) (*mat.Dense, error) {
+// Among measures paths between some distinct rows: +Inf where there is none. exact has a
+// line of shortest paths from each of sources, which are ascending places in rows and cost a
+// search each. all has a line for every row. Unless all rows are sources, it comes from one more
+// search, and its paths step from row to adjacent row: they are a little long, but take every short circuit.
+func Among(ctx context.Context, g *sparse.CSR, rows, sources []int) (all, exact *mat.Dense, err error) {
 	whole, err := compact.New(ctx, g, cellSize)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	m := len(rows)
-	lengths := mat.NewDense(m, m, nil)
-	if err := fillLines(ctx, lengths, whole, rows, sources); err != nil || len(sources) == m {
-		return lengths, err
+	if exact, err = between(ctx, whole, pick.Values(rows, sources), rows); err != nil || len(sources) == len(rows) {
+		return exact, exact, err
 	}
-
 	steps, err := adjacent(ctx, whole, rows)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	coarse, err := compact.New(ctx, steps, cellSize)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var places, others []int
-	for place := range m {
-		places = append(places, place)
-		if _, searched := slices.BinarySearch(sources, place); !searched {
-			others = append(others, place)
-		}
-	}
-	return lengths, fillLines(ctx, lengths, coarse, places, others)
+	places := pick.Sample(len(rows), len(rows))
+	all, err = between(ctx, coarse, places, places)
+	return all, exact, err
 }
 
-// fillLines sets entry (a, b) of lengths to the shortest path from rows[a] to rows[b], for each a in lines.
-func fillLines(ctx context.Context, lengths *mat.Dense, g *compact.Graph, rows, lines []int) error {
-	stage := progress.Start(ctx, "shortest paths", len(lines))
-	return parallel.ForWith(ctx, len(lines), 1, func() *search { return newSearch(g) }, func(s *search, i, _ int) {
-		s.from(ctx, simd.Edge{To: g.Vertex[rows[lines[i]]]})
-		line := lengths.RawRowView(lines[i])
+// between returns a line of shortest paths to some rows from each source.
+func between(ctx context.Context, g *compact.Graph, sources, rows []int) (*mat.Dense, error) {
+	lengths, stage := mat.NewDense(len(sources), len(rows), nil), progress.Start(ctx, "shortest paths", len(sources))
+	return lengths, parallel.ForWith(ctx, len(sources), 1, func() *search { return newSearch(g) }, func(s *search, a, _ int) {
+		s.from(ctx, simd.Edge{To: g.Vertex[sources[a]]})
 		for b, row := range rows {
-			line[b] = float64(s.distance[g.Vertex[row]]) / g.Scale
+			lengths.Set(a, b, float64(s.distance[g.Vertex[row]])/g.Scale)
 		}
 		stage.Add(1)
 	})

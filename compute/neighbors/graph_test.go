@@ -185,15 +185,18 @@ func TestAmongIsExactFromSourcesAndNeverShort(t *testing.T) {
 		nb, _, undirected := drawLists(t)
 		oracle, _ := path.FloydWarshall(undirected)
 		rows := rapid.SliceOfNDistinct(rapid.IntRange(0, nb.Len()-1), 2, nb.Len(), rapid.ID).Draw(t, "rows")
-		lengths, err := Among(t.Context(), join(t, nb), rows, []int{0})
+		lengths, first, err := Among(t.Context(), join(t, nb), rows, []int{0})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for a, from := range rows {
 			for b, to := range rows {
 				got, want := lengths.At(a, b), oracle.Weight(int64(from), int64(to))
+				if a == 0 && !sameLength(first.At(0, b), want) {
+					t.Fatalf("from the source %d to %d is %g, want %g", from, to, first.At(0, b), want)
+				}
 				// With two rows or with all, no path goes out of its way.
-				exact := a == 0 || len(rows) == 2 || len(rows) == nb.Len()
+				exact := len(rows) == 2 || len(rows) == nb.Len()
 				if !sameLength(got, want) && (exact || got < want || math.IsInf(got, 1)) {
 					t.Fatalf("from %d to %d is %g, and the shortest path %g", from, to, got, want)
 				}

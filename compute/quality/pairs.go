@@ -27,18 +27,27 @@ type Pairs struct {
 	// the graph: +Inf where there is none, and nil if there is no graph.
 	Direct, Geodesic *mat.Dense
 
-	// sources are the places in Rows from which the graph was searched: all of them, unless
-	// it is large. The other rows' lines of Geodesic hold paths that are a little too long.
+	// sources are the places in Rows from which the graph was searched, and exact has a line of
+	// paths from each. A large graph gets only a few, and Geodesic's paths are then a little too long.
 	sources []int
+	exact   *mat.Dense
+}
+
+// Searched returns the number of rows from which exact geodesics start, or 0 if that is all of Rows or there is no graph.
+func (p *Pairs) Searched() int {
+	if len(p.sources) == len(p.Rows) {
+		return 0
+	}
+	return len(p.sources)
 }
 
 // SamplePairs measures the rows that the embedding y has placed, or as many of
 // them as is affordable: from 64 to 1,536. The graph may be nil.
 func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y *mat.Dense) (*Pairs, error) {
 	const (
-		fewest, most       = 64, 1536
-		products, searches = 3e8, 1e7 // what each matrix may cost
-		fewestSearches     = 16
+		fewest, most                 = 64, 1536
+		products, searches           = 3e8, 2e7 // what each matrix may cost
+		fewestSearches, mostSearches = 16, 64   // unless there is one from every row
 	)
 	placed := placedRows(y, everyRow)
 	affordable := math.Sqrt(products / float64(input.Columns()))
@@ -59,7 +68,11 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 		}
 	})
 	if err == nil && graph != nil {
-		err = p.searchGraph(ctx, graph, max(searches/input.Len(), fewestSearches))
+		count := m
+		if m*input.Len() > searches {
+			count = min(max(searches/4/input.Len(), fewestSearches), mostSearches)
+		}
+		err = p.searchGraph(ctx, graph, count)
 	}
 	return p, err
 }
@@ -69,7 +82,7 @@ var errTooFewRows = errors.New("too few rows are placed to compare their distanc
 // searchGraph fills Geodesic by searching from count of the rows.
 func (p *Pairs) searchGraph(ctx context.Context, graph *sparse.CSR, count int) (err error) {
 	p.sources = pick.Sample(len(p.Rows), count)
-	p.Geodesic, err = neighbors.Among(ctx, graph, p.Rows, p.sources)
+	p.Geodesic, p.exact, err = neighbors.Among(ctx, graph, p.Rows, p.sources)
 	return err
 }
 
@@ -83,21 +96,21 @@ type Pair struct {
 // or Geodesic), and how far apart they lie in the embedding y. Pairs that no path joins are left out.
 func (p *Pairs) Shepard(distances, y *mat.Dense, limit int) (pairs []Pair, embedded []float64) {
 	m := len(p.Rows)
-	count, ends := m*(m-1)/2, func(k int) (a, b int) {
+	count, pair := m*(m-1)/2, func(k int) (a, b int, distance float64) {
 		// Pairs are numbered row by row through the lower triangle.
 		a = int((1 + math.Sqrt(float64(1+8*k))) / 2)
-		return a, k - a*(a-1)/2
+		b = k - a*(a-1)/2
+		return a, b, distances.At(a, b)
 	}
-	if distances == p.Geodesic && len(p.sources) < m {
-		// Only the paths from a source are exact.
-		count, ends = len(p.sources)*(m-1), func(k int) (a, b int) {
+	if distances == p.Geodesic && p.Searched() > 0 {
+		count, pair = len(p.sources)*(m-1), func(k int) (a, b int, distance float64) {
 			a = p.sources[k/(m-1)]
-			return a, (a + 1 + k%(m-1)) % m
+			b = (a + 1 + k%(m-1)) % m
+			return a, b, p.exact.At(k/(m-1), b)
 		}
 	}
 	for _, k := range pick.Sample(count, limit) {
-		a, b := ends(k)
-		if d := distances.At(a, b); !math.IsInf(d, 1) {
+		if a, b, d := pair(k); !math.IsInf(d, 1) {
 			pairs = append(pairs, Pair{p.Rows[a], p.Rows[b], d})
 			embedded = append(embedded, floats.Distance(y.RawRowView(p.Rows[a]), y.RawRowView(p.Rows[b]), 2))
 		}

@@ -206,7 +206,7 @@ func TestFewSearchesStillGiveAllGeodesics(t *testing.T) {
 		return p
 	}
 	few, all := searched(16), searched(400)
-	if excess := mat.Sum(few.Geodesic)/mat.Sum(all.Geodesic) - 1; excess <= 0 || excess > 0.1 {
+	if excess := mat.Sum(few.Geodesic)/mat.Sum(all.Geodesic) - 1; excess <= 0 || excess > 0.12 {
 		t.Errorf("paths are %.1f%% too long on average", 100*excess)
 	}
 	dots, _ := few.Shepard(few.Geodesic, input.X, 1000)

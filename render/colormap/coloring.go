@@ -21,6 +21,8 @@ type Legend struct {
 	Classes  []Class
 	// HasMissing says that some rows have the colour Missing.
 	HasMissing bool
+	// Note, if set, says why they have, in place of an entry for that colour.
+	Note string
 }
 
 // Class is one entry of a categorical legend.

@@ -36,7 +36,9 @@ func paintLegend(c draw.Canvas, legend colormap.Legend) {
 		row.text(strconv.FormatFloat(legend.Max, 'g', 4, 64))
 	}
 	classes := legend.Classes
-	if legend.HasMissing {
+	if legend.Note != "" {
+		row.text(legend.Note)
+	} else if legend.HasMissing {
 		classes = append(slices.Clip(classes), colormap.Class{Name: "no value", Color: colormap.Missing})
 	}
 	for i, class := range classes {
