@@ -37,6 +37,7 @@ func Trace(ctx context.Context, p backend.Points) (*Outline, error) {
 	const (
 		fewestRows, mostRows = 150, 4000
 		leastTrunk           = 0.6 // or the tree fills an area, and is no curve
+		cleanTrunk           = 0.88
 	)
 	if p.Len() < fewestRows {
 		return nil, nil
@@ -46,21 +47,26 @@ func Trace(ctx context.Context, p backend.Points) (*Outline, error) {
 	if v == nil || err != nil {
 		return nil, err
 	}
-	o := &Outline{view: v}
-	if o.seen.X, err = v.locate(ctx, sample, v.weights); err != nil {
-		return nil, err
-	}
-	if err := o.placeKnots(ctx); err != nil {
-		return nil, err
-	}
-	room, err := o.room(ctx, o.knots.X)
+	seen, err := v.locate(ctx, sample, v.weights)
 	if err != nil {
 		return nil, err
 	}
-	if o.linkKnots(room) < leastTrunk {
-		return nil, nil
+	// A chance gap between knots makes the tree bridge two layers. Other knots have other gaps.
+	best, longest := (*Outline)(nil), float32(leastTrunk)
+	for _, knots := range []int{256, 224, 192} {
+		o := &Outline{view: v, seen: backend.Points{X: seen}}
+		room, err := o.placeKnots(ctx, knots)
+		if err != nil {
+			return nil, err
+		}
+		if trunk := o.linkKnots(room); trunk > longest {
+			best, longest = o, trunk
+		}
+		if best == nil || longest > cleanTrunk {
+			break
+		}
 	}
-	return o, nil
+	return best, nil
 }
 
 // Bytes is the memory that o holds.
@@ -88,13 +94,14 @@ func (o *Outline) room(ctx context.Context, places *mat.Dense) ([]float64, error
 }
 
 // placeKnots moves some rows up to the ridge of the density, by mean shift (Fukunaga and Hostetler 1975).
-func (o *Outline) placeKnots(ctx context.Context) error {
-	const knots, shifts = 256, 8
+// It returns the room around each.
+func (o *Outline) placeKnots(ctx context.Context, knots int) ([]float64, error) {
+	const shifts = 8
 	o.knots.X = pick.Rows(o.seen.X, pick.Sample(o.seen.Len(), knots))
 	for range shifts {
 		nb, err := cpu.Backend{}.Nearest(ctx, o.seen, o.knots.X, o.crowd())
 		if err != nil {
-			return err
+			return nil, err
 		}
 		o.knots.X = mat.NewDense(nb.Len(), 2, nil)
 		for at, row := range nb.Index {
@@ -105,7 +112,7 @@ func (o *Outline) placeKnots(ctx context.Context) error {
 	}
 	o.shrunk.X = new(mat.Dense)
 	o.shrunk.X.Mul(o.knots.X, o.unstretch)
-	return nil
+	return o.room(ctx, o.knots.X)
 }
 
 // linkKnots grows the tree that keeps to short links and dense places (Prim 1957).
