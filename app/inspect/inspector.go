@@ -59,6 +59,8 @@ type Answer[V any] struct {
 	Err     error
 }
 
+func (a Answer[V]) pending() bool { return !a.Ready && a.Err == nil }
+
 // ask returns d's answer for a key.
 func ask[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key K, work func(context.Context) (V, error)) (a Answer[V]) {
 	a.Value, a.Ready, a.Err = d.Get(in.w, key, work)
@@ -95,7 +97,11 @@ func (in *Inspector) releaseHidden() {
 	release(look.Overlay == "" || look.Overlay == Graph, &in.drawing)
 	release(look.Page != PlotsPage, &p.shepard, &p.residuals, &p.dimension)
 	release(look.Page != MatricesPage, &p.heat)
-	release(look.Page != PlotsPage && look.Page != MatricesPage, &p.pairs)
+	// Finished distances stay with their data, since a click on a plot leads to another page and back.
+	release(look.Page != PlotsPage && look.Page != MatricesPage && (p.pairs.Running() || p.pairsOf != in.w.Sample), &p.pairs)
+	if p.pairsOf != in.w.Sample {
+		p.pairsOf = nil
+	}
 	if look.Page == PlotsPage {
 		in.w.ReleaseExtended(in.w.Focused())
 	} else {

@@ -14,6 +14,7 @@ import (
 type plots struct {
 	spectrum  []float64
 	pairs     workspace.Derived[pairsKey, *quality.Pairs]
+	pairsOf   *workspace.Sample
 	shepard   workspace.Derived[shepardKey, *Shepard]
 	residuals workspace.Derived[coordsKey, []float64]
 	dimension workspace.Derived[*workspace.Sample, float64]
@@ -46,14 +47,20 @@ func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], k
 	if !in.mayPlot() {
 		return Answer[V]{Value: d.Last()}
 	}
-	subject := measured{result: in.Subject(), graph: in.lender(hasGraph)}
-	pairs := ask(in, &in.plots.pairs, subject.key(), subject.measure)
+	pairs := in.distances()
 	if !pairs.Ready {
 		return Answer[V]{Value: d.Last(), Err: pairs.Err}
 	}
-	subject.Pairs = pairs.Value
-	k := key(subject)
+	k := key(pairs.Value)
 	return ask(in, d, k, func(ctx context.Context) (V, error) { return work(ctx, k) })
+}
+
+// distances asks for the Subject's, which must exist.
+func (in *Inspector) distances() Answer[measured] {
+	m := measured{result: in.Subject(), graph: in.lender(hasGraph)}
+	a := ask(in, &in.plots.pairs, m.key(), m.measure)
+	m.Pairs, in.plots.pairsOf = a.Value, m.result.Sample
+	return Answer[measured]{Value: m, Ready: a.Ready, Err: a.Err}
 }
 
 func (m measured) key() pairsKey {
@@ -150,7 +157,11 @@ func (in *Inspector) widest() (e *compute.Embedding, partial bool, err error) {
 	if !in.mayPlot() || in.Subject().Embedding == nil {
 		return nil, false, nil
 	}
-	if e, err = in.w.Extended(in.w.Focused()); e == nil && err == nil && in.w.Large() {
+	// The solve would hold up the distances, which give all the other plots far sooner.
+	if e = in.Subject().Extended(); e == nil && (!in.w.Large() || !in.distances().pending()) {
+		e, err = in.w.Extended(in.w.Focused())
+	}
+	if e == nil && err == nil && in.w.Large() {
 		return in.Subject().Embedding, true, nil
 	}
 	return e, false, err

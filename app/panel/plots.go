@@ -79,6 +79,7 @@ func (w *Window) spectrumSection() layout.Widget {
 			used = min(used, v.Result.Embedding.Options.Dims)
 		}
 		y, axis := eigenvalueAxis(a.Value)
+		axis.Zero = a.Partial // Else any two values would look like a gap.
 		return u.Chart(widget.Chart{
 			Tip: "Click an eigenvalue to colour the points by its eigenvector",
 			X:   widget.Axis{Ticks: x}, Y: axis,

@@ -22,6 +22,9 @@ func (w *Workspace) Extended(v *View) (*compute.Embedding, error) {
 	return w.extend(v, v.Result)
 }
 
+// Extended returns what Workspace.Extended has computed for r so far, or nil.
+func (r *Result) Extended() *compute.Embedding { return r.extended }
+
 func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
 	if r.Embedding == nil || r.extended != nil || w.Large() && v.extension.job == nil && w.solving() {
 		return r.extended, nil
