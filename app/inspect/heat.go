@@ -42,10 +42,8 @@ func (in *Inspector) Orders() (orders []Order) {
 	if r == nil {
 		return nil
 	}
-	if d := r.Sample.Data; d.Truth != nil && d.Target != nil {
-		orders = append(orders, Order{"True coordinate 1", -1})
-	} else if d.Target != nil {
-		orders = append(orders, Order{"Target", -1})
+	if r.Sample.Data.Target != nil {
+		orders = append(orders, Order{r.Sample.TargetTitle(), -1})
 	}
 	for j := range min(r.Coords.RawMatrix().Cols, 3) {
 		orders = append(orders, Order{"Coordinate " + strconv.Itoa(j+1), j})

@@ -280,6 +280,9 @@ func TestPlotsOfLargeDataShowWhatIsKnownAndSayWhatIsSampled(t *testing.T) {
 func TestHeatMapsAreLinkedToTheViews(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.Diffusion))
 	h.do("Matrices")
+	if got := h.w.inspect.Orders()[0].Title; got != h.ws.ColorSource().Title {
+		t.Errorf("the order is called %q, and the same column's colours %q", got, h.ws.ColorSource().Title)
+	}
 	h.expect("Distance", "Geodesic", "log₁₀ kernel")
 	target, corner := h.ws.Sample.Data.Target, layout.FPt(h.Find("Geodesic matrix").Min).Add(f32.Pt(heatSide-1, 1))
 	h.Hover(corner)

@@ -40,6 +40,14 @@ func (s *Sample) colorSource(id string) ColorSource {
 	return s.colors[max(0, slices.IndexFunc(s.colors, func(c ColorSource) bool { return c.ID == id }))]
 }
 
+// TargetTitle names the regression target as its colours do. There must be one.
+func (s *Sample) TargetTitle() string {
+	if s.Data.Truth != nil {
+		return s.colorSource("true1").Title
+	}
+	return s.colorSource("target").Title
+}
+
 // checkColor says so if the first data lacks the colour that the launch named.
 func (w *Workspace) checkColor() {
 	asked := w.askedColor

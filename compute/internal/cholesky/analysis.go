@@ -52,6 +52,9 @@ func Analyze(ctx context.Context, g *ordering.Graph) (*Analysis, error) {
 		return nil, err
 	}
 	amalgamate(nodes)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	order, firstColumn := postorder(nodes, groups)
 
 	n := g.Len()
@@ -85,10 +88,11 @@ func Analyze(ctx context.Context, g *ordering.Graph) (*Analysis, error) {
 		return nil, err
 	}
 	a.panels = make([]panel, 0, len(order)+n/maxWidth)
-	for i, s := range order {
-		a.addPanels(patterns[i], nodes[s].width)
-	}
-	return a, nil
+	return a, parallel.InOrder(ctx, len(order), 4096, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			a.addPanels(patterns[i], nodes[order[i]].width)
+		}
+	})
 }
 
 // addPanels stores a supernode as panels of at most maxWidth columns.
