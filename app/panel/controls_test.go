@@ -126,6 +126,8 @@ func TestParameterControls(t *testing.T) {
 	if o := h.ws.View("diffusion").Options; o.Sigma2 != 0 {
 		t.Errorf("an empty field left σ² at %g", o.Sigma2)
 	}
+	h.ws.Set(compute.Isomap, "repair", 1)
+	h.settle()
 	h.Click("Repair short circuits")
 	if !h.used(compute.Isomap).Repair || !h.used(compute.LLE).Repair {
 		t.Error("repair did not reach every graph method")

@@ -112,7 +112,8 @@ func (w *Window) takers(m compute.Method, p compute.Parameter) []*workspace.View
 
 func (w *Window) parameterSwitch(m compute.Method, p compute.Parameter, text string) layout.Widget {
 	views := w.takers(m, p)
-	on := slices.ContainsFunc(views, func(v *workspace.View) bool { return v.Options.Get(p.Name) != 0 })
+	// A remedy sets it for one method, and a click should then bring the others along.
+	on := len(views) > 0 && !slices.ContainsFunc(views, func(v *workspace.View) bool { return v.Options.Get(p.Name) == 0 })
 	set := func(on bool) {
 		value := 0.0
 		if on {
