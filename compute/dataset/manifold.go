@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
@@ -55,6 +56,10 @@ func sampled(atLevel func(level float64) manifold) func(context.Context, Spec) (
 }
 
 func (m manifold) sample(ctx context.Context, n int, seed uint64) (*Dataset, error) {
+	numbers := m.columns + 3*len(m.axes) + 3 // the truth is held three times, and the class as a number and as text
+	if err := memory.Check("generating the data", 8*int64(n)*int64(numbers), "use fewer rows"); err != nil {
+		return nil, err
+	}
 	d := &Dataset{
 		X: mat.NewDense(n, m.columns, nil), Features: numbered("x", m.columns), Truth: mat.NewDense(n, len(m.axes), nil),
 		Class: make([]int, n), ClassNames: []string{"0", "1"}, Dims: m.dims, K: m.k,

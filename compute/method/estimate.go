@@ -28,13 +28,13 @@ func graphBytes(n int, p Params) float64 { return vectorBytes(n, p) + 3*entryByt
 
 // walkBytes covers the weights, the Laplacian and its factor.
 func walkBytes(n int, p Params) float64 {
-	const factorBytes = 700 // for each row of a surface, with the analysis
+	const factorBytes = 950 // for each row of a surface, with the analysis
 	return graphBytes(n, p) + 4*entryBytes*edges(n, p) + factorBytes*float64(n)
 }
 
 // alignmentBytes covers the patches, and a matrix that joins the neighbours of neighbours.
 func alignmentBytes(n int, p Params) float64 {
-	const widerFactorBytes = 1200
+	const widerFactorBytes = 2550 // with the gaps that earlier stages leave in the heap, which it cannot use
 	return walkBytes(n, p) + entryBytes*min(float64(n)*float64(n), 4*edges(n, p)) + widerFactorBytes*float64(n)
 }
 
