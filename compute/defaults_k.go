@@ -87,7 +87,11 @@ func (d *Data) leaps(ctx context.Context, b backend.Backend, k, raised int) (boo
 	if err != nil {
 		return false, err
 	}
-	typical := d.neighborDistances(nb, k)[nb.Len()/2] / d.unit
+	spans, err := d.neighborDistances(ctx, nb, k)
+	if err != nil {
+		return false, err
+	}
+	typical := spans[nb.Len()/2] / d.unit
 	for i := range nb.Len() {
 		if _, distance := nb.Row(i); distance[raised-1] > leap*max(distance[k-1], typical) {
 			return true, nil
@@ -104,8 +108,8 @@ func (d *Data) groups(ctx context.Context, b backend.Backend, m Method, k int) (
 		if err != nil {
 			return 0, err
 		}
-		_, pieces := neighbors.Pieces(g.Lengths)
-		return pieces, nil
+		_, pieces, err := neighbors.Pieces(ctx, g.Lengths)
+		return pieces, err
 	}
 	nb, err := d.problem.Neighbors(ctx, b, k)
 	if err != nil {

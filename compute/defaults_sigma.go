@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/method"
 )
 
@@ -51,19 +52,30 @@ func (d *Data) localSigma2(ctx context.Context, b backend.Backend) (float64, err
 	if err != nil {
 		return 0, err
 	}
-	span := d.neighborDistances(nb, n/4+1)[n/2]
+	spans, err := d.neighborDistances(ctx, nb, n/4+1)
+	if err != nil {
+		return 0, err
+	}
+	span := spans[n/2]
 	if n > thinnedRows {
 		// The walk will run on landmarks, whose neighbours lie farther out. Each
 		// halving of the rows moves them as far as doubling the rank does.
 		halvings := math.Log2(max(4, float64(n)/(2*thinnedRows)))
-		span *= math.Pow(span/d.neighborDistances(nb, usualK/2)[n/2], halvings)
+		shorter, err := d.neighborDistances(ctx, nb, usualK/2)
+		if err != nil {
+			return 0, err
+		}
+		span *= math.Pow(span/shorter[n/2], halvings)
 	}
 	usual := max(share*span*span, leastSigma2)
 	sigma2 := usual
 	for d.leak(circuits, sigma2) > harmlessLeak && sigma2 > narrowest*usual {
 		sigma2 /= sigma2Step
 	}
-	remote := d.neighborDistances(nb, exits)
+	remote, err := d.neighborDistances(ctx, nb, exits)
+	if err != nil {
+		return 0, err
+	}
 	// A kernel that reached a few far outliers would see all the rest as one point.
 	if near, _ := slices.BinarySearch(remote, method.OutlierWidths*math.Sqrt(2*d.globalSigma2())); n-near <= method.MostOutliers(n) {
 		remote = remote[:near]
@@ -92,13 +104,12 @@ func (d *Data) untrappedSigma2(remote []float64, sigma2 float64) float64 {
 
 // neighborDistances returns each row's distance to its kth neighbour, or its
 // last, in the input's units and ascending.
-func (d *Data) neighborDistances(nb *backend.Neighbors, k int) []float64 {
+func (d *Data) neighborDistances(ctx context.Context, nb *backend.Neighbors, k int) ([]float64, error) {
 	distances := make([]float64, nb.Len())
 	for i := range distances {
 		distances[i] = d.unit * nb.Distance[i*nb.K+min(k, nb.K)-1]
 	}
-	slices.Sort(distances)
-	return distances
+	return parallel.Aside(ctx, func() []float64 { slices.Sort(distances); return distances })
 }
 
 // leak is the weight that a kernel puts on some edges between rows of the problem.

@@ -83,7 +83,7 @@ func BenchmarkGraphAndLandmarks(b *testing.B) {
 		graph := must(neighbors.Graph(b.Context(), nb))
 		for name, stage := range map[string]func(){
 			"graph":     func() { must(neighbors.Graph(b.Context(), nb)) },
-			"pieces":    func() { neighbors.Pieces(graph) },
+			"pieces":    func() { _, _, _ = neighbors.Pieces(b.Context(), graph) },
 			"closed":    func() { must(neighbors.ClosedGroups(b.Context(), nb)) },
 			"landmarks": func() { _, distances, err := neighbors.Landmarks(b.Context(), graph, 16); must(distances, err) },
 		} {

@@ -92,7 +92,9 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 			}
 		}
 		var merged []int
-		merged, count = neighbors.Pieces(links.ToCSR())
+		if merged, count, err = neighbors.Pieces(ctx, links.ToCSR()); err != nil {
+			return nil, 0, err
+		}
 		piece = pick.Values(merged, piece)
 	}
 	return piece, count, nil

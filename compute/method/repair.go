@@ -30,7 +30,11 @@ func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params P
 	if err != nil || len(removed) == 0 {
 		return g, err
 	}
-	repaired, err := g.withEdges(ctx, neighbors.Without(g.Lengths, removed), sequence(p.Len()))
+	rest, err := neighbors.Without(ctx, g.Lengths, removed)
+	if err != nil {
+		return nil, err
+	}
+	repaired, err := g.withEdges(ctx, rest, sequence(p.Len()))
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +96,10 @@ func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params 
 		return nil, err
 	}
 	edges, err := outline.Crossings(ctx, g.Lengths)
-	return neighbors.Dispensable(g.Lengths, edges), err
+	if err != nil {
+		return nil, err
+	}
+	return neighbors.Dispensable(ctx, g.Lengths, edges)
 }
 
 // LocalDimension estimates in how many dimensions the rows spread, judging by
@@ -123,7 +130,11 @@ func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Pa
 		return nil, nil, err
 	}
 	edges, err := p.circuits.Get(ctx, graphKey{k: k, repair: params.Repair}, func() ([][2]int, error) {
-		return neighbors.ShortCircuits(ctx, p.Points, p.withoutOutliers(g.Lengths), p.budget(params, g))
+		near, err := p.withoutOutliers(ctx, g.Lengths)
+		if err != nil {
+			return nil, err
+		}
+		return neighbors.ShortCircuits(ctx, p.Points, near, p.budget(params, g))
 	})
 	return g, edges, err
 }

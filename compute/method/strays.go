@@ -110,7 +110,7 @@ func (job *Job) detachOutliers(ctx context.Context, piece []int, count int, long
 
 // withoutOutliers returns the graph without the edges to far outliers. A path
 // through one puts distant rows two hops apart, which would hide short circuits.
-func (p *Problem) withoutOutliers(g *sparse.CSR) *sparse.CSR {
+func (p *Problem) withoutOutliers(ctx context.Context, g *sparse.CSR) (*sparse.CSR, error) {
 	limit := OutlierWidths * p.typicalDistance(sequence(p.Len()))
 	var far [][2]int
 	for i := range p.Len() {
@@ -121,10 +121,7 @@ func (p *Problem) withoutOutliers(g *sparse.CSR) *sparse.CSR {
 			}
 		}
 	}
-	if len(far) == 0 {
-		return g
-	}
-	return neighbors.Without(g, far)
+	return neighbors.Without(ctx, g, far)
 }
 
 // typicalDistance is the median over some pairs of the rows.

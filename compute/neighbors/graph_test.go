@@ -99,7 +99,10 @@ func TestGraphAndSubgraph(t *testing.T) {
 func TestPiecesAndClosedGroups(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nb, directed, undirected := drawLists(t)
-		piece, count := Pieces(join(t, nb))
+		piece, count, err := Pieces(context.Background(), join(t, nb))
+		if err != nil {
+			t.Fatal(err)
+		}
 		components := topo.ConnectedComponents(undirected)
 		for _, component := range components {
 			if slices.ContainsFunc(component, func(v graph.Node) bool { return piece[v.ID()] != piece[component[0].ID()] }) {

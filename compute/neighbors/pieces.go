@@ -12,9 +12,8 @@ import (
 
 // Pieces gives each row the number of its connected piece. Pieces are numbered
 // in the order of their first rows.
-func Pieces(g *sparse.CSR) (piece []int, count int) {
-	piece, count, _ = PiecesWithin(context.Background(), g, func(int) float64 { return math.Inf(1) }) // It fails only on a cancel.
-	return piece, count
+func Pieces(ctx context.Context, g *sparse.CSR) (piece []int, count int, err error) {
+	return PiecesWithin(ctx, g, func(int) float64 { return math.Inf(1) })
 }
 
 // PiecesWithin is Pieces without the edges that are longer than the limit of

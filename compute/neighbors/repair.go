@@ -9,6 +9,7 @@ import (
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
@@ -37,16 +38,19 @@ func ShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, budget 
 	if err != nil || len(edges) == 0 || budget < g.NNZ() {
 		return edges, err
 	}
-	g = Without(g, edges)
-	more, err := regrow(ctx, p, g, weakness(g), budget)
+	if g, err = Without(ctx, g, edges); err != nil {
+		return nil, err
+	}
+	more, err := regrow(ctx, p, g, weakness(ctx, g), budget)
 	return append(edges, more...), err
 }
 
 // weakness returns, by entry, an edge's length over one more than the number of neighbours that its ends share.
-func weakness(g *sparse.CSR) []float64 {
+// It gives up if ctx is cancelled.
+func weakness(ctx context.Context, g *sparse.CSR) []float64 {
 	raw := g.RawMatrix()
 	weak, listedBy := make([]float64, len(raw.Data)), slices.Repeat([]int{-1}, raw.I)
-	for i := range raw.I {
+	for i := 0; i < raw.I && ctx.Err() == nil; i++ {
 		own := raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]]
 		for _, j := range own {
 			listedBy[j] = i
@@ -70,8 +74,10 @@ func weakness(g *sparse.CSR) []float64 {
 // long loop, and a trial tells whether the data has that loop too, as a ring or
 // a sheet with a hole does.
 func regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float64, budget int) ([][2]int, error) {
-	r, waiting := newRegrowth(g, doubt, exceededBy(doubt, min(budget, g.NNZ()/4)))
-	slices.SortFunc(waiting, byDoubt)
+	r, waiting := newRegrowth(ctx, g, doubt, exceededBy(doubt, min(budget, g.NNZ()/4)))
+	if _, err := parallel.Aside(ctx, func() []link { slices.SortFunc(waiting, byDoubt); return waiting }); err != nil {
+		return nil, err
+	}
 	stage := progress.Start(ctx, "short circuits", len(waiting))
 	for changed := true; changed && ctx.Err() == nil; {
 		before := len(waiting)
@@ -94,7 +100,7 @@ func regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float6
 // g lacks, given those of g. It examines at most about budget edges, the longest.
 // Hops in dense itself would be too long to tell a fold from a hole.
 func FurtherShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, known [][2]int, dense *sparse.CSR, budget int) ([][2]int, error) {
-	r, _ := newRegrowth(g, g.RawMatrix().Data, math.Inf(1))
+	r, _ := newRegrowth(ctx, g, g.RawMatrix().Data, math.Inf(1))
 	for _, ends := range known {
 		r.set(link{ends: ends}, true)
 	}
@@ -135,52 +141,4 @@ func endsOf(links []link) (edges [][2]int) {
 		edges = append(edges, l.ends)
 	}
 	return edges
-}
-
-// Dispensable returns edges less the shortest ones that g needs to keep its pieces whole.
-func Dispensable(g *sparse.CSR, edges [][2]int) [][2]int {
-	if len(edges) == 0 {
-		return nil
-	}
-	rest := Without(g, edges)
-	piece, pieces := Pieces(rest)
-	var bridges []link
-	var dispensable [][2]int
-	for _, e := range edges {
-		if piece[e[0]] == piece[e[1]] {
-			dispensable = append(dispensable, e)
-		} else {
-			bridges = append(bridges, link{ends: e, doubt: g.At(e[0], e[1])})
-		}
-	}
-	slices.SortFunc(bridges, byDoubt)
-	joined := newForest(pieces)
-	return append(dispensable, endsOf(slices.DeleteFunc(bridges, func(l link) bool { return joined.join(piece[l.ends[0]], piece[l.ends[1]]) }))...)
-}
-
-// Without returns g less some of its edges.
-func Without(g *sparse.CSR, edges [][2]int) *sparse.CSR {
-	if len(edges) == 0 {
-		return g
-	}
-	raw := g.RawMatrix()
-	gone := make([]bool, len(raw.Ind))
-	for _, edge := range edges {
-		for side, i := range edge {
-			if at, found := slices.BinarySearch(raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]], edge[1-side]); found {
-				gone[raw.Indptr[i]+at] = true
-			}
-		}
-	}
-	start := make([]int, 1, raw.I+1)
-	columns, lengths := make([]int, 0, len(raw.Ind)), make([]float64, 0, len(raw.Ind))
-	for i := range raw.I {
-		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
-			if !gone[e] {
-				columns, lengths = append(columns, raw.Ind[e]), append(lengths, raw.Data[e])
-			}
-		}
-		start = append(start, len(columns))
-	}
-	return sparse.NewCSR(raw.I, raw.I, start, columns, lengths)
 }

@@ -33,11 +33,11 @@ type ball struct {
 // patch returns a copy of the rows that are at most so many hops away.
 func (b *ball) patch(hops int) []int { return slices.Clone(b.rows[:b.within[hops]]) }
 
-// newRegrowth shuts the edges of g whose doubt is over limit, and returns them.
-func newRegrowth(g *sparse.CSR, doubt []float64, limit float64) (r *regrowth, shut []link) {
+// newRegrowth shuts the edges of g whose doubt is over limit, and returns them. It gives up if ctx is cancelled.
+func newRegrowth(ctx context.Context, g *sparse.CSR, doubt []float64, limit float64) (r *regrowth, shut []link) {
 	raw := g.RawMatrix()
 	r = &regrowth{SparseMatrix: raw, shut: make([]bool, len(raw.Ind)), pieces: newForest(raw.I), mark: make([]int32, raw.I)}
-	for i := range raw.I {
+	for i := 0; i < raw.I && ctx.Err() == nil; i++ {
 		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
 			r.shut[e] = doubt[e] > limit
 			switch j := raw.Ind[e]; {

@@ -39,6 +39,24 @@ func shortCircuits(t rapid.TB, p backend.Points, g *sparse.CSR) [][2]int {
 	return edges
 }
 
+func without(t rapid.TB, g *sparse.CSR, edges [][2]int) *sparse.CSR {
+	t.Helper()
+	rest, err := neighbors.Without(context.Background(), g, edges)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rest
+}
+
+func pieces(t rapid.TB, g *sparse.CSR) (piece []int, count int) {
+	t.Helper()
+	piece, count, err := neighbors.Pieces(context.Background(), g)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return piece, count
+}
+
 // hairpin is a strip folded in two, whose layers are 2 apart, and a last row between them.
 func hairpin() backend.Points {
 	const n, straight = 3000, 30.0
@@ -60,7 +78,7 @@ func TestAnOutlierBetweenLayersKeepsOneOfThem(t *testing.T) {
 		t.Fatalf("short circuits %v, want only edges of row %d", edges, outlier)
 	}
 	layers := map[bool]bool{}
-	neighbors.Without(g, edges).DoRowNonZero(outlier, func(_, j int, _ float64) { layers[p.X.At(j, 2) > 0] = true })
+	without(t, g, edges).DoRowNonZero(outlier, func(_, j int, _ float64) { layers[p.X.At(j, 2) > 0] = true })
 	if len(layers) != 1 {
 		t.Errorf("the outlier is joined to %d layers", len(layers))
 	}
@@ -78,7 +96,7 @@ func TestADenseGraphLosesItsEdgesBetweenLayers(t *testing.T) {
 	if len(further) == 0 || slices.ContainsFunc(further, func(e [2]int) bool { return !across(e[0], e[1]) }) {
 		t.Errorf("of %d short circuits, some stay within a layer", len(further))
 	}
-	neighbors.Without(dense, slices.Concat(known, further)).DoNonZero(func(i, j int, _ float64) {
+	without(t, dense, slices.Concat(known, further)).DoNonZero(func(i, j int, _ float64) {
 		if p.X.At(i, 2)*p.X.At(j, 2) < 0 && p.X.At(i, 0) > 6 {
 			t.Fatalf("rows %d and %d are still joined", i, j)
 		}
@@ -96,9 +114,9 @@ func TestRepairSplitsNoPiece(t *testing.T) {
 		p := backend.Points{X: x}
 		g := nearestGraph(t, p, rapid.IntRange(1, 11).Draw(t, "k"))
 		edges := shortCircuits(t, p, g)
-		repaired := neighbors.Without(g, edges)
-		before, _ := neighbors.Pieces(g)
-		after, _ := neighbors.Pieces(repaired)
+		repaired := without(t, g, edges)
+		before, _ := pieces(t, g)
+		after, _ := pieces(t, repaired)
 		if !slices.Equal(before, after) || repaired.NNZ() != g.NNZ()-2*len(edges) {
 			t.Fatalf("removing %v changed the pieces, or left %d of %d entries", edges, repaired.NNZ(), g.NNZ())
 		}
@@ -116,10 +134,13 @@ func TestDispensableEdgesAreAllButASpanningForest(t *testing.T) {
 				edges = append(edges, [2]int{i, j})
 			}
 		})
-		dispensable := neighbors.Dispensable(g, edges)
-		_, before := neighbors.Pieces(g)
-		_, bare := neighbors.Pieces(neighbors.Without(g, edges))
-		if _, after := neighbors.Pieces(neighbors.Without(g, dispensable)); after != before || len(edges)-len(dispensable) != bare-before {
+		dispensable, err := neighbors.Dispensable(context.Background(), g, edges)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, before := pieces(t, g)
+		_, bare := pieces(t, without(t, g, edges))
+		if _, after := pieces(t, without(t, g, dispensable)); after != before || len(edges)-len(dispensable) != bare-before {
 			t.Fatalf("%d pieces became %d, with %d edges spared for %d", before, after, len(edges)-len(dispensable), bare-before)
 		}
 	})

@@ -84,8 +84,8 @@ func TestFusedLayersAreToldApart(t *testing.T) {
 			p, along := s.sample(1200, seed)
 			g, edges := crossings(t, p)
 			left := 0
-			neighbors.Without(g, edges).DoNonZero(func(i, j int, _ float64) {
-				if along[i]-along[j] > 0.45 {
+			g.DoNonZero(func(i, j int, _ float64) {
+				if i < j && math.Abs(along[i]-along[j]) > 0.45 && !slices.Contains(edges, [2]int{i, j}) {
 					left++
 				}
 			})
@@ -145,8 +145,10 @@ func TestCrossingsAreEdgesOfAnyGraph(t *testing.T) {
 		p.X.Apply(func(_, _ int, v float64) float64 { return grid * math.Round(v/grid) }, p.X)
 		p.X.Set(0, 0, outlier)
 		g, edges := crossings(t, p)
-		if left := neighbors.Without(g, edges).NNZ(); left != g.NNZ()-2*len(edges) {
-			t.Fatalf("%d crossings leave %d of %d entries", len(edges), left, g.NNZ())
+		for _, e := range edges {
+			if e[0] >= e[1] || g.At(e[0], e[1]) == 0 {
+				t.Fatalf("%v is no edge", e)
+			}
 		}
 	})
 }
