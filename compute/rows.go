@@ -12,6 +12,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
@@ -26,6 +27,10 @@ type survey struct {
 // surveyRows refuses a matrix that holds an infinite or absurdly large value.
 func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	n, columns := x.Dims()
+	const rowBytes = 48 // with the lists that Prepare makes from the survey
+	if err := memory.Check("looking for repeated rows", rowBytes*int64(n), "use fewer rows"); err != nil {
+		return nil, err
+	}
 	random, point := rand.New(rand.NewPCG(1, 1)), make([]float64, columns)
 	for j := range point {
 		point[j] = random.Float64()

@@ -14,7 +14,8 @@ import (
 // entryBytes is the size of a sparse matrix's entry with its column.
 const entryBytes = 16
 
-func coordinateBytes(n int, p Params) float64 { return 2 * 8 * float64(n) * float64(p.Dims) }
+// coordinateBytes covers the fit, its layout and the result, with their lists of rows and pieces.
+func coordinateBytes(n int, p Params) float64 { return 8 * float64(n) * float64(3*p.Dims+4) }
 
 // vectorBytes covers the smallest Lanczos basis.
 func vectorBytes(n int, p Params) float64 { return 8 * float64(n) * float64(4*p.Dims+16) }
@@ -34,7 +35,7 @@ func walkBytes(n int, p Params) float64 {
 
 // alignmentBytes covers the patches, and a matrix that joins the neighbours of neighbours.
 func alignmentBytes(n int, p Params) float64 {
-	const widerFactorBytes = 2550 // with the gaps that earlier stages leave in the heap, which it cannot use
+	const widerFactorBytes = 1700
 	return walkBytes(n, p) + entryBytes*min(float64(n)*float64(n), 4*edges(n, p)) + widerFactorBytes*float64(n)
 }
 

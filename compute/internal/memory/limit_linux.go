@@ -24,7 +24,8 @@ func addressSpace() (uint64, error) {
 	}
 	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(mapped)
-	const slack = 128 << 20 // the heap grows in steps of 64 MiB, and leaves holes
+	const slack = 128 << 20 // the heap grows in steps of 64 MiB
 	overhead := pages*uint64(os.Getpagesize()) - mapped[0].Value.Uint64() + slack
-	return limit.Cur - min(limit.Cur, overhead), nil
+	// Freed memory keeps its addresses, and the holes are too small for the largest arrays.
+	return (limit.Cur - min(limit.Cur, overhead)) / 5 * 4, nil
 }
