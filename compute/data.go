@@ -11,6 +11,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/method"
 )
@@ -62,7 +63,7 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 		return nil, fmt.Errorf("all %d rows are the same, so there is no shape to embed; check which columns are used", complete)
 	}
 
-	all := &method.Problem{Points: d.input, Mass: make([]float64, len(d.site))}
+	all := &method.Problem{Points: d.input, Mass: huge.Make[float64](len(d.site))}
 	for _, row := range rows.complete {
 		all.Mass[d.first[d.site[row]]]++
 	}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/method"
 	"github.com/unroll-app/unroll/compute/quality"
@@ -124,7 +125,7 @@ func (d *Data) embedding(ctx context.Context, s *solution, layout *method.Layout
 	e := &Embedding{
 		Options: s.options.With("t", t), Eigenvalues: slices.Clone(layout.Values),
 		Residual: s.Residual, Converged: s.Converged, Approximation: s.Approximation,
-		Piece: slices.Repeat([]int{-1}, len(d.site)), Pieces: s.Pieces,
+		Piece: huge.Repeat(-1, len(d.site)), Pieces: s.Pieces,
 		Backend: s.ran.backend, Fallback: s.ran.fallback, Elapsed: s.elapsed,
 		data: d, solution: s.Solution, layout: layout, unit: 1,
 	}

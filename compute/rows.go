@@ -126,7 +126,7 @@ func (s *survey) repeats(ctx context.Context, x *mat.Dense, visit func(row, orig
 // distinctRows returns the first copy of each complete row, and for every row
 // the position of its first copy in that list, or -1 if it is incomplete.
 func (s *survey) distinctRows(ctx context.Context, x *mat.Dense) (first, site []int, err error) {
-	site = slices.Repeat([]int{-1}, len(s.reach))
+	site = huge.Repeat(-1, len(s.reach))
 	if err := s.repeats(ctx, x, func(row, original int) { site[row] = original }); err != nil {
 		return nil, nil, err
 	}

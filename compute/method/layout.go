@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -41,7 +42,7 @@ type frame struct {
 // Layout arranges the pieces so that none overlaps another. The entry of
 // largest size in each coordinate of a piece is positive.
 func (s *Solution) Layout(ctx context.Context, view View) (*Layout, error) {
-	l := &Layout{Coords: mat.NewDense(len(s.Piece), view.Dims, nil), Values: make([]float64, view.Dims), solution: s}
+	l := &Layout{Coords: mat.NewDense(len(s.Piece), view.Dims, huge.Make[float64](len(s.Piece)*view.Dims)), Values: make([]float64, view.Dims), solution: s}
 	for _, part := range s.parts {
 		f, err := part.frame(ctx, view)
 		if err != nil {

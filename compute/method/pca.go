@@ -10,6 +10,7 @@ import (
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/cpu"
 	"github.com/unroll-app/unroll/compute/eigen"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
@@ -74,7 +75,7 @@ func projector(mean []float64, axes *eigen.Result, dims int) func(context.Contex
 		live++
 	}
 	return func(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
-		y := simd.Columns{Data: make([]float64, rowCount(x)*dims), Stride: dims}
+		y := simd.Columns{Data: huge.Make[float64](rowCount(x) * dims), Stride: dims}
 		newRows := func() simd.Columns { return simd.Columns{Data: make([]float64, few*columns), Stride: columns} }
 		return mat.NewDense(rowCount(x), dims, y.Data), parallel.ForWith(ctx, rowCount(x), 20*few, newRows, func(centred simd.Columns, lo, hi int) {
 			for first := lo; first < hi; first += few {

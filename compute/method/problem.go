@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/layers"
 	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -99,7 +100,7 @@ func (p *Problem) subsetPlacer(rows []int, place Placer) Placer {
 }
 
 func sequence(n int) []int {
-	rows := make([]int, n)
+	rows := huge.Make[int](n)
 	for i := range rows {
 		rows[i] = i
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
@@ -57,7 +58,7 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 	if len(pieces) == p.Len() {
 		return nil, errors.New("no two rows are joined, so there is nothing to embed; raise --sigma2 or --radius, or leave it out")
 	}
-	s = &Solution{Graph: job.Graph, Piece: make([]int, p.Len()), Pieces: len(pieces), Detached: detached, Converged: true, problem: p, recipe: recipe}
+	s = &Solution{Graph: job.Graph, Piece: huge.Make[int](p.Len()), Pieces: len(pieces), Detached: detached, Converged: true, problem: p, recipe: recipe}
 	for number, rows := range pieces {
 		for _, row := range rows {
 			s.Piece[row] = number

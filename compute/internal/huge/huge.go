@@ -19,3 +19,12 @@ func Make[T any](n int) []T {
 	}
 	return s
 }
+
+// Repeat is Make, with every element set to value.
+func Repeat[T any](value T, n int) []T {
+	s := Make[T](n)
+	for i := range s {
+		s[i] = value
+	}
+	return s
+}
