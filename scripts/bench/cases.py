@@ -85,5 +85,5 @@ UNTUNED = [
     Case("kpca", "curved:1000", 4000, dims=10),
     Case("kpca", "clusters:100", 8000),
     Case("pca", "curved:1000", 20_000, dims=10),
-    Case("pca", "clusters:100", 500_000),
+    Case("pca", "clusters:100", 1_000_000),
 ]
