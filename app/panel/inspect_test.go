@@ -149,6 +149,9 @@ func TestRemovedEdgesAreDrawnUntilHidden(t *testing.T) {
 	if lines := h.scene(workspace.InputID).Lines; len(lines) != 1 || !slices.Equal(lines[0].Edges, removed) {
 		t.Errorf("the %d removed edges are not drawn", len(removed))
 	}
+	if lines := h.scene("laplacian").Lines; len(removed) <= 40 || len(lines) != 1 || len(lines[0].Edges) != 40 {
+		t.Errorf("the embedding should show 40 of the %d removed edges", len(removed))
+	}
 	if h.do("Points", "Edges that repair removed"); len(h.scene("laplacian").Lines) > 0 {
 		t.Error("they cannot be hidden")
 	}

@@ -45,10 +45,7 @@ func (w *Workspace) Scene(v *View) scene.Scene {
 	}
 	if e := subject.Embedding; e != nil && len(e.Removed) > 0 && !w.Look.HideRemoved {
 		if subject.removed[0] == nil {
-			// In the embedding they span the picture, and must not hide it.
-			faint := removedColor
-			faint.A = 110
-			subject.removed = [2]*scene.Lines{{Edges: e.Removed, Color: removedColor, Width: 1.5}, {Edges: e.Removed, Color: faint, Width: 1}}
+			subject.removed = [2]*scene.Lines{{Edges: e.Removed, Color: removedColor, Width: 1.5}, sparingly(e.Removed)}
 		}
 		if v == w.Input {
 			s.Lines = append(s.Lines, subject.removed[0])
@@ -60,6 +57,17 @@ func (w *Workspace) Scene(v *View) scene.Scene {
 		s.Lines = append(s.Lines, h.lines)
 	}
 	return s
+}
+
+// sparingly draws a few of the removed edges, faintly. In an embedding they span the picture, and must not hide it.
+func sparingly(removed [][2]int) *scene.Lines {
+	const most = 40
+	lines := &scene.Lines{Edges: make([][2]int, min(len(removed), most)), Color: removedColor, Width: 1}
+	for i := range lines.Edges {
+		lines.Edges[i] = removed[i*len(removed)/len(lines.Edges)]
+	}
+	lines.Color.A = 110
+	return lines
 }
 
 // EdgeLegend explains the edges that Scene draws for the focused view.
