@@ -129,7 +129,7 @@ func (x *exam) checkGeodesics(ctx context.Context) error {
 func (x *exam) checkFolds(ctx context.Context) error {
 	const (
 		probes    = 512
-		thick     = 0.5  // dimensions beyond those shown
+		thick     = 1    // dimensions beyond those shown, which noise may add
 		overlaid  = 0.85 // a row's trustworthiness
 		leastPart = 0.04 // of the rows
 	)
@@ -152,7 +152,7 @@ func (x *exam) checkFolds(ctx context.Context) error {
 	}
 	f, cause := Finding{Kind: quality.Folded, Rows: pick.Values(x.data.first, pick.Values(rows, folded))}, "The data may be closed, as a sphere is, or need another dimension."
 	if o.Method == LLE {
-		cause = "Unless the data is closed, as a sphere is, LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly."
+		cause = "Unless the data is closed or needs another dimension, LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly."
 		if 0 < o.K && o.K < usualK {
 			f.Remedy = x.remedy(o.With("k", usualK))
 		}
