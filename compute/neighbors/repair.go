@@ -81,7 +81,16 @@ func regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float6
 	stage := progress.Start(ctx, "short circuits", len(waiting))
 	for changed := true; changed && ctx.Err() == nil; {
 		before := len(waiting)
-		waiting = slices.DeleteFunc(waiting, func(l link) bool { return ctx.Err() == nil && r.admit(l) })
+		left := waiting[:0]
+		for _, l := range waiting {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if !r.admit(l) {
+				left = append(left, l)
+			}
+		}
+		waiting = left
 		stage.Add(before - len(waiting))
 		if changed = len(waiting) < before; changed {
 			continue
@@ -93,7 +102,10 @@ func regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float6
 			}
 		}
 	}
-	return endsOf(waiting), ctx.Err()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return endsOf(waiting), nil
 }
 
 // FurtherShortCircuits returns the short circuits among the edges of dense that
