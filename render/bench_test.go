@@ -11,7 +11,7 @@ import (
 // BenchmarkFrame times one view of a turning roll, read-back included.
 func BenchmarkFrame(b *testing.B) {
 	r := open(b)
-	b.Log(r.Info().Renderer)
+	b.Log(r.context.Info().Renderer)
 	for _, n := range []int{3500, 100_000, 1_000_000} {
 		s := rollScene(n, image.Point{})
 		for _, size := range []image.Point{{300, 380}, {1200, 900}} {

@@ -72,9 +72,6 @@ func (r *Renderer) setUp() error {
 	return errors.Join(failures...)
 }
 
-// Info describes the device that draws.
-func (r *Renderer) Info() device.Info { return r.context.Info() }
-
 // Close frees the context and everything in it.
 func (r *Renderer) Close() { r.context.Close() }
 

@@ -21,9 +21,6 @@ const (
 // level is the best instruction set that the processor has.
 var level = plain
 
-// Instructions names the instruction set in use.
-func Instructions() string { return [levels]string{"plain Go", "AVX2", "AVX-512"}[level] }
-
 // kernelSet is one instruction set's version of each kernel. Assembly checks no
 // bounds, and its loops run at least once: the exported functions see to both.
 type kernelSet struct {

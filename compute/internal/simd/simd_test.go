@@ -12,7 +12,7 @@ func eachLevel(t *testing.T, test func(t *testing.T)) {
 	best := level
 	defer func() { level = best }()
 	for level = plain; level <= best; level++ {
-		t.Run(Instructions(), test)
+		t.Run([levels]string{"plain Go", "AVX2", "AVX-512"}[level], test)
 	}
 }
 
