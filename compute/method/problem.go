@@ -2,6 +2,7 @@ package method
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -11,6 +12,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/layers"
 	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
 // Problem is a set of distinct rows, with the stages that all methods share.
@@ -52,6 +54,25 @@ func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*bac
 		return nil, err
 	}
 	return nb.First(ctx, k)
+}
+
+// LocalDimension estimates in how many dimensions the rows spread, judging by the
+// k nearest of a sample. It is infinite if those are all equally far.
+func (p *Problem) LocalDimension(ctx context.Context, b backend.Backend, k int) (float64, error) {
+	const probes = 1000
+	nb, err := p.Neighbors(ctx, b, k)
+	if err != nil {
+		return 0, err
+	}
+	var lists [][]float64
+	for _, i := range pick.Sample(p.Len(), probes) {
+		_, distances := nb.Row(i)
+		lists = append(lists, distances)
+	}
+	if dims := neighbors.Dimension(p.Metric, lists); !math.IsNaN(dims) {
+		return dims, nil
+	}
+	return math.Inf(1), nil
 }
 
 // Bytes is the memory that the cached stages hold.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/layers"
-	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
@@ -100,27 +99,6 @@ func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params 
 		return nil, err
 	}
 	return neighbors.Dispensable(ctx, g.Lengths, edges)
-}
-
-// LocalDimension estimates in how many dimensions the rows spread, judging by
-// their k nearest: in d dimensions, twice the neighbours reach 2^(1/d) times as far.
-func (p *Problem) LocalDimension(ctx context.Context, b backend.Backend, k int) (float64, error) {
-	const probes = 1000
-	nb, err := p.Neighbors(ctx, b, k)
-	if err != nil {
-		return 0, err
-	}
-	var near, far float64
-	for _, i := range pick.Sample(p.Len(), probes) {
-		_, distance := nb.Row(i)
-		if last := distance[max(k/2*2, 1)-1]; last > 0 { // rows count alike, or one outlier would decide
-			near, far = near+distance[max(k/2, 1)-1]/last, far+1
-		}
-	}
-	if near >= far {
-		return math.Inf(1), nil
-	}
-	return 1 / math.Log2(far/near), nil
 }
 
 // judge returns the k-nearest graph and its short circuits.

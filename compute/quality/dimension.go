@@ -7,12 +7,10 @@ import (
 
 	"github.com/unroll-app/unroll/compute/backend"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
-// IntrinsicDimension estimates the manifold's dimension from how fast distances
-// to the 12 nearest neighbours grow: Levina and Bickel's maximum-likelihood
-// estimate, pooled over rows as MacKay and Ghahramani advise. It looks at a sample
-// of the rows, and is NaN if no row has neighbours at two distances.
+// IntrinsicDimension is neighbors.Dimension for the 12 nearest neighbours of a sample of the rows.
 func IntrinsicDimension(ctx context.Context, input backend.Points) (float64, error) {
 	const queries = 1000
 	rows := placedRows(input.X, everyRow)
@@ -23,24 +21,13 @@ func IntrinsicDimension(ctx context.Context, input backend.Points) (float64, err
 	if err != nil {
 		return 0, err
 	}
-	var terms, sum float64
+	lists := make([][]float64, len(s.nearest))
 	for q, list := range s.nearest {
-		query := s.points.X.RawRowView(s.queries[q])
-		radius := s.points.Distance(query, int(list[len(list)-1]))
-		for _, j := range list[:len(list)-1] {
-			if d := s.points.Distance(query, int(j)); d > 0 { // A repeated row says nothing about dimension.
-				terms++
-				sum += math.Log(radius / d)
-			}
+		for _, j := range list {
+			lists[q] = append(lists[q], s.points.Distance(s.points.X.RawRowView(s.queries[q]), int(j)))
 		}
 	}
-	if sum == 0 {
-		return math.NaN(), nil
-	}
-	if input.Metric == backend.Cosine {
-		sum /= 2 // It grows as the square of a length.
-	}
-	return terms / sum, nil
+	return neighbors.Dimension(input.Metric, lists), nil
 }
 
 // Elbow returns the first dimension at which residual variances have made nine
