@@ -14,7 +14,7 @@ import (
 
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/backend/backendtest"
+	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 

@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memo"
-	"github.com/unroll-app/unroll/compute/method"
+	"github.com/unroll-app/unroll/compute/internal/method"
 )
 
 // Config says how rows are compared, and where. The zero value is Euclidean

@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/method"
-	"github.com/unroll-app/unroll/compute/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/method"
 	"github.com/unroll-app/unroll/compute/quality"
 )
 

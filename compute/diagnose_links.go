@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/method"
 	"github.com/unroll-app/unroll/compute/quality"
 )
 

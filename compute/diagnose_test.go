@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/quality"
 )
 

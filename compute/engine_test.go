@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/method"
+	"github.com/unroll-app/unroll/compute/internal/method"
 )
 
 func TestSameBytesAtAnyThreadCount(t *testing.T) {

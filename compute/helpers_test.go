@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
 )
 
 // bound is how near an embedding must be to its independent check.

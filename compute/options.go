@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unroll-app/unroll/compute/method"
+	"github.com/unroll-app/unroll/compute/internal/method"
 )
 
 // Method names a way to embed.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
 )
 
 // Policy says when pairwise work goes to a GPU.

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
 )
 
 // referenceCase is one line of testdata/reference.json, which scripts/reference.py writes.

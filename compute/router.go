@@ -7,8 +7,8 @@ import (
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
 )
 
 // router is a back end that sends each call to the CPU or the device by its

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
@@ -39,7 +38,9 @@ func TestBackEndsAgree(t *testing.T) {
 				}
 				return d.X
 			}
-			if gap := backendtest.Gap(on("gpu"), on("cpu")); gap > 1e-3 {
+			want, difference := on("cpu"), on("gpu")
+			difference.Sub(difference, want)
+			if gap := difference.Norm(2) / want.Norm(2); gap > 1e-3 {
 				t.Errorf("the back ends differ by %.2g, want at most 1e-3", gap)
 			}
 		})

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/cpu"
 	"github.com/unroll-app/unroll/compute/dataset"
-	"github.com/unroll-app/unroll/compute/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
 var tableFile = flag.String("table", "", "the `file` that BenchmarkTable searches")

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/shaders/device"
 )
 

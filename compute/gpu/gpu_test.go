@@ -5,7 +5,7 @@ package gpu
 import (
 	"testing"
 
-	"github.com/unroll-app/unroll/compute/backend/backendtest"
+	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
 )
 
 // open returns the best device, which is Mesa's llvmpipe on a machine with no GPU.

@@ -13,11 +13,11 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/progress"
-	"github.com/unroll-app/unroll/compute/neighbors"
 	"github.com/unroll-app/unroll/shaders/device"
 )
 

@@ -5,7 +5,7 @@ package gpu
 import (
 	"time"
 
-	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/shaders"
 	"github.com/unroll-app/unroll/shaders/device"
 )

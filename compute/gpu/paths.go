@@ -12,7 +12,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/compact"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/shaders/device"

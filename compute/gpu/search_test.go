@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
 )
 
 func table(rows, columns int, value func(random *rand.Rand, i, j int) float64) *mat.Dense {

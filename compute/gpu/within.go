@@ -8,7 +8,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
 	"github.com/unroll-app/unroll/shaders/device"
 )

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
 // IntrinsicDimension is neighbors.Dimension for the 12 nearest neighbours of a sample of the rows.

@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/neighbors"
 )
 
 // cube returns n uniform points of a unit cube, with further columns of zeros.

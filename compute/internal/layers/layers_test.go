@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/unroll-app/unroll/compute/backend"
-	"github.com/unroll-app/unroll/compute/cpu"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/layers"
-	"github.com/unroll-app/unroll/compute/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
 // shape maps a place along it, in [0, 1], to a row.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"sort"
 
-	"github.com/unroll-app/unroll/compute/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend"
 )
 
 // List keeps the nearest of the rows offered for one query, with ties to the lower index.

@@ -1,0 +1,82 @@
+package method
+
+import (
+	"context"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/eigen"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// Diffuse returns where the walk of a diffusion map, started on row, is after some steps.
+// Above ExactLimit rows it steps only between near neighbours.
+func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
+	const firstBall = 1 << 14
+	if job.Len() > ExactLimit {
+		return job.diffuseNearby(ctx, row, steps, firstBall)
+	}
+	kernel, err := job.Backend.Pairwise(ctx, job.Points, job.gaussian())
+	if err != nil {
+		return nil, err
+	}
+	defer kernel.Release()
+	return job.diffuseOn(ctx, kernel, row, steps)
+}
+
+// diffuseNearby walks on about size rows around the start, and then on ever more,
+// until the walk stays clear of their rim. A short walk so costs little on any data.
+func (job *Job) diffuseNearby(ctx context.Context, row, steps, size int) ([]float64, error) {
+	const (
+		probes, growth = 1 << 14, 4
+		negligible     = 1e-4 // chance of ending in the outer quarter of the rows
+	)
+	n := job.Len()
+	distance := make([]float64, n)
+	err := parallel.For(ctx, n, dense.Grain(job.Columns()), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			distance[i] = job.Distance(job.X.RawRowView(row), i)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	sample := pick.Values(distance, pick.Sample(n, probes))
+	slices.Sort(sample)
+	for ; size <= n/2; size *= growth {
+		last := len(sample) * size / n
+		rows := pick.Where(n, func(i int) bool { return distance[i] <= sample[last] })
+		ball := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
+		chance, err := ball.diffuseByNeighbors(ctx, slices.Index(rows, row), steps)
+		if err != nil {
+			return nil, err
+		}
+		all, onRim := make([]float64, n), 0.0
+		for at, i := range rows {
+			if all[i] = chance[at]; distance[i] >= sample[last*3/4] {
+				onRim += chance[at]
+			}
+		}
+		if onRim < negligible {
+			return all, nil
+		}
+	}
+	return job.diffuseByNeighbors(ctx, row, steps)
+}
+
+func (job *Job) diffuseByNeighbors(ctx context.Context, row, steps int) ([]float64, error) {
+	weights, err := job.nearestKernel(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return job.diffuseOn(ctx, sparseOperator{weights}, row, steps)
+}
+
+func (job *Job) diffuseOn(ctx context.Context, kernel eigen.Operator, row, steps int) ([]float64, error) {
+	w, err := newWalk(ctx, kernel, job.Mass, 1, job.Alpha)
+	if err != nil {
+		return nil, err
+	}
+	return w.spread(ctx, row, steps)
+}

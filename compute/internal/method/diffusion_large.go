@@ -1,0 +1,80 @@
+package method
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/james-bowman/sparse"
+
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+const (
+	// Large data is solved exactly while its sparse kernel has at most this many entries.
+	affordableEntries = 12_000_000
+	// Beyond that the kernel keeps this many neighbours of each row,
+	keptNeighbors = 24
+	// and rows are thinned to landmarks until its rows sum to about this.
+	landmarkSum = 5
+)
+
+// landmarkDiffusion moves each row's mass to its nearest landmark, solves the
+// landmarks, and places all rows by one step of the walk. It takes more landmarks
+// than were asked for if the kernel would not reach from one to the next.
+func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, error) {
+	n := float64(job.Len())
+	m, needed := job.landmarkCount(denseLandmarks), int(min(n, n*landmarkSum/shape.sum))
+	solve := diffusion
+	if needed > m {
+		m, solve = needed, nearestDiffusion
+		if m > job.Len()/2 {
+			return nearestDiffusion(ctx, job)
+		}
+	}
+	rows := pick.Sample(job.Len(), m)
+	landmarks := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
+	landmarks.Landmarks, landmarks.Exact = 0, true
+	nearest, err := job.Backend.Nearest(ctx, landmarks.Points, job.Queries(job.X, sequence(job.Len()), rows), 1)
+	if err != nil {
+		return nil, err
+	}
+	if m < job.Len() { // else it is job's own
+		clear(landmarks.Mass)
+		for i, l := range nearest.Index {
+			landmarks.Mass[l] += job.Mass[i]
+		}
+	}
+
+	fit, err := solve(ctx, landmarks)
+	if err != nil {
+		return nil, err
+	}
+	return fit, job.extend(ctx, fit, rows)
+}
+
+// nearestDiffusion solves the kernel between nearest neighbours alone.
+func nearestDiffusion(ctx context.Context, job *Job) (*Fit, error) {
+	weights, err := job.nearestKernel(ctx)
+	if err != nil {
+		return nil, err
+	}
+	fit, err := diffuseOver(ctx, job, weights, keptNeighbors)
+	if err != nil {
+		return nil, err
+	}
+	fit.Approximation = fmt.Sprintf("the kernel between each row and its %d nearest", keptNeighbors)
+	return fit, nil
+}
+
+func (job *Job) nearestKernel(ctx context.Context) (*sparse.CSR, error) {
+	nb, err := job.Neighbors(ctx, job.Backend, min(keptNeighbors, job.Len()-1))
+	if err != nil {
+		return nil, err
+	}
+	lengths, err := neighbors.Graph(ctx, nb)
+	if err != nil {
+		return nil, err
+	}
+	return mapEntries(ctx, lengths, job.gaussian().At)
+}

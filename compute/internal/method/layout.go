@@ -1,0 +1,204 @@
+package method
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// View says how to turn fitted columns into coordinates. None of it needs a new solve.
+type View struct {
+	Dims int
+	// T is the power of its eigenvalue by which a column is multiplied.
+	T float64
+	// Choose picks at most Dims columns of a piece. Nil takes the first.
+	Choose func(ctx context.Context, coords *mat.Dense, dims int) ([]int, error)
+}
+
+// Layout is a solution's pieces side by side.
+type Layout struct {
+	Coords *mat.Dense
+	// Values are the largest piece's eigenvalues, one for each coordinate.
+	Values []float64
+
+	solution *Solution
+	frames   []frame
+}
+
+// frame maps a part's columns into the layout.
+type frame struct {
+	columns       []int
+	scale, offset []float64
+	low, high     []float64 // the part's bounds after scale, before offset
+}
+
+// Layout arranges the pieces so that none overlaps another. The entry of
+// largest size in each coordinate of a piece is positive.
+func (s *Solution) Layout(ctx context.Context, view View) (*Layout, error) {
+	l := &Layout{Coords: mat.NewDense(len(s.Piece), view.Dims, huge.Make[float64](len(s.Piece)*view.Dims)), Values: make([]float64, view.Dims), solution: s}
+	for _, part := range s.parts {
+		f, err := part.frame(ctx, view)
+		if err != nil {
+			return nil, err
+		}
+		l.frames = append(l.frames, f)
+	}
+	if len(s.parts) > 1 {
+		l.arrange()
+	}
+	for i, part := range s.parts {
+		if err := l.frames[i].put(ctx, l.Coords, part.rows, part.Coords); err != nil {
+			return nil, err
+		}
+	}
+	copy(l.Values, pick.Values(s.parts[0].Values, l.frames[0].columns))
+	return l, nil
+}
+
+func (p *part) frame(ctx context.Context, view View) (f frame, err error) {
+	f.columns = sequence(min(view.Dims, len(p.Values)))
+	if view.Choose != nil && len(p.Values) > view.Dims && !p.sketch {
+		if f.columns, err = view.Choose(ctx, p.Coords, view.Dims); err != nil {
+			return f, err
+		}
+	}
+	f.scale, f.offset = make([]float64, view.Dims), make([]float64, view.Dims)
+	f.low, f.high = make([]float64, view.Dims), make([]float64, view.Dims)
+	for j, source := range f.columns {
+		if err := ctx.Err(); err != nil {
+			return f, err
+		}
+		low, high := columnRange(p.Coords, source)
+		f.scale[j] = 1
+		if !p.sketch {
+			f.scale[j] = math.Pow(p.Values[source], view.T)
+		}
+		if -low > high {
+			f.scale[j], low, high = -f.scale[j], high, low
+		}
+		f.low[j], f.high[j] = low*f.scale[j], high*f.scale[j]
+	}
+	return f, nil
+}
+
+func columnRange(x *mat.Dense, j int) (low, high float64) {
+	raw := x.RawMatrix()
+	low, high = raw.Data[j], raw.Data[j]
+	for i := range raw.Rows {
+		if v := raw.Data[i*raw.Stride+j]; v < low {
+			low = v
+		} else if v > high {
+			high = v
+		}
+	}
+	return low, high
+}
+
+func (f *frame) put(ctx context.Context, dst *mat.Dense, rows []int, src *mat.Dense) error {
+	return parallel.For(ctx, len(rows), 16*rowGrain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			from, to := src.RawRowView(i), dst.RawRowView(rows[i])
+			for j, source := range f.columns {
+				to[j] = from[source] * f.scale[j]
+			}
+			for j, offset := range f.offset {
+				to[j] += offset
+			}
+		}
+	})
+}
+
+// extent is the part's longest side.
+func (f *frame) extent() float64 { return floats.Distance(f.low, f.high, math.Inf(1)) }
+
+func (f *frame) resize(factor float64) {
+	for _, v := range [][]float64{f.scale, f.low, f.high} {
+		floats.Scale(factor, v)
+	}
+}
+
+// arrange sizes the parts and packs their bounding boxes on shelves, largest
+// first, in the first two coordinates.
+func (l *Layout) arrange() {
+	const (
+		gapShare = 0.15
+		minor    = 0.25 // a part this much smaller may not dwarf the main one
+	)
+	parts, main := l.solution.parts, l.frames[0].extent()
+	if main == 0 {
+		main = 1
+	}
+	gaps, area := make([]float64, len(parts)), 0.0
+	for i, part := range parts {
+		f := &l.frames[i]
+		share := math.Sqrt(float64(len(part.rows)) / float64(len(parts[0].rows)))
+		if own := f.extent(); own > 0 && (!l.solution.recipe.Isometric || share < minor && own > share*main) {
+			f.resize(share * main / own)
+		}
+		gaps[i] = gapShare * max(f.extent(), max(share, minor)*main)
+		area += (f.side(0) + gaps[i]) * (f.side(1) + gaps[i])
+	}
+
+	shelf := max(1.5*math.Sqrt(area), l.frames[0].side(0)+gaps[0])
+	if len(l.Values) == 1 {
+		shelf = math.Inf(1)
+	}
+	var x, y, height float64
+	for i := range l.frames {
+		f := &l.frames[i]
+		if x > 0 && x+f.side(0) > shelf {
+			x, y, height = 0, y-height, 0
+		}
+		f.offset[0] = x + gaps[i]/2 - f.low[0]
+		if len(f.offset) > 1 {
+			f.offset[1] = y - gaps[i]/2 - f.high[1]
+		}
+		x, height = x+f.side(0)+gaps[i], max(height, f.side(1)+gaps[i])
+	}
+}
+
+func (f *frame) side(j int) float64 {
+	if j >= len(f.low) {
+		return 0
+	}
+	return f.high[j] - f.low[j]
+}
+
+// Place puts each new point in the piece of its nearest row. A point that
+// equals that row gets its coordinates.
+func (l *Layout) Place(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
+	s := l.solution
+	nearest, err := b.Nearest(ctx, s.problem.Points, queries, 1)
+	if err != nil {
+		return nil, err
+	}
+	placed := mat.NewDense(nearest.Len(), len(l.Values), nil)
+	owner, guests := s.owners(), make([][]int, len(s.parts))
+	for q, row := range nearest.Index {
+		if nearest.Distance[q] == 0 {
+			placed.SetRow(q, l.Coords.RawRowView(int(row)))
+		} else {
+			guests[owner[row]] = append(guests[owner[row]], q)
+		}
+	}
+	for i, part := range s.parts {
+		if len(guests[i]) == 0 {
+			continue
+		}
+		coords, err := part.Place(ctx, b, pick.Rows(queries, guests[i]))
+		if err != nil {
+			return nil, err
+		}
+		if err := l.frames[i].put(ctx, placed, guests[i], coords); err != nil {
+			return nil, err
+		}
+	}
+	return placed, nil
+}

@@ -1,0 +1,141 @@
+package method
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/layers"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
+)
+
+// JudgedK is the k whose graph is searched for short circuits. Sparser graphs
+// have inlets that pass for folds, and denser ones hops too long to show a fold.
+const JudgedK = 10
+
+// In more local dimensions than these, diagnosis cannot tell layers, or fused ones, from a solid.
+const layeredDims, fusedDims = 6, 8
+
+func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params Params) (*Graph, error) {
+	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
+	if err != nil {
+		return nil, err
+	}
+	removed, err := p.LayerCrossings(ctx, b, params)
+	if err == nil && len(removed) == 0 {
+		removed, err = p.ShortCircuits(ctx, b, params)
+	}
+	if err != nil || len(removed) == 0 {
+		return g, err
+	}
+	rest, err := neighbors.Without(ctx, g.Lengths, removed)
+	if err != nil {
+		return nil, err
+	}
+	repaired, err := g.withEdges(ctx, rest, sequence(p.Len()))
+	if err != nil {
+		return nil, err
+	}
+	repaired.Removed = removed
+	return repaired, nil
+}
+
+// ShortCircuits returns the edges that jump between folds in the unrepaired
+// graph that params ask for. Unless they also ask for repair, it examines only
+// the longest edges, and none in many dimensions, so it may return only some.
+func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
+	const (
+		nearlyK      = 14 // a graph up to this k saves large data from building another
+		furtherShare = 8  // of the budget, for edges beyond the judged graph
+	)
+	k := min(JudgedK, p.Len()-1)
+	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
+		k = params.K
+	}
+	if dims, err := p.LocalDimension(ctx, b, k); err != nil || dims > layeredDims && !params.Repair {
+		return nil, err
+	}
+	base, edges, err := p.judge(ctx, b, k, params)
+	if err != nil {
+		return nil, err
+	}
+	own := params.shared(base, edges)
+	if params.Radius == 0 && params.K <= k {
+		return own, nil
+	}
+	further, err := p.circuits.Get(ctx, graphKey{params.K, params.Radius, params.Repair}, func() ([][2]int, error) {
+		dense, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
+		if err != nil {
+			return nil, err
+		}
+		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, p.budget(params, base)/furtherShare)
+	})
+	return append(own, further...), err
+}
+
+// LayerCrossings returns the edges of the unrepaired graph that jump between
+// layers which show when the data is seen end-on. They may be so many that none
+// stands out for ShortCircuits. Unless params ask for repair, it passes over
+// data of many dimensions, and large data that is locally as thin as a sheet.
+func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
+	const large, thick = 5000, 0.1 // rows, and dimensions beyond a sheet's
+	if !params.Repair {
+		dims, err := p.LocalDimension(ctx, b, min(JudgedK, p.Len()-1))
+		if err != nil || dims > fusedDims || p.Len() > large && dims < float64(min(params.Dims-params.Spare, 2))+thick {
+			return nil, err
+		}
+	}
+	outline, err := p.outlines.Get(ctx, struct{}{}, func() (*layers.Outline, error) { return layers.Trace(ctx, p.Points) })
+	if outline == nil {
+		return nil, err
+	}
+	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
+	if err != nil {
+		return nil, err
+	}
+	edges, err := outline.Crossings(ctx, g.Lengths)
+	if err != nil {
+		return nil, err
+	}
+	return neighbors.Dispensable(ctx, g.Lengths, edges)
+}
+
+// judge returns the k-nearest graph and its short circuits.
+func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Params) (*Graph, [][2]int, error) {
+	g, err := p.Graph(ctx, b, Params{K: k})
+	if err != nil {
+		return nil, nil, err
+	}
+	edges, err := p.circuits.Get(ctx, graphKey{k: k, repair: params.Repair}, func() ([][2]int, error) {
+		near, err := p.withoutOutliers(ctx, g.Lengths)
+		if err != nil {
+			return nil, err
+		}
+		return neighbors.ShortCircuits(ctx, p.Points, near, p.budget(params, g))
+	})
+	return g, edges, err
+}
+
+// budget is the number of edges to examine in g. Only repair affords a second look.
+func (p *Problem) budget(params Params, g *Graph) int {
+	if params.Repair {
+		return math.MaxInt32
+	}
+	edges := 1 << 14
+	if p.Metric != backend.Precomputed && p.Columns() > longRow {
+		edges = max(edges/8, edges*longRow/p.Columns())
+	}
+	return min(max(edges, len(g.Lists)/8), g.Lengths.NNZ()/2)
+}
+
+// shared returns those edges of a k-nearest graph that p's graph has too.
+func (p Params) shared(g *Graph, edges [][2]int) [][2]int {
+	lists := func(i, j int) bool { return slices.Contains(g.Lists[i][:min(p.K, len(g.Lists[i]))], int32(j)) }
+	return slices.DeleteFunc(slices.Clone(edges), func(e [2]int) bool {
+		if p.Radius > 0 {
+			return g.Lengths.At(e[0], e[1]) > p.Radius
+		}
+		return !lists(e[0], e[1]) && !lists(e[1], e[0])
+	})
+}

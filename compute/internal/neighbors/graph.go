@@ -1,0 +1,160 @@
+// Package neighbors turns lists of nearest rows into a graph, and finds the
+// graph's pieces and shortest paths. A graph is the symmetric matrix of its
+// edge lengths, with ascending columns; a length of zero is still an edge.
+package neighbors
+
+import (
+	"context"
+	"slices"
+	"sort"
+
+	"github.com/james-bowman/sparse"
+
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// Graph joins two rows if either lists the other. The lists must be exact, as Backend.Nearest's are.
+func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
+	n := nb.Len()
+	oneWay, err := unreturned(ctx, nb)
+	if err != nil {
+		return nil, err
+	}
+	start := make([]int, n+1)
+	err = parallel.InOrder(ctx, len(oneWay), 1, func(part, _ int) {
+		for _, e := range oneWay[part] {
+			start[e.to+1]++
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i := range n {
+		start[i+1] += start[i] + nb.K
+	}
+
+	// A row takes the one-way edges that point at it, and then sorts in its own list.
+	g, err := huge.ClaimCSR(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	columns, lengths, next := g.RawMatrix().Ind, g.RawMatrix().Data, slices.Clone(start)
+	err = parallel.InOrder(ctx, len(oneWay), 1, func(part, _ int) {
+		for _, e := range oneWay[part] {
+			columns[next[e.to]], lengths[next[e.to]] = int(e.from), e.length
+			next[e.to]++
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = parallel.For(ctx, n, chunkRows(nb), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			index, distance := nb.Row(i)
+			edgeRow{columns[start[i]:start[i+1]], lengths[start[i]:start[i+1]]}.merge(index, distance)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// chunkRows is the number of lists that a core takes at a time.
+func chunkRows(nb *backend.Neighbors) int { return 1 + 8192/max(1, nb.K) }
+
+// edgeRow is one row of a graph. It sorts by column.
+type edgeRow struct {
+	columns []int
+	lengths []float64
+}
+
+func (r edgeRow) Len() int           { return len(r.columns) }
+func (r edgeRow) Less(a, b int) bool { return r.columns[a] < r.columns[b] }
+func (r edgeRow) Swap(a, b int) {
+	r.columns[a], r.columns[b] = r.columns[b], r.columns[a]
+	r.lengths[a], r.lengths[b] = r.lengths[b], r.lengths[a]
+}
+
+// merge adds a list to a row that ascends and has room for it at its end.
+func (r edgeRow) merge(index []int32, distance []float64) {
+	const longList = 128 // beyond which insertion is slower than a sort
+	short := len(index) <= longList
+	for slot, j := range index {
+		at := r.Len() - len(index) + slot
+		for ; short && at > 0 && r.columns[at-1] > int(j); at-- {
+			r.columns[at], r.lengths[at] = r.columns[at-1], r.lengths[at-1]
+		}
+		r.columns[at], r.lengths[at] = int(j), distance[slot]
+	}
+	if !short {
+		sort.Sort(r)
+	}
+}
+
+type arc struct {
+	from, to int32
+	length   float64
+}
+
+// unreturned lists, in order and in parts, the neighbours that do not list their row in turn.
+func unreturned(ctx context.Context, nb *backend.Neighbors) ([][]arc, error) {
+	k, grain := nb.K, chunkRows(nb)
+	farthest := make([]float64, nb.Len())
+	for i := range farthest {
+		farthest[i] = nb.Distance[(i+1)*k-1]
+	}
+	parts := make([][]arc, parallel.Chunks(nb.Len(), grain))
+	return parts, parallel.For(ctx, nb.Len(), grain, func(lo, hi int) {
+		part := make([]arc, 0, (hi-lo)*k/4)
+		for i := int32(lo); i < int32(hi); i++ {
+			index, distance := nb.Row(int(i))
+			for slot, j := range index {
+				// A list holds every row that is nearer than its last, so only a near tie needs a look.
+				const nearTie = 1 - 1e-9
+				if d := distance[slot]; d >= nearTie*farthest[j] && (nearTie*d > farthest[j] || !slices.Contains(nb.Index[int(j)*k:][:k], i)) {
+					part = append(part, arc{i, j, d})
+				}
+			}
+		}
+		parts[lo/grain] = part
+	})
+}
+
+// Subgraph returns the graph among some rows, which must ascend.
+func Subgraph(ctx context.Context, g *sparse.CSR, rows []int) (*sparse.CSR, error) {
+	raw := g.RawMatrix()
+	place, edges := placeAmong(rows, raw.I), 0
+	for _, row := range rows {
+		edges += raw.Indptr[row+1] - raw.Indptr[row]
+	}
+	start := make([]int, 1, len(rows)+1)
+	columns, lengths := huge.Make[int](edges)[:0], huge.Make[float64](edges)[:0]
+	for i, row := range rows {
+		if i%1024 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		for e := raw.Indptr[row]; e < raw.Indptr[row+1]; e++ {
+			if j, found := place(raw.Ind[e]); found {
+				columns, lengths = append(columns, j), append(lengths, raw.Data[e])
+			}
+		}
+		start = append(start, len(columns))
+	}
+	return sparse.NewCSR(len(rows), len(rows), start, columns, lengths), nil
+}
+
+// placeAmong returns a search in some ascending rows out of n. A few rows get no
+// table of all n, for a graph may be cut into thousands of such pieces.
+func placeAmong(rows []int, n int) func(row int) (at int, found bool) {
+	if len(rows) < n/16 {
+		return func(row int) (int, bool) { return slices.BinarySearch(rows, row) }
+	}
+	table := slices.Repeat([]int32{-1}, n)
+	for at, row := range rows {
+		table[row] = int32(at)
+	}
+	return func(row int) (int, bool) { return int(table[row]), table[row] >= 0 }
+}

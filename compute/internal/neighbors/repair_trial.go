@@ -1,0 +1,101 @@
+package neighbors
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unroll-app/unroll/compute/internal/backend"
+)
+
+const (
+	// Loops of fewer hops go round holes that sampling left.
+	shortestLoop = 7
+	// A longer loop is no further evidence.
+	longestLoop = 24
+	// A patch of more hops would wrap round the data's bends.
+	widestPatch = 5
+
+	// The advance that acquits a bundle grows with each hop of its loop, and with
+	// each usual length by which its first edge is longer than usual. These are a
+	// logistic regression's weights on rolls and tori, rounded.
+	leastAdvance      = 0.03
+	advancePerHop     = 0.02
+	advancePerStretch = 0.4
+	// So much advance always acquits, such as at the widest gap of a circle.
+	clearAdvance = 0.75
+
+	// In many dimensions loops are short, patches are narrower than an edge, and
+	// their centres lie closer than their rows. Those are clumps, not layers.
+	clumpLoop, clumpWidth, clumpAdvance = 12, 1.45, 0.1
+)
+
+// jumps says whether a bundle of edges, least doubted first, is a short circuit.
+//
+// Take a patch of the graph around each end of an edge. If the edge carries the
+// data on, the patches lie behind its ends, so their centres are farther apart
+// than it is long. If it jumps between layers, they lie side by side, and their
+// centres are as close as its ends. That advance, over the sum of their radii,
+// is near 0 for layers, 0.65 for two halves of a sheet and 1.7 for two halves of
+// a line. The longer the edge and its detour, the more it takes to acquit.
+func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
+	const mostWitnesses = 5
+	witnesses := min(len(bundle), mostWitnesses)
+	count, shorter := float64(witnesses), max(witnesses, len(bundle)/2) // long edges run aslant, and say less
+	var patches [][2][]int
+	var loop, advance, width float64
+	for w := range witnesses {
+		hops := r.detour(bundle[w*shorter/witnesses], longestLoop)
+		if hops <= nearHops {
+			return false
+		}
+		loop += float64(hops)
+		radius := min(max(2, hops/3), widestPatch)
+		patches = append(patches, [2][]int{r.sides[0].patch(radius), r.sides[1].patch(radius)})
+	}
+	if loop /= count; loop < shortestLoop {
+		return false
+	}
+	for _, pair := range patches {
+		gap, length, radii := measurePatches(p, pair[0], pair[1])
+		advance += (gap - length) / radii / count
+		width += radii / length / count
+	}
+	if width < clumpWidth && advance < clumpAdvance && loop < clumpLoop {
+		return false
+	}
+	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
+	return advance < min(clearAdvance, leastAdvance+advancePerStretch*stretch+advancePerHop*loop)
+}
+
+// measurePatches returns the distance between the centres of two patches, the
+// distance between their first rows, and the sum of their radii.
+func measurePatches(p backend.Points, a, b []int) (gap, length, radii float64) {
+	na, nb := float64(len(a)), float64(len(b))
+	inA, inB := scatter(p, a), scatter(p, b)
+	between := max(0, scatter(p, slices.Concat(a, b))-inA-inB)
+	return math.Sqrt(between * (1/na + 1/nb)), math.Sqrt(2 * scatter(p, []int{a[0], b[0]})), math.Sqrt(inA/na) + math.Sqrt(inB/nb)
+}
+
+// scatter is the sum of the rows' squared Euclidean distances from their mean.
+func scatter(p backend.Points, rows []int) (sum float64) {
+	n := float64(len(rows))
+	if p.Metric == backend.Precomputed {
+		for at, i := range rows {
+			for _, j := range rows[:at] {
+				sum += p.X.At(i, j) * p.X.At(i, j)
+			}
+		}
+		return sum / n
+	}
+	mean := make([]float64, p.Columns())
+	for _, i := range rows {
+		floats.AddScaled(mean, 1/n, p.X.RawRowView(i))
+	}
+	for _, i := range rows {
+		d := backend.Points{X: p.X}.Distance(mean, i)
+		sum += d * d
+	}
+	return sum
+}
