@@ -12,9 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
@@ -58,7 +59,7 @@ func TestTheRealWindowDragsStepsAndExports(t *testing.T) {
 	// The dialog suggests whichever method had finished.
 	if !slices.ContainsFunc(compute.Methods(), func(m compute.MethodInfo) bool {
 		e, err := compute.Embed(t.Context(), data.X, compute.Options{Method: m.Method})
-		return err == nil && backendtest.Gap(embedded.X, e.Coords) < 1e-6
+		return err == nil && mat.EqualApprox(embedded.X, e.Coords, 1e-6)
 	}) {
 		t.Error("the exported coordinates are no method's embedding of the new level")
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // These tests measure what docs/failure-modes.md claims, against the generators' ground truth.
@@ -200,7 +200,7 @@ func TestClaimShortCircuitsAreFlagged(t *testing.T) {
 				for _, k := range ks {
 					e := s.embed(t, compute.Options{K: k, Dims: s.Dims})
 					found, jumps := 0.0, false
-					if slices.Contains(kindsOf(diagnose(t, e)), quality.ShortCircuit) {
+					if slices.Contains(kindsOf(diagnose(t, e)), compute.ShortCircuit) {
 						found = 1
 					}
 					e.Graph().DoNonZero(func(i, j int, _ float64) { jumps = jumps || s.jumps(i, j) })
@@ -226,7 +226,7 @@ func TestClaimOtherShapesRaiseNoAlarm(t *testing.T) {
 	} {
 		for _, level := range levels {
 			for _, s := range samples(t, name, level) {
-				if count++; slices.Contains(kindsOf(diagnose(t, s.embed(t, compute.Options{Method: compute.Laplacian}))), quality.ShortCircuit) {
+				if count++; slices.Contains(kindsOf(diagnose(t, s.embed(t, compute.Options{Method: compute.Laplacian}))), compute.ShortCircuit) {
 					alarms++
 				}
 			}

@@ -2,13 +2,12 @@ package compute
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/huge"
@@ -58,9 +57,9 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 	}
 	switch complete := len(rows.complete); {
 	case complete < 2:
-		return nil, fmt.Errorf("an embedding needs at least 2 rows with no missing value, but the data has %d", complete)
+		return nil, advice.BadData.Errorf("an embedding needs at least 2 rows with no missing value, but the data has %d", complete)
 	case len(d.first) < 2:
-		return nil, fmt.Errorf("all %d rows are the same, so there is no shape to embed; check which columns are used", complete)
+		return nil, advice.BadData.Errorf("all %d rows are the same, so there is no shape to embed; check which columns are used", complete)
 	}
 
 	all := &method.Problem{Points: d.input, Mass: huge.Make[float64](len(d.site))}
@@ -72,7 +71,7 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 		d.unit = lengthUnit(d.problem.X)
 	}
 	if d.unit < 1/maxMagnitude {
-		return nil, fmt.Errorf("the rows differ by less than %g; multiply the data by a large number", 1/maxMagnitude)
+		return nil, advice.BadData.Errorf("the rows differ by less than %g; multiply the data by a large number", 1/maxMagnitude)
 	}
 	if d.problem.X, err = scaled(ctx, d.problem.X, 1/d.unit); err != nil {
 		return nil, err
@@ -83,7 +82,7 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 // measurable returns x as the contiguous rows that the metric is computed on.
 func measurable(ctx context.Context, x mat.Matrix, metric Metric) (*mat.Dense, error) {
 	if rows, columns := x.Dims(); rows == 0 || columns == 0 {
-		return nil, errors.New("the data is empty; it needs rows of numbers")
+		return nil, advice.BadData.Errorf("the data is empty; it needs rows of numbers")
 	}
 	rows, ok := x.(*mat.Dense)
 	if !ok || rows.RawMatrix().Stride != rows.RawMatrix().Cols {

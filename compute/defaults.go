@@ -9,7 +9,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // smallTable is the most rows on which several widths are compared.

@@ -12,11 +12,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
-
-// Finding is one thing that a user should know about an embedding.
-type Finding = quality.Finding
 
 // Diagnose returns what went wrong, if anything, with causes before their
 // symptoms and mere notes last. It never looks at ground truth.
@@ -56,22 +53,15 @@ type exam struct {
 	findings []Finding
 }
 
-// report adds a finding. A remedy's label becomes its last sentence.
+// report adds a finding.
 func (x *exam) report(f Finding, format string, args ...any) {
 	f.Message, f.Rows = fmt.Sprintf(format, args...), slices.Compact(slices.Sorted(slices.Values(f.Rows)))
-	switch r := f.Remedy; {
-	case r == nil:
-	case r.Param == "standardize" || slices.ContainsFunc(Parameters(), func(p Parameter) bool { return p.Switch && p.Name == r.Param }):
-		f.Message += fmt.Sprintf(" %s (--%s).", r.Label, r.Param)
-	default:
-		f.Message += fmt.Sprintf(" %s (--%s %g).", r.Label, r.Param, r.Value)
-	}
 	x.findings = append(x.findings, f)
 }
 
 // remedy returns the remedy that turns the embedding's options into better, which
 // differs in one, to three digits. It is nil if they are the same.
-func (x *exam) remedy(better Options) *quality.Remedy {
+func (x *exam) remedy(better Options) *Remedy {
 	for _, p := range Parameters() {
 		now, value := x.Options.Get(p.Name), better.Get(p.Name)
 		if value == now {
@@ -84,7 +74,7 @@ func (x *exam) remedy(better Options) *quality.Remedy {
 		if !p.Integer {
 			value, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", value), 64)
 		}
-		return &quality.Remedy{Label: verb + " " + strings.ToLower(p.Title), Param: p.Name, Value: value}
+		return &Remedy{Label: verb + " " + strings.ToLower(p.Title), Param: p.Name, Value: value}
 	}
 	return nil
 }
@@ -94,8 +84,8 @@ func (x *exam) checkScale(context.Context) error {
 		return nil
 	}
 	if column, share := quality.DominantColumn(x.data.problem.X); column >= 0 {
-		remedy := &quality.Remedy{Label: "Standardise the columns", Param: "standardize", Value: 1}
-		x.report(Finding{Kind: quality.Scale, Remedy: remedy},
+		remedy := &Remedy{Label: "Standardise the columns", Param: "standardize", Value: 1}
+		x.report(Finding{Kind: Scale, Remedy: remedy},
 			"Feature %d holds %.4g%% of the variance, so distances all but ignore the narrower columns. That is wrong if their units differ.",
 			column+1, 100*share)
 	}
@@ -106,19 +96,19 @@ func (x *exam) checkScale(context.Context) error {
 func (x *exam) addNotes() {
 	d := x.data
 	if rows := pick.Where(len(d.site), func(row int) bool { return d.site[row] < 0 }); len(rows) > 0 {
-		x.report(Finding{Kind: quality.Missing, Rows: rows},
+		x.report(Finding{Kind: Missing, Rows: rows},
 			"A missing value leaves %s without coordinates: %s.", counted(len(rows), "row"), rowList(rows))
 	}
 	if rows := pick.Where(len(d.site), func(row int) bool { return d.site[row] >= 0 && d.first[d.site[row]] != row }); len(rows) > 0 {
-		x.report(Finding{Kind: quality.Duplicates, Rows: rows},
+		x.report(Finding{Kind: Duplicates, Rows: rows},
 			"The data has %s: %s. A copy gets the coordinates of the row it repeats, and takes no neighbour's place.",
 			counted(len(rows), "repeated row"), rowList(rows))
 	}
 	if x.Approximation != "" {
-		x.report(Finding{Kind: quality.Approximation}, "This is an approximation, from %s.", x.Approximation)
+		x.report(Finding{Kind: Approximation}, "This is an approximation, from %s.", x.Approximation)
 	}
 	if x.Fallback != "" {
-		x.report(Finding{Kind: quality.Fallback}, "The GPU failed, so the CPU finished the work: %s.", x.Fallback)
+		x.report(Finding{Kind: Fallback}, "The GPU failed, so the CPU finished the work: %s.", x.Fallback)
 	}
 }
 

@@ -6,23 +6,23 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // These checks look at the solution.
 
 // blamed says whether a cause of one of these kinds has been reported.
-func (x *exam) blamed(kinds ...string) bool {
+func (x *exam) blamed(kinds ...FindingKind) bool {
 	return slices.ContainsFunc(x.findings, func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
 }
 
 // steadyingRemedy returns a setting that separates crowded eigenvalues and
 // ties in strays, which are rows of the problem.
-func (x *exam) steadyingRemedy(ctx context.Context, strays []int) (*quality.Remedy, error) {
+func (x *exam) steadyingRemedy(ctx context.Context, strays []int) (*Remedy, error) {
 	o, d := x.Options, x.data
 	if x.recipe.Links == method.ByGraph && !o.Detach && len(strays) > 0 {
 		if outliers, err := d.problem.HasOutliers(ctx, x.backend, d.params(o)); outliers || err != nil {
-			return &quality.Remedy{Label: "Set the far outliers apart", Param: "detach", Value: 1}, err
+			return &Remedy{Label: "Set the far outliers apart", Param: "detach", Value: 1}, err
 		}
 	}
 	switch {
@@ -51,7 +51,7 @@ func (x *exam) checkConvergence(ctx context.Context) error {
 		return nil
 	}
 	remedy, err := x.steadyingRemedy(ctx, nil)
-	x.report(Finding{Kind: quality.NoConvergence, Remedy: remedy},
+	x.report(Finding{Kind: NoConvergence, Remedy: remedy},
 		"The eigensolver gave up with a residual of %.2g, so the coordinates are unreliable. The eigenvalues lie too close together.", x.Residual)
 	return err
 }
@@ -63,7 +63,7 @@ func (x *exam) checkSpikes(ctx context.Context) error {
 	}
 	remedy, err := x.steadyingRemedy(ctx, pick.Values(x.mainRows, spikes[0].Rows))
 	inputRows := func(s quality.Spike) []int { return pick.Values(x.data.first, pick.Values(x.mainRows, s.Rows)) }
-	f := Finding{Kind: quality.Localized, Remedy: remedy}
+	f := Finding{Kind: Localized, Remedy: remedy}
 	for _, s := range spikes {
 		f.Rows = append(f.Rows, inputRows(s)...)
 	}
@@ -75,7 +75,7 @@ func (x *exam) checkSpikes(ctx context.Context) error {
 
 func (x *exam) checkHarmonics(ctx context.Context) error {
 	const invisible = 1e-2 // share of the first eigenvalue, where coordinates are to scale
-	if x.Options.Method == PCA || x.blamed(quality.Localized, quality.NarrowKernel, quality.WideKernel, quality.ClosedGroups) {
+	if x.Options.Method == PCA || x.blamed(Localized, NarrowKernel, WideKernel, ClosedGroups) {
 		return nil
 	}
 	repeats, err := quality.Harmonics(ctx, x.main)
@@ -88,11 +88,11 @@ func (x *exam) checkHarmonics(ctx context.Context) error {
 	}
 	const symptom = "Coordinate %d is a function of those before it, so it bends the picture and adds no direction."
 	if x.Options.Independent {
-		x.report(Finding{Kind: quality.Harmonic}, symptom+" The next eigenvectors do the same: the data may have no more dimensions.", column+1)
+		x.report(Finding{Kind: Harmonic}, symptom+" The next eigenvectors do the same: the data may have no more dimensions.", column+1)
 		return nil
 	}
-	remedy := &quality.Remedy{Label: "Use an independent eigenvector", Param: "independent", Value: 1}
-	x.report(Finding{Kind: quality.Harmonic, Remedy: remedy}, symptom, column+1)
+	remedy := &Remedy{Label: "Use an independent eigenvector", Param: "independent", Value: 1}
+	x.report(Finding{Kind: Harmonic, Remedy: remedy}, symptom, column+1)
 	return nil
 }
 
@@ -103,7 +103,7 @@ func (x *exam) checkGeodesics(ctx context.Context) error {
 		rival      = 0.6  // the share at which an eigenvalue rivals the one before
 	)
 	o := x.Options
-	if o.Method != Isomap || x.blamed(quality.ShortCircuit) {
+	if o.Method != Isomap || x.blamed(ShortCircuit) {
 		return nil
 	}
 	geodesics, err := x.solution.SampleGeodesics(ctx)
@@ -113,11 +113,11 @@ func (x *exam) checkGeodesics(ctx context.Context) error {
 	spectrum := quality.ScalingSpectrum(geodesics)
 	warp := -spectrum[len(spectrum)-1]
 	if warp > strongWarp {
-		x.report(Finding{Kind: quality.NonEuclidean},
+		x.report(Finding{Kind: NonEuclidean},
 			"No flat space holds these geodesics: their most negative eigenvalue is %.0f%% of the largest. "+
 				"The data is curved, closed or has a hole, so Isomap distorts it; local methods such as LTSA do not rely on long distances.", 100*warp)
 	} else if d := o.Dims; d < len(spectrum)/2 && spectrum[d] > max(rival*spectrum[d-1], visible, 1.5*warp, spectrum[d+1]/rival) {
-		x.report(Finding{Kind: quality.HiddenDimension, Remedy: x.remedy(o.With("dims", float64(d+1)))},
+		x.report(Finding{Kind: HiddenDimension, Remedy: x.remedy(o.With("dims", float64(d+1)))},
 			"The graph spreads in one more direction about as far as in the last one shown, so the picture overlays distant points. "+
 				"Either the data needs that dimension, or noise or sparse sampling has fused its layers.")
 	}
@@ -150,7 +150,7 @@ func (x *exam) checkFolds(ctx context.Context) error {
 	if float64(len(folded)) < leastPart*float64(len(rows)) {
 		return nil
 	}
-	f, cause := Finding{Kind: quality.Folded, Rows: pick.Values(x.data.first, pick.Values(rows, folded))}, "The data may be closed, as a sphere is, or need another dimension."
+	f, cause := Finding{Kind: Folded, Rows: pick.Values(x.data.first, pick.Values(rows, folded))}, "The data may be closed, as a sphere is, or need another dimension."
 	if o.Method == LLE {
 		cause = "Unless the data is closed or needs another dimension, LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly."
 		if 0 < o.K && o.K < usualK {

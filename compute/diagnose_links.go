@@ -7,7 +7,6 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/quality"
 )
 
 // These checks look at what ties the rows together: the graph or the kernel.
@@ -35,10 +34,10 @@ func (x *exam) checkKernel(ctx context.Context) error {
 	case err != nil:
 		return err
 	case sum < faint && usual.Sigma2 > 2*o.Sigma2:
-		x.report(Finding{Kind: quality.NarrowKernel, Remedy: x.remedy(usual)},
+		x.report(Finding{Kind: NarrowKernel, Remedy: x.remedy(usual)},
 			"The kernel is too narrow: a typical row gives all the others together a weight of %.2g, and itself 1, so the coordinates pick out chance clumps.", sum)
 	case tooWide && o.Sigma2 > odd*usual.Sigma2:
-		x.report(Finding{Kind: quality.WideKernel, Remedy: x.remedy(usual)},
+		x.report(Finding{Kind: WideKernel, Remedy: x.remedy(usual)},
 			"The kernel is too wide: a typical row reaches %.0f%% of the data in one step, so the result follows straight lines, as PCA does.", 100*mean)
 	}
 	return nil
@@ -67,14 +66,14 @@ func (x *exam) checkPieces(ctx context.Context) error {
 	}
 	remedy, err := x.joiningRemedy(ctx, x.Pieces)
 	rows := pick.Where(len(x.Piece), func(row int) bool { return x.Piece[row] > 0 })
-	x.report(Finding{Kind: quality.Disconnected, Rows: rows, Remedy: remedy},
+	x.report(Finding{Kind: Disconnected, Rows: rows, Remedy: remedy},
 		"The graph is in %d pieces, with %s outside the largest. Each sizeable piece is embedded by itself, so distances between pieces mean nothing.",
 		x.Pieces, counted(len(rows), "row"))
 	return err
 }
 
 // joiningRemedy returns a setting that leaves fewer groups of rows, if one is near.
-func (x *exam) joiningRemedy(ctx context.Context, groups int) (*quality.Remedy, error) {
+func (x *exam) joiningRemedy(ctx context.Context, groups int) (*Remedy, error) {
 	o, d := x.Options, x.data
 	if o.Sigma2 > 0 {
 		usual, err := x.usualSigma2(ctx)
@@ -114,7 +113,7 @@ func (x *exam) checkClosedGroups(ctx context.Context) error {
 		return err
 	}
 	remedy, err := x.joiningRemedy(ctx, groups)
-	x.report(Finding{Kind: quality.ClosedGroups, Remedy: remedy},
+	x.report(Finding{Kind: ClosedGroups, Remedy: remedy},
 		"%d groups of rows list only each other as neighbours. LLE can move each at no cost, so its answer is arbitrary.", groups)
 	return err
 }
@@ -136,14 +135,14 @@ func (x *exam) checkShortCircuits(ctx context.Context) error {
 		return err
 	}
 
-	f := Finding{Kind: quality.ShortCircuit, Edges: d.inputEdges(edges)}
+	f := Finding{Kind: ShortCircuit, Edges: d.inputEdges(edges)}
 	for _, e := range f.Edges {
 		f.Rows = append(f.Rows, e[:]...)
 	}
 	const symptom = "Parts of the data that lie side by side are joined by at least %s, such as between %s, so the embedding folds."
 	count, example := counted(len(edges), "short circuit"), rowList(f.Edges[0][:])
 	if o.Method != Diffusion {
-		f.Remedy = &quality.Remedy{Label: "Remove the short circuits", Param: "repair", Value: 1}
+		f.Remedy = &Remedy{Label: "Remove the short circuits", Param: "repair", Value: 1}
 	} else {
 		usual, err := x.usualSigma2(ctx)
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/internal/backend"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 func diagnose(t rapid.TB, e *compute.Embedding) []compute.Finding {
@@ -26,14 +26,14 @@ func diagnose(t rapid.TB, e *compute.Embedding) []compute.Finding {
 	return findings
 }
 
-func kindsOf(findings []compute.Finding) (kinds []string) {
+func kindsOf(findings []compute.Finding) (kinds []compute.FindingKind) {
 	for _, f := range findings {
 		kinds = append(kinds, f.Kind)
 	}
 	return kinds
 }
 
-func findingOf(t *testing.T, e *compute.Embedding, kind string) compute.Finding {
+func findingOf(t *testing.T, e *compute.Embedding, kind compute.FindingKind) compute.Finding {
 	t.Helper()
 	findings := diagnose(t, e)
 	at := slices.Index(kindsOf(findings), kind)
@@ -47,29 +47,29 @@ func TestRemediesClearTheirFindings(t *testing.T) {
 	roll, ones := generate(t, "classic", 0, 0, 1).X, generate(t, "mnist-ones", 0, 1000, 1).X
 	cube := rowsOf(800, func(_ int, r *rand.Rand) []float64 { return []float64{r.Float64(), r.Float64(), r.Float64()} })
 	for _, c := range []struct {
-		kind string
+		kind compute.FindingKind
 		x    *mat.Dense
 		o    compute.Options
 	}{
-		{quality.ShortCircuit, generate(t, "density", 1000, 0, 1).X, compute.Options{K: 8}},
-		{quality.ShortCircuit, roll, compute.Options{Method: compute.Laplacian, Radius: 6.6}},
-		{quality.ShortCircuit, generate(t, "density", 2000, 0, 1).X, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
-		{quality.ShortCircuit, generate(t, "density", 250, 0, 1).X, compute.Options{}},
-		{quality.Disconnected, roll, compute.Options{Method: compute.Laplacian, K: 3}},
-		{quality.Disconnected, sheet(500), compute.Options{Radius: 0.1}},
-		{quality.ClosedGroups, roll, compute.Options{Method: compute.LLE, K: 4}},
-		{quality.Folded, generate(t, "noise", 0.1, 0, 1).X, compute.Options{Method: compute.LLE, K: 8}},
-		{quality.Harmonic, roll, compute.Options{Method: compute.Laplacian}},
-		{quality.Localized, ones, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
-		{quality.NarrowKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 0.03}},
-		{quality.NarrowKernel, ones, compute.Options{Method: compute.KernelPCA, Sigma2: 0.2}},
-		{quality.WideKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 100}},
-		{quality.WideKernel, roll, compute.Options{Method: compute.KernelPCA, Sigma2: 1e5}},
-		{quality.HiddenDimension, cube, compute.Options{}},
+		{compute.ShortCircuit, generate(t, "density", 1000, 0, 1).X, compute.Options{K: 8}},
+		{compute.ShortCircuit, roll, compute.Options{Method: compute.Laplacian, Radius: 6.6}},
+		{compute.ShortCircuit, generate(t, "density", 2000, 0, 1).X, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
+		{compute.ShortCircuit, generate(t, "density", 250, 0, 1).X, compute.Options{}},
+		{compute.Disconnected, roll, compute.Options{Method: compute.Laplacian, K: 3}},
+		{compute.Disconnected, sheet(500), compute.Options{Radius: 0.1}},
+		{compute.ClosedGroups, roll, compute.Options{Method: compute.LLE, K: 4}},
+		{compute.Folded, generate(t, "noise", 0.1, 0, 1).X, compute.Options{Method: compute.LLE, K: 8}},
+		{compute.Harmonic, roll, compute.Options{Method: compute.Laplacian}},
+		{compute.Localized, ones, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
+		{compute.NarrowKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 0.03}},
+		{compute.NarrowKernel, ones, compute.Options{Method: compute.KernelPCA, Sigma2: 0.2}},
+		{compute.WideKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 100}},
+		{compute.WideKernel, roll, compute.Options{Method: compute.KernelPCA, Sigma2: 1e5}},
+		{compute.HiddenDimension, cube, compute.Options{}},
 	} {
-		t.Run(c.kind, func(t *testing.T) {
+		t.Run(string(c.kind), func(t *testing.T) {
 			f := findingOf(t, embed(t, c.x, c.o), c.kind)
-			if f.Remedy == nil || !strings.Contains(f.Message, "--"+f.Remedy.Param) {
+			if f.Remedy == nil || strings.Contains(f.Message, "--") {
 				t.Fatalf("no remedy in %q", f.Message)
 			}
 			after := diagnose(t, embed(t, c.x, c.o.With(f.Remedy.Param, f.Remedy.Value)))
@@ -109,12 +109,12 @@ func TestFindingsNameInputRows(t *testing.T) {
 	x := stacked(mat.NewDense(2, 3, slices.Concat([]float64{math.NaN(), 0, 0}, d.X.RawRowView(0))), d.X)
 	x = stacked(x, mat.NewDense(1, 3, []float64{0, 3000, 0}))
 	e := embed(t, x, compute.Options{K: 8})
-	for kind, want := range map[string]int{quality.Missing: 0, quality.Duplicates: 2, quality.Localized: 1002} {
+	for kind, want := range map[compute.FindingKind]int{compute.Missing: 0, compute.Duplicates: 2, compute.Localized: 1002} {
 		if f := findingOf(t, e, kind); !slices.Equal(f.Rows, []int{want}) {
 			t.Errorf("%s names rows %v, want %d", kind, f.Rows, want)
 		}
 	}
-	edges := findingOf(t, e, quality.ShortCircuit).Edges
+	edges := findingOf(t, e, compute.ShortCircuit).Edges
 	wrong := slices.DeleteFunc(slices.Clone(edges), func(ends [2]int) bool {
 		return e.Graph().At(ends[0], ends[1]) > 0 && (ends[1] == 1002 || math.Abs(d.Target[ends[0]-2]-d.Target[ends[1]-2]) > math.Pi)
 	})
@@ -124,11 +124,11 @@ func TestFindingsNameInputRows(t *testing.T) {
 }
 
 func TestFindingsWithoutARemedy(t *testing.T) {
-	findingOf(t, embed(t, generate(t, "punctured-sphere", 1, 600, 1).X, compute.Options{}), quality.NonEuclidean)
-	findingOf(t, embed(t, generate(t, "punctured-sphere", 1, 600, 1).X, compute.Options{Method: compute.LTSA}), quality.Folded)
-	findingOf(t, embed(t, sheet(300), compute.Options{Landmarks: 50}), quality.Approximation)
+	findingOf(t, embed(t, generate(t, "punctured-sphere", 1, 600, 1).X, compute.Options{}), compute.NonEuclidean)
+	findingOf(t, embed(t, generate(t, "punctured-sphere", 1, 600, 1).X, compute.Options{Method: compute.LTSA}), compute.Folded)
+	findingOf(t, embed(t, sheet(300), compute.Options{Landmarks: 50}), compute.Approximation)
 	far := stacked(sheet(200), mapped(sheet(200), func(v float64) float64 { return v + 100 }))
-	if f := findingOf(t, embed(t, far, compute.Options{}), quality.Disconnected); f.Remedy != nil || len(f.Rows) != 200 {
+	if f := findingOf(t, embed(t, far, compute.Options{}), compute.Disconnected); f.Remedy != nil || len(f.Rows) != 200 {
 		t.Errorf("remedy %v for %d rows, but no k joins the clusters", f.Remedy, len(f.Rows))
 	}
 }
@@ -136,10 +136,10 @@ func TestFindingsWithoutARemedy(t *testing.T) {
 func TestFailuresOfTheMachineryAreReported(t *testing.T) {
 	e := embed(t, sheet(200), compute.Options{Method: compute.LLE, K: 8})
 	e.Converged, e.Fallback = false, "out of memory"
-	if f := findingOf(t, e, quality.NoConvergence); f.Remedy.Value <= 8 {
+	if f := findingOf(t, e, compute.NoConvergence); f.Remedy.Value <= 8 {
 		t.Errorf("remedy %+v", f.Remedy)
 	}
-	findingOf(t, e, quality.Fallback)
+	findingOf(t, e, compute.Fallback)
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -150,7 +150,7 @@ func TestFailuresOfTheMachineryAreReported(t *testing.T) {
 
 func TestScaleBlamesUnitsButNotPixels(t *testing.T) {
 	table := rowsOf(200, func(_ int, r *rand.Rand) []float64 { return []float64{r.Float64(), 1000 * r.Float64(), r.Float64(), 7} })
-	if f := findingOf(t, embed(t, table, compute.Options{Method: compute.PCA}), quality.Scale); !strings.HasPrefix(f.Message, "Feature 2 ") {
+	if f := findingOf(t, embed(t, table, compute.Options{Method: compute.PCA}), compute.Scale); !strings.HasPrefix(f.Message, "Feature 2 ") {
 		t.Error(f.Message)
 	}
 	if findings := diagnose(t, embed(t, generate(t, "mnist-ones", 0, 500, 1).X, compute.Options{Method: compute.PCA})); len(findings) > 0 {

@@ -2,7 +2,6 @@ package compute
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -10,11 +9,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/progress"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // Embed embeds the rows of x, by Euclidean distance on the CPU.
@@ -79,11 +79,11 @@ func (o Options) view() method.View {
 func (d *Data) admit(o Options, recipe method.Recipe) error {
 	n := d.problem.Len()
 	if most := d.MaxDims(o.Method); o.Dims > most {
-		return fmt.Errorf("%s gives at most %d dimensions for %d distinct rows of %d columns, not %d; lower dims",
-			recipe.Title, most, n, d.input.Columns(), o.Dims)
+		return advice.BadOption.Errorf("%s gives at most %d dimensions for %d distinct rows of %d columns, not %d",
+			recipe.Title, most, n, d.input.Columns(), o.Dims).Try(advice.Set("Use fewer dimensions", "dims", float64(most)))
 	}
 	if recipe.Links == method.ByGraph && o.K >= n {
-		return fmt.Errorf("k is %d, but each of the %d distinct rows has only %d others; lower k or leave it out", o.K, n, n-1)
+		return advice.BadOption.Errorf("k is %d, but each of the %d distinct rows has only %d others", o.K, n, n-1).Try(advice.SmallerK)
 	}
 	return nil
 }
@@ -130,7 +130,7 @@ func (d *Data) embedding(ctx context.Context, s *solution, layout *method.Layout
 		data: d, solution: s.Solution, layout: layout, unit: 1,
 	}
 	if sum := floats.Sum(layout.Coords.RawMatrix().Data); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return nil, fmt.Errorf("%s overflowed, because some rows are vastly farther apart than others; remove the outliers", recipe.Title)
+		return nil, advice.BadData.Errorf("%s overflowed, because some rows are vastly farther apart than others; remove the outliers", recipe.Title)
 	}
 	if recipe.Isometric {
 		e.unit = d.unit

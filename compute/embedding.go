@@ -2,14 +2,13 @@ package compute
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/method"
 )
@@ -57,14 +56,14 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	}
 	count, columns := queries.Dims()
 	if columns != d.input.Columns() {
-		return nil, fmt.Errorf("the new rows have %d columns, but the embedded rows have %d", columns, d.input.Columns())
+		return nil, advice.BadData.Errorf("the new rows have %d columns, but the embedded rows have %d", columns, d.input.Columns())
 	}
 	rows, err := surveyRows(ctx, queries)
 	if err != nil {
 		return nil, err
 	}
 	if len(rows.complete) == 0 {
-		return nil, errors.New("every new row has a missing value, so none can be placed")
+		return nil, advice.BadData.Errorf("every new row has a missing value, so none can be placed")
 	}
 	first, site, err := rows.distinctRows(ctx, queries)
 	if err != nil {
@@ -74,7 +73,7 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 		return nil, err
 	}
 	if d.input.Metric == Precomputed && mat.Min(queries) < 0 {
-		return nil, fmt.Errorf("the %d new rows hold a negative distance", count)
+		return nil, advice.BadData.Errorf("the %d new rows hold a negative distance", count)
 	}
 
 	var placed *mat.Dense
@@ -132,10 +131,10 @@ func (e *Embedding) Weights(row int) (rows []int, weights []float64) {
 func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
 	d := e.data
 	if e.Options.Method != Diffusion {
-		return nil, errors.New("only a diffusion map has a random walk")
+		return nil, advice.BadOption.Errorf("only a diffusion map has a random walk")
 	}
 	if d.site[row] < 0 {
-		return nil, fmt.Errorf("row %d has a missing value, so no walk starts there", row+1)
+		return nil, advice.BadData.Errorf("row %d has a missing value, so no walk starts there", row+1)
 	}
 	var chance []float64
 	_, err := d.processor.run(ctx, func(b backend.Backend) (err error) {

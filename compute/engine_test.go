@@ -188,9 +188,9 @@ func TestMemoryRefusalsNameWhatIsAtFault(t *testing.T) {
 		n int
 		p method.Params
 	}{
-		"instead of --exact":    {1e8, method.Params{Exact: true}},
-		"use fewer --landmarks": {1e8, method.Params{Landmarks: 1e7}},
-		"a smaller k":           {1e8, method.Params{K: 1e6}},
+		"allow an approximation": {1e8, method.Params{Exact: true}},
+		"use fewer landmarks":    {1e8, method.Params{Landmarks: 1e7}},
+		"a smaller k":            {1e8, method.Params{K: 1e6}},
 	} {
 		isomap := method.Recipes()[0]
 		if err := isomap.CheckMemory(c.n, c.p); err == nil || !strings.Contains(err.Error(), want) {

@@ -8,17 +8,31 @@ import (
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/quality"
+)
+
+// These types hold the measurements behind the inspector's plots.
+type (
+	// Neighborhood lists the rows nearest to one row, in the Input and as Embedded.
+	Neighborhood = quality.Neighborhood
+	// Neighbor is one of those: its Row, its Distance, and whether it is Kept in the other list.
+	Neighbor = quality.Neighbor
+	// Pairs holds the Direct and Geodesic distances among some Rows.
+	Pairs = quality.Pairs
+	// Pair is two rows, A and B, and the Distance between them.
+	Pair = quality.Pair
+	// RNX is the share R of each row's K nearest that an embedding keeps, beyond chance.
+	RNX = quality.RNX
 )
 
 // Neighborhood compares a row's nearest rows in the data with those in coords, which any tool may have made.
-func (d *Data) Neighborhood(ctx context.Context, coords *mat.Dense, row int) (*quality.Neighborhood, error) {
+func (d *Data) Neighborhood(ctx context.Context, coords *mat.Dense, row int) (*Neighborhood, error) {
 	return quality.NeighborhoodOf(ctx, d.input, d.blank(coords, func(row int) bool { return d.site[row] < 0 }), row)
 }
 
 // Pairs measures distances, direct and through graph, among a sample of the
 // distinct rows that coords has placed. The graph is an Embedding's, or nil.
-func (d *Data) Pairs(ctx context.Context, coords *mat.Dense, graph *sparse.CSR) (*quality.Pairs, error) {
+func (d *Data) Pairs(ctx context.Context, coords *mat.Dense, graph *sparse.CSR) (*Pairs, error) {
 	return quality.SamplePairs(ctx, d.input, graph, d.blank(coords, func(row int) bool { return d.original(row) != row }))
 }
 
@@ -83,3 +97,11 @@ func (e *Embedding) Extended(ctx context.Context, dims int) (*Embedding, error) 
 	o.Dims, o.Independent = dims, false
 	return e.data.Embed(ctx, o)
 }
+
+// Correlation is Pearson's r of the Shepard diagram that Pairs gives: NaN if either distance is constant.
+func Correlation(pairs []Pair, embedded []float64) float64 {
+	return quality.Correlation(pairs, embedded)
+}
+
+// Elbow returns the dimension at which the residual variances that Pairs gives level off, or 0 if they are undefined.
+func Elbow(residuals []float64) int { return quality.Elbow(residuals) }

@@ -2,13 +2,13 @@ package compute
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/dense"
 )
@@ -36,7 +36,7 @@ func ParseMetric(name string) (Metric, error) {
 	case "cosine":
 		return Cosine, nil
 	}
-	return 0, fmt.Errorf("unknown metric %q; choose euclidean, manhattan or cosine", name)
+	return 0, advice.BadOption.Errorf("unknown metric %q; choose euclidean, manhattan or cosine", name)
 }
 
 // directions returns x with its rows scaled to unit length.
@@ -50,7 +50,7 @@ func directions(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 		}
 	})
 	if i := slices.Index(lengths, 0); err == nil && i >= 0 {
-		return nil, fmt.Errorf("row %d is all zeros, so it has no cosine distance; remove it or use another metric", i+1)
+		return nil, advice.BadData.Errorf("row %d is all zeros, so it has no cosine distance; remove it or use another metric", i+1)
 	}
 	return unit, err
 }
@@ -59,7 +59,7 @@ func directions(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 func distanceMatrix(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 	n, columns := x.Dims()
 	if n != columns {
-		return nil, fmt.Errorf("a distance matrix must be square, but this one has %d rows and %d columns", n, columns)
+		return nil, advice.BadData.Errorf("a distance matrix must be square, but this one has %d rows and %d columns", n, columns)
 	}
 	const rounding = 1e-6
 	largest, err := dense.Largest(ctx, x)
@@ -75,13 +75,13 @@ func distanceMatrix(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 			b := x.At(j, i)
 			switch {
 			case math.IsNaN(a + b):
-				return nil, fmt.Errorf("the distance between rows %d and %d is missing; a distance matrix must be complete", j+1, i+1)
+				return nil, advice.BadData.Errorf("the distance between rows %d and %d is missing; a distance matrix must be complete", j+1, i+1)
 			case a < 0 || b < 0:
-				return nil, fmt.Errorf("the distance between rows %d and %d is negative (%g)", j+1, i+1, min(a, b))
+				return nil, advice.BadData.Errorf("the distance between rows %d and %d is negative (%g)", j+1, i+1, min(a, b))
 			case i == j && a > slack:
-				return nil, fmt.Errorf("the distance from row %d to itself is %g, not 0; is this a matrix of similarities?", i+1, a)
+				return nil, advice.BadData.Errorf("the distance from row %d to itself is %g, not 0; is this a matrix of similarities?", i+1, a)
 			case math.Abs(a-b) > slack:
-				return nil, fmt.Errorf("the distance matrix is not symmetric: row %d to %d is %g, but %d to %d is %g", i+1, j+1, a, j+1, i+1, b)
+				return nil, advice.BadData.Errorf("the distance matrix is not symmetric: row %d to %d is %g, but %d to %d is %g", i+1, j+1, a, j+1, i+1, b)
 			case a == b && (i != j || a == 0):
 				continue
 			}

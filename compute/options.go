@@ -1,11 +1,11 @@
 package compute
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/method"
 )
 
@@ -51,7 +51,7 @@ func (m Method) recipe() (method.Recipe, error) {
 		}
 		names = append(names, r.Name)
 	}
-	return method.Recipe{}, fmt.Errorf("unknown method %q; choose one of %s", m, strings.Join(names, ", "))
+	return method.Recipe{}, advice.BadOption.Errorf("unknown method %q; choose one of %s", m, strings.Join(names, ", "))
 }
 
 // Options say how to embed. The zero value is Isomap in two dimensions, with k
@@ -179,11 +179,11 @@ func (o Options) Validate() error {
 	}
 	switch {
 	case o.K > 0 && o.Radius > 0:
-		return fmt.Errorf("k and radius each define the neighbour graph; give only one of them")
+		return advice.BadOption.Errorf("k and radius each define the neighbour graph; give only one of them")
 	case o.Landmarks > 0 && o.Exact:
-		return fmt.Errorf("landmarks asks for an approximation and exact forbids it; give only one of them")
+		return advice.BadOption.Errorf("landmarks asks for an approximation and exact forbids it; give only one of them")
 	case o.Landmarks > 0 && o.Landmarks <= o.dims():
-		return fmt.Errorf("%d landmarks cannot span %d dimensions; use at least %d", o.Landmarks, o.dims(), o.dims()+1)
+		return advice.BadOption.Errorf("%d landmarks cannot span %d dimensions; use at least %d", o.Landmarks, o.dims(), o.dims()+1)
 	}
 	return nil
 }
@@ -194,13 +194,13 @@ func (p Parameter) Check(value float64) error {
 	case value >= p.Min && value <= p.Max:
 		return nil
 	case math.IsNaN(value):
-		return fmt.Errorf("%s must be a number, not NaN", p.Name)
+		return advice.BadOption.Errorf("%s must be a number, not NaN", p.Name)
 	case value > p.Max:
-		return fmt.Errorf("%s must be at most %g, not %g", p.Name, p.Max, value)
+		return advice.BadOption.Errorf("%s must be at most %g, not %g", p.Name, p.Max, value)
 	case value <= 0 && p.Min > 0 && !p.Integer:
-		return fmt.Errorf("%s must be positive, not %g", p.Name, value)
+		return advice.BadOption.Errorf("%s must be positive, not %g", p.Name, value)
 	}
-	return fmt.Errorf("%s must be at least %g, not %g", p.Name, p.Min, value)
+	return advice.BadOption.Errorf("%s must be at least %g, not %g", p.Name, p.Min, value)
 }
 
 func (o Options) dims() int {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -193,7 +192,7 @@ func TestDefaultsLetNothingFarAwayShrinkTheMainPiece(t *testing.T) {
 func TestAnOutlierUnderAGivenKIsOfferedDetach(t *testing.T) {
 	x := stacked(sheet(300), mat.NewDense(1, 3, []float64{1e4, 0, 0}))
 	findings, err := embed(t, x, compute.Options{K: 10}).Diagnose(t.Context())
-	if err != nil || !slices.ContainsFunc(findings, func(f compute.Finding) bool { return strings.HasSuffix(f.Message, "(--detach).") }) {
+	if err != nil || !slices.ContainsFunc(findings, func(f compute.Finding) bool { return f.Remedy != nil && f.Remedy.Param == "detach" }) {
 		t.Errorf("findings %v, error %v", findings, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
 )
@@ -121,7 +122,7 @@ func (p *Processor) run(ctx context.Context, work func(backend.Backend) error) (
 	if p.policy == GPU {
 		device, err := p.acquire()
 		if err != nil {
-			return run{}, fmt.Errorf("the GPU back end cannot start: %w; use --backend cpu", err)
+			return run{}, advice.DeviceFailed.Errorf("the GPU back end cannot start: %w", err).Try(advice.UseCPU)
 		}
 		return run{backend: "gpu"}, work(device)
 	}

@@ -2,7 +2,6 @@ package compute
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -10,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
@@ -28,7 +28,7 @@ type survey struct {
 func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	n, columns := x.Dims()
 	const rowBytes = 48 // with the lists that Prepare makes from the survey
-	if err := memory.Check("looking for repeated rows", rowBytes*int64(n), "use fewer rows"); err != nil {
+	if err := memory.Check("looking for repeated rows", rowBytes*int64(n), advice.FewerRows); err != nil {
 		return nil, err
 	}
 	random, point := rand.New(rand.NewPCG(1, 1)), make([]float64, columns)
@@ -52,7 +52,7 @@ func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 			continue
 		}
 		if j := slices.IndexFunc(x.RawRowView(i), func(v float64) bool { return math.Abs(v) > maxMagnitude }); j >= 0 {
-			return nil, fmt.Errorf("row %d, column %d is %g, but values must lie within ±%g; correct it or mark it as missing",
+			return nil, advice.BadData.Errorf("row %d, column %d is %g, but values must lie within ±%g; correct it or mark it as missing",
 				i+1, j+1, x.At(i, j), maxMagnitude)
 		}
 	}

@@ -2,12 +2,12 @@ package compute
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // Truth is what is known about the rows. Either field may be nil. A negative
@@ -35,7 +35,7 @@ type Scores struct {
 func (t Truth) Score(ctx context.Context, coords *mat.Dense) (s *Scores, err error) {
 	n, _ := coords.Dims()
 	if t.Class != nil && len(t.Class) != n || t.Target != nil && len(t.Target) != n {
-		return nil, fmt.Errorf("the embedding has %d rows, but there are %d classes and %d targets", n, len(t.Class), len(t.Target))
+		return nil, advice.BadData.Errorf("the embedding has %d rows, but there are %d classes and %d targets", n, len(t.Class), len(t.Target))
 	}
 	s = &Scores{QClas: math.NaN(), QReg: math.NaN()}
 	s.Trustworthiness, s.Continuity = math.NaN(), math.NaN()
@@ -51,7 +51,7 @@ func (t Truth) Score(ctx context.Context, coords *mat.Dense) (s *Scores, err err
 // Score computes all four scores of any embedding of the data.
 func (d *Data) Score(ctx context.Context, coords *mat.Dense, truth Truth) (*Scores, error) {
 	if n, _ := coords.Dims(); n != d.input.Len() {
-		return nil, fmt.Errorf("the embedding has %d rows, but the data has %d", n, d.input.Len())
+		return nil, advice.BadData.Errorf("the embedding has %d rows, but the data has %d", n, d.input.Len())
 	}
 	s, err := truth.Score(ctx, coords)
 	if err != nil {

@@ -87,7 +87,7 @@ func run(ctx context.Context, platform Platform, args []string, stdout, stderr i
 		p.console.alert("unroll: interrupted")
 		return statusInterrupted
 	default:
-		p.console.alert("unroll: %v", err)
+		p.console.alert("unroll: %s", withFlags(err))
 		return statusFailed
 	}
 }

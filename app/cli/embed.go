@@ -153,6 +153,6 @@ func (j *embedJob) sumUp(d *dataset.Dataset, e *compute.Embedding, elapsed time.
 	j.console.note("Embedded %d rows by %s (%s) on the %s in %.3f s.",
 		d.Len(), e.Options.Method, strings.Join(spelt, " "), strings.ToUpper(e.Backend), elapsed.Seconds())
 	for _, f := range findings {
-		j.console.alert("%s: %s", f.Kind, f.Message)
+		j.console.alert("%s: %s", f.Kind, withRemedy(f.Message, f.Remedy))
 	}
 }

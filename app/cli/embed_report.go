@@ -44,7 +44,7 @@ func newEmbedReport(d *dataset.Dataset, e *compute.Embedding, elapsed time.Durat
 		Removed: edgesFromOne(e.Removed), Scores: scores, Findings: []findingReport{},
 	}
 	for _, f := range findings {
-		entry := findingReport{Kind: f.Kind, Message: f.Message, Rows: make([]int, len(f.Rows)), Edges: edgesFromOne(f.Edges)}
+		entry := findingReport{Kind: string(f.Kind), Message: withRemedy(f.Message, f.Remedy), Rows: make([]int, len(f.Rows)), Edges: edgesFromOne(f.Edges)}
 		for i, row := range f.Rows {
 			entry.Rows[i] = row + 1
 		}

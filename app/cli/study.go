@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unroll-app/unroll/app/report"
+	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/app/study/report"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/study"
 )
 
 // studyJob is the study command's flags.

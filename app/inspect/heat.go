@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/quality"
 	"github.com/unroll-app/unroll/render/colormap"
 )
 
@@ -25,7 +24,7 @@ type HeatMap struct {
 	// Source is the embedding whose graph or σ² it uses, or nil.
 	Source  *compute.Embedding
 	Picture *image.NRGBA
-	Pairs   [][]quality.Pair
+	Pairs   [][]compute.Pair
 	// Values holds the entries, line after line.
 	Values []float64
 }
@@ -90,7 +89,7 @@ func plotHeat(_ context.Context, k heatKey) (*Heat, error) {
 }
 
 // distanceMap makes near pairs light, as they are in the kernel, and leaves pairs with no path grey.
-func distanceMap(title string, source *compute.Embedding, pairs [][]quality.Pair) HeatMap {
+func distanceMap(title string, source *compute.Embedding, pairs [][]compute.Pair) HeatMap {
 	var largest float64
 	m := newHeatMap(source, pairs, func(d float64) float64 {
 		if math.IsInf(d, 1) {
@@ -104,7 +103,7 @@ func distanceMap(title string, source *compute.Embedding, pairs [][]quality.Pair
 	return m.painted(title, ramp, 0, largest)
 }
 
-func newHeatMap(source *compute.Embedding, pairs [][]quality.Pair, entry func(distance float64) float64) HeatMap {
+func newHeatMap(source *compute.Embedding, pairs [][]compute.Pair, entry func(distance float64) float64) HeatMap {
 	m := HeatMap{Source: source, Pairs: pairs}
 	for _, pair := range slices.Concat(pairs...) {
 		m.Values = append(m.Values, entry(pair.Distance))

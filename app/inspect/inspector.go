@@ -14,7 +14,6 @@ import (
 
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/quality"
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/scene"
 )
@@ -29,7 +28,7 @@ const (
 // Inspector belongs to its workspace's goroutine.
 type Inspector struct {
 	// Link is a pair of rows to join in every view, such as the cell of a heat map under the pointer.
-	Link *quality.Pair
+	Link *compute.Pair
 
 	w   *workspace.Workspace
 	now time.Time

@@ -8,18 +8,17 @@ import (
 
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/quality"
 )
 
 type plots struct {
 	spectrum  []float64
-	pairs     workspace.Derived[pairsKey, *quality.Pairs]
+	pairs     workspace.Derived[pairsKey, *compute.Pairs]
 	pairsOf   *workspace.Sample
 	shepard   workspace.Derived[shepardKey, *Shepard]
 	residuals workspace.Derived[coordsKey, []float64]
 	dimension workspace.Derived[*workspace.Sample, float64]
 	heat      workspace.Derived[heatKey, *Heat]
-	rnx       map[string]*workspace.Derived[coordsKey, *quality.RNX] // by view ID
+	rnx       map[string]*workspace.Derived[coordsKey, *compute.RNX] // by view ID
 }
 
 // pairsKey is all that the distances depend on, so that methods with one graph share them.
@@ -31,7 +30,7 @@ type pairsKey struct {
 
 // measured is the distances that all plots draw on, with the Subject and the embedding that lent its graph.
 type measured struct {
-	*quality.Pairs
+	*compute.Pairs
 	result *workspace.Result
 	graph  *compute.Embedding
 }
@@ -75,7 +74,7 @@ func (m measured) key() pairsKey {
 	return key
 }
 
-func (m measured) measure(ctx context.Context) (*quality.Pairs, error) {
+func (m measured) measure(ctx context.Context) (*compute.Pairs, error) {
 	var graph *sparse.CSR
 	if m.graph != nil {
 		graph = m.graph.Graph()
@@ -117,7 +116,7 @@ func plotShepard(_ context.Context, k shepardKey) (*Shepard, error) {
 		distances = k.Geodesic
 	}
 	pairs, embedded := k.Shepard(distances, k.result.Coords, dots)
-	s.Embedded, s.Correlation = embedded, quality.Correlation(pairs, embedded)
+	s.Embedded, s.Correlation = embedded, compute.Correlation(pairs, embedded)
 	for _, pair := range pairs {
 		s.Input = append(s.Input, pair.Distance)
 	}
@@ -130,21 +129,21 @@ type coordsKey struct {
 }
 
 // RNX returns the R_NX curve of any embedding's view.
-func (in *Inspector) RNX(v *workspace.View) Answer[*quality.RNX] {
+func (in *Inspector) RNX(v *workspace.View) Answer[*compute.RNX] {
 	d := byView(&in.plots.rnx, v)
 	if !in.current(v) {
-		return Answer[*quality.RNX]{Value: d.Last(), Err: v.Err}
+		return Answer[*compute.RNX]{Value: d.Last(), Err: v.Err}
 	}
 	return fromPairs(in, d, func(m measured) coordsKey { return coordsKey{measured{Pairs: m.Pairs}, v.Result.Coords} }, plotRNX)
 }
 
 // plotRNX keeps as many sizes as a logarithmic axis can show.
-func plotRNX(ctx context.Context, k coordsKey) (*quality.RNX, error) {
+func plotRNX(ctx context.Context, k coordsKey) (*compute.RNX, error) {
 	full, err := k.RNX(ctx, k.coords)
 	if err != nil {
 		return nil, err
 	}
-	curve := &quality.RNX{Area: full.Area}
+	curve := &compute.RNX{Area: full.Area}
 	for i := 0; i < len(full.K); i += 1 + i/6 {
 		curve.K, curve.R = append(curve.K, full.K[i]), append(curve.R, full.R[i])
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
-	"github.com/unroll-app/unroll/compute/quality"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
@@ -40,7 +40,7 @@ type rowKey struct {
 
 // Neighbors is a row's neighbourhood in the input and in one embedding.
 type Neighbors struct {
-	*quality.Neighborhood
+	*compute.Neighborhood
 	rowKey
 
 	all   *scene.Selection
@@ -67,7 +67,7 @@ func (k rowKey) neighbors(ctx context.Context) (*Neighbors, error) {
 		return nil, err
 	}
 	n, rows := &Neighbors{Neighborhood: near, rowKey: k}, []int{k.row}
-	add := func(list []quality.Neighbor, mark scene.Mark) {
+	add := func(list []compute.Neighbor, mark scene.Mark) {
 		lines := &scene.Lines{Color: mark.Color, Width: 1}
 		for _, neighbor := range list {
 			if rows = append(rows, neighbor.Row); !neighbor.Kept {

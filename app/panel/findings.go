@@ -13,40 +13,9 @@ import (
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/quality"
 )
 
 const findingsTitle = "Findings"
-
-func findingTitle(f compute.Finding) string {
-	titles := map[string]string{
-		quality.Disconnected:    "The graph is in pieces",
-		quality.ShortCircuit:    "Short circuits",
-		quality.Harmonic:        "A coordinate repeats another",
-		quality.Folded:          "The picture is folded",
-		quality.Localized:       "A few points dominate",
-		quality.HiddenDimension: "A dimension is hidden",
-		quality.NonEuclidean:    "The shape cannot lie flat",
-		quality.Duplicates:      "Repeated rows",
-		quality.Missing:         "Missing values",
-		quality.Scale:           "Columns on different scales",
-		quality.NarrowKernel:    "The kernel is too narrow",
-		quality.WideKernel:      "The kernel is too wide",
-		quality.ClosedGroups:    "Closed groups of neighbours",
-		quality.NoConvergence:   "The solver did not converge",
-		quality.Approximation:   "An approximation was used",
-		quality.Fallback:        "The CPU took over",
-	}
-	if title, ok := titles[f.Kind]; ok {
-		return title
-	}
-	return sentence(f.Kind)
-}
-
-// isFault tells a finding that spoils the picture from one that is only worth knowing.
-func isFault(f compute.Finding) bool {
-	return !slices.Contains([]string{quality.Approximation, quality.Duplicates, quality.Missing, quality.Fallback}, f.Kind)
-}
 
 func (w *Window) findingMark(fault bool) (widget.Icon, color.NRGBA) {
 	if fault {
@@ -63,9 +32,9 @@ func (w *Window) badge(v *workspace.View) layout.Widget {
 	u, findings := w.ui, v.Result.Findings
 	var titles []string
 	for _, f := range findings {
-		titles = append(titles, findingTitle(f))
+		titles = append(titles, f.Title())
 	}
-	fault := slices.IndexFunc(findings, isFault)
+	fault := slices.IndexFunc(findings, compute.Finding.IsFault)
 	show := func() {
 		w.ws.Highlight(v, findings[max(fault, 0)])
 		w.hideInspector, w.ws.Look.Page = false, ""
@@ -109,24 +78,19 @@ func (w *Window) findingCard(v *workspace.View, f compute.Finding) layout.Widget
 	if len(f.Rows)+len(f.Edges) == 0 {
 		tip, toggle, shown = "This concerns the embedding as a whole", nil, false
 	}
-	message := f.Message
 	var remedy layout.Widget
 	if f.Remedy != nil {
-		// The message ends with the remedy as a flag, which the button replaces.
-		if end := strings.LastIndex(message, " "+f.Remedy.Label); end > 0 {
-			message = message[:end]
-		}
 		button := u.Button(widget.Button{Text: f.Remedy.Label, Tip: "Apply this remedy. Undo takes it back", Color: u.Accent, Do: func() { ws.Remedy(v, f) }})
 		remedy = func(gtx layout.Context) layout.Dimensions {
 			return layout.Inset{Left: theme.Gap, Right: theme.Gap, Top: 2, Bottom: theme.Gap}.Layout(gtx, button)
 		}
 	}
 	text := widget.Pad(theme.Gap, 6, widget.Stack(2, -1,
-		widget.Line(theme.Tight, 1, u.Icon(w.findingMark(isFault(f))), u.Label(findingTitle(f), widget.Strong)),
-		u.Label(sentence(message), widget.Small|widget.Wrap)))
+		widget.Line(theme.Tight, 1, u.Icon(w.findingMark(f.IsFault())), u.Label(f.Title(), widget.Strong)),
+		u.Label(sentence(f.Message), widget.Small|widget.Wrap)))
 	edge := u.Line
 	if shown {
 		edge = u.Accent
 	}
-	return widget.Card(u.Control, edge, widget.Pad(1, 1, widget.Stack(0, -1, u.Clickable(findingTitle(f), tip, false, toggle, text), remedy)))
+	return widget.Card(u.Control, edge, widget.Pad(1, 1, widget.Stack(0, -1, u.Clickable(f.Title(), tip, false, toggle, text), remedy)))
 }

@@ -8,10 +8,9 @@ import (
 
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/quality"
 )
 
-func (h *harness) finding(kind string) (compute.Finding, bool) {
+func (h *harness) finding(kind compute.FindingKind) (compute.Finding, bool) {
 	findings := h.ws.Focused().Result.Findings
 	if i := slices.IndexFunc(findings, func(f compute.Finding) bool { return f.Kind == kind }); i >= 0 {
 		return findings[i], true
@@ -27,10 +26,10 @@ func (h *harness) edgesDrawn(id string) (edges [][2]int) {
 }
 
 func TestABadgeLeadsToTheEdgesAndARemedyThatCanBeUndone(t *testing.T) {
-	h := newHarness(t, workspace.Launch{Example: quality.ShortCircuit})
+	h := newHarness(t, workspace.Launch{Example: string(compute.ShortCircuit)})
 	h.Key(key.NameEscape, 0)
 	h.Key("I", 0)
-	f, _ := h.finding(quality.ShortCircuit)
+	f, _ := h.finding(compute.ShortCircuit)
 	if len(f.Edges) == 0 || len(h.edgesDrawn("isomap")) > 0 {
 		t.Fatalf("the finding has %d edges, and none should be drawn yet", len(f.Edges))
 	}
@@ -40,7 +39,7 @@ func TestABadgeLeadsToTheEdgesAndARemedyThatCanBeUndone(t *testing.T) {
 			t.Errorf("%s does not show the finding's edges", id)
 		}
 	}
-	if h.Click(findingTitle(f)); len(h.edgesDrawn("isomap")) > 0 {
+	if h.Click(f.Title()); len(h.edgesDrawn("isomap")) > 0 {
 		t.Error("a second click did not end the highlight")
 	}
 	broken := h.ws.Focused().Result
@@ -66,13 +65,13 @@ func TestEachExampleOpensFromTheMenuAndShowsWhatItSays(t *testing.T) {
 		if got := h.ws.Sample.Source.Spec; got != e.State.Setup.Source.Spec || len(h.ws.Views) != len(e.State.Setup.Methods) {
 			t.Fatalf("%s opened %+v", e.Name, got)
 		}
-		f, found := h.finding(e.Name)
-		shown := found && h.ws.Highlighted(h.ws.Focused(), f) && h.Shows(findingTitle(f))
+		f, found := h.finding(e.State.Look.Finding)
+		shown := found && h.ws.Highlighted(h.ws.Focused(), f) && h.Shows(f.Title())
 		if e.Failure && e.Name != "repaired" && !shown {
 			t.Errorf("%s does not show its finding", e.Name)
 		}
 		h.assertNothingClipped(e.Name)
-		if e.Name == quality.Scale {
+		if f.Kind == compute.Scale {
 			h.Click(f.Remedy.Label)
 			if h.settle(); !h.ws.Sample.Data.Standardized {
 				t.Error("the remedy did not standardise the columns")

@@ -21,7 +21,6 @@ import (
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
-	"github.com/unroll-app/unroll/compute/quality"
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/scene"
 )
@@ -273,7 +272,7 @@ func TestPlotsOfLargeDataShowWhatIsKnownAndSayWhatIsSampled(t *testing.T) {
 	}
 	h.expect("a sample of 1,536 rows. Geodesics start from 64 of them")
 	curve := h.w.inspect.RNX(h.ws.View("pca")).Value
-	if h.ws.Look.Focus = "pca"; h.w.inspect.RNX(h.ws.View("pca")) != (inspect.Answer[*quality.RNX]{Value: curve, Ready: true}) {
+	if h.ws.Look.Focus = "pca"; h.w.inspect.RNX(h.ws.View("pca")) != (inspect.Answer[*compute.RNX]{Value: curve, Ready: true}) {
 		t.Error("another method with the same graph measures the distances again")
 	}
 	h.do("Matrices")

@@ -16,7 +16,7 @@ import (
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
@@ -134,7 +134,7 @@ func cellAt(p f32.Point, size image.Point, bands int) image.Point {
 
 // relink hands the pair that this frame's heat maps pointed at, if any, to the views.
 func (w *Window) relink() {
-	var pair *quality.Pair
+	var pair *compute.Pair
 	if pair, w.linked = w.linked, nil; pair != w.inspect.Link && w.still == nil {
 		w.ui.Later(func() { w.inspect.Link = pair })
 	}

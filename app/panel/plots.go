@@ -13,7 +13,7 @@ import (
 	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute"
 )
 
 // plotsPage charts the focused embedding. A folded section computes nothing.
@@ -127,7 +127,7 @@ func (w *Window) dimensionSection() layout.Widget {
 				Series: []widget.Series{{Color: w.curveColor(w.ws.Focused()), X: x, Y: a.Value}},
 			}
 			elbow := "none"
-			if d := quality.Elbow(a.Value); a.Partial {
+			if d := compute.Elbow(a.Value); a.Partial {
 				elbow = "…"
 			} else if d > 0 {
 				chart.Cursor, elbow = []float64{float64(d)}, strconv.Itoa(d)

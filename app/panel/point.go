@@ -17,7 +17,7 @@ import (
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
@@ -166,7 +166,7 @@ func (w *Window) neighborsSection() layout.Widget {
 		w.neighborList("embedding", "false", u.Danger, near.Embedded)))
 }
 
-func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []quality.Neighbor) layout.Widget {
+func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []compute.Neighbor) layout.Widget {
 	u := w.ui
 	lines := []layout.Widget{widget.Pad(2, 2, u.Label("In the "+space, widget.Muted|widget.Small)), u.Rule}
 	for i, n := range list {

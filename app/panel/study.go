@@ -8,9 +8,9 @@ import (
 
 	"gioui.org/layout"
 
+	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
-	"github.com/unroll-app/unroll/compute/study"
 	"github.com/unroll-app/unroll/render/colormap"
 )
 

@@ -11,9 +11,9 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
-	"github.com/unroll-app/unroll/compute/study"
 )
 
 // studyControls is the Study tab's left-hand panel.

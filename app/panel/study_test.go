@@ -10,10 +10,10 @@ import (
 	"gioui.org/f32"
 	"gioui.org/io/pointer"
 
-	"github.com/unroll-app/unroll/app/report"
+	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/app/study/report"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/study"
 )
 
 // planStudy opens the Study tab on a plan that is quick to run.

@@ -17,7 +17,7 @@ import (
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
-	"github.com/unroll-app/unroll/compute/quality"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
@@ -52,7 +52,7 @@ type Window struct {
 	size     image.Point
 	deadline time.Time     // after which this frame waits for no picture
 	hovered  *gesture      // the one whose pointer is on a row
-	linked   *quality.Pair // the cell of a heat map that the pointer is on
+	linked   *compute.Pair // the cell of a heat map that the pointer is on
 	still    *still        // set while laying out for an export
 }
 

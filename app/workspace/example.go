@@ -6,7 +6,6 @@ import (
 
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
-	"github.com/unroll-app/unroll/compute/quality"
 )
 
 // Example is a ready-made state.
@@ -36,39 +35,39 @@ func Examples() []Example {
 		{Name: "chu-digits", Title: "Chu: four methods on 1,000 ones",
 			Summary: "The same methods on MNIST ones, each drawn as its own image.", State: chu("mnist-ones", Look{NoInput: true})},
 
-		failure(quality.ShortCircuit, "Short circuits", "Noise lets edges jump between the roll's turns, and Isomap folds it.",
+		failure(compute.ShortCircuit, "Short circuits", "Noise lets edges jump between the roll's turns, and Isomap folds it.",
 			noisy, compute.Options{Method: compute.Isomap, K: 10}),
 		failure("repaired", "Short circuits, repaired", "The same graph without those edges.",
 			noisy, compute.Options{Method: compute.Isomap, K: 10, Repair: true}),
-		failure(quality.HiddenDimension, "Layers fused by noise", "Heavy noise merges the roll's turns into a solid, which two dimensions cannot show.",
+		failure(compute.HiddenDimension, "Layers fused by noise", "Heavy noise merges the roll's turns into a solid, which two dimensions cannot show.",
 			dataset.Spec{Name: "noise", Level: 5}, compute.Options{Method: compute.Isomap}),
-		failure(quality.Disconnected, "A graph in pieces", "A small radius leaves groups of points with no path between them.",
+		failure(compute.Disconnected, "A graph in pieces", "A small radius leaves groups of points with no path between them.",
 			plain, compute.Options{Method: compute.Isomap, Radius: 2}),
-		failure(quality.ClosedGroups, "Closed groups of neighbours", "With a small k, points that list only each other tear LLE apart.",
+		failure(compute.ClosedGroups, "Closed groups of neighbours", "With a small k, points that list only each other tear LLE apart.",
 			plain, compute.Options{Method: compute.LLE, K: 5}),
-		failure(quality.Folded, "A fold with no short circuit", "A little noise loosens LLE's weights, and it lays parts of the roll over each other.",
+		failure(compute.Folded, "A fold with no short circuit", "A little noise loosens LLE's weights, and it lays parts of the roll over each other.",
 			dataset.Spec{Name: "noise", Level: 0.1}, compute.Options{Method: compute.LLE, K: 8}),
-		failure(quality.Harmonic, "A coordinate that repeats another", "On a long strip, the second eigenvector is a function of the first.",
+		failure(compute.Harmonic, "A coordinate that repeats another", "On a long strip, the second eigenvector is a function of the first.",
 			dataset.Spec{Name: "classic"}, compute.Options{Method: compute.Laplacian}),
-		failure(quality.Localized, "An eigenvector on a few points", "A narrow kernel isolates unusual digits, which take over the coordinates.",
+		failure(compute.Localized, "An eigenvector on a few points", "A narrow kernel isolates unusual digits, which take over the coordinates.",
 			dataset.Spec{Name: "mnist-ones"}, compute.Options{Method: compute.Diffusion, Sigma2: 4}),
-		failure(quality.NarrowKernel, "A kernel too narrow", "The random walk hardly leaves the point where it starts.",
+		failure(compute.NarrowKernel, "A kernel too narrow", "The random walk hardly leaves the point where it starts.",
 			plain, compute.Options{Method: compute.Diffusion, Sigma2: 0.1}),
-		failure(quality.WideKernel, "A kernel too wide", "The random walk jumps across the roll's turns.",
+		failure(compute.WideKernel, "A kernel too wide", "The random walk jumps across the roll's turns.",
 			plain, compute.Options{Method: compute.Diffusion, Sigma2: 200}),
-		failure(quality.NonEuclidean, "A shape that cannot lie flat", "No flat picture keeps the distances along a sphere.",
+		failure(compute.NonEuclidean, "A shape that cannot lie flat", "No flat picture keeps the distances along a sphere.",
 			dataset.Spec{Name: "punctured-sphere", Level: 0.95}, compute.Options{Method: compute.Isomap}),
-		failure(quality.Scale, "Columns on different scales", "One stretched column decides all distances.",
+		failure(compute.Scale, "Columns on different scales", "One stretched column decides all distances.",
 			dataset.Spec{Name: "scaling", Level: 1000}, compute.Options{Method: compute.Isomap}),
 	}
 }
 
-// failure shows one method, with the finding of that name highlighted.
-func failure(name, title, summary string, spec dataset.Spec, o compute.Options) Example {
+// failure shows one method, with the finding of that kind highlighted.
+func failure(kind compute.FindingKind, title, summary string, spec dataset.Spec, o compute.Options) Example {
 	spec.Seed = defaultSeed
-	return Example{Name: name, Title: title, Summary: summary, Failure: true, State: State{
+	return Example{Name: string(kind), Title: title, Summary: summary, Failure: true, State: State{
 		Setup: Setup{Source: Source{Spec: spec}, Methods: []compute.Options{o}},
-		Look:  Look{Finding: name},
+		Look:  Look{Finding: kind},
 	}}
 }
 

@@ -42,16 +42,16 @@ type Source struct {
 
 // Look says how it is shown.
 type Look struct {
-	Color       string // the ID of a ColorSource; empty for the first
-	Points      bool   // draw rows as points even if they are images
-	NoInput     bool   // leave the input out of the grid
-	Focus       string // the ID of the view that the inspector describes
-	Enlarged    string // the ID of the view that fills the grid, if any
-	Finding     string // on Restore, the kind of finding to highlight in the focused view
-	Page        string // of the inspector; empty for the first
-	Overlay     string // what the inspector draws over the points, if anything
-	Steps       int    // of the diffusion overlay's walk; 0 for the usual number
-	HideRemoved bool   // leave out the edges that repair removed
+	Color       string              // the ID of a ColorSource; empty for the first
+	Points      bool                // draw rows as points even if they are images
+	NoInput     bool                // leave the input out of the grid
+	Focus       string              // the ID of the view that the inspector describes
+	Enlarged    string              // the ID of the view that fills the grid, if any
+	Finding     compute.FindingKind // on Restore, the kind of finding to highlight in the focused view
+	Page        string              // of the inspector; empty for the first
+	Overlay     string              // what the inspector draws over the points, if anything
+	Steps       int                 // of the diffusion overlay's walk; 0 for the usual number
+	HideRemoved bool                // leave out the edges that repair removed
 
 	Cameras map[string]camera.Camera // by view ID
 	Axes    map[string][]int         // by view ID: up to three columns, in place of the leading ones

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/unroll-app/unroll/app/report"
+	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/app/study/report"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
-	"github.com/unroll-app/unroll/compute/study"
 )
 
 // Study is the window's copy of a study, which may be no more than a plan.

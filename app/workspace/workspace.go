@@ -48,8 +48,8 @@ type Workspace struct {
 	undo, redo []Setup
 	player     player
 	highlight  *highlight
-	awaited    string // the kind of finding to highlight when it turns up
-	askedColor string // by the launch, until there is data to check it against
+	awaited    compute.FindingKind // the kind of finding to highlight when it turns up
+	askedColor string              // by the launch, until there is data to check it against
 
 	memory   memory
 	pipes    pipes

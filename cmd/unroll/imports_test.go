@@ -33,13 +33,13 @@ func breach(from, to string, ours bool) string {
 	switch {
 	case ours && target != top && !slices.Contains(below[top], target):
 		return "imports point from cmd to app to render and compute to shaders and assets"
-	case to == "compute" && top == "compute" && from != "compute/study":
+	case to == "compute" && top == "compute":
 		return "the engine's stages do not import the engine"
 	case (to == "compute/gpu" || to == "app") && top != "cmd":
 		return "only cmd links the GPU back end and the window"
 	case to == "gioui.org/app" && from != "app":
 		return "only app opens windows"
-	case within(target, "gioui.org") && (top != "app" || slices.Contains([]string{"app/cli", "app/report", "app/workspace"}, from)):
+	case within(target, "gioui.org") && (top != "app" || slices.Contains([]string{"app/cli", "app/study", "app/study/report", "app/workspace"}, from)):
 		return "only the window's packages use Gio"
 	case (to == "C" || ours && target == "shaders") && top == "compute" && from != "compute/gpu":
 		return "under compute, only gpu needs cgo"
@@ -73,7 +73,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if checked == 0 || breach("render/scene", "compute", true) == "" || breach("compute/eigen", "compute", true) == "" {
+	if checked == 0 || breach("render/scene", "compute", true) == "" || breach("compute/internal/eigen", "compute", true) == "" {
 		t.Error("the check has lost its teeth")
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -146,7 +147,7 @@ func (t *Table) matrix(ctx context.Context, columns []int) (*mat.Dense, error) {
 	g, own := t.grid, some(t.columns, columns)
 	values := g.Values
 	if len(own) < g.Columns || !slices.IsSorted(own) {
-		if err := memory.Check("copying the features", 8*int64(g.Rows)*int64(len(own)), "keep fewer rows or columns in the file"); err != nil {
+		if err := memory.Check("copying the features", 8*int64(g.Rows)*int64(len(own)), advice.Remedy{Label: "Keep fewer rows or columns in the file"}); err != nil {
 			return nil, err
 		}
 		values = huge.Make[float64](g.Rows * len(own))

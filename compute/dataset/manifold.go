@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
@@ -57,7 +58,7 @@ func sampled(atLevel func(level float64) manifold) func(context.Context, Spec) (
 
 func (m manifold) sample(ctx context.Context, n int, seed uint64) (*Dataset, error) {
 	numbers := m.columns + 3*len(m.axes) + 3 // the truth is held three times, and the class as a number and as text
-	if err := memory.Check("generating the data", 8*int64(n)*int64(numbers), "use fewer rows"); err != nil {
+	if err := memory.Check("generating the data", 8*int64(n)*int64(numbers), advice.FewerRows); err != nil {
 		return nil, err
 	}
 	d := &Dataset{

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 )
 
@@ -32,7 +33,7 @@ func (d *Dataset) standardizeIfDue(wanted *bool) error {
 		note = fmt.Sprintf("Standardised the features, because %s spreads %.0f times as widely as the median one (--standardize=false keeps the units).",
 			list(d.Features[widest:widest+1], 1), ratio)
 	}
-	if err := memory.Check("standardising", 8*int64(d.Len())*int64(len(scales)), "give --standardize=false"); err != nil {
+	if err := memory.Check("standardising", 8*int64(d.Len())*int64(len(scales)), advice.Set("Keep the units", "standardize", 0)); err != nil {
 		return err
 	}
 	d.standardize(scales)

@@ -5,8 +5,8 @@ package gpu
 import (
 	"context"
 	"errors"
-	"fmt"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/shaders/device"
 )
@@ -47,18 +47,17 @@ func (j *job) do(f func() error) {
 // reserve fails unless that many bytes are free. Drivers cannot be left to say
 // so, since they would rather page to the host's memory.
 func (j *job) reserve(what string, bytes int) {
-	const advice = "use fewer rows, or --backend cpu"
 	if bytes <= poolBytes {
 		return
 	}
 	j.do(func() error {
 		free, known := j.gl.Info().FreeMemory()
 		if !known { // such devices mostly share the host's memory
-			return memory.Check(what, int64(bytes), advice)
+			return memory.Check(what, int64(bytes), advice.FewerRows, advice.UseCPU)
 		}
 		if free += j.pool.bytes; bytes > free {
-			return fmt.Errorf("%w: %s needs about %.1f GB, but %.1f GB is free; %s",
-				device.ErrOutOfMemory, what, float64(bytes)/1e9, float64(free)/1e9, advice)
+			return advice.TooLarge.Errorf("%w: %s needs about %.1f GB, but %.1f GB is free",
+				device.ErrOutOfMemory, what, float64(bytes)/1e9, float64(free)/1e9).Try(advice.FewerRows, advice.UseCPU)
 		}
 		return nil
 	})
@@ -70,8 +69,8 @@ func (j *job) perPage(bytes int) int { return max(1, j.pageBytes/bytes) }
 // buffer returns device memory of undefined contents, which lasts until finish.
 func (j *job) buffer(bytes int) (b *device.Buffer) {
 	if bytes > j.pageBytes {
-		j.fail(fmt.Errorf("%w: this needs a buffer of %d MB, above its limit of %d MB; use --backend cpu",
-			device.ErrOutOfMemory, bytes>>20, j.pageBytes>>20))
+		j.fail(advice.TooLarge.Errorf("%w: this needs a buffer of %d MB, above its limit of %d MB",
+			device.ErrOutOfMemory, bytes>>20, j.pageBytes>>20).Try(advice.UseCPU))
 	}
 	j.do(func() (err error) {
 		if b, err = j.pool.get(groups(bytes, quadBytes) * quadBytes); err == nil {

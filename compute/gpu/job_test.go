@@ -13,9 +13,9 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
-	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/shaders/device"
@@ -114,7 +114,7 @@ func TestRepeatedCallsAllocateNothingMore(t *testing.T) {
 func TestAMatrixThatCannotFitIsRefused(t *testing.T) {
 	const n = 2_000_000
 	_, err := open(t).Geodesics(t.Context(), sparse.NewCSR(n, n, make([]int, n+1), nil, nil))
-	if _, onHost := errors.AsType[*memory.Error](err); !onHost && !errors.Is(err, device.ErrOutOfMemory) {
+	if _, onHost := errors.AsType[*advice.Error](err); !onHost && !errors.Is(err, device.ErrOutOfMemory) {
 		t.Errorf("got %v", err)
 	}
 }

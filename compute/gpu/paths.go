@@ -4,7 +4,6 @@ package gpu
 
 import (
 	"context"
-	"errors"
 	"math"
 	"math/bits"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/compact"
 	"github.com/unroll-app/unroll/compute/internal/progress"
@@ -78,7 +78,7 @@ func (j *job) newPathFinder(graph *sparse.CSR) *pathFinder {
 		}
 		// Eight invocations make a visit, and a search may overshoot by two rounds of eight visits each.
 		if f.mostVisits = (llvmpipeLoops/(2*mostEdges+6) - 8) * j.pathThreads / 8; f.mostVisits < 1 {
-			j.fail(errors.New("this graph is too dense for a software rasteriser; use --backend cpu"))
+			j.fail(advice.TooLarge.Errorf("this graph is too dense for a software rasteriser").Try(advice.UseCPU))
 		}
 	}
 	f.starts, f.edges = upload(j, g.Start), upload(j, g.Edges)

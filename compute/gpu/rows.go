@@ -4,13 +4,13 @@ package gpu
 
 import (
 	"cmp"
-	"errors"
 	"iter"
 	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/shaders/device"
@@ -44,7 +44,7 @@ func (j *job) store(l *layout, x *mat.Dense, order []int, listBytes int) *rowSet
 	s.tiles = groups(s.count, j.tile)
 	s.states = slices.Repeat([]rowState{padding}, s.tiles*j.tile)
 	if j.Software() && l.slabs() > llvmpipeLoops/4 {
-		j.fail(errors.New("these rows are too long for a software rasteriser; use --backend cpu"))
+		j.fail(advice.TooLarge.Errorf("these rows are too long for a software rasteriser").Try(advice.UseCPU))
 	}
 	tileFloats := l.slabs() * slab * j.tile
 	j.reserve("this table", s.tiles*(4*tileFloats+listBytes*j.tile))

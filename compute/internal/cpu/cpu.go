@@ -8,6 +8,7 @@ import (
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
@@ -76,7 +77,7 @@ func findNearest(ctx context.Context, t task, k int, choose chooser) (*backend.N
 		return nil, fmt.Errorf("cannot list %d neighbours among %d other rows", k, available)
 	}
 	const bytesPerNeighbor = 20 // in the result and in a shortlist
-	if err := memory.Check("finding neighbours", bytesPerNeighbor*int64(k)*int64(t.queryCount()), "use a smaller k or fewer rows"); err != nil {
+	if err := memory.Check("finding neighbours", bytesPerNeighbor*int64(k)*int64(t.queryCount()), advice.SmallerK, advice.FewerRows); err != nil {
 		return nil, err
 	}
 	s, err := choose(ctx, t, k)

@@ -13,9 +13,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
-	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
@@ -144,7 +144,7 @@ func TestRefusesWhatCannotFit(t *testing.T) {
 	_, withinErr := b.Within(ctx, p, slices.Repeat([]float64{0.5}, p.Len()))
 	_, pairwiseErr := b.Pairwise(ctx, p, backend.Entry{})
 	for _, err := range []error{nearestErr, withinErr, pairwiseErr} {
-		if _, ok := errors.AsType[*memory.Error](err); !ok {
+		if _, ok := errors.AsType[*advice.Error](err); !ok {
 			t.Errorf("got %v, want a refusal", err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
@@ -66,7 +67,7 @@ func (t *tiling) depth() int { return len(t.frame.Columns) }
 
 func (t *tiling) pack(ctx context.Context, x *mat.Dense) ([]panel, error) {
 	rows, length := x.RawMatrix().Rows, t.depth()*side
-	if err := memory.Check("comparing rows", 4*int64(rows)*int64(t.depth()), "use fewer rows or columns"); err != nil {
+	if err := memory.Check("comparing rows", 4*int64(rows)*int64(t.depth()), advice.FewerRows, advice.FewerColumns); err != nil {
 		return nil, err
 	}
 	panels := huge.Make[panel](parallel.Chunks(rows, side))

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -83,7 +84,7 @@ func probe(x *mat.Dense) (centre []float64, steep, remote bool) {
 // moveToCentre makes s work on a copy of its rows, with the central one at the origin.
 func (s *Scatter) moveToCentre() error {
 	n, columns := s.x.Dims()
-	if err := memory.Check("centring the rows", 8*int64(n)*int64(columns), "use fewer rows or columns"); err != nil {
+	if err := memory.Check("centring the rows", 8*int64(n)*int64(columns), advice.FewerRows, advice.FewerColumns); err != nil {
 		return err
 	}
 	s.x, s.origin, s.centre = mat.DenseCopyOf(s.x), s.centre, s.origin

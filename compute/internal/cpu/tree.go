@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -37,7 +38,7 @@ type interval struct{ low, high float64 }
 
 func newTree(ctx context.Context, t task) (*tree, error) {
 	n := t.Len()
-	if err := memory.Check("finding neighbours", 10*int64(n)*int64(t.Columns()), "use fewer rows or columns"); err != nil {
+	if err := memory.Check("finding neighbours", 10*int64(n)*int64(t.Columns()), advice.FewerRows, advice.FewerColumns); err != nil {
 		return nil, err
 	}
 	tr := &tree{task: t, rows: make([]int32, n), stride: n + simd.Side}

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
@@ -43,7 +44,7 @@ func newTriangle(ctx context.Context, n int) (*triangle, error) {
 	}
 	have := tilesBefore(reused)
 	what := fmt.Sprintf("a matrix of all pairs of %d rows", n)
-	if err := memory.Check(what, int64(m.tileCount()-have)*tileBytes, "use --landmarks instead of the exact method, or fewer rows"); err != nil {
+	if err := memory.Check(what, int64(m.tileCount()-have)*tileBytes, advice.UseLandmarks, advice.FewerRows); err != nil {
 		return nil, err
 	}
 	// Slabs let each core clear and fault in pages of its own, and let a cancel stop that.

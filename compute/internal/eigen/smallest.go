@@ -5,6 +5,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/cholesky"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 )
@@ -60,7 +61,7 @@ func (p *problem) solve(ctx context.Context) (*Result, error) {
 	if settled, err := tryFilter(inverseCost(analysis)); settled {
 		return filtered, err
 	}
-	if err := memory.Check("the sparse factor", 8*int64(analysis.Entries), "use fewer rows or fewer neighbours"); err != nil {
+	if err := memory.Check("the sparse factor", 8*int64(analysis.Entries), advice.FewerRows, advice.SmallerK); err != nil {
 		if filtered != nil {
 			return filtered, nil
 		}

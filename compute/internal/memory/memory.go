@@ -2,29 +2,19 @@
 package memory
 
 import (
-	"fmt"
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
-// Error says that a job needs more memory than there is.
-type Error struct {
-	What, Advice string
-	Need, Free   int64
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s needs about %.2f GB of memory, but %.2f GB is available; %s",
-		e.What, float64(e.Need)/1e9, float64(e.Free)/1e9, e.Advice)
-}
-
-// Check returns an *Error unless that many more bytes fit beside the live heap.
-// what names the job and advice says what to change.
-func Check(what string, bytes int64, advice string) error {
+// Check returns an error of the kind advice.TooLarge unless that many more bytes
+// fit beside the live heap. what names the job.
+func Check(what string, bytes int64, remedies ...advice.Remedy) error {
 	const negligible = 32 << 20
 	if bytes < negligible {
 		return nil
@@ -33,7 +23,8 @@ func Check(what string, bytes int64, advice string) error {
 		debug.FreeOSMemory() // much of the heap may be garbage
 	}
 	if free := max(0, limit()-heapInUse()); bytes > free {
-		return &Error{What: what, Advice: advice, Need: bytes, Free: free}
+		return advice.TooLarge.Errorf("%s needs about %.2f GB of memory, but %.2f GB is available",
+			what, float64(bytes)/1e9, float64(free)/1e9).Try(remedies...)
 	}
 	return nil
 }

@@ -2,10 +2,10 @@ package method
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/eigen"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/ordering"
@@ -55,7 +55,7 @@ func align(ctx context.Context, job *Job, patchOf patcher) (*Fit, error) {
 	if list := job.Graph.Lists[0]; len(list) <= maxPatch {
 		first := patchOf(&neighborhood{points: job.Points}, 0, list)
 		bytes := 8 * int64(n) * int64(len(first.penalised)+len(first.free))
-		if err := memory.Check("the local geometry", bytes, "lower --k or --dims"); err != nil {
+		if err := memory.Check("the local geometry", bytes, advice.SmallerK, advice.FewerDims); err != nil {
 			return nil, err
 		}
 	}
@@ -99,7 +99,7 @@ func (job *Job) eachNeighborhood(ctx context.Context, visit func(nh *neighborhoo
 		longest = max(longest, len(list))
 	}
 	if longest > maxPatch {
-		return fmt.Errorf("a row has %d neighbours, but this method takes at most %d; lower --radius", longest, maxPatch)
+		return advice.BadOption.Errorf("a row has %d neighbours, but this method takes at most %d", longest, maxPatch).Try(advice.SmallerRadius)
 	}
 	stage := progress.Start(ctx, "local geometry", job.Len())
 	newSpace := func() *neighborhood { return &neighborhood{points: job.Points} }
@@ -117,7 +117,7 @@ func (p Params) manifoldDims() int { return p.Dims - p.Spare }
 // checkK refuses a k that is too small or too large for the recipe's patches, on n rows.
 func (r Recipe) checkK(p Params, n int) error {
 	if r.mostK > 0 && p.K > r.mostK {
-		return fmt.Errorf("%s takes k of at most %d, not %d; lower --k or --dims", r.Title, r.mostK, p.K)
+		return advice.BadOption.Errorf("%s takes k of at most %d, not %d", r.Title, r.mostK, p.K).Try(advice.SmallerK, advice.FewerDims)
 	}
 	if r.LeastK == nil {
 		return nil
@@ -125,9 +125,11 @@ func (r Recipe) checkK(p Params, n int) error {
 	dims := p.manifoldDims()
 	switch least := r.LeastK(dims); {
 	case least >= n:
-		return fmt.Errorf("%s in %d dimensions needs at least %d distinct rows, not %d; lower --dims or choose another method", r.Title, dims, least+1, n)
+		return advice.BadOption.Errorf("%s in %d dimensions needs at least %d distinct rows, not %d", r.Title, dims, least+1, n).
+			Try(advice.FewerDims, advice.Choose("Choose another method", "method"))
 	case p.Radius == 0 && p.K < least:
-		return fmt.Errorf("%s in %d dimensions needs k of at least %d, not %d; raise --k or lower --dims", r.Title, dims, least, p.K)
+		return advice.BadOption.Errorf("%s in %d dimensions needs k of at least %d, not %d", r.Title, dims, least, p.K).
+			Try(advice.Set("Raise k", "k", float64(least)), advice.FewerDims)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -96,7 +97,7 @@ func alignmentMatrix(ctx context.Context, patches []patch) (*sparse.CSR, error) 
 	for i := range n {
 		start[i+1] += start[i]
 	}
-	if err := memory.Check("the alignment matrix", entryBytes*int64(start[n]), "lower --k"); err != nil {
+	if err := memory.Check("the alignment matrix", entryBytes*int64(start[n]), advice.SmallerK); err != nil {
 		return nil, err
 	}
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 )
 
@@ -52,20 +53,20 @@ func geodesicBytes(n int, p Params) float64 { return graphBytes(n, p) + pairByte
 
 // CheckMemory refuses a fit of n rows that cannot fit in memory, and says what to change.
 func (r Recipe) CheckMemory(n int, p Params) error {
-	advice := "use fewer rows or dimensions"
+	remedies := []advice.Remedy{advice.FewerRows, advice.FewerDims}
 	if r.Links == ByGraph {
-		advice = "use fewer rows, fewer dimensions or a smaller k"
+		remedies = append(remedies, advice.SmallerK)
 	}
 	bytes, approximated := r.bytes(n, p), p
 	approximated.Exact, approximated.Landmarks = false, 2
 	switch {
 	case bytes < 2*r.bytes(n, approximated):
 	case p.approximate(n):
-		advice = "use fewer --landmarks"
+		remedies = []advice.Remedy{advice.FewerLandmarks}
 	case p.Exact:
-		advice = "use --landmarks instead of --exact, or fewer rows"
+		remedies = []advice.Remedy{advice.Set("Allow an approximation", "exact", 0), advice.FewerRows}
 	default:
-		advice = "use --landmarks, or fewer rows"
+		remedies = []advice.Remedy{advice.UseLandmarks, advice.FewerRows}
 	}
-	return memory.Check(fmt.Sprintf("%s on %d rows", r.Title, n), int64(min(bytes, math.MaxInt64/2)), advice)
+	return memory.Check(fmt.Sprintf("%s on %d rows", r.Title, n), int64(min(bytes, math.MaxInt64/2)), remedies...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
@@ -49,7 +50,7 @@ func isomap(ctx context.Context, job *Job) (*Fit, error) {
 func landmarkIsomap(ctx context.Context, job *Job) (*Fit, error) {
 	n := job.Len()
 	m := job.landmarkCount(max(64, 10*job.Dims, min(400, 10_000_000/n)))
-	if err := memory.Check("landmark Isomap", 4*int64(m)*int64(n+2*m), "use fewer --landmarks"); err != nil {
+	if err := memory.Check("landmark Isomap", 4*int64(m)*int64(n+2*m), advice.FewerLandmarks); err != nil {
 		return nil, err
 	}
 	rows, paths, err := neighbors.Landmarks(ctx, job.Graph.Lengths, m)

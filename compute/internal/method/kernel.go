@@ -8,6 +8,7 @@ import (
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -62,7 +63,7 @@ func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
 func (job *Job) sparseKernel(ctx context.Context, shape kernelShape, cut float64) (*sparse.CSR, error) {
 	const copies = 4 // the distances, their completion, the weights and the Laplacian
 	entries := shape.support * float64(job.Len())
-	if err := memory.Check("the sparse kernel", int64(copies*entryBytes*entries), "lower --sigma2, or use --landmarks"); err != nil {
+	if err := memory.Check("the sparse kernel", int64(copies*entryBytes*entries), advice.SmallerSigma2, advice.UseLandmarks); err != nil {
 		return nil, err
 	}
 	nearest, err := job.Neighbors(ctx, job.Backend, 1)

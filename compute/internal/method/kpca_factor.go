@@ -30,7 +30,7 @@ func lowRankKernelPCA(ctx context.Context, job *Job) (*Fit, error) {
 	const firstTarget, gapShare = 1e-5, 2e-4
 	n := job.Len()
 	limit := min(200, int(2*math.Sqrt(float64(n))))
-	if limit <= job.Dims+1 || memory.Check("", 2*8*int64(n)*int64(limit), "") != nil {
+	if limit <= job.Dims+1 || memory.Check("", 2*8*int64(n)*int64(limit)) != nil {
 		return nil, nil
 	}
 	f := &kernelFactor{job: job, left: ones(n), stage: progress.Start(ctx, "factoring the kernel", limit)}

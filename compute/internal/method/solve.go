@@ -2,11 +2,11 @@ package method
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/huge"
@@ -56,7 +56,8 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 		return nil, err
 	}
 	if len(pieces) == p.Len() {
-		return nil, errors.New("no two rows are joined, so there is nothing to embed; raise --sigma2 or --radius, or leave it out")
+		return nil, advice.BadOption.Errorf("no two rows are joined, so there is nothing to embed").
+			Try(advice.Choose("Raise σ²", "sigma2"), advice.Choose("Raise the radius", "radius"))
 	}
 	s = &Solution{Graph: job.Graph, Piece: huge.Make[int](p.Len()), Pieces: len(pieces), Detached: detached, Converged: true, problem: p, recipe: recipe}
 	for number, rows := range pieces {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
@@ -31,7 +32,7 @@ func CheckWithin(p backend.Points, radius []float64) error {
 		}
 	}
 	bytes := float64(hits) / float64(samples) * float64(n) * float64(n) * bytesPerHit
-	return memory.Check("joining all rows within the radius", int64(bytes), "use a smaller radius or σ², or fewer rows")
+	return memory.Check("joining all rows within the radius", int64(bytes), advice.SmallerRadius, advice.SmallerSigma2, advice.FewerRows)
 }
 
 // Matrix returns the square matrix whose row i holds lists[i], which may be in any order.

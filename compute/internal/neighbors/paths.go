@@ -5,6 +5,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/compact"
 	"github.com/unroll-app/unroll/compute/internal/huge"
@@ -72,7 +73,7 @@ func Landmarks(ctx context.Context, g *sparse.CSR, m int) (rows []int, distances
 
 func distancesFrom(ctx context.Context, g *compact.Graph, sources []int) ([][]float32, error) {
 	n := g.Len()
-	if err := memory.Check("finding shortest paths", 4*int64(n)*int64(len(sources)), "use fewer landmarks or rows"); err != nil {
+	if err := memory.Check("finding shortest paths", 4*int64(n)*int64(len(sources)), advice.FewerLandmarks, advice.FewerRows); err != nil {
 		return nil, err
 	}
 	stage := progress.Start(ctx, "shortest paths", len(sources))

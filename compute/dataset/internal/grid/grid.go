@@ -11,6 +11,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -153,7 +154,7 @@ var (
 )
 
 func reserve(bytes int64) error {
-	return memory.Check("reading it", bytes, "keep fewer rows or columns in the file")
+	return memory.Check("reading it", bytes, advice.Remedy{Label: "Keep fewer rows or columns in the file"})
 }
 
 var nan = math.NaN()

@@ -18,7 +18,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/unroll-app/unroll/compute/study"
+	"github.com/unroll-app/unroll/app/study"
 )
 
 func small() study.Protocol {

@@ -9,7 +9,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/unroll-app/unroll/compute/study"
+	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/render/figure"
 )
 

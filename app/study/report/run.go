@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/study"
 )
 
 // Run finishes a study in a folder, starting from the records there. It then

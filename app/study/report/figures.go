@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/compute/dataset"
-	"github.com/unroll-app/unroll/compute/study"
 	"github.com/unroll-app/unroll/render/camera"
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/figure"

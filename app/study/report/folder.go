@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unroll-app/unroll/compute/study"
+	"github.com/unroll-app/unroll/app/study"
 )
 
 // format changes whenever records made before would be misread or misleading.

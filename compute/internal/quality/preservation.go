@@ -1,3 +1,5 @@
+// Package quality measures an embedding: how well it keeps the input, and how
+// well it predicts ground truth, which only Classification and Regression see.
 package quality
 
 import (

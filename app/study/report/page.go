@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/unroll-app/unroll/compute/study"
+	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/render/figure"
 )
 

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+// flagOf spells a remedy as the flag that applies it, or returns "" if none does.
+func flagOf(r compute.Remedy) string {
+	isSwitch := slices.Contains([]string{"standardize", "header", "distances", "transpose"}, r.Param) ||
+		slices.ContainsFunc(compute.Parameters(), func(p compute.Parameter) bool { return p.Switch && p.Name == r.Param })
+	switch {
+	case r.Param == "":
+		return ""
+	case r.Text != "":
+		return fmt.Sprintf("--%s %s", r.Param, shellescape.Quote(r.Text))
+	case r.Open || isSwitch && r.Value != 0:
+		return "--" + r.Param
+	case isSwitch:
+		return "--" + r.Param + "=false"
+	}
+	return fmt.Sprintf("--%s %g", r.Param, r.Value)
+}
+
+// withRemedy ends some sentences with one more that gives the remedy, if there is one, and its flag.
+func withRemedy(text string, r *compute.Remedy) string {
+	if r == nil {
+		return text
+	}
+	return fmt.Sprintf("%s %s (%s).", text, r.Label, flagOf(*r))
+}
+
+// withFlags ends an error's text with the flags that apply its remedies.
+func withFlags(err error) string {
+	var flags []string
+	if e, ok := errors.AsType[*compute.Error](err); ok {
+		for _, r := range e.Remedies {
+			if r.Param != "" {
+				flags = append(flags, flagOf(r))
+			}
+		}
+	}
+	if len(flags) == 0 {
+		return err.Error()
+	}
+	return fmt.Sprintf("%v (%s)", err, strings.Join(flags, ", "))
+}

@@ -1,0 +1,94 @@
+// Package advice lets the engine say what to change without knowing how its user
+// changes it. The command line turns a Remedy into a flag, and the window into a button.
+package advice
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Remedy is one thing that a user can do about a finding, an error or a note.
+type Remedy struct {
+	// Label says what to do, as a short command that can be a button's caption.
+	Label string
+	// Param names the setting to change: a method's parameter, or an option of
+	// reading such as "standardize". It is empty if no single setting does it.
+	Param string
+	// Value is the setting's new value, with 1 and 0 for a switch that goes on and off.
+	Value float64
+	// Text is the new value of a setting that takes a name.
+	Text string
+	// Open means that no value is suggested, so the user must choose one.
+	Open bool
+}
+
+// Set returns a remedy that gives a setting a value.
+func Set(label, param string, value float64) Remedy {
+	return Remedy{Label: label, Param: param, Value: value}
+}
+
+// Choose returns a remedy that leaves the setting's new value to the user.
+func Choose(label, param string) Remedy { return Remedy{Label: label, Param: param, Open: true} }
+
+// These remedies answer errors at many stages.
+var (
+	FewerRows      = Remedy{Label: "Use fewer rows"}
+	FewerColumns   = Remedy{Label: "Use fewer columns"}
+	FewerDims      = Choose("Use fewer dimensions", "dims")
+	SmallerK       = Choose("Use a smaller k", "k")
+	SmallerRadius  = Choose("Use a smaller radius", "radius")
+	SmallerSigma2  = Choose("Use a smaller σ²", "sigma2")
+	FewerLandmarks = Choose("Use fewer landmarks", "landmarks")
+	UseLandmarks   = Choose("Approximate with landmarks", "landmarks")
+	UseCPU         = Remedy{Label: "Use the CPU", Param: "backend", Text: "cpu"}
+)
+
+// Note tells of a choice that was made for the user.
+type Note struct {
+	Text string
+	// Remedy, unless nil, is how to choose otherwise.
+	Remedy *Remedy
+}
+
+func (n Note) String() string { return n.Text }
+
+// Kind says what is at fault in an Error.
+type Kind string
+
+// The kinds of error.
+const (
+	BadData      Kind = "data"
+	BadOption    Kind = "option"
+	TooLarge     Kind = "too-large"
+	DeviceFailed Kind = "device"
+)
+
+// Error is a failure that the user can do something about.
+type Error struct {
+	Kind  Kind
+	Cause error
+	// Remedies are alternatives, the likeliest first.
+	Remedies []Remedy
+}
+
+// Errorf returns an error of this kind, with a cause as fmt.Errorf formats it.
+func (k Kind) Errorf(format string, args ...any) *Error {
+	return &Error{Kind: k, Cause: fmt.Errorf(format, args...)}
+}
+
+// Try returns the error with its remedies.
+func (e *Error) Try(remedies ...Remedy) error {
+	return &Error{Kind: e.Kind, Cause: e.Cause, Remedies: remedies}
+}
+
+// Error gives the cause, and then the remedies in plain words.
+func (e *Error) Error() string {
+	text, joint := e.Cause.Error(), "; "
+	for _, r := range e.Remedies {
+		text += joint + strings.ToLower(r.Label[:1]) + r.Label[1:]
+		joint = ", or "
+	}
+	return text
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
