@@ -59,6 +59,7 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 			return nil, err
 		}
 	}
+	d.origin.choices = t.spellOut(o, roles, d)
 	if n := d.Len(); o.Sample > 0 && o.Sample < n {
 		rows := rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)[:o.Sample]
 		slices.Sort(rows)

@@ -38,6 +38,47 @@ func (t *Table) finder(numbers bool) func(name string) (int, error) {
 
 func (t *Table) findNamed(names []string) ([]int, error) { return findAll(names, t.finder(false)) }
 
+// findListed looks up a list of columns, in which a range such as 3-40 stands for all that it spans.
+func (t *Table) findListed(list []string, find func(string) (int, error)) ([]int, error) {
+	var columns []int
+	for _, item := range list {
+		j, err := find(item)
+		if err == nil {
+			columns = append(columns, j)
+			continue
+		}
+		from, to, _ := strings.Cut(item, "-")
+		first, _ := strconv.Atoi(from) // What is no number gives 0, which is out of range.
+		last, _ := strconv.Atoi(to)
+		if first < 1 || last < first || last > len(t.Names) {
+			return nil, err
+		}
+		for j := first - 1; j < last; j++ {
+			columns = append(columns, j)
+		}
+	}
+	return columns, nil
+}
+
+// spellList is the inverse of findListed, for ascending columns. Only a long run becomes a range.
+func (t *Table) spellList(columns []int) []string {
+	const longestNamed = 50
+	var list []string
+	for len(columns) > 0 {
+		n := 1
+		for n < len(columns) && columns[n] == columns[0]+n {
+			n++
+		}
+		if span := fmt.Sprintf("%d-%d", columns[0]+1, columns[0]+n); n > longestNamed && !slices.Contains(t.Names, span) {
+			list = append(list, span)
+		} else {
+			list = append(list, t.Names[columns[0]:columns[0]+n]...)
+		}
+		columns = columns[n:]
+	}
+	return list
+}
+
 func findAll(names []string, find func(string) (int, error)) ([]int, error) {
 	columns := make([]int, len(names))
 	for i, name := range names {

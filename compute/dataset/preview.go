@@ -1,6 +1,10 @@
 package dataset
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
 
 // Role is what a column is used for.
 type Role int
@@ -42,7 +46,9 @@ func (t *Table) WithRole(o ReadOptions, roles []Role, column int, role Role) Rea
 		j, err := find(reference)
 		return err == nil && j == column
 	}
-	o.Ignore = slices.DeleteFunc(slices.Clone(o.Ignore), isIt)
+	if ignored, err := t.findListed(o.Ignore, find); err == nil {
+		o.Ignore = t.spellList(slices.DeleteFunc(ignored, func(j int) bool { return j == column }))
+	}
 	for answer, reference := range map[Role]*string{Class: &o.Label, Target: &o.Target} {
 		if role == answer {
 			if former := slices.Index(roles, answer); former >= 0 && former != column {
@@ -59,12 +65,7 @@ func (t *Table) WithRole(o ReadOptions, roles []Role, column int, role Role) Rea
 	case Feature:
 		// Only a list of all the features overrides a guess.
 		if now, err := t.Roles(o); err == nil && now[column] != Feature {
-			o.Columns = nil
-			for j, r := range now {
-				if r == Feature || j == column {
-					o.Columns = append(o.Columns, t.Names[j])
-				}
-			}
+			o.Columns = t.spellList(pick.Where(len(now), func(j int) bool { return now[j] == Feature || j == column }))
 		}
 	}
 	return o

@@ -18,12 +18,14 @@ const MaxRows = grid.MaxRows
 
 // ReadOptions overrides what reading would decide. The zero value suits most
 // files. A column is given by its name, or else by its number from 1.
+// Columns and Ignore also take ranges of numbers, such as 3-40.
 type ReadOptions struct {
 	Columns, Ignore []string // the only features; columns that are not features
 	Label, Target   string   // the columns that give the class and the regression target
 	LabelFile       string   // a second file with more labels for each row
 	Standardize     *bool    // nil decides by the columns' names and spreads
 	Header          *bool    // whether the first row holds names; nil decides by its content
+	HeaderColumn    *bool    `json:",omitempty"` // with Transpose, whether the first column holds names; nil follows Header
 	Sheet           string   // of a workbook; empty takes the first with data
 	Distances       bool     // the table is a square matrix of distances
 	Transpose       bool     // samples are in columns
@@ -99,6 +101,7 @@ type origin struct {
 	width             int   // of its table
 	columns           []int // of the features in it
 	scales            []scale
+	choices           ReadOptions
 }
 
 // featuresIn finds d's features in another table: by name if both have a header, and otherwise by position.

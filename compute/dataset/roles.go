@@ -39,11 +39,11 @@ func (a *assignment) note(format string, args ...any) {
 func (t *Table) assign(o ReadOptions) (*assignment, error) {
 	a := &assignment{isFeature: make([]bool, len(t.Names)), class: -1, target: -1}
 	find := t.finder(true)
-	chosen, err := findAll(o.Columns, find)
+	chosen, err := t.findListed(o.Columns, find)
 	if err != nil {
 		return nil, err
 	}
-	excluded, err := findAll(o.Ignore, find)
+	excluded, err := t.findListed(o.Ignore, find)
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func ReadTable(ctx context.Context, path string, o ReadOptions) (*Table, error) 
 	if o.Image.X < 0 || o.Image.Y < 0 || (o.Image.X == 0) != (o.Image.Y == 0) {
 		return nil, fmt.Errorf("an image cannot be %d × %d: give a positive width and height", o.Image.X, o.Image.Y)
 	}
-	options := grid.Options{Header: o.Header, Transpose: o.Transpose, Sheet: o.Sheet, Image: o.Image, Square: o.Distances, Content: o.Content}
+	options := grid.Options{Header: o.Header, HeaderColumn: o.HeaderColumn, Transpose: o.Transpose, Sheet: o.Sheet, Image: o.Image, Square: o.Distances, Content: o.Content}
 	t, err := readTable(ctx, path, options)
 	if err != nil || o.LabelFile == "" {
 		return t, err

@@ -29,14 +29,15 @@ var errNoRows = errors.New("it holds no rows of data")
 
 // Options override what Read would decide.
 type Options struct {
-	Header    *bool // whether the table's first row holds names
-	Transpose bool
-	Sheet     string      // of a workbook
-	Image     image.Point // the size that a folder's pictures are scaled to
-	LabelRows int         // if not 0, the file labels this many rows, which settles a doubtful header
-	Square    bool        // there should be as many rows as numeric columns, which settles it too
-	KeepEmpty bool        // a row of bare separators is a row of missing values
-	Content   io.Reader   // if not nil, is read in place of the file
+	Header       *bool // whether the table's first row holds names
+	Transpose    bool
+	HeaderColumn *bool       // with Transpose, whether the first column holds names; nil follows Header
+	Sheet        string      // of a workbook
+	Image        image.Point // the size that a folder's pictures are scaled to
+	LabelRows    int         // if not 0, the file labels this many rows, which settles a doubtful header
+	Square       bool        // there should be as many rows as numeric columns, which settles it too
+	KeepEmpty    bool        // a row of bare separators is a row of missing values
+	Content      io.Reader   // if not nil, is read in place of the file
 }
 
 // Grid is a rectangle of cells.
@@ -50,6 +51,8 @@ type Grid struct {
 	Sheets        []string // of a workbook
 	Sheet         string   // the one that was read
 	Notes         []string
+	// Header and HeaderColumn are what was decided of those options, or nil where they do not apply.
+	Header, HeaderColumn *bool
 
 	cells records // nil for an array
 }

@@ -18,6 +18,7 @@ func (l *layout) parse(ctx context.Context, r selection) (*Grid, error) {
 		return nil, err
 	}
 	g.Names, g.Notes, g.cells, g.Tallies = l.names, l.notes, r, make([]Tally, l.width)
+	g.Header = new(l.names != nil)
 	file, isPlain := r.records.(*delimited)
 	isPlain = isPlain && file.separator != l.mark.symbol() && l.marks == nil && l.numerics == l.width
 	var (

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -20,12 +21,15 @@ func readTransposed(ctx context.Context, r records, o Options) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Transpose = false
+	o.Transpose, o.Header = false, cmp.Or(o.HeaderColumn, o.Header)
 	g, err := readRecords(ctx, turned, o)
 	if err != nil {
 		return nil, err
 	}
 	g.Notes = append(lying.Notes, g.Notes...)
+	if *g.Header != *lying.Header {
+		g.Header, g.HeaderColumn = lying.Header, g.Header
+	}
 	return g, nil
 }
 
