@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"sync"
 
 	"github.com/go-gl/gl/all-core/gl"
 
@@ -25,6 +26,8 @@ const (
 
 // Renderer owns an OpenGL context. One serves any number of views, from any goroutine.
 type Renderer struct {
+	// drawing is held while the context is used or replaced.
+	drawing sync.Mutex
 	context *device.Context
 
 	points, deepPoints, marks, lines *device.Program
@@ -37,17 +40,45 @@ type Renderer struct {
 
 // Open makes a renderer, on a hardware device if there is one.
 func Open() (*Renderer, error) {
+	r := new(Renderer)
+	if err := r.openContext(); err != nil {
+		return nil, err
+	}
+	info := r.context.Info()
+	r.software = info.Software
+	r.tileSide = min(tileSide, info.MaxImage-2*guard)
+	return r, nil
+}
+
+// openContext takes a new context. After a failure the renderer keeps the one it had.
+func (r *Renderer) openContext() error {
 	context, err := device.Open()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	info := context.Info()
-	r := &Renderer{context: context, software: info.Software, tileSide: min(tileSide, info.MaxImage-2*guard)}
 	if err := context.Do(r.setUp); err != nil {
 		context.Close()
-		return nil, err
+		return err
 	}
-	return r, nil
+	if r.context != nil {
+		r.context.Close()
+	}
+	r.context = context
+	r.objects = cache{}
+	return nil
+}
+
+// do runs f in the context, and once more in a new one if the device was reset.
+func (r *Renderer) do(f func() error) error {
+	r.drawing.Lock()
+	defer r.drawing.Unlock()
+	if err := r.context.Do(f); !errors.Is(err, device.ErrLost) {
+		return err
+	}
+	if err := r.openContext(); err != nil {
+		return err
+	}
+	return r.context.Do(f)
 }
 
 func (r *Renderer) setUp() error {
@@ -73,7 +104,11 @@ func (r *Renderer) setUp() error {
 }
 
 // Close frees the context and everything in it.
-func (r *Renderer) Close() { r.context.Close() }
+func (r *Renderer) Close() {
+	r.drawing.Lock()
+	defer r.drawing.Unlock()
+	r.context.Close()
+}
 
 // Draw returns a new, opaque picture of a scene.
 func (r *Renderer) Draw(s scene.Scene) (*image.RGBA, error) {
@@ -82,8 +117,9 @@ func (r *Renderer) Draw(s scene.Scene) (*image.RGBA, error) {
 	}
 	picture := image.NewRGBA(image.Rectangle{Max: s.Size})
 	f := r.plan(&s)
-	err := r.context.Do(func() error {
+	err := r.do(func() error {
 		defer r.objects.sweep()
+		f.err = nil
 		for y := 0; y < s.Size.Y; y += r.tileSide {
 			for x := 0; x < s.Size.X; x += r.tileSide {
 				tile := image.Rect(x, y, x+r.tileSide, y+r.tileSide).Intersect(picture.Rect)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/scene"
+	"github.com/unroll-app/unroll/shaders/device"
 )
 
 var (
@@ -176,6 +177,17 @@ func TestBuffersAreKeptThenFreed(t *testing.T) {
 	}
 	if first == nil || r.objects.entries[key] != first || len(r.objects.entries) > keepFor+3 {
 		t.Errorf("%d objects are held; the one in use was %p and is %p", len(r.objects.entries), first, r.objects.entries[key])
+	}
+}
+
+func TestALostContextIsReopened(t *testing.T) {
+	r, s := open(t), corners()
+	want := draw(t, r, s)
+	if err := r.context.Do(func() error { return device.ErrLost }); err == nil {
+		t.Fatal("the context was not lost")
+	}
+	if d := difference(want, draw(t, r, s)); d != 0 {
+		t.Errorf("after the loss the picture differs by %g", d)
 	}
 }
 

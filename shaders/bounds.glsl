@@ -3,8 +3,8 @@
 #include "tile.glsl"
 #include "row.glsl"
 
-layout(std430, binding = 2) buffer LeftRows { Row leftRows[]; };
-layout(std430, binding = 3) buffer RightRows { Row rightRows[]; };
+layout(std430, binding = 3) buffer LeftRows { Row leftRows[]; };
+layout(std430, binding = 4) buffer RightRows { Row rightRows[]; };
 
 #define RIGHT_QUAD(j, field) vec4(rightRows[j].field, rightRows[j + 1].field, rightRows[j + 2].field, rightRows[j + 3].field)
 

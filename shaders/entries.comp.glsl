@@ -3,7 +3,7 @@
 
 #include "tile.glsl"
 
-layout(std430, binding = 2) writeonly buffer Entries { vec4 entries[]; };
+layout(std430, binding = 3) writeonly buffer Entries { vec4 entries[]; };
 
 uniform int rowStride, panelStride; // in fours; a panel is 32 right rows
 uniform int leftOrigin, rightOrigin; // the rows that come first in entries
@@ -25,7 +25,7 @@ vec4 entry(vec4 x) {
 #endif
 }
 
-void main() {
+void work() {
     locate();
     sumTile();
     for (int i = 0; i < 16; i++) {

@@ -5,8 +5,8 @@
 #include "bounds.glsl"
 
 // A list's slots are a page's rows apart, which suits prune.comp.
-layout(std430, binding = 4) writeonly buffer LeftLists { Candidate leftLists[]; };
-layout(std430, binding = 5) writeonly buffer RightLists { Candidate rightLists[]; };
+layout(std430, binding = 5) writeonly buffer LeftLists { Candidate leftLists[]; };
+layout(std430, binding = 6) writeonly buffer RightLists { Candidate rightLists[]; };
 
 uniform int capacity;
 uniform int leftStride, rightStride;
@@ -39,7 +39,7 @@ float sumAt(int at) {
     return (at & 1) == 0 ? pair.x : pair.y;
 }
 
-void main() {
+void work() {
     locate();
     int above = rightBase + rightTile - leftBase - leftTile;
     if (mirror && above < 0) {

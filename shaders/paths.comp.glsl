@@ -7,7 +7,7 @@
 // Lengths are never negative, so their bits order as integers. They only fall,
 // and to the same values in whatever order the visits come.
 
-layout(local_size_x = THREADS) in;
+#include "kernel.glsl"
 
 struct Edge {
     int to;
@@ -22,13 +22,13 @@ struct Search {
     int visits; // in the last dispatch
 };
 
-layout(std430, binding = 0) readonly buffer Starts { int starts[]; };
-layout(std430, binding = 1) readonly buffer Edges { Edge edges[]; };
-layout(std430, binding = 2) coherent buffer Quads { uvec4 quads[]; };
-layout(std430, binding = 3) coherent buffer Lengths { uint lengths[]; }; // the same memory
+layout(std430, binding = 1) readonly buffer Starts { int starts[]; };
+layout(std430, binding = 2) readonly buffer Edges { Edge edges[]; };
+layout(std430, binding = 3) coherent buffer Quads { uvec4 quads[]; };
+layout(std430, binding = 4) coherent buffer Lengths { uint lengths[]; }; // the same memory
 // For each search, a key for each vertex (its least new length, or FAR if it is not queued), then the queue.
-layout(std430, binding = 4) coherent buffer Scratch { uint scratch[]; };
-layout(std430, binding = 5) buffer Searches { Search searches[]; };
+layout(std430, binding = 5) coherent buffer Scratch { uint scratch[]; };
+layout(std430, binding = 6) buffer Searches { Search searches[]; };
 
 uniform int size, ring;               // vertices, and the power of two that the queue wraps at
 uniform int panelStride;              // in fours
@@ -95,7 +95,7 @@ uint take(uint position) {
     return FAR;
 }
 
-void main() {
+void work() {
     int group = int(gl_WorkGroupID.x);
     thread = int(gl_LocalInvocationID.x);
     panel = (firstPanel + group) * panelStride;

@@ -1,11 +1,11 @@
 #version 430 core
 // Multiplies one panel of a symmetric matrix, 32 columns stored row by row, by four vectors.
 
-layout(local_size_x = THREADS) in;
+#include "kernel.glsl"
 
-layout(std430, binding = 0) readonly buffer Panels { vec4 panels[]; };
-layout(std430, binding = 1) readonly buffer Vectors { vec4 vectors[]; };
-layout(std430, binding = 2) writeonly buffer Products { mat4 products[]; };
+layout(std430, binding = 1) readonly buffer Panels { vec4 panels[]; };
+layout(std430, binding = 2) readonly buffer Vectors { vec4 vectors[]; };
+layout(std430, binding = 3) writeonly buffer Products { mat4 products[]; };
 
 uniform int size, panelStride;
 uniform int firstGroup, firstPanel; // of this dispatch in the page, and of the page in the matrix
@@ -21,7 +21,7 @@ mat4 term(int at, int row) {
     return outerProduct(vectors[min(row, size)], square ? entries * entries : entries);
 }
 
-void main() {
+void work() {
     int thread = int(gl_LocalInvocationID.x), panel = firstGroup + int(gl_WorkGroupID.x);
     int at = panel * panelStride + thread % 8;
 

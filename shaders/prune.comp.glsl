@@ -2,14 +2,13 @@
 // Lowers each row's limit to the k-th least upper bound among its candidates,
 // and drops those that the new limit rules out.
 
+#include "kernel.glsl"
 #include "row.glsl"
 
-layout(local_size_x = THREADS) in;
-
-layout(std430, binding = 0) buffer Rows { Row rows[]; };
-layout(std430, binding = 1) buffer Lists { Candidate lists[]; };
+layout(std430, binding = 1) buffer Rows { Row rows[]; };
+layout(std430, binding = 2) buffer Lists { Candidate lists[]; };
 // For each row, where its survivors start (−1 if its list overflowed) and end; then the survivors.
-layout(std430, binding = 2) buffer Survivors { int used; int survivors[]; };
+layout(std430, binding = 3) buffer Survivors { int used; int survivors[]; };
 
 uniform int firstGroup, firstRow, rowCount;
 uniform int k, capacity, stride;
@@ -56,7 +55,7 @@ int prune(int row, int count) {
     return kept;
 }
 
-void main() {
+void work() {
     int i = firstGroup * THREADS + int(gl_GlobalInvocationID.x), row = firstRow + i;
     if (i >= rowCount) {
         return;

@@ -10,10 +10,10 @@
 #define SQUARES 1  // sums (x − y)², each number being two columns: a float and its remainder
 #define LENGTHS 2  // sums |x − y|, likewise
 
-layout(local_size_x = THREADS) in;
+#include "kernel.glsl"
 
-layout(std430, binding = 0) readonly buffer Left { vec4 left[]; };
-layout(std430, binding = 1) readonly buffer Right { vec4 right[]; };
+layout(std430, binding = 1) readonly buffer Left { vec4 left[]; };
+layout(std430, binding = 2) readonly buffer Right { vec4 right[]; };
 
 uniform int slabs;                 // groups of eight columns
 uniform int firstGroup;            // of this dispatch, in a block of tiles that is numbered downwards

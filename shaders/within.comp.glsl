@@ -3,11 +3,11 @@
 
 #include "bounds.glsl"
 
-layout(std430, binding = 4) buffer Marks { int marked[]; };
+layout(std430, binding = 5) buffer Marks { int marked[]; };
 
 uniform int stride; // words for each left row of the block
 
-void main() {
+void work() {
     locate();
     boundTile();
     for (int i = 0; i < 16; i++) {

@@ -41,6 +41,9 @@ func (b *Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entr
 			stage.Add((left.hi - left.lo) * tiles)
 		}
 	}
+	if j.ok() {
+		m.witnesses, j.err = entryWitnesses(ctx, l, p, nil, e)
+	}
 	return j.deliver(m)
 }
 
@@ -68,7 +71,14 @@ func (b *Backend) Cross(ctx context.Context, dst []float32, p backend.Points, qu
 			copy(dst[i*rows.count+right.lo*j.tile:(i+1)*rows.count], entries)
 		})
 	}
-	return j.err
+	if !j.ok() {
+		return j.err
+	}
+	witnesses, err := entryWitnesses(ctx, l, p, queries, e)
+	if err != nil {
+		return err
+	}
+	return checkEntries(witnesses, dst)
 }
 
 // entryUniforms tells entries.comp how to get from a sum to d², or to d²/2σ².

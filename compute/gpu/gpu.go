@@ -4,6 +4,9 @@
 //
 // The shaders work in float32. Searches stay exact because the shaders only rule
 // rows out, by bounds that cover every rounding, and the CPU ranks those that remain.
+//
+// A device is not trusted to report its failures. Every work group signs a receipt,
+// and every result is checked against a few rows that the CPU computes.
 package gpu
 
 import (
@@ -11,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/shaders/device"
 )
 
@@ -25,8 +29,11 @@ type Backend struct {
 	closing sync.Once
 
 	// Only the context's thread touches these.
-	kernels map[variant]*kernel
-	pool    pool
+	kernels  map[variant]*kernel
+	pool     pool
+	receipts receipts
+	// launch is [device.Program.Dispatch], except where a test makes the device faulty.
+	launch func(p *device.Program, groups int, uniforms device.Uniforms, buffers ...*device.Buffer)
 }
 
 // tuning is how work is cut up. It never changes which neighbours are found.
@@ -40,6 +47,9 @@ type tuning struct {
 
 // Open starts the best device, which may be a software rasteriser.
 func Open() (*Backend, error) {
+	if err := memory.CheckDriver(); err != nil {
+		return nil, err
+	}
 	gl, err := device.Open()
 	if err != nil {
 		return nil, err
@@ -56,12 +66,19 @@ func Open() (*Backend, error) {
 	// A buffer's first use stalls in proportion to its size, and cannot be cancelled.
 	const largestPage = 1 << 30
 	t.pageBytes = min(info.MaxStorage, largestPage) / quadBytes * quadBytes
-	b := &Backend{gl: gl, tuning: t, kernels: map[variant]*kernel{}}
-	if err := gl.Do(func() (err error) { b.staging, err = newStaging(); return err }); err != nil {
+	b := &Backend{gl: gl, tuning: t, kernels: map[variant]*kernel{}, launch: (*device.Program).Dispatch}
+	if err := gl.Do(b.mapBuffers); err != nil {
 		gl.Close()
 		return nil, err
 	}
 	return b, nil
+}
+
+func (b *Backend) mapBuffers() (err error) {
+	if b.staging, err = newStaging(); err == nil {
+		b.receipts, err = newReceipts()
+	}
+	return err
 }
 
 // Name is "gpu".

@@ -45,6 +45,14 @@ func everyCall(ctx context.Context) map[string]call {
 		"Pairwise": func(ctx context.Context, b backend.Backend) ([]float64, error) {
 			return rowSums(b.Pairwise(ctx, p, kernel))
 		},
+		"Cross": func(ctx context.Context, b backend.Backend) ([]float64, error) {
+			entries, sums := make([]float32, p.Len()*p.Len()), make([]float64, p.Len())
+			err := b.Cross(ctx, entries, p, p.X, kernel)
+			for at, entry := range entries {
+				sums[at%p.Len()] += float64(entry)
+			}
+			return sums, err
+		},
 		"Geodesics": func(ctx context.Context, b backend.Backend) ([]float64, error) {
 			return rowSums(b.Geodesics(ctx, graph))
 		},

@@ -55,14 +55,6 @@ func (j *job) kernel(v variant) (k *kernel) {
 	return k
 }
 
-// dispatch runs work groups to their end and returns how long that took.
-func (k *kernel) dispatch(count int, uniforms device.Uniforms, buffers ...*device.Buffer) time.Duration {
-	start := time.Now()
-	k.Dispatch(count, uniforms, buffers...)
-	device.Finish()
-	return time.Since(start)
-}
-
 // learn moves the budget towards one turn's work. Little work says little about
 // the speed, so the budget never grows beyond a few times what was measured.
 func (k *kernel) learn(work float64, elapsed time.Duration) {
@@ -77,11 +69,12 @@ func (k *kernel) learn(work float64, elapsed time.Duration) {
 func (j *job) run(k *kernel, count, cost int, uniforms device.Uniforms, buffers ...*device.Buffer) {
 	for first := 0; first < count && j.err == nil; {
 		j.do(func() error {
-			n := min(max(int(k.budget)/cost, fewestGroups), count-first, j.gl.Info().MaxGroups)
+			n := min(max(int(k.budget)/cost, fewestGroups), count-first, mostGroups)
 			uniforms["firstGroup"] = first
-			k.learn(float64(n*cost), k.dispatch(n, uniforms, buffers...))
+			elapsed, err := j.dispatch(k, n, uniforms, buffers...)
+			k.learn(float64(n*cost), elapsed)
 			first += n
-			return nil
+			return err
 		})
 	}
 }

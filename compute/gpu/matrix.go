@@ -33,6 +33,8 @@ type matrix struct {
 	// An entry is factor times the number stored, or times its square.
 	factor float64
 	square bool
+
+	witnesses []entryWitness
 }
 
 type matrixPage struct {
@@ -82,10 +84,11 @@ func (m *matrix) Apply(ctx context.Context, dst, src []float64) error {
 
 	for len(src) > 0 && j.err == nil {
 		count := min(vectorsPerPass, len(src)/m.size)
-		var scales [vectorsPerPass]float64
+		var largest, scales [vectorsPerPass]float64
 		for v := range count {
 			vector := src[v*m.size:][:m.size]
-			scales[v] = nearest.UnitScale(floats.Norm(vector, math.Inf(1)))
+			largest[v] = floats.Norm(vector, math.Inf(1))
+			scales[v] = nearest.UnitScale(largest[v])
 			for i := range block {
 				block[i][v] = float32(vector[m.row(i)] * scales[v])
 			}
@@ -102,6 +105,7 @@ func (m *matrix) Apply(ctx context.Context, dst, src []float64) error {
 			for i := range block {
 				product[m.row(i)] = factor * float64(block[i][v])
 			}
+			j.fail(checkProduct(m.witnesses, product, src[v*m.size:][:m.size], largest[v]))
 		}
 		dst, src = dst[count*m.size:], src[count*m.size:]
 	}

@@ -48,6 +48,9 @@ func (b *Backend) Nearest(ctx context.Context, p backend.Points, queries *mat.De
 	if err == nil {
 		err = r.finishOn(ctx, b.host)
 	}
+	if err == nil {
+		err = checkNearest(r.witnesses, r.Neighbors, r.own)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +85,11 @@ func (b *Backend) searchAndRank(ctx context.Context, l *layout, p backend.Points
 	}
 	r := newRanking(p, queries, lists, s.queries, s.rows)
 	ranked := make(chan error)
-	go func() { ranked <- r.rankAll(ctx) }()
+	go func() {
+		var err error
+		r.witnesses, err = distanceWitnesses(ctx, p, queries) // while there is nothing to rank yet
+		ranked <- cmp.Or(err, r.rankAll(ctx))
+	}()
 	s.eachBand(r.submit)
 	close(r.pending)
 	j.fail(<-ranked)

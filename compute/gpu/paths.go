@@ -58,6 +58,9 @@ func (b *Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Mat
 			stage.Add(count)
 		}
 	}
+	if j.ok() {
+		f.witnesses, j.err = pathWitnesses(ctx, graph)
+	}
 	return j.deliver(f.matrix)
 }
 
@@ -97,13 +100,13 @@ func (f *pathFinder) search(p matrixPage, first, count int) {
 	searches := make([]pathSearch, count)
 	for running, begin := count, true; running > 0 && f.ok(); begin = false {
 		var elapsed time.Duration
-		f.do(func() error {
+		f.do(func() (err error) {
 			allowance := max(1, min(f.mostVisits, int(f.kernel.budget/f.visitCost)/running))
-			elapsed = f.kernel.dispatch(count, device.Uniforms{
+			elapsed, err = f.dispatch(f.kernel, count, device.Uniforms{
 				"size": f.size, "ring": f.ring, "panelStride": f.panelStride, "advance": f.advance,
 				"firstPanel": first, "firstSource": (p.first + first) * panelWidth, "begin": begin, "allowance": allowance,
 			}, f.starts, f.edges, p.buffer, p.buffer, f.scratch, f.searches)
-			return nil
+			return err
 		})
 		read(f.job, f.searches, 0, searches)
 		visits := 0

@@ -47,6 +47,7 @@ type ranking struct {
 	own              bool
 	querySet, rowSet *rowSet
 	pending          chan batch
+	witnesses        []witness
 	// done stays unset for a crowded query: one with more rows near its k-th than a list holds, as when many tie.
 	done []atomic.Bool
 }

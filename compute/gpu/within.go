@@ -55,5 +55,12 @@ func (b *Backend) Within(ctx context.Context, p backend.Points, radius []float64
 	if j.err != nil {
 		return nil, j.err
 	}
+	witnesses, err := distanceWitnesses(ctx, p, nil)
+	if err == nil {
+		err = checkWithin(witnesses, hits, radius)
+	}
+	if err != nil {
+		return nil, err
+	}
 	return nearest.Matrix(ctx, hits)
 }

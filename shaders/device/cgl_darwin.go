@@ -41,3 +41,11 @@ func makeCurrent() (release func(), err error) {
 		C.CGLReleaseContext(context)
 	}, nil
 }
+
+// wasReset asks CGL, since macOS has no robust contexts. It knows only of the
+// restarts that the current context caused.
+func wasReset(Info) bool {
+	var status C.GLint
+	C.CGLGetParameter(C.CGLGetCurrentContext(), C.kCGLCPGPURestartStatus, &status)
+	return status != C.kCGLCPGPURestartStatusNone
+}

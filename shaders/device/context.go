@@ -20,10 +20,18 @@ import (
 var (
 	ErrClosed      = errors.New("the OpenGL context is closed")
 	ErrOutOfMemory = errors.New("the GPU is out of memory")
+	// ErrLost means that the device was reset. The context's objects are gone, and only a new context can work.
+	ErrLost = errors.New("the GPU was reset")
 )
 
-// versions are the core profiles to ask for, best first: see Info.Compute.
-var versions = [][2]int{{4, 4}, {3, 3}}
+// profile is a kind of core context. Only a robust one is sure to report a reset.
+type profile struct {
+	major, minor int
+	robust       bool
+}
+
+// profiles are those to ask for, best first: see Info.Compute.
+var profiles = []profile{{4, 4, true}, {4, 4, false}, {3, 3, true}, {3, 3, false}}
 
 // loadFunctions fills go-gl's table, which all contexts share. One must be current.
 var loadFunctions = sync.OnceValue(gl.Init)
@@ -36,6 +44,8 @@ type Context struct {
 	closing chan struct{}
 	closed  chan struct{}
 	once    sync.Once
+
+	lost bool // Only the context's thread touches this.
 }
 
 // Open makes a context, on a hardware device if there is one.
@@ -77,12 +87,12 @@ func (c *Context) serve(opened chan<- error) {
 }
 
 // Do runs f on the context's thread and waits for it. A panic in f, or an
-// OpenGL error that it leaves, becomes the error. Callers take turns, so f must
-// not call Do or Close.
+// OpenGL error that it leaves, becomes the error. After one ErrLost, every call
+// returns it. Callers take turns, so f must not call Do or Close.
 func (c *Context) Do(f func() error) error {
 	result := make(chan error, 1)
 	select {
-	case c.calls <- func() { result <- guarded(f) }:
+	case c.calls <- func() { result <- c.unlessLost(f) }:
 		return <-result
 	case <-c.closing:
 		return ErrClosed
@@ -96,6 +106,16 @@ func (c *Context) Info() Info { return c.info }
 func (c *Context) Close() {
 	c.once.Do(func() { close(c.closing) })
 	<-c.closed
+}
+
+func (c *Context) unlessLost(f func() error) error {
+	if !c.lost {
+		err := guarded(f)
+		if c.lost = errors.Is(err, ErrLost) || wasReset(c.info); !c.lost {
+			return err
+		}
+	}
+	return ErrLost
 }
 
 func guarded(f func() error) (err error) {
@@ -122,6 +142,8 @@ func takeError() error {
 		return nil
 	case gl.OUT_OF_MEMORY:
 		return ErrOutOfMemory
+	case gl.CONTEXT_LOST:
+		return ErrLost
 	default:
 		return fmt.Errorf("OpenGL error %#04x", first)
 	}

@@ -38,6 +38,18 @@ func TestFailuresBecomeErrorsAndLeaveTheContextUsable(t *testing.T) {
 	}
 }
 
+func TestAContextIsRobustAndStaysLost(t *testing.T) {
+	c := open(t)
+	if info := c.Info(); strings.Contains(info.Renderer, "llvmpipe") && !info.Robust {
+		t.Error("llvmpipe can report a reset, but was not asked to")
+	}
+	for _, returned := range []error{ErrLost, nil} {
+		if err := c.Do(func() error { return returned }); !errors.Is(err, ErrLost) {
+			t.Errorf("a call that returns %v gave %v", returned, err)
+		}
+	}
+}
+
 func TestAHugeBufferIsOutOfMemory(t *testing.T) {
 	c := open(t)
 	if !c.Info().Software {

@@ -8,6 +8,20 @@ package device
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+// Once a program links C, glibc reserves 64 MiB of addresses for each thread, Go's and the
+// driver's alike. Under "ulimit -v" those would crowd out the heap, so all share one arena.
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/resource.h>
+
+__attribute__((constructor)) static void shareOneArena(void) {
+	struct rlimit addresses;
+	if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY) {
+		mallopt(M_ARENA_MAX, 1);
+	}
+}
+#endif
+
 // go-gl finds OpenGL through this one GLX function. Answering from EGL lets the
 // linker drop libGL, and with it the X libraries that a server lacks.
 __attribute__((visibility("hidden"))) void *glXGetProcAddress(const char *name) {
@@ -86,14 +100,8 @@ func (p platform) makeCurrent() (release func(), err error) {
 	if C.eglInitialize(display, nil, nil) == C.EGL_FALSE || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE {
 		return nil, eglError()
 	}
-	for _, version := range versions {
-		attributes := []C.EGLint{
-			C.EGL_CONTEXT_MAJOR_VERSION, C.EGLint(version[0]),
-			C.EGL_CONTEXT_MINOR_VERSION, C.EGLint(version[1]),
-			C.EGL_CONTEXT_OPENGL_PROFILE_MASK, C.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-			C.EGL_NONE,
-		}
-		context := C.eglCreateContext(display, 0, nil, &attributes[0])
+	for _, wanted := range profiles {
+		context := C.eglCreateContext(display, 0, nil, &wanted.attributes()[0])
 		if context == nil {
 			err = eglError()
 			continue
@@ -112,6 +120,20 @@ func (p platform) makeCurrent() (release func(), err error) {
 	}
 	C.eglReleaseThread()
 	return nil, err
+}
+
+func (p profile) attributes() []C.EGLint {
+	attributes := []C.EGLint{
+		C.EGL_CONTEXT_MAJOR_VERSION, C.EGLint(p.major),
+		C.EGL_CONTEXT_MINOR_VERSION, C.EGLint(p.minor),
+		C.EGL_CONTEXT_OPENGL_PROFILE_MASK, C.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+	}
+	if p.robust {
+		attributes = append(attributes,
+			C.EGL_CONTEXT_FLAGS_KHR, C.EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR,
+			C.EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR, C.EGL_LOSE_CONTEXT_ON_RESET_KHR)
+	}
+	return append(attributes, C.EGL_NONE)
 }
 
 func eglError() error { return fmt.Errorf("EGL error %#x", int(C.eglGetError())) }

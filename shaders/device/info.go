@@ -16,11 +16,12 @@ type Info struct {
 	Software bool
 	// Compute is set from OpenGL 4.4, which has compute shaders and mapped buffers.
 	Compute bool
+	// Robust is set if OpenGL reports a reset of the device.
+	Robust bool
 	// MaxImage is the longest side of a framebuffer, in pixels.
 	MaxImage int
-	// MaxStorage is the most bytes in one storage buffer, and MaxGroups the most
-	// work groups in one dispatch. Both are zero without Compute.
-	MaxStorage, MaxGroups int
+	// MaxStorage is the most bytes in one storage buffer. It is zero without Compute.
+	MaxStorage int
 
 	extensions []string
 }
@@ -51,10 +52,10 @@ func queryInfo() Info {
 	for i := range uint32(integer(gl.NUM_EXTENSIONS)) {
 		info.extensions = append(info.extensions, gl.GoStr(gl.GetStringi(gl.EXTENSIONS, i)))
 	}
+	if slices.Contains(info.extensions, "GL_ARB_robustness") {
+		info.Robust = integer(gl.RESET_NOTIFICATION_STRATEGY) == gl.LOSE_CONTEXT_ON_RESET
+	}
 	if info.Compute {
-		var groups int32
-		gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, 0, &groups)
-		info.MaxGroups = int(groups)
 		info.MaxStorage = integer(gl.MAX_SHADER_STORAGE_BLOCK_SIZE)
 	}
 	return info

@@ -113,7 +113,7 @@ func (p *Program) Dispatch(groups int, uniforms Uniforms, buffers ...*Buffer) {
 		gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(binding), b.id)
 	}
 	gl.DispatchCompute(uint32(groups), 1, 1)
-	gl.MemoryBarrier(gl.SHADER_STORAGE_BARRIER_BIT | gl.BUFFER_UPDATE_BARRIER_BIT)
+	gl.MemoryBarrier(gl.SHADER_STORAGE_BARRIER_BIT | gl.BUFFER_UPDATE_BARRIER_BIT | gl.CLIENT_MAPPED_BUFFER_BARRIER_BIT)
 }
 
 // Finish waits until the device has run all that is queued.

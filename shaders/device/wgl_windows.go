@@ -22,14 +22,10 @@ static HWND hiddenWindow(void) {
 }
 
 // The function that makes a core context can be found only through a legacy one.
-static HGLRC coreContext(HDC dc, int major, int minor) {
+static HGLRC coreContext(HDC dc, const int *attributes) {
 	HGLRC legacy = wglCreateContext(dc), core = NULL;
 	if (legacy && wglMakeCurrent(dc, legacy)) {
 		PFNWGLCREATECONTEXTATTRIBSARBPROC create = (void *)wglGetProcAddress("wglCreateContextAttribsARB");
-		int attributes[] = {
-			WGL_CONTEXT_MAJOR_VERSION_ARB, major, WGL_CONTEXT_MINOR_VERSION_ARB, minor,
-			WGL_CONTEXT_PROFILE_MASK_ARB, WGL_CONTEXT_CORE_PROFILE_BIT_ARB, 0,
-		};
 		core = create ? create(dc, NULL, attributes) : NULL;
 		wglMakeCurrent(NULL, NULL);
 	}
@@ -47,13 +43,13 @@ static void closeContext(Handles h) {
 	DestroyWindow((HWND)h.window);
 }
 
-static BOOL openContext(Handles *h, int major, int minor) {
+static BOOL openContext(Handles *h, const int *attributes) {
 	HWND window = hiddenWindow();
 	if (!window) {
 		return FALSE;
 	}
 	HDC dc = GetDC(window);
-	HGLRC context = coreContext(dc, major, minor);
+	HGLRC context = coreContext(dc, attributes);
 	*h = (Handles){(UINT_PTR)window, (UINT_PTR)dc, (UINT_PTR)context};
 	if (context && wglMakeCurrent(dc, context)) {
 		return TRUE;
@@ -70,10 +66,24 @@ const driverAdvice = "install the graphics card's own driver"
 
 func makeCurrent() (release func(), err error) {
 	var handles C.Handles
-	for _, version := range versions {
-		if C.openContext(&handles, C.int(version[0]), C.int(version[1])) != 0 {
+	for _, wanted := range profiles {
+		if C.openContext(&handles, &wanted.attributes()[0]) != 0 {
 			return func() { C.closeContext(handles) }, nil
 		}
 	}
 	return nil, errors.New("WGL has no core profile")
+}
+
+func (p profile) attributes() []C.int {
+	attributes := []C.int{
+		C.WGL_CONTEXT_MAJOR_VERSION_ARB, C.int(p.major),
+		C.WGL_CONTEXT_MINOR_VERSION_ARB, C.int(p.minor),
+		C.WGL_CONTEXT_PROFILE_MASK_ARB, C.WGL_CONTEXT_CORE_PROFILE_BIT_ARB,
+	}
+	if p.robust {
+		attributes = append(attributes,
+			C.WGL_CONTEXT_FLAGS_ARB, C.WGL_CONTEXT_ROBUST_ACCESS_BIT_ARB,
+			C.WGL_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB, C.WGL_LOSE_CONTEXT_ON_RESET_ARB)
+	}
+	return append(attributes, 0)
 }

@@ -2,6 +2,11 @@
 
 package memory
 
-import "errors"
+import "math"
 
-func addressSpace() (uint64, error) { return 0, errors.ErrUnsupported }
+// AddressesLimited reports whether "ulimit -v" is in force, which it is only on Linux.
+func AddressesLimited() bool { return false }
+
+func spareAddresses() int64 { return math.MaxInt64 }
+
+func heapAddresses() int64 { return math.MaxInt64 }
