@@ -64,11 +64,7 @@ func (r *Renderer) plan(s *scene.Scene) *frame {
 		f.grey, f.vivid = s.Order(limit)
 		return f
 	}
-	for _, row := range s.Selection.Rows() {
-		if s.Cloud.Has(row) {
-			f.vivid = append(f.vivid, uint32(row))
-		}
-	}
+	f.vivid = s.SelectedOrder(limit)
 	return f
 }
 
@@ -131,7 +127,8 @@ func (f *frame) drawBox(view device.Uniforms) {
 
 func (f *frame) drawPoints(view device.Uniforms) {
 	program := f.points
-	if f.unsorted {
+	deep := f.unsorted && f.Box().Solid > 0
+	if deep {
 		program = f.deepPoints
 		gl.Enable(gl.DEPTH_TEST)
 		defer gl.Disable(gl.DEPTH_TEST)
@@ -139,10 +136,13 @@ func (f *frame) drawPoints(view device.Uniforms) {
 	program.Use(view)
 	program.Use(device.Uniforms{"radius": f.radius, "fog": scene.Fog * f.Box().Solid, "swell": float32(scene.Swell)})
 	layer := func(rows []uint32, everyRow bool) {
-		if f.unsorted && everyRow {
+		switch {
+		case deep && everyRow:
 			gl.DrawArrays(gl.POINTS, 0, int32(f.Cloud.Len()))
 			gl.Clear(gl.DEPTH_BUFFER_BIT)
-		} else {
+		case f.unsorted && everyRow:
+			f.drawShuffled()
+		default:
 			f.drawIndexed(gl.POINTS, rows)
 		}
 	}
@@ -155,6 +155,16 @@ func (f *frame) drawPoints(view device.Uniforms) {
 	program.Use(device.Uniforms{"shade": float32(vividRim)})
 	f.bindColors()
 	layer(f.vivid, f.Selection == nil)
+}
+
+// drawShuffled draws every row of a flat view, in an order that is uploaded once.
+func (f *frame) drawShuffled() {
+	type shuffled int
+	n := f.Cloud.Len()
+	buffer, err := cached(&f.objects, shuffled(n), func() (*device.Buffer, error) { return upload(scene.Shuffled(n), n, 0) })
+	if f.bind(gl.ELEMENT_ARRAY_BUFFER, buffer, err) {
+		gl.DrawElementsWithOffset(gl.POINTS, int32(n), gl.UNSIGNED_INT, 0)
+	}
 }
 
 func (f *frame) drawLines(view device.Uniforms, under bool) {

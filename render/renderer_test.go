@@ -152,6 +152,29 @@ func TestDepthTestAgreesWithSorting(t *testing.T) {
 	}
 }
 
+func TestFlatViewsAreShuffledOnAnyDevice(t *testing.T) {
+	const n = sortedPoints + 1
+	x, class := mat.NewDense(n, 2, nil), make([]int, n)
+	random := rand.New(rand.NewPCG(1, 2))
+	x.Apply(func(int, int, float64) float64 { return random.Float64() }, x)
+	for row := range class {
+		class[row] = 2 * row / (n + 1)
+	}
+	s := scene.Scene{View: scene.View{Cloud: scene.NewCloud(x), Colors: colormap.Categorical("", class, nil), Size: image.Pt(100, 100)}}
+	r := open(t)
+	for _, r.software = range []bool{true, false} {
+		picture, orange := draw(t, r, s), 0
+		for i := range 80 * 80 {
+			if c := picture.RGBAAt(10+i%80, 10+i/80); c.R > c.B+20 {
+				orange++
+			}
+		}
+		if share := float64(orange) / (80 * 80); math.Abs(share-0.5) > 0.1 {
+			t.Errorf("software %v: the later class covers %.2f of the picture", r.software, share)
+		}
+	}
+}
+
 func TestOnlyMovingViewsOnSoftwareAreThinned(t *testing.T) {
 	s := rollScene(50_000, image.Pt(2000, 2000))
 	for _, c := range []struct {
@@ -193,7 +216,7 @@ func TestALostContextIsReopened(t *testing.T) {
 
 func TestImagesReplacePoints(t *testing.T) {
 	s := corners()
-	s.Images = scene.NewImages(mat.NewDense(4, 2, []float64{0, 0, 1, 1, 0, 0, 0, 0}), image.Pt(2, 1))
+	s.Images = scene.NewImages(mat.NewDense(4, 2, []float64{0, 0, 1, 1, 0.5, 0.5, 0.5, 0.5}), image.Pt(2, 1))
 	picture := draw(t, open(t), s)
 	expect(t, picture, 20, 180, colormap.RGB(0))
 	expect(t, picture, 180, 180, white)

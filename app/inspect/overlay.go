@@ -121,7 +121,7 @@ func (k overlayKey) draw(ctx context.Context) (_ *Drawing, err error) {
 			return nil, err
 		}
 	}
-	d := &Drawing{Sample: k.sample, Options: e.Options, key: k, marks: []scene.Mark{{Row: k.from, Color: pathColor, Shape: scene.Dot}}}
+	d := &Drawing{Sample: k.sample, Options: e.Options, key: k, marks: []scene.Mark{{Name: "chosen row", Row: k.from, Color: pathColor, Shape: scene.Dot}}}
 	switch k.overlay {
 	case Path:
 		err = d.trace(ctx, e)
@@ -137,7 +137,7 @@ func (d *Drawing) trace(ctx context.Context, e *compute.Embedding) (err error) {
 	if d.Rows, d.Length, d.Direct, err = e.Path(ctx, d.key.from, d.key.to); err != nil {
 		return err
 	}
-	lines := &scene.Lines{Color: pathColor, Width: 2.5}
+	lines := &scene.Lines{Name: "shortest path", Color: pathColor, Width: 2.5}
 	for i := 1; i < len(d.Rows); i++ {
 		lines.Edges = append(lines.Edges, [2]int{d.Rows[i-1], d.Rows[i]})
 	}
@@ -149,17 +149,16 @@ func (d *Drawing) trace(ctx context.Context, e *compute.Embedding) (err error) {
 	return nil
 }
 
-// weightColor is orange for a positive weight and blue for a negative one.
-func weightColor(weight float64) color.NRGBA {
-	return colormap.BlueOrange.At(0.5 + math.Copysign(0.4, weight))
-}
-
 func (d *Drawing) weigh(e *compute.Embedding) {
 	d.Rows, d.Weights = e.Weights(d.key.from)
 	largest := floats.Norm(d.Weights, math.Inf(1))
 	for i, weight := range d.Weights {
 		width := float32(0.75 + 3.25*math.Abs(weight)/largest)
-		d.lines = append(d.lines, &scene.Lines{Edges: [][2]int{{d.key.from, d.Rows[i]}}, Color: weightColor(weight), Width: width})
+		lines := &scene.Lines{Name: "positive weight", Edges: [][2]int{{d.key.from, d.Rows[i]}}, Color: colormap.BlueOrange.At(0.9), Width: width}
+		if weight < 0 {
+			lines.Name, lines.Color = "negative weight", colormap.BlueOrange.At(0.1)
+		}
+		d.lines = append(d.lines, lines)
 	}
 	d.selection = scene.Select(append(slices.Clip(d.Rows), d.key.from)...)
 }
@@ -232,7 +231,7 @@ func (in *Inspector) graph(v *workspace.View) *scene.Lines {
 func edgesOf(e *compute.Embedding) *scene.Lines {
 	const mostEdges = 500_000
 	g := e.Graph().RawMatrix()
-	lines := &scene.Lines{Color: color.NRGBA{R: 0x74, G: 0x7b, B: 0x86, A: 0x90}, Width: 0.75, Under: true}
+	lines := &scene.Lines{Name: "graph edge", Color: color.NRGBA{R: 0x74, G: 0x7b, B: 0x86, A: 0x90}, Width: 0.75, Under: true}
 	for row := 0; row < g.I; row += 1 + len(g.Ind)/(2*mostEdges) {
 		for _, other := range g.Ind[g.Indptr[row]:g.Indptr[row+1]] {
 			if other > row {

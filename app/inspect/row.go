@@ -77,8 +77,8 @@ func (k rowKey) neighbors(ctx context.Context) (*Neighbors, error) {
 		}
 		n.lines = append(n.lines, lines)
 	}
-	add(near.Input, scene.Mark{Color: lostColor, Shape: scene.Diamond})
-	add(near.Embedded, scene.Mark{Color: falseColor, Shape: scene.Cross})
+	add(near.Input, scene.Mark{Name: "lost neighbour", Color: lostColor, Shape: scene.Diamond})
+	add(near.Embedded, scene.Mark{Name: "false neighbour", Color: falseColor, Shape: scene.Cross})
 	n.all = scene.Select(rows...)
 	return n, nil
 }

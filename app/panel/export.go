@@ -77,7 +77,7 @@ func (w *Window) exportView() {
 		prepare: func(string) writer {
 			const designSide = 600 // dp
 			scale := max(1, float32(min(size.X, size.Y))/designSide)
-			return writePNG(w.freeze(size, scale, func(gtx layout.Context) layout.Dimensions { return w.tile(chosen(), true)(gtx) }))
+			return writePNG(w.freeze(size, scale, func(gtx layout.Context) layout.Dimensions { return w.grid(chosen())(gtx) }))
 		},
 	})
 }

@@ -127,7 +127,9 @@ func (w *Window) drag(g *gesture, s *scene.Scene, to f32.Point) {
 	dx, dy := float64(to.X-g.at.X), float64(to.Y-g.at.Y)
 	switch {
 	case g.outline != nil:
-		g.outline = append(g.outline, to.Round())
+		// A held pointer is followed far beyond the window, where a long stroke would only cost time.
+		near := func(at, side int) int { return min(max(at, -2*side), 3*side) }
+		g.outline = append(g.outline, image.Pt(near(to.Round().X, s.Size.X), near(to.Round().Y, s.Size.Y)))
 	case s.Cloud.Dims == 3 && primary && !g.pressed.Modifiers.Contain(key.ModShortcut):
 		s.Camera = s.Camera.Orbit(dx, dy, s.Size)
 	default:

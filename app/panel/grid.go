@@ -9,9 +9,30 @@ import (
 	"github.com/unroll-app/unroll/app/workspace"
 )
 
-// grid shows the input beside the embeddings, or one enlarged view.
-func (w *Window) grid(gtx layout.Context) layout.Dimensions {
-	size, views, line := gtx.Constraints.Max, w.shownViews(), max(1, gtx.Dp(1))
+// grid shows views side by side. The first carries the legend that all share, unless that is long enough to need the whole width.
+func (w *Window) grid(views ...*workspace.View) layout.Widget {
+	const mostInTile = 12
+	legends := make([]layout.Widget, len(views))
+	var footer layout.Widget
+	keys, explained := w.keys(views...), false
+	for i, v := range views {
+		if v.Result == nil {
+			continue
+		}
+		switch colors, shared := w.colors(v); {
+		case shared && explained:
+		case shared && colors != nil && len(colors.Classes) > mostInTile:
+			footer = widget.Stack(0, -1, w.ui.Rule, w.legend(colors, keys))
+		default:
+			legends[i] = w.legend(colors, keys)
+		}
+		keys, explained = nil, true
+	}
+	return widget.Stack(0, 0, func(gtx layout.Context) layout.Dimensions { return w.tiles(gtx, views, legends) }, footer)
+}
+
+func (w *Window) tiles(gtx layout.Context, views []*workspace.View, legends []layout.Widget) layout.Dimensions {
+	size, line := gtx.Constraints.Max, max(1, gtx.Dp(1))
 	for i, cell := range cells(size, len(views), views[0] == w.ws.Input) {
 		if cell.Min.X > 0 {
 			widget.Fill(gtx, image.Rect(cell.Min.X, cell.Min.Y, cell.Min.X+line, cell.Max.Y), w.ui.Line)
@@ -21,7 +42,7 @@ func (w *Window) grid(gtx layout.Context) layout.Dimensions {
 			widget.Fill(gtx, image.Rect(cell.Min.X, cell.Min.Y, cell.Max.X, cell.Min.Y+line), w.ui.Line)
 			cell.Min.Y += line
 		}
-		widget.Within(gtx, cell, w.tile(views[i], i == 0))
+		widget.Within(gtx, cell, w.tile(views[i], legends[i]))
 		if views[i] == w.ws.Focused() && !w.hideInspector && len(views) > 2 {
 			cell.Max.Y = cell.Min.Y + gtx.Dp(2)
 			widget.Fill(gtx, cell, w.ui.Accent)

@@ -2,48 +2,83 @@ package panel
 
 import (
 	"image"
-	"strconv"
 
+	"gioui.org/f32"
 	"gioui.org/layout"
 
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/render/colormap"
+	"github.com/unroll-app/unroll/render/scene"
 )
 
-// legend explains a view's colours.
-func (w *Window) legend(c *colormap.Coloring) layout.Widget {
-	const mostClasses = 12
+// colors returns the colours of a view that has a result, and whether all views have the same.
+func (w *Window) colors(v *workspace.View) (colors *colormap.Coloring, shared bool) {
+	if overlaid := w.inspect.Coloring(); overlaid != nil {
+		return overlaid, true
+	}
+	return w.ws.Coloring(v), w.ws.ColorSource().OfResult == nil
+}
+
+// keys explains the lines and marks in some views.
+func (w *Window) keys(views ...*workspace.View) []scene.Key {
+	var scenes []scene.Scene
+	for _, v := range views {
+		if v.Result != nil {
+			scenes = append(scenes, w.scene(v, image.Point{}, 1))
+		}
+	}
+	return scene.Keys(scenes...)
+}
+
+// legend explains every colour and key. On screen, one that would take more than a third of the height scrolls.
+func (w *Window) legend(c *colormap.Coloring, keys []scene.Key) layout.Widget {
 	u := w.ui
 	small := func(s string) layout.Widget { return u.Label(s, widget.Small|widget.Muted) }
-	var entries []layout.Widget
-	switch {
-	case c == nil:
-		entries = append(entries, small("No values to colour by"))
-	case c.Ramp != nil:
-		entries = append(entries, u.Label(c.Title, widget.Small),
-			widget.Sized(144, 0, widget.Line(theme.Tight, 1, small(widget.Format(c.Min)), widget.Sized(0, 8, ramp(c.Ramp)), small(widget.Format(c.Max)))))
-	default:
-		entries = append(entries, u.Label(c.Title, widget.Small))
-		for _, class := range c.Classes[:min(len(c.Classes), mostClasses)] {
+	entries := []layout.Widget{small("No values to colour by")}
+	if c != nil {
+		entries[0] = u.Label(c.Title, widget.Small)
+		if c.Ramp != nil {
+			bar := widget.Line(theme.Tight, 1, small(widget.Format(c.Min)), widget.Sized(0, 8, ramp(c.Ramp)), small(widget.Format(c.Max)))
+			entries = append(entries, widget.Sized(144, 0, bar))
+		}
+		for _, class := range c.Entries() {
 			entries = append(entries, widget.Row(widget.Swatch(class.Color), small(class.Name)))
 		}
-		if more := len(c.Classes) - mostClasses; more > 0 {
-			entries = append(entries, small("and "+strconv.Itoa(more)+" more"))
+		if c.Note != "" {
+			entries = append(entries, small(c.Note))
 		}
 	}
-	if c != nil && c.Note != "" {
-		entries = append(entries, small(c.Note))
-	} else if c != nil && c.HasMissing {
-		entries = append(entries, widget.Row(widget.Swatch(colormap.Missing), small("missing")))
+	for _, key := range keys {
+		entries = append(entries, widget.Row(keySample(key), small(key.Name)))
 	}
-	for _, edge := range w.ws.EdgeLegend() {
-		entries = append(entries, widget.Row(widget.Sized(12, 2, widget.On(edge.Color, widget.Blank)), small(edge.Name)))
+	whole := widget.Pad(10, 6, widget.Wrapped(theme.Gap, entries...))
+	return widget.On(u.Canvas, func(gtx layout.Context) layout.Dimensions {
+		if w.still != nil {
+			return whole(gtx)
+		}
+		gtx.Constraints.Max.Y /= 3
+		return u.Scroll("legend", whole)(gtx)
+	})
+}
+
+func keySample(key scene.Key) layout.Widget {
+	if key.Shape.Outline() == nil {
+		return widget.Swatch(key.Color)
 	}
-	if placed := w.placedLegend(); placed != nil {
-		entries = append(entries, placed)
+	return func(gtx layout.Context) layout.Dimensions {
+		size := image.Pt(gtx.Dp(12), gtx.Dp(9))
+		centre := layout.FPt(size).Div(2)
+		for _, stroke := range key.Shape.Outline() {
+			var points []f32.Point
+			for _, p := range stroke {
+				points = append(points, centre.Add(f32.Pt(p[0], p[1]).Mul(centre.Y)))
+			}
+			widget.Polyline(gtx, points, 1.5*gtx.Metric.PxPerDp, key.Color)
+		}
+		return layout.Dimensions{Size: size}
 	}
-	return widget.Pad(10, 6, widget.Wrapped(theme.Gap, entries...))
 }
 
 func ramp(r colormap.Ramp) layout.Widget {

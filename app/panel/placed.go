@@ -2,12 +2,10 @@ package panel
 
 import (
 	"context"
-	"image"
 	"io"
 	"path/filepath"
 	"slices"
 
-	"gioui.org/f32"
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
@@ -43,20 +41,6 @@ func (w *Window) placedControls() layout.Widget {
 		}
 	}
 	return widget.Column(rows...)
-}
-
-// placedLegend is the legend's entry for the new rows, or nil.
-func (w *Window) placedLegend() layout.Widget {
-	if w.ws.Setup().Placed == "" {
-		return nil
-	}
-	diamond := func(gtx layout.Context) layout.Dimensions {
-		side := gtx.Dp(9)
-		s := float32(side)
-		widget.Polyline(gtx, []f32.Point{{X: s / 2}, {X: s, Y: s / 2}, {X: s / 2, Y: s}, {Y: s / 2}, {X: s / 2}}, 1.25*gtx.Metric.PxPerDp, w.ui.Text)
-		return layout.Dimensions{Size: image.Pt(side, side)}
-	}
-	return widget.Row(diamond, w.ui.Label("new rows", widget.Small|widget.Muted))
 }
 
 func (w *Window) placedCommands() []command {

@@ -16,13 +16,13 @@ import (
 // drawPointing draws what changes too often to be worth a new picture: the lasso, and rings around the hovered and pinned rows.
 func (w *Window) drawPointing(gtx layout.Context, g *gesture, s scene.Scene) {
 	const mostRings = 8
-	dp, projection := s.Dp(), s.Projection()
+	dp := s.Dp()
 	ring := func(row int, width float32) {
-		if !s.Cloud.Has(row) {
+		x, y, visible := s.Locate(row)
+		if !visible {
 			return
 		}
-		position := s.Position(row)
-		centre := f32.Pt(projection.Pixel(&position)).Round()
+		centre := f32.Pt(x, y).Round()
 		circle := clip.Ellipse(image.Rectangle{Min: centre, Max: centre}.Inset(-gtx.Dp(6)))
 		paint.FillShape(gtx.Ops, w.ui.Canvas, clip.Stroke{Path: circle.Path(gtx.Ops), Width: (width + 2) * dp}.Op())
 		paint.FillShape(gtx.Ops, w.ui.Text, clip.Stroke{Path: circle.Path(gtx.Ops), Width: width * dp}.Op())

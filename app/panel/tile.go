@@ -20,15 +20,11 @@ import (
 // patience is how long work runs before its stage and a Cancel button show, and the time between updates of them.
 const patience = 400 * time.Millisecond
 
-// tile is a view under its heading. The first one also carries the legend that all share.
-func (w *Window) tile(v *workspace.View, first bool) layout.Widget {
+// tile is a view between its heading and a legend, which may be nil.
+func (w *Window) tile(v *workspace.View, legend layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		u, size := w.ui, gtx.Constraints.Max
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
-		var legend layout.Widget
-		if overlaid := w.inspect.Coloring(); v.Result != nil && (first || overlaid == nil && w.ws.ColorSource().OfResult != nil) {
-			legend = widget.On(u.Canvas, w.legend(cmp.Or(overlaid, w.ws.Coloring(v))))
-		}
 		widget.Stack(0, 1, widget.On(u.Canvas, w.heading(v)), func(gtx layout.Context) layout.Dimensions {
 			w.canvas(gtx, v)
 			w.tileStatus(gtx, v)

@@ -182,7 +182,7 @@ func (w *Window) explore() layout.Widget {
 		if len(w.ws.Levels()) == 0 {
 			bottom = w.scoreTable
 		}
-		widget.Within(gtx, middle, widget.Stack(0, 0, w.grid, u.Rule, bottom))
+		widget.Within(gtx, middle, widget.Stack(0, 0, w.grid(w.shownViews()...), u.Rule, bottom))
 		return layout.Dimensions{Size: size}
 	}
 }

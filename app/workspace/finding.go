@@ -27,7 +27,7 @@ func (w *Workspace) Highlight(v *View, f compute.Finding) {
 	if len(f.Edges) == 0 {
 		w.Selection = scene.Select(f.Rows...)
 	}
-	w.highlight = &highlight{f, v.Result, &scene.Lines{Edges: f.Edges, Color: suspectColor, Width: 2}}
+	w.highlight = &highlight{f, v.Result, &scene.Lines{Name: "suspect edge", Edges: f.Edges, Color: suspectColor, Width: 2}}
 }
 
 // refreshHighlight ends a highlight whose result has gone, and begins one that was waited for.

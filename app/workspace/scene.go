@@ -27,7 +27,7 @@ func (w *Workspace) motion(v *View) scene.View {
 // Scene describes a view as it is now, but for its size, scale and background. The view must have a Result.
 func (w *Workspace) Scene(v *View) scene.Scene {
 	s := scene.Scene{View: w.motion(v)}
-	s.Camera, s.Colors, s.Added = w.Look.Cameras[v.ID], w.Coloring(v), w.placedCloud(v)
+	s.Camera, s.Colors, s.Added = w.Look.Cameras[v.ID].Bounded(), w.Coloring(v), w.placedCloud(v)
 	if !w.Look.Points {
 		s.Images = v.Result.Sample.Images
 	}
@@ -45,7 +45,7 @@ func (w *Workspace) Scene(v *View) scene.Scene {
 	}
 	if e := subject.Embedding; e != nil && len(e.Removed) > 0 && !w.Look.HideRemoved {
 		if subject.removed[0] == nil {
-			subject.removed = [2]*scene.Lines{{Edges: e.Removed, Color: removedColor, Width: 1.5}, sparingly(e.Removed)}
+			subject.removed = [2]*scene.Lines{{Name: "removed edge", Edges: e.Removed, Color: removedColor, Width: 1.5}, sparingly(e.Removed)}
 		}
 		if v == w.Input {
 			s.Lines = append(s.Lines, subject.removed[0])
@@ -62,23 +62,12 @@ func (w *Workspace) Scene(v *View) scene.Scene {
 // sparingly draws a few of the removed edges, faintly. In an embedding they span the picture, and must not hide it.
 func sparingly(removed [][2]int) *scene.Lines {
 	const most = 40
-	lines := &scene.Lines{Edges: make([][2]int, min(len(removed), most)), Color: removedColor, Width: 1}
+	lines := &scene.Lines{Name: "removed edge", Edges: make([][2]int, min(len(removed), most)), Color: removedColor, Width: 1}
 	for i := range lines.Edges {
 		lines.Edges[i] = removed[i*len(removed)/len(lines.Edges)]
 	}
 	lines.Color.A = 110
 	return lines
-}
-
-// EdgeLegend explains the edges that Scene draws for the focused view.
-func (w *Workspace) EdgeLegend() (legend []colormap.Class) {
-	if r := w.Focused().Result; r != nil && r.Embedding != nil && len(r.Embedding.Removed) > 0 && !w.Look.HideRemoved {
-		legend = append(legend, colormap.Class{Name: "removed edge", Color: removedColor})
-	}
-	if h := w.highlight; h != nil && len(h.Edges) > 0 {
-		legend = append(legend, colormap.Class{Name: "suspect edge", Color: suspectColor})
-	}
-	return legend
 }
 
 // Fit shows the whole of every view again.

@@ -28,6 +28,8 @@ const (
 	radiansPerView = 3.5
 	// Beyond maxZoom float32 positions would show their steps.
 	minZoom, maxZoom = -3, 14
+	// maxPan is how many times its own size a picture can be moved out of the view.
+	maxPan = 64
 )
 
 // Orbit turns a 3-D view by a drag of (dx, dy) pixels.
@@ -42,7 +44,7 @@ func (c Camera) Orbit(dx, dy float64, size image.Point) Camera {
 func (c Camera) Pan(dx, dy float64, size image.Point) Camera {
 	c.X += dx / shorter(size)
 	c.Y += dy / shorter(size)
-	return c
+	return c.Bounded()
 }
 
 // ZoomAt magnifies by a positive factor and keeps what lies under pixel (x, y) in place.
@@ -51,6 +53,14 @@ func (c Camera) ZoomAt(factor, x, y float64, size image.Point) Camera {
 	factor = math.Exp2(zoom - c.Zoom)
 	x, y = (x-float64(size.X)/2)/shorter(size), (y-float64(size.Y)/2)/shorter(size)
 	c.Zoom, c.X, c.Y = zoom, x+(c.X-x)*factor, y+(c.Y-y)*factor
+	return c
+}
+
+// Bounded returns the nearest camera that the pointer could have made. One read from a file may be anything.
+func (c Camera) Bounded() Camera {
+	c.Zoom = min(max(c.Zoom, minZoom), maxZoom)
+	reach := maxPan * (1 + math.Exp2(c.Zoom))
+	c.X, c.Y = min(max(c.X, -reach), reach), min(max(c.Y, -reach), reach)
 	return c
 }
 

@@ -69,3 +69,14 @@ func TestTheNearSideFollowsADrag(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyStoredCameraProjectsToFinitePixels(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		number := rapid.Float64()
+		c := Camera{Zoom: number.Draw(t, "zoom"), X: number.Draw(t, "x"), Y: number.Draw(t, "y")}.Bounded()
+		p := c.Project(Box{Half: Vec{1, 1}}, image.Pt(400, 300))
+		if x, y := p.Pixel(&Vec{1, 1}); !near(x, 0, 1e9) || !near(y, 0, 1e9) || p.Right[0] < 10 {
+			t.Fatalf("%+v puts a corner at (%v, %v)", c, x, y)
+		}
+	})
+}

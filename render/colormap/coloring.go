@@ -1,8 +1,10 @@
 package colormap
 
 import (
+	"cmp"
 	"image/color"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -58,24 +60,63 @@ func Between(title string, values []float64, ramp Ramp, lo, hi float64) *Colorin
 	return c
 }
 
-// Categorical colours each row by its class. A negative class is missing, and
-// one beyond the names is called by its number.
+// Categorical colours each row by its class. A negative class is missing, and one beyond the names
+// is called by its number. If there are more than MostClasses, the smallest share one colour and one entry.
 func Categorical(title string, class []int, names []string) *Coloring {
 	c := &Coloring{Legend{Title: title}, make([]color.NRGBA, len(class))}
 	count := len(names)
-	for i, k := range class {
-		c.Colors[i] = Category(k)
-		c.HasMissing = c.HasMissing || k < 0
+	for _, k := range class {
 		count = max(count, k+1)
 	}
-	for k := range count {
+	colors := slices.Repeat([]color.NRGBA{pooled}, count)
+	for i, k := range largest(class, count) {
 		name := strconv.Itoa(k)
 		if k < len(names) {
 			name = names[k]
 		}
-		c.Classes = append(c.Classes, Class{name, Category(k)})
+		colors[k] = Category(i)
+		c.Classes = append(c.Classes, Class{name, colors[k]})
+	}
+	if rest := count - len(c.Classes); rest > 0 {
+		c.Classes = append(c.Classes, Class{"the " + strconv.Itoa(rest) + " smallest classes", pooled})
+	}
+	for i, k := range class {
+		if k < 0 {
+			c.Colors[i], c.HasMissing = Missing, true
+		} else {
+			c.Colors[i] = colors[k]
+		}
 	}
 	return c
+}
+
+// pooled is the colour of the classes that have none of their own.
+var pooled = RGB(0xbdb5ad)
+
+// largest lists, in ascending order, the classes that get a colour of their own.
+func largest(class []int, count int) []int {
+	all, sizes := make([]int, count), make([]int, count)
+	for k := range all {
+		all[k] = k
+	}
+	if count <= MostClasses {
+		return all
+	}
+	for _, k := range class {
+		if k >= 0 {
+			sizes[k]++
+		}
+	}
+	slices.SortFunc(all, func(a, b int) int { return cmp.Or(sizes[b]-sizes[a], a-b) })
+	return slices.Sorted(slices.Values(all[:MostClasses-1]))
+}
+
+// Entries lists the classes, and then the colour of missing values if the legend has no Note in its place.
+func (l Legend) Entries() []Class {
+	if l.HasMissing && l.Note == "" {
+		return append(slices.Clip(l.Classes), Class{"no value", Missing})
+	}
+	return l.Classes
 }
 
 // finiteRange returns zeros if no value is finite.

@@ -5,13 +5,19 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// lightness is CIE L* of an sRGB colour.
-func lightness(c color.NRGBA) float64 {
+// cielab converts an sRGB colour that is not nearly black.
+func cielab(c color.NRGBA) []float64 {
 	linear := func(v uint8) float64 { return math.Pow((float64(v)/255+0.055)/1.055, 2.4) }
-	return 116*math.Cbrt(0.2126*linear(c.R)+0.7152*linear(c.G)+0.0722*linear(c.B)) - 16
+	r, g, b := linear(c.R), linear(c.G), linear(c.B)
+	x, y, z := math.Cbrt((0.4124*r+0.3576*g+0.1805*b)/0.9505), math.Cbrt(0.2126*r+0.7152*g+0.0722*b), math.Cbrt((0.0193*r+0.1192*g+0.9505*b)/1.089)
+	return []float64{116*y - 16, 500 * (x - y), 200 * (y - z)}
 }
+
+func lightness(c color.NRGBA) float64 { return cielab(c)[0] }
 
 func TestRampsChangeEvenlyInLightness(t *testing.T) {
 	for _, c := range []struct {
@@ -45,13 +51,34 @@ func TestColorings(t *testing.T) {
 	}
 }
 
-func TestThirtyClassesHaveTheirOwnColours(t *testing.T) {
-	classes := Categorical("", []int{29}, []string{"first"}).Classes
-	seen := map[color.NRGBA]bool{}
-	for _, class := range classes {
-		seen[class.Color] = true
+func TestClassesCanBeToldApart(t *testing.T) {
+	for count, want := range map[int]float64{20: 19, MostClasses: 5} {
+		for i := range count {
+			for _, other := range append(Categorical("", []int{i - 1}, nil).Classes, Class{"white", RGB(0xffffff)}, Class{"dark", RGB(0x15171b)}) {
+				if gap := floats.Distance(cielab(Category(i)), cielab(other.Color), 2); gap < want {
+					t.Errorf("classes %d and %s are %.1f apart in CIELAB", i, other.Name, gap)
+				}
+			}
+		}
 	}
-	if len(seen) != 30 || classes[0].Name != "first" || classes[29].Name != "29" {
-		t.Errorf("%d colours in %v", len(seen), classes)
+}
+
+func TestEveryColourHasOneEntry(t *testing.T) {
+	class := []int{-1, 999, 999}
+	for k := range 1000 {
+		class = append(class, k)
+	}
+	c := Categorical("", class, []string{"first"})
+	names := map[color.NRGBA]string{}
+	for _, entry := range c.Entries() {
+		names[entry.Color] = entry.Name
+	}
+	if len(names) != MostClasses+1 {
+		t.Errorf("%d colours for %d entries", len(names), len(c.Entries()))
+	}
+	for row, want := range map[int]string{0: "no value", 1: "999", 3: "first", 500: "the 881 smallest classes"} {
+		if got := names[c.Colors[row]]; got != want {
+			t.Errorf("row %d is explained as %q, want %q", row, got, want)
+		}
 	}
 }

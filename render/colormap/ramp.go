@@ -30,19 +30,6 @@ func (r Ramp) At(t float64) color.NRGBA {
 // Missing is the colour of a row that has no value.
 var Missing = color.NRGBA{R: 0x8c, G: 0x8c, B: 0x8c, A: 0xff}
 
-// petroff is the ten-colour sequence of Petroff's "Accessible Color Sequences for Data Visualization".
-var petroff = [...]uint32{0x3f90da, 0xffa90e, 0xbd1f01, 0x94a4a2, 0x832db6, 0xa96b59, 0xe76300, 0xb9ac70, 0x717581, 0x92dadd}
-
-// Category returns the colour of class i. After the first ten come darker and
-// then lighter shades of them. A negative class gives Missing.
-func Category(i int) color.NRGBA {
-	if i < 0 {
-		return Missing
-	}
-	base := RGB(petroff[i%len(petroff)])
-	return [...]color.NRGBA{base, Mix(base, RGB(0), 0.4), Mix(base, RGB(0xffffff), 0.45)}[i/len(petroff)%3]
-}
-
 // RGB returns the opaque colour 0xRRGGBB.
 func RGB(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}

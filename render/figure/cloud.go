@@ -121,22 +121,7 @@ func (p *cloudPainter) tile(tile scene.Tile) {
 }
 
 func (p *cloudPainter) mark(position camera.Vec, mark scene.Mark, radius vg.Length) {
-	at := p.place(position)
-	if !p.canvas.Contains(at) {
-		return
-	}
-	r := radius * pointsPerDp
-	offset := func(x, y vg.Length) vg.Point { return at.Add(vg.Point{X: x * r, Y: y * r}) }
-	style := draw.LineStyle{Color: mark.Color, Width: r * scene.MarkStroke / scene.MarkRadius}
-	p.canvas.SetLineStyle(style)
-	switch mark.Shape {
-	case scene.Ring:
-		p.canvas.Stroke(circle(at, r))
-	case scene.Dot:
-		p.canvas.Fill(circle(at, 0.65*r))
-	case scene.Cross:
-		p.canvas.StrokeLines(style, []vg.Point{offset(-0.7, -0.7), offset(0.7, 0.7)}, []vg.Point{offset(-0.7, 0.7), offset(0.7, -0.7)})
-	case scene.Diamond:
-		p.canvas.StrokeLines(style, []vg.Point{offset(1, 0), offset(0, 1), offset(-1, 0), offset(0, -1), offset(1, 0)})
+	if at := p.place(position); p.canvas.Contains(at) {
+		paintShape(p.canvas, at, radius*pointsPerDp, mark.Shape, mark.Color)
 	}
 }

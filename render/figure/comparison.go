@@ -48,8 +48,8 @@ type Value struct {
 
 // The layout, in points: the width of a journal's two columns.
 const (
-	comparisonWidth, chartHeight         = 520, 205
-	legendLine, legendSample, legendText = 13, 22, 8
+	comparisonWidth, chartHeight = 520, 205
+	legendSample, legendText     = 22, 8
 )
 
 // Write writes the charts above one legend.

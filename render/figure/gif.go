@@ -53,41 +53,50 @@ func (a *Animation) add(s Sheet, shown time.Duration) error {
 	return nil
 }
 
-// Write writes the GIF.
-func (a *Animation) Write(w io.Writer) error { return gif.EncodeAll(w, &a.file) }
+// Write writes the GIF. A frame whose legend is shorter than another's is padded, so that it hides all of the one before.
+func (a *Animation) Write(w io.Writer) error {
+	for _, frame := range a.file.Image {
+		frame.Pix = append(frame.Pix, make([]uint8, (a.file.Config.Height-frame.Rect.Dy())*frame.Stride)...)
+		frame.Rect.Max.Y = a.file.Config.Height
+	}
+	return gif.EncodeAll(w, &a.file)
+}
 
-// palette holds the greys of the lettering, and the colours of lines and legends as a point's
+// palette holds white, the greys of the lettering, and the colours of lines and legends as a point's
 // rim, its middle and its smooth edge show them. So colours neither dither nor flicker.
 func palette(s Sheet) color.Palette {
-	const greys, mostHues = 31, 56
+	const greys, rampHues = 31, 56
 	var colors color.Palette
 	for i := range greys {
 		colors = append(colors, color.Gray{Y: uint8(255 - 255*i/(greys-1))})
 	}
 	hues, legends := []color.NRGBA{colormap.Category(0)}, s.legends()
-	for _, panel := range s.Panels {
-		for _, lines := range panel.Scene.Lines {
-			if hue := (color.NRGBA{R: lines.Color.R, G: lines.Color.G, B: lines.Color.B, A: 0xff}); !slices.Contains(hues, hue) {
-				hues = append(hues, hue)
-			}
+	add := func(hue color.NRGBA) {
+		if !slices.Contains(hues, hue) && len(hues) < 256-greys {
+			hues = append(hues, hue)
 		}
 	}
-	room := mostHues - len(hues)
+	for _, key := range s.keys() {
+		add(key.Color)
+	}
+	room := rampHues - len(hues)
 	for _, legend := range legends {
 		if legend.Ramp != nil {
 			steps := max(2, room/len(legends))
 			for i := range steps {
-				hues = append(hues, legend.Ramp.At(float64(i)/float64(steps-1)))
+				add(legend.Ramp.At(float64(i) / float64(steps-1)))
 			}
 		}
 		for _, class := range legend.Classes {
-			hues = append(hues, class.Color)
+			add(class.Color)
 		}
 	}
-	hues = hues[:min(len(hues), mostHues)]
-	tints := (256-greys)/len(hues) - 1
+	shades := (256 - greys) / len(hues)
+	tints := max(1, shades-1)
 	for _, hue := range hues {
-		colors = append(colors, colormap.Mix(hue, colormap.RGB(0), 0.18))
+		if shades > 1 {
+			colors = append(colors, colormap.Mix(hue, colormap.RGB(0), 0.18))
+		}
 		for i := range tints {
 			colors = append(colors, colormap.Mix(hue, Paper, float64(i)/float64(tints)))
 		}

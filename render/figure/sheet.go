@@ -38,7 +38,6 @@ const (
 	margin, gutter         = 14, 12
 	panelSide, lonePanel   = 200, 400
 	titleBand, headingBand = 24, 27
-	legendBand             = 18
 )
 
 var errNoPanels = errors.New("there is nothing to draw yet: wait for a view to appear")
@@ -85,30 +84,52 @@ func (s Sheet) grid() (columns, rows int) {
 	return columns, (n + columns - 1) / columns
 }
 
-// cell is the size of a panel with its heading and any legend of its own.
-func (s Sheet) cell() vg.Point {
-	side := vg.Length(panelSide)
+// side is the width and the height of a panel's scene.
+func (s Sheet) side() vg.Length {
 	if len(s.Panels) == 1 {
-		side = lonePanel
+		return lonePanel
 	}
-	cell := vg.Point{X: side, Y: side + headingBand}
-	if len(s.legends()) > 1 {
-		cell.Y += legendBand
+	return panelSide
+}
+
+// ownLegendHeight is the room under each panel for a legend of its own: none, if they share one.
+func (s Sheet) ownLegendHeight() (height vg.Length) {
+	if legends := s.legends(); len(legends) > 1 {
+		for _, colors := range legends {
+			height = max(height, colorLegend(colors).height(s.side()))
+		}
 	}
-	return cell
+	return height
+}
+
+// footer explains the colours, if the panels share them, and every line and mark of any panel.
+func (s Sheet) footer() (footer legend) {
+	if legends := s.legends(); len(legends) == 1 {
+		footer = colorLegend(legends[0])
+	}
+	for _, key := range s.keys() {
+		footer = append(footer, keyEntry(key))
+	}
+	return footer
+}
+
+func (s Sheet) keys() []scene.Key {
+	var scenes []scene.Scene
+	for _, panel := range s.Panels {
+		panel.Scene.Background = Paper
+		scenes = append(scenes, panel.Scene)
+	}
+	return scene.Keys(scenes...)
 }
 
 func (s Sheet) size() vg.Point {
 	columns, rows := s.grid()
-	cell := s.cell()
-	size := vg.Point{X: vg.Length(columns)*(cell.X+gutter) - gutter + 2*margin, Y: vg.Length(rows)*(cell.Y+gutter) - gutter + 2*margin}
+	width := vg.Length(columns)*(s.side()+gutter) - gutter
+	height := vg.Length(rows)*(s.side()+headingBand+s.ownLegendHeight()+gutter) - gutter + s.footer().height(width)
 	if s.Title != "" {
-		size.Y += titleBand
+		height += titleBand
 	}
-	if len(s.legends()) == 1 {
-		size.Y += legendBand
-	}
-	return size
+	return vg.Point{X: width + 2*margin, Y: height + 2*margin}
 }
 
 // legends lists the panels' distinct legends.
@@ -129,10 +150,8 @@ func (s Sheet) paint(page draw.Canvas, limit int, cloud func(draw.Canvas, scene.
 		label(page, vg.Point{X: page.Min.X, Y: page.Max.Y - 6}, page.Size().X, 13, Ink, s.Title)
 		page.Max.Y -= titleBand
 	}
-	legends := s.legends()
-	if len(legends) == 1 {
-		paintLegend(cutBottom(&page, legendBand), legends[0])
-	}
+	footer, ownLegend := s.footer(), s.ownLegendHeight()
+	footer.paint(cutBottom(&page, footer.height(page.Size().X)))
 	columns, rows := s.grid()
 	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: gutter, PadY: gutter}
 	for i, panel := range s.Panels {
@@ -144,10 +163,8 @@ func (s Sheet) paint(page draw.Canvas, limit int, cloud func(draw.Canvas, scene.
 		label(c, vg.Point{X: c.Min.X, Y: c.Max.Y - 9}, c.Size().X, 10, Ink, panel.Title)
 		label(c, vg.Point{X: c.Min.X, Y: c.Max.Y - 20}, c.Size().X, 8, Muted, panel.Caption)
 		c.Max.Y -= headingBand
-		if len(legends) > 1 {
-			if band := cutBottom(&c, legendBand); panel.Scene.Colors != nil {
-				paintLegend(band, panel.Scene.Colors.Legend)
-			}
+		if band := cutBottom(&c, ownLegend); ownLegend > 0 && panel.Scene.Colors != nil {
+			colorLegend(panel.Scene.Colors.Legend).paint(band)
 		}
 		if panel.Scene.Cloud != nil {
 			cloud(c, panel.Scene)

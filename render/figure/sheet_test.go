@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -12,6 +13,7 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -128,7 +130,7 @@ func TestAnimationKeepsColoursAndTimes(t *testing.T) {
 		return picture, nil
 	}}
 	s, magenta := square(), colormap.RGB(0xff00ff)
-	s.Panels[0].Scene.Lines = []*scene.Lines{{Color: magenta}}
+	s.Panels[0].Scene.Lines = []*scene.Lines{{Name: "edge", Edges: [][2]int{{0, 1}}, Color: magenta}}
 	var file bytes.Buffer
 	if err := errors.Join(a.GlideTo(t.Context(), s), a.GlideTo(t.Context(), s), a.Write(&file)); err != nil {
 		t.Fatal(err)
@@ -143,5 +145,41 @@ func TestAnimationKeepsColoursAndTimes(t *testing.T) {
 	}
 	if middle, corner := frame.At(300, 300), frame.At(1, 1); middle != color.RGBA(colormap.Category(1)) || corner != color.RGBA(Paper) {
 		t.Errorf("the panel is %v and the page %v", middle, corner)
+	}
+}
+
+func TestEveryColourAndMarkIsExplained(t *testing.T) {
+	s, want := square(), []string{"suspect edge", "false neighbour", "other rows", "new rows"}
+	var names []string
+	for i := range 100 {
+		names = append(names, fmt.Sprint("a class with a name of some length, number ", i))
+	}
+	shown := &s.Panels[0].Scene
+	shown.Colors, shown.Selection, shown.Added = colormap.Categorical("kind", []int{0, 1, 2, 3, 4}, names), scene.Select(1), shown.Cloud
+	shown.Lines = []*scene.Lines{{Name: want[0], Edges: [][2]int{{0, 1}}, Color: colormap.RGB(0xe5173f)}}
+	shown.Marks = []scene.Mark{{Name: want[1], Color: colormap.RGB(0x2b7de9), Shape: scene.Cross}}
+	for _, s.Panels = range [][]Panel{s.Panels, {s.Panels[0], square().Panels[0]}} {
+		texts, _ := svgParts(t, write(t, s, SVG))
+		for _, name := range slices.Concat(want, names) {
+			if !slices.Contains(texts, name) {
+				t.Errorf("%d panels: the legend lacks %q", len(s.Panels), name)
+			}
+		}
+		for _, class := range shown.Colors.Classes {
+			if !slices.Contains(palette(s), color.Color(class.Color)) {
+				t.Errorf("a GIF would lose the colour of %s", class.Name)
+			}
+		}
+	}
+}
+
+func TestADeepZoomDrawsNothingOffThePage(t *testing.T) {
+	s := square()
+	shown := &s.Panels[0].Scene
+	shown.Camera.Zoom = 14
+	shown.Lines = []*scene.Lines{{Edges: [][2]int{{0, 3}, {0, 1}}, Color: Ink}}
+	shown.Marks = []scene.Mark{{Row: 0, Color: Ink}}
+	if far := regexp.MustCompile(`[ML,]-?\d{4,}`).FindString(write(t, s, SVG).String()); far != "" {
+		t.Errorf("a path reaches %s", far)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -14,6 +15,7 @@ type Images struct {
 	lo, hi float64
 	// drawn says that the pictures are strokes of grey on a plain ground, which is black unless light is set.
 	drawn, light bool
+	shuffled     []uint32
 }
 
 // NewImages takes each row as a picture of the given size, line after line, with
@@ -24,7 +26,7 @@ func NewImages(x *mat.Dense, size image.Point) *Images {
 	if size.X <= 0 || size.Y <= 0 || width != size.X*size.Y && width != 3*size.X*size.Y {
 		return nil
 	}
-	m := &Images{x: x, size: size, lo: math.Inf(1), hi: math.Inf(-1)}
+	m := &Images{x: x, size: size, lo: math.Inf(1), hi: math.Inf(-1), shuffled: Shuffled(n)}
 	for row := range n {
 		for _, value := range x.RawRowView(row) {
 			if value < m.lo {
@@ -35,26 +37,22 @@ func NewImages(x *mat.Dense, size image.Point) *Images {
 			}
 		}
 	}
-	dark := m.cornersAre(m.lo)
-	m.light = !dark && m.cornersAre(m.hi)
-	m.drawn = width == size.X*size.Y && (dark || m.light)
+	const leastGround = 0.45
+	black, white := m.share(m.lo), m.share(m.hi)
+	m.light = white > black
+	m.drawn = width == size.X*size.Y && max(black, white) > leastGround
 	return m
 }
 
-// cornersAre reports whether nearly all of the pictures' corners have one value.
-func (m *Images) cornersAre(ground float64) bool {
+// share estimates the fraction of all pixels that have a value.
+func (m *Images) share(value float64) float64 {
 	const sampled = 100
 	n, width := m.x.Dims()
-	count, plain := min(n, sampled), 0
+	count, found := min(n, sampled), 0
 	for i := range count {
-		values := m.x.RawRowView(Sample(i, count, n))
-		for _, corner := range []int{0, m.size.X - 1, width - m.size.X, width - 1} {
-			if values[corner] == ground {
-				plain++
-			}
-		}
+		found += floats.Count(func(v float64) bool { return v == value }, m.x.RawRowView(Sample(i, count, n)))
 	}
-	return 10*plain >= 9*4*count
+	return float64(found) / float64(count*width)
 }
 
 // At returns a row's picture.

@@ -10,14 +10,20 @@ import (
 // Order lists the rows to draw, from back to front: first those that a selection
 // greys out, then the rest. Each list is an even sample of at most limit rows,
 // less those that are out of sight or hidden behind another on the same pixel.
-// Rows with no value to colour by go behind all that have one.
+// Rows with no value to colour by go behind all that have one. Rows at one depth, as all
+// are in a flat view, come in a fixed shuffled order, so that sorted data favours no class.
 func (v *View) Order(limit int) (grey, vivid []uint32) {
 	all := v.order(v.Cloud.Len(), limit, func(i int) int { return i })
 	if v.Selection == nil {
 		return nil, all
 	}
-	rows := v.Selection.rows
-	return all, v.order(len(rows), limit, func(i int) int { return rows[i] })
+	return all, v.SelectedOrder(limit)
+}
+
+// SelectedOrder is Order for the selected rows alone.
+func (v *View) SelectedOrder(limit int) []uint32 {
+	rows := v.Selection.Rows()
+	return v.order(len(rows), limit, func(i int) int { return rows[i] })
 }
 
 // Sample returns the i-th of count indices that are spread evenly over [0, n).
@@ -31,13 +37,14 @@ func Sample(i, count, n int) int {
 	return lo + int(hash*uint64(hi-lo)>>32)
 }
 
-// sighting is a visible row and its depth, in levels from the back.
-type sighting struct {
-	row   uint32
-	level uint16
-}
+// sighting is a visible row. Where two overlap, the higher one is on top.
+type sighting struct{ row, height uint32 }
 
-const depthLevels = 2048
+// A height holds a level of depth in its leading bits, and the row's place in the shuffle in the rest.
+const (
+	depthBits, shuffleBits = 11, 21
+	depthLevels            = 1 << depthBits
+)
 
 func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
 	count := min(n, limit)
@@ -51,7 +58,7 @@ func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
 	if count > pixels/4 {
 		foremost = make([]int32, pixels)
 	}
-	gliding, gaps := v.Gliding(), v.Colors != nil && v.Colors.HasMissing
+	gliding := v.Gliding()
 	for i := range count {
 		row := rowAt(Sample(i, count, n))
 		if row >= v.Cloud.Len() {
@@ -65,16 +72,11 @@ func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
 		if !v.shows(x, y, margin) {
 			continue
 		}
-		s := sighting{uint32(row), level(&projection.Away, position)}
-		if gaps {
-			if s.level /= 2; v.Color(row) != colormap.Missing {
-				s.level += depthLevels / 2
-			}
-		}
+		s := sighting{uint32(row), v.height(row, &projection.Away, position)}
 		if foremost != nil && v.shows(x, y, 0) {
 			slot := &foremost[int(y)*v.Size.X+int(x)]
 			if *slot != 0 {
-				if rival := &seen[*slot-1]; s.level >= rival.level {
+				if rival := &seen[*slot-1]; s.height >= rival.height {
 					*rival = s
 				}
 				continue
@@ -83,27 +85,58 @@ func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
 		}
 		seen = append(seen, s)
 	}
-	return byLevel(seen)
+	return byHeight(seen)
 }
 
-func level(away, position *camera.Vec) uint16 {
-	depth := away[0]*position[0] + away[1]*position[1] + away[2]*position[2]
-	return uint16(min(max(int((1-depth)*(depthLevels/2)), 0), depthLevels-1))
-}
-
-// byLevel is a stable counting sort.
-func byLevel(seen []sighting) []uint32 {
-	var start [depthLevels + 1]int32
-	for _, s := range seen {
-		start[s.level+1]++
+func (v *View) height(row int, away, position *camera.Vec) uint32 {
+	level := uint32(min(max(int((1-away.Dot(*position))*(depthLevels/2)), 0), depthLevels-1))
+	if v.Colors != nil && v.Colors.HasMissing {
+		level /= 2
+		if v.Color(row) != colormap.Missing {
+			level += depthLevels / 2
+		}
 	}
-	for i := range depthLevels {
-		start[i+1] += start[i]
+	return level<<shuffleBits | shuffle(uint32(row))
+}
+
+// shuffle hashes a row, with the finaliser of MurmurHash3.
+func shuffle(row uint32) uint32 {
+	row = (row ^ row>>16) * 0x85ebca6b
+	row = (row ^ row>>13) * 0xc2b2ae35
+	return row >> (32 - shuffleBits)
+}
+
+// Shuffled lists the rows below n in the order in which a flat view draws them.
+func Shuffled(n int) []uint32 {
+	all := make([]sighting, n)
+	for row := range uint32(n) {
+		all[row] = sighting{row, shuffle(row)}
+	}
+	return byHeight(all)
+}
+
+// byHeight is a stable radix sort. It overwrites seen.
+func byHeight(seen []sighting) []uint32 {
+	const digitBits, digits = 11, 1 << 11
+	sorted := make([]sighting, len(seen))
+	for shift := 0; shift < 32; shift += digitBits {
+		var start [digits + 1]int32
+		for _, s := range seen {
+			start[s.height>>shift%digits+1]++
+		}
+		for i := range digits {
+			start[i+1] += start[i]
+		}
+		for _, s := range seen {
+			next := &start[s.height>>shift%digits]
+			sorted[*next] = s
+			*next++
+		}
+		seen, sorted = sorted, seen
 	}
 	rows := make([]uint32, len(seen))
-	for _, s := range seen {
-		rows[start[s.level]] = s.row
-		start[s.level]++
+	for i, s := range seen {
+		rows[i] = s.row
 	}
 	return rows
 }

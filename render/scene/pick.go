@@ -9,31 +9,48 @@ import (
 const pickReach = 8
 
 // Pick returns the row under pixel (x, y), or −1. That is the picture or the
-// foremost point drawn there, or else the nearest point within reach.
-func (v *View) Pick(x, y float32) int {
-	for _, tile := range v.Tiles() {
+// point that is drawn on top there, or else the nearest point within reach.
+func (s *Scene) Pick(x, y float32) int {
+	for _, tile := range s.Tiles() {
 		if image.Pt(int(x), int(y)).In(tile.Bounds) {
 			return tile.Row
 		}
 	}
-	projection, now := v.Projection(), v.Snapshot()
-	radius := v.Radius(v.Cloud.Len())
-	reach := max(radius, pickReach*v.Dp())
-	best, bestScore := -1, float32(math.Inf(1))
+	projection, now := s.Projection(), s.Snapshot()
+	radius := s.Radius(s.Cloud.Len())
+	selectedRadius := s.SelectedRadius(radius)
+	reach := max(selectedRadius, pickReach*s.Dp())
+	best, bestScore := -1, math.Inf(-1)
 	for row := range now.Points {
-		px, py := projection.Pixel(&now.Points[row])
-		score := (px-x)*(px-x) + (py-y)*(py-y)
-		if !(score <= reach*reach) {
+		position := &now.Points[row]
+		px, py := projection.Pixel(position)
+		squared := (px-x)*(px-x) + (py-y)*(py-y)
+		if !(squared <= reach*reach) {
 			continue
 		}
-		if score <= radius*radius && now.Box.Solid > 0 {
-			score = projection.Away.Dot(now.Points[row]) - 2 // Below any distance.
+		// A point that covers the pixel beats any that is only near, and a selected one any that is greyed out.
+		score := -1 - float64(squared)
+		if s.Selection.Has(row) && squared <= selectedRadius*selectedRadius {
+			score = 1<<32 + float64(s.height(row, &projection.Away, position))
+		} else if squared <= radius*radius {
+			score = float64(s.height(row, &projection.Away, position))
 		}
-		if score < bestScore {
+		if score >= bestScore {
 			best, bestScore = row, score
 		}
 	}
 	return best
+}
+
+// Locate returns a row's pixel, and whether a mark around it could show. Draw none that cannot:
+// in a deep zoom a row lies millions of pixels away, where float32 is too coarse to stroke a curve.
+func (v *View) Locate(row int) (x, y float32, visible bool) {
+	if !v.Cloud.Has(row) {
+		return 0, 0, false
+	}
+	projection, position := v.Projection(), v.Position(row)
+	x, y = projection.Pixel(&position)
+	return x, y, v.shows(x, y, tileSide*v.Dp())
 }
 
 // Lasso returns the visible rows inside a closed outline of pixels, by the even-odd rule.

@@ -52,6 +52,8 @@ type View struct {
 
 // Lines joins pairs of rows.
 type Lines struct {
+	// Name explains them in a legend. Only lines that come and go with the pointer may lack one.
+	Name  string
 	Edges [][2]int
 	Color color.NRGBA
 	// Width is in device-independent pixels.
@@ -62,6 +64,8 @@ type Lines struct {
 
 // Mark singles out a row.
 type Mark struct {
+	// Name explains it in a legend, unless the lines that lead to it do.
+	Name  string
 	Row   int
 	Color color.NRGBA
 	Shape Shape
@@ -76,6 +80,8 @@ const (
 	Dot
 	Cross
 	Diamond
+	// Line is the shape of a Key to lines. No Mark has it.
+	Line
 )
 
 // Equal reports whether two scenes give the same picture.

@@ -23,10 +23,10 @@ func randomMatrix(n, columns int, seed uint64) *mat.Dense {
 	return x
 }
 
-func randomView(n, columns int, seed uint64) View {
+func randomView(n, columns int, seed uint64) Scene {
 	x := randomMatrix(n, columns, seed)
 	x.Set(n/2, 0, math.NaN())
-	return View{Cloud: NewCloud(x), Size: image.Pt(400, 300)}
+	return Scene{View: View{Cloud: NewCloud(x), Size: image.Pt(400, 300)}}
 }
 
 func gap(a, b []camera.Vec) (worst float64) {
@@ -50,8 +50,8 @@ func TestCloudIgnoresUnitsAndOrigin(t *testing.T) {
 }
 
 func TestDegenerateCloudsAreDrawnInTheMiddle(t *testing.T) {
-	v := View{Cloud: NewCloud(mat.NewDense(3, 1, []float64{7, 7, math.Inf(1)})), Size: image.Pt(100, 100)}
-	if _, rows := v.Order(10); v.Pick(50, 50) != 0 || !slices.Equal(rows, []uint32{0, 1}) || v.Radius(3) != largestRadius {
+	v := Scene{View: View{Cloud: NewCloud(mat.NewDense(3, 1, []float64{7, 7, math.Inf(1)})), Size: image.Pt(100, 100)}}
+	if _, rows := v.Order(10); v.Pick(50, 50) != 1 || !slices.Equal(rows, []uint32{0, 1}) || v.Radius(3) != largestRadius {
 		t.Errorf("picked %d, drew %v with radius %v", v.Pick(50, 50), rows, v.Radius(3))
 	}
 }
@@ -97,19 +97,56 @@ func TestFramingCentresRows(t *testing.T) {
 	}
 }
 
-func TestStrokesBecomeInkAndPhotographsStay(t *testing.T) {
-	for name, c := range map[string]struct {
-		values []float64
-		middle color.RGBA
-	}{
-		"white on black": {[]float64{0, 9, 0}, color.RGBA{A: 255}},
-		"black on white": {[]float64{9, 0, 9}, color.RGBA{A: 255}},
-		"photograph":     {[]float64{0, 9, 5}, color.RGBA{255, 255, 255, 255}},
-		"colour":         {[]float64{0, 0, 0, 9, 0, 9, 0, 0, 0}, color.RGBA{255, 0, 255, 255}},
+func TestNoPictureBecomesANegative(t *testing.T) {
+	for name, values := range map[string][]float64{
+		"white strokes on black": {0, 9, 0, 0, 4, 0},
+		"black strokes on white": {9, 0, 9, 9, 4, 9},
+		"a face on black":        {0, 9, 3, 7, 4, 0},
 	} {
-		v := View{Images: NewImages(mat.NewDense(1, len(c.values), c.values), image.Pt(3, 1))}
-		if got := v.TilePicture(0).RGBAAt(1, 0); got != c.middle {
-			t.Errorf("%s: the middle is %v, want %v", name, got, c.middle)
+		for class := range 20 {
+			for _, paper := range []uint32{0xffffff, 0x15171b} {
+				v := View{Images: NewImages(mat.NewDense(1, 6, values), image.Pt(3, 2)), Colors: colormap.Categorical("", []int{class}, nil), Background: colormap.RGB(paper)}
+				brightness := func(value float64) int {
+					i := slices.Index(values, value)
+					return int(color.GrayModel.Convert(v.TilePicture(0).At(i%3, i/3)).(color.Gray).Y)
+				}
+				if black, grey, white := brightness(0), brightness(4), brightness(9); grey < black+40 || white < grey+40 {
+					t.Errorf("%s, class %d on %06x: black, grey and white show as %d, %d and %d", name, class, paper, black, grey, white)
+				}
+			}
+		}
+	}
+	v := View{Images: NewImages(mat.NewDense(1, 9, []float64{0, 0, 0, 9, 0, 9, 0, 0, 0}), image.Pt(3, 1))}
+	if got := v.TilePicture(0).RGBAAt(1, 0); got != (color.RGBA{255, 0, 255, 255}) {
+		t.Errorf("magenta shows as %v", got)
+	}
+}
+
+func TestSortedRowsGetEqualSharesOfAFlatView(t *testing.T) {
+	const n = 60_000
+	v := randomView(n, 2, 1)
+	v.Images = NewImages(mat.NewDense(n, 1, nil), image.Pt(1, 1))
+	var pictured []uint32
+	for _, tile := range v.Tiles() {
+		pictured = append(pictured, uint32(tile.Row))
+	}
+	v.Images, v.Size = nil, image.Pt(30, 30)
+	_, onTop := v.Order(n)
+	for name, rows := range map[string][]uint32{"pictures": pictured, "pixels": onTop} {
+		late := slices.DeleteFunc(slices.Clone(rows), func(row uint32) bool { return row < n/2 })
+		if share := float64(len(late)) / float64(len(rows)); math.Abs(share-0.5) > 0.15 {
+			t.Errorf("the later half of the rows has %.2f of %d %s", share, len(rows), name)
+		}
+	}
+}
+
+func TestFarRowsAreNotLocated(t *testing.T) {
+	v := randomView(200, 2, 1)
+	x, y, _ := v.Locate(7)
+	v.Camera = v.Camera.ZoomAt(1e9, float64(x), float64(y), v.Size)
+	for row := -1; row <= 200; row++ {
+		if _, _, visible := v.Locate(row); visible != (row == 7) {
+			t.Errorf("row %d is visible: %v", row, visible)
 		}
 	}
 }
@@ -122,16 +159,18 @@ func TestSnapshotContinuesAGlide(t *testing.T) {
 	}
 }
 
-func TestPickFindsTheNearestPointWithinReach(t *testing.T) {
-	v := randomView(200, 2, 1)
-	p := v.Projection()
+func TestPickFindsThePointOnTopOrTheNearest(t *testing.T) {
+	v := randomView(1000, 2, 1)
+	v.Selection = v.Lasso([]image.Point{{0, 0}, {400, 0}, {0, 300}})
+	p, radius := v.Projection(), float64(v.Radius(1000))
+	grey, vivid := v.Order(1000)
 	rapid.Check(t, func(t *rapid.T) {
-		x, y := rapid.Float32Range(0, 400).Draw(t, "x"), rapid.Float32Range(0, 300).Draw(t, "y")
+		x, y := rapid.Float32Range(120, 280).Draw(t, "x"), rapid.Float32Range(0, 300).Draw(t, "y")
 		want, least := -1, float64(pickReach)
-		for row := range v.Cloud.Points {
+		for _, row := range slices.Concat(grey, vivid) {
 			px, py := p.Pixel(&v.Cloud.Points[row])
-			if d := math.Hypot(float64(px-x), float64(py-y)); d < least {
-				want, least = row, d
+			if d := math.Hypot(float64(px-x), float64(py-y)); d < max(least, radius) {
+				want, least = int(row), d
 			}
 		}
 		if got := v.Pick(x, y); got != want {

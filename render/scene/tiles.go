@@ -21,8 +21,8 @@ type Tile struct {
 // tileSide is the longer side of a tile in device-independent pixels.
 const tileSide = 24
 
-// Tiles centres a picture on each row, in order, whose picture would touch no
-// earlier one. With a selection only its rows have pictures.
+// Tiles centres a picture on each row, in a fixed shuffled order, whose picture would
+// touch no earlier one. With a selection only its rows have pictures.
 func (v *View) Tiles() []Tile {
 	if v.Images == nil || v.Gliding() {
 		return nil
@@ -40,7 +40,8 @@ func (v *View) Tiles() []Tile {
 		frame = 0
 	}
 	var tiles []Tile
-	for row := range min(v.Cloud.Len(), v.Images.x.RawMatrix().Rows) {
+	for _, index := range v.Images.shuffled {
+		row := int(index)
 		if !v.Cloud.Has(row) || v.Selection != nil && !v.Selection.Has(row) {
 			continue
 		}
@@ -67,10 +68,9 @@ func (s *Scene) DrawTiles(dst *image.RGBA) {
 		}
 		s.drawTile(dst, tile, frame)
 	}
-	projection, size := s.Projection(), s.tileSize().Mul(2)
+	size := s.tileSize().Mul(2)
 	for _, mark := range s.Marks {
-		if mark.Shape == Ring && s.Cloud.Has(mark.Row) && mark.Row < s.Images.x.RawMatrix().Rows {
-			x, y := projection.Pixel(&s.Cloud.Points[mark.Row])
+		if x, y, visible := s.Locate(mark.Row); visible && mark.Shape == Ring && mark.Row < s.Images.x.RawMatrix().Rows {
 			bounds := image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y)).Sub(size.Div(2)))
 			s.drawTile(dst, Tile{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
 		}
@@ -86,16 +86,18 @@ func (v *View) drawTile(dst *image.RGBA, tile Tile, frame color.NRGBA) {
 	scaler.Scale(dst, tile.Picture, picture, picture.Rect, draw.Src, nil)
 }
 
-// TilePicture returns a row's picture as its tile shows it. Strokes become ink on
-// a tint of the row's colour, which reads far better than a wall of black squares.
+// TilePicture returns a row's picture as its tile shows it. The plain ground of a drawing
+// takes on the row's colour. What is darker stays darker in either theme, so no picture becomes a negative.
 func (v *View) TilePicture(row int) *image.RGBA {
 	picture := v.Images.At(row)
 	if !v.Images.drawn {
 		return picture
 	}
-	black, white := colormap.Mix(v.Paper(), v.Color(row), 0.3), v.Ink(1)
+	black, white := colormap.RGB(0), colormap.RGB(0xffffff)
 	if v.Images.light {
-		black, white = white, black
+		white = colormap.Mix(white, v.Color(row), 0.4)
+	} else {
+		black = colormap.Mix(black, v.Color(row), 0.72)
 	}
 	for pixel := range slices.Chunk(picture.Pix, 4) {
 		c := colormap.Mix(black, white, float64(pixel[0])/255)
