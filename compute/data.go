@@ -20,18 +20,23 @@ import (
 type Config struct {
 	Metric    Metric
 	Processor *Processor
+	// Features names the columns in findings. Without it they are numbered from 1.
+	Features []string
 }
 
 // Data is a matrix made ready for embedding, with the stages that have been
 // computed on it. It is safe for concurrent use.
 type Data struct {
-	input     backend.Points  // all rows; unit vectors for Cosine
-	problem   *method.Problem // the distinct complete rows, divided by unit
-	unit      float64
-	first     []int // the input row behind each row of problem
-	site      []int // the row of problem behind each input row, or -1
-	processor *Processor
-	solutions memo.Cache[Options, *solution]
+	// input holds all rows, as unit vectors under Cosine.
+	input backend.Points
+	// problem holds the distinct complete rows, divided by unit.
+	problem *method.Problem
+	unit    float64
+	// first is the input row behind each row of problem, and distinctOf is the reverse, or -1.
+	first, distinctOf []int
+	features          []string
+	processor         *Processor
+	solutions         memo.Cache[Options, *solution]
 }
 
 // Prepare checks x, whose rows are samples. A row that holds a NaN is missing:
@@ -42,6 +47,9 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	if columns := input.RawMatrix().Cols; c.Features != nil && len(c.Features) != columns {
+		return nil, advice.BadOption.Errorf("there are %d names for %d columns", len(c.Features), columns)
+	}
 	rows, err := surveyRows(ctx, input)
 	if err != nil {
 		return nil, err
@@ -51,8 +59,8 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 			return nil, err
 		}
 	}
-	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, unit: 1, processor: c.Processor}
-	if d.first, d.site, err = rows.distinctRows(ctx, input); err != nil {
+	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, unit: 1, features: c.Features, processor: c.Processor}
+	if d.first, d.distinctOf, err = rows.distinctRows(ctx, input); err != nil {
 		return nil, err
 	}
 	switch complete := len(rows.complete); {
@@ -62,16 +70,16 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 		return nil, advice.BadData.Errorf("all %d rows are the same, so there is no shape to embed; check which columns are used", complete)
 	}
 
-	all := &method.Problem{Points: d.input, Mass: huge.Make[float64](len(d.site))}
+	all := &method.Problem{Points: d.input, Mass: huge.Make[float64](len(d.distinctOf))}
 	for _, row := range rows.complete {
-		all.Mass[d.first[d.site[row]]]++
+		all.Mass[d.first[d.distinctOf[row]]]++
 	}
 	d.problem = all.Subset(d.first)
 	if c.Metric != Cosine {
 		d.unit = lengthUnit(d.problem.X)
 	}
-	if d.unit < 1/maxMagnitude {
-		return nil, advice.BadData.Errorf("the rows differ by less than %g; multiply the data by a large number", 1/maxMagnitude)
+	if d.unit < 1/method.MaxMagnitude {
+		return nil, advice.BadData.Errorf("the rows differ by less than %g; multiply the data by a large number", 1/method.MaxMagnitude)
 	}
 	if d.problem.X, err = scaled(ctx, d.problem.X, 1/d.unit); err != nil {
 		return nil, err
@@ -111,11 +119,8 @@ func scaled(ctx context.Context, x *mat.Dense, factor float64) (*mat.Dense, erro
 
 // MaxDims is the most coordinates that the method can give for this data.
 func (d *Data) MaxDims(m Method) int {
-	most := d.problem.Len() - 1
-	if m == PCA && d.input.Metric == Euclidean {
-		most = min(most, d.input.Columns())
-	}
-	return most
+	recipe, _ := method.Lookup(m) // An unknown method is bounded by the rows alone.
+	return recipe.MaxDims(d.problem)
 }
 
 // Bytes estimates the memory that the data and its cached stages hold.
@@ -128,22 +133,14 @@ func (d *Data) Bytes() int64 {
 	return bytes
 }
 
-// spread gives each input row the row of y that site names, times factor, or NaN for -1.
-func spread(ctx context.Context, y *mat.Dense, site []int, factor float64) (*mat.Dense, error) {
-	return dense.Build(ctx, len(site), y.RawMatrix().Cols, func(i int, row []float64) {
+// spread gives each input row the row of y that distinctOf names, times factor, or NaN for -1.
+func spread(ctx context.Context, y *mat.Dense, distinctOf []int, factor float64) (*mat.Dense, error) {
+	return dense.Build(ctx, len(distinctOf), y.RawMatrix().Cols, func(i int, row []float64) {
 		for j := range row {
 			row[j] = math.NaN()
-			if site[i] >= 0 {
-				row[j] = factor * y.RawRowView(site[i])[j]
+			if distinctOf[i] >= 0 {
+				row[j] = factor * y.RawRowView(distinctOf[i])[j]
 			}
 		}
 	})
-}
-
-// inputEdges renumbers edges from rows of the problem to rows of the input.
-func (d *Data) inputEdges(edges [][2]int) (renumbered [][2]int) {
-	for _, e := range edges {
-		renumbered = append(renumbered, [2]int{d.first[e[0]], d.first[e[1]]})
-	}
-	return renumbered
 }

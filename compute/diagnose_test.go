@@ -150,7 +150,7 @@ func TestFailuresOfTheMachineryAreReported(t *testing.T) {
 
 func TestScaleBlamesUnitsButNotPixels(t *testing.T) {
 	table := rowsOf(200, func(_ int, r *rand.Rand) []float64 { return []float64{r.Float64(), 1000 * r.Float64(), r.Float64(), 7} })
-	if f := findingOf(t, embed(t, table, compute.Options{Method: compute.PCA}), compute.Scale); !strings.HasPrefix(f.Message, "Feature 2 ") {
+	if f := findingOf(t, embed(t, table, compute.Options{Method: compute.PCA}), compute.Scale); !strings.HasPrefix(f.Message, "Column 2 ") {
 		t.Error(f.Message)
 	}
 	if findings := diagnose(t, embed(t, generate(t, "mnist-ones", 0, 500, 1).X, compute.Options{Method: compute.PCA})); len(findings) > 0 {

@@ -13,8 +13,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
-	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // Embed embeds the rows of x, by Euclidean distance on the CPU.
@@ -33,9 +33,15 @@ func WithProgress(ctx context.Context, report func(stage string, done float64)) 
 	return progress.With(ctx, report)
 }
 
+// WithPositions returns a context under which an iterative method calls show with
+// the coordinates that it has reached so far. show may keep them, and must not block.
+func WithPositions(ctx context.Context, show func(coords *mat.Dense)) context.Context {
+	return progress.WithPositions(ctx, show)
+}
+
 // solution is a cached solve, which serves every T.
 type solution struct {
-	attempt
+	*method.Solution
 	ran     run
 	elapsed time.Duration
 }
@@ -45,40 +51,26 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	recipe, err := o.Method.recipe()
+	recipe, err := method.Lookup(o.Method)
 	if err != nil {
 		return nil, err
 	}
 	if err := d.admit(o, recipe); err != nil {
 		return nil, err
 	}
-	o = o.usedBy(recipe)
+	o = Options(recipe.Used(method.Params(o)))
 	key := o.With("t", 0)
 	s, err := d.solutions.Get(ctx, key, func() (*solution, error) { return d.solve(ctx, key, recipe) })
 	if err != nil {
 		return nil, err
 	}
-
-	layout, err := s.Layout(ctx, s.options.With("t", o.T).view())
-	if err != nil {
-		return nil, err
-	}
-	return d.embedding(ctx, s, layout, recipe, o.T)
-}
-
-// view says how the options turn a solution into coordinates.
-func (o Options) view() method.View {
-	view := method.View{Dims: o.Dims, T: o.T}
-	if o.Independent {
-		view.Choose = quality.IndependentColumns
-	}
-	return view
+	return d.embedding(ctx, s, o.T)
 }
 
 // admit refuses options that this data is too small for.
 func (d *Data) admit(o Options, recipe method.Recipe) error {
 	n := d.problem.Len()
-	if most := d.MaxDims(o.Method); o.Dims > most {
+	if most := recipe.MaxDims(d.problem); o.Dims > most {
 		return advice.BadOption.Errorf("%s gives at most %d dimensions for %d distinct rows of %d columns, not %d",
 			recipe.Title, most, n, d.input.Columns(), o.Dims).Try(advice.Set("Use fewer dimensions", "dims", float64(most)))
 	}
@@ -88,64 +80,59 @@ func (d *Data) admit(o Options, recipe method.Recipe) error {
 	return nil
 }
 
-func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (*solution, error) {
-	if err := recipe.CheckMemory(d.problem.Len(), d.params(o)); err != nil {
+func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (_ *solution, err error) {
+	params := method.Params(o).Scaled(1 / d.unit)
+	if err := recipe.CheckMemory(d.problem.Len(), params); err != nil {
 		return nil, err
 	}
-	start, asked := time.Now(), o.Detach
-	o.Detach = asked || recipe.Links == method.ByGraph && o.K == 0 && o.Radius == 0
-	s := new(solution)
-	var err error
+	if show := progress.Positions(ctx); show != nil {
+		ctx = progress.WithPositions(ctx, func(distinct *mat.Dense) {
+			if coords, err := spread(ctx, distinct, d.distinctOf, 1); err == nil {
+				show(coords)
+			}
+		})
+	}
+	s, start := new(solution), time.Now()
 	s.ran, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
-		s.attempt, err = d.solveWithDefaults(ctx, b, o, recipe)
+		s.Solution, err = method.Solve(ctx, d.problem, recipe, params, b)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.options.Detach, s.elapsed = asked || s.Detached, time.Since(start)
+	s.elapsed = time.Since(start)
 	return s, nil
 }
 
-// params converts options to the units of d.problem.
-func (d *Data) params(o Options) method.Params {
-	// spareDims is how many further eigenvectors Independent may choose from.
-	const spareDims = 8
-	p := method.Params{
-		Dims: o.Dims, K: o.K, Radius: o.Radius / d.unit, Sigma2: o.Sigma2 / (d.unit * d.unit),
-		Alpha: o.Alpha, Landmarks: o.Landmarks, Exact: o.Exact, Repair: o.Repair, Detach: o.Detach,
+func (d *Data) embedding(ctx context.Context, s *solution, t float64) (*Embedding, error) {
+	layout, err := s.Layout(ctx, t)
+	if err != nil {
+		return nil, err
 	}
-	if o.Independent {
-		p.Dims, p.Spare = p.Dims+spareDims, spareDims
-	}
-	return p
-}
-
-func (d *Data) embedding(ctx context.Context, s *solution, layout *method.Layout, recipe method.Recipe, t float64) (_ *Embedding, err error) {
 	e := &Embedding{
-		Options: s.options.With("t", t), Eigenvalues: slices.Clone(layout.Values),
+		Options: Options(s.Params.Scaled(d.unit)).With("t", t), Eigenvalues: slices.Clone(layout.Values),
 		Residual: s.Residual, Converged: s.Converged, Approximation: s.Approximation,
-		Piece: huge.Repeat(-1, len(d.site)), Pieces: s.Pieces,
+		Piece: huge.Repeat(-1, len(d.distinctOf)), Pieces: s.Pieces,
 		Backend: s.ran.backend, Fallback: s.ran.fallback, Elapsed: s.elapsed,
 		data: d, solution: s.Solution, layout: layout, unit: 1,
 	}
 	if sum := floats.Sum(layout.Coords.RawMatrix().Data); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return nil, advice.BadData.Errorf("%s overflowed, because some rows are vastly farther apart than others; remove the outliers", recipe.Title)
+		return nil, advice.BadData.Errorf("%s overflowed, because some rows are vastly farther apart than others; remove the outliers", s.Recipe.Title)
 	}
-	if recipe.Isometric {
+	if s.Recipe.Isometric {
 		e.unit = d.unit
 		floats.Scale(d.unit*d.unit, e.Eigenvalues)
 	}
-	if e.Coords, err = spread(ctx, layout.Coords, d.site, e.unit); err != nil {
+	if e.Coords, err = spread(ctx, layout.Coords, d.distinctOf, e.unit); err != nil {
 		return nil, err
 	}
-	for row, source := range d.site {
+	for row, source := range d.distinctOf {
 		if source >= 0 {
 			e.Piece[row] = s.Piece[source]
 		}
 	}
 	if s.Graph != nil {
-		e.Removed = d.inputEdges(s.Graph.Removed)
+		e.Removed = pick.Edges(d.first, s.Graph.Removed)
 	}
 	return e, nil
 }

@@ -19,7 +19,7 @@ type Embedding struct {
 	Coords *mat.Dense
 	// Options are those that the method read, with every default filled in.
 	Options Options
-	// Eigenvalues has one entry for each coordinate of the largest piece.
+	// Eigenvalues has one entry for each coordinate of the largest piece. It is nil for a method that has none.
 	Eigenvalues []float64
 	// Residual is the largest ‖Av − λv‖, divided by the leading eigenvalue if that is above 1.
 	Residual float64
@@ -65,7 +65,7 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	if len(rows.complete) == 0 {
 		return nil, advice.BadData.Errorf("every new row has a missing value, so none can be placed")
 	}
-	first, site, err := rows.distinctRows(ctx, queries)
+	first, distinctOf, err := rows.distinctRows(ctx, queries)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	if err != nil {
 		return nil, err
 	}
-	return spread(ctx, placed, site, e.unit)
+	return spread(ctx, placed, distinctOf, e.unit)
 }
 
 // Graph returns the edge lengths of the neighbour graph, or nil if the method
@@ -94,13 +94,13 @@ func (e *Embedding) Graph() *sparse.CSR {
 	if g == nil {
 		return nil
 	}
-	n := len(d.site)
+	n := len(d.distinctOf)
 	if len(d.first) == n && d.unit == 1 {
 		return g.Lengths
 	}
 	raw := g.Lengths.RawMatrix()
 	start, columns := make([]int, n+1), make([]int, len(raw.Ind))
-	for row, source := range d.site {
+	for row, source := range d.distinctOf {
 		start[row+1] = start[row]
 		if source >= 0 && d.first[source] == row {
 			start[row+1] = raw.Indptr[source+1]
@@ -116,38 +116,38 @@ func (e *Embedding) Graph() *sparse.CSR {
 // them. Both are empty if the method has no graph or the row no neighbour.
 func (e *Embedding) Weights(row int) (rows []int, weights []float64) {
 	d, g := e.data, e.solution.Graph
-	if g == nil || d.site[row] < 0 || len(g.Lists[d.site[row]]) == 0 {
+	if g == nil || d.distinctOf[row] < 0 || len(g.Lists[d.distinctOf[row]]) == 0 {
 		return nil, nil
 	}
-	list := g.Lists[d.site[row]]
+	list := g.Lists[d.distinctOf[row]]
 	for _, source := range list {
 		rows = append(rows, d.first[source])
 	}
-	return rows, d.problem.Weights(d.site[row], list)
+	return rows, d.problem.Weights(d.distinctOf[row], list)
 }
 
 // Diffuse returns the chance that a diffusion map's random walk from row is on
 // each input row after some steps.
 func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
 	d := e.data
-	if e.Options.Method != Diffusion {
+	if e.solution.Recipe.Links != method.ByKernel {
 		return nil, advice.BadOption.Errorf("only a diffusion map has a random walk")
 	}
-	if d.site[row] < 0 {
+	if d.distinctOf[row] < 0 {
 		return nil, advice.BadData.Errorf("row %d has a missing value, so no walk starts there", row+1)
 	}
 	var chance []float64
 	_, err := d.processor.run(ctx, func(b backend.Backend) (err error) {
-		job := &method.Job{Problem: d.problem, Params: d.params(e.Options), Backend: b}
-		chance, err = job.Diffuse(ctx, d.site[row], steps)
+		job := &method.Job{Problem: d.problem, Params: e.solution.Params, Backend: b}
+		chance, err = job.Diffuse(ctx, d.distinctOf[row], steps)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	floats.Div(chance, d.problem.Mass)
-	all := make([]float64, len(d.site))
-	for i, source := range d.site {
+	all := make([]float64, len(d.distinctOf))
+	for i, source := range d.distinctOf {
 		if source >= 0 {
 			all[i] = chance[source]
 		}

@@ -192,7 +192,7 @@ func TestMemoryRefusalsNameWhatIsAtFault(t *testing.T) {
 		"use fewer landmarks":    {1e8, method.Params{Landmarks: 1e7}},
 		"a smaller k":            {1e8, method.Params{K: 1e6}},
 	} {
-		isomap := method.Recipes()[0]
+		isomap := method.Recipes[0]
 		if err := isomap.CheckMemory(c.n, c.p); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -3,7 +3,6 @@ package compute
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
@@ -27,7 +26,7 @@ type (
 
 // Neighborhood compares a row's nearest rows in the data with those in coords, which any tool may have made.
 func (d *Data) Neighborhood(ctx context.Context, coords *mat.Dense, row int) (*Neighborhood, error) {
-	return quality.NeighborhoodOf(ctx, d.input, d.blank(coords, func(row int) bool { return d.site[row] < 0 }), row)
+	return quality.NeighborhoodOf(ctx, d.input, d.blank(coords, func(row int) bool { return d.distinctOf[row] < 0 }), row)
 }
 
 // Pairs measures distances, direct and through graph, among a sample of the
@@ -44,16 +43,16 @@ func (d *Data) IntrinsicDimension(ctx context.Context) (float64, error) {
 
 // original returns the first row that equals row, or -1 if it has a missing value.
 func (d *Data) original(row int) int {
-	if d.site[row] < 0 {
+	if d.distinctOf[row] < 0 {
 		return -1
 	}
-	return d.first[d.site[row]]
+	return d.first[d.distinctOf[row]]
 }
 
 // blank returns coords with no place for some rows: coords itself if there are none.
 func (d *Data) blank(coords *mat.Dense, leaveOut func(row int) bool) *mat.Dense {
 	blanked := coords
-	for row := range d.site {
+	for row := range d.distinctOf {
 		if leaveOut(row) {
 			if blanked == coords {
 				blanked = mat.DenseCopyOf(coords)
@@ -69,14 +68,14 @@ func (d *Data) blank(coords *mat.Dense, leaveOut func(row int) bool) *mat.Dense 
 func (e *Embedding) Path(ctx context.Context, from, to int) (rows []int, length, direct float64, err error) {
 	d := e.data
 	direct = d.input.Distance(d.input.X.RawRowView(from), to)
-	if e.solution.Graph == nil || d.site[from] < 0 || d.site[to] < 0 {
+	if e.solution.Graph == nil || d.distinctOf[from] < 0 || d.distinctOf[to] < 0 {
 		return nil, math.Inf(1), direct, nil
 	}
 	router, err := e.solution.Graph.Router(ctx)
 	if err != nil {
 		return nil, 0, 0, err
 	}
-	rows, length, err = router.Path(ctx, d.site[from], d.site[to])
+	rows, length, err = router.Path(ctx, d.distinctOf[from], d.distinctOf[to])
 	for i, source := range rows {
 		rows[i] = d.first[source]
 	}
@@ -91,7 +90,7 @@ func (e *Embedding) Extended(ctx context.Context, dims int) (*Embedding, error) 
 	if dims = min(dims, e.data.MaxDims(o.Method)); o.Landmarks > 0 {
 		dims = min(dims, o.Landmarks-1)
 	}
-	if dims <= o.Dims || slices.Contains([]Method{LTSA, Hessian, MLLE}, o.Method) {
+	if dims <= o.Dims || e.Eigenvalues == nil || e.solution.Recipe.LeastK != nil {
 		return e, nil
 	}
 	o.Dims, o.Independent = dims, false

@@ -13,15 +13,16 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // survey is what one pass over a matrix learns.
 type survey struct {
-	// reach is each row's squared distance from one arbitrary point. Rows can be equal only if it is.
-	reach    []float64
-	complete []int // the rows with no missing value
+	// fingerprint is each row's squared distance from one arbitrary point. Rows can be equal only if it is.
+	fingerprint []float64
+	complete    []int // the rows with no missing value
 }
 
 // surveyRows refuses a matrix that holds an infinite or absurdly large value.
@@ -35,25 +36,25 @@ func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	for j := range point {
 		point[j] = random.Float64()
 	}
-	s := &survey{reach: huge.Make[float64](n), complete: huge.Make[int](n)[:0]}
+	s := &survey{fingerprint: huge.Make[float64](n), complete: huge.Make[int](n)[:0]}
 	err := parallel.For(ctx, n, dense.Grain(columns), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			s.reach[i] = simd.Squares.Sum(x.RawRowView(i), point)
+			s.fingerprint[i] = simd.Squares.Sum(x.RawRowView(i), point)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	for i, reach := range s.reach {
-		if !math.IsNaN(reach) {
+	for i, fingerprint := range s.fingerprint {
+		if !math.IsNaN(fingerprint) {
 			s.complete = append(s.complete, i)
 		}
-		if reach < maxMagnitude*maxMagnitude/2 {
+		if fingerprint < method.MaxMagnitude*method.MaxMagnitude/2 {
 			continue
 		}
-		if j := slices.IndexFunc(x.RawRowView(i), func(v float64) bool { return math.Abs(v) > maxMagnitude }); j >= 0 {
+		if j := slices.IndexFunc(x.RawRowView(i), func(v float64) bool { return math.Abs(v) > method.MaxMagnitude }); j >= 0 {
 			return nil, advice.BadData.Errorf("row %d, column %d is %g, but values must lie within ±%g; correct it or mark it as missing",
-				i+1, j+1, x.At(i, j), maxMagnitude)
+				i+1, j+1, x.At(i, j), method.MaxMagnitude)
 		}
 	}
 	return s, nil
@@ -61,13 +62,13 @@ func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 
 const golden = 0x9e3779b97f4a7c15
 
-// suspects keeps those rows that may share their reach with another, and by chance one
+// candidates keeps those rows that may share their fingerprint with another, and by chance one
 // in ten besides. Two sets of bits stay in the cache, where a table of all rows would not.
-func (s *survey) suspects(rows []int, oddFactor uint64) (kept []int) {
+func (s *survey) candidates(rows []int, oddFactor uint64) (kept []int) {
 	width := bits.Len(uint(len(s.complete))) + 3
 	once, twice := make([]uint64, 1+1<<width/64), make([]uint64, 1+1<<width/64)
 	place := func(row int) (word, bit uint64) {
-		key := math.Float64bits(s.reach[row]) * oddFactor >> (64 - width)
+		key := math.Float64bits(s.fingerprint[row]) * oddFactor >> (64 - width)
 		return key / 64, 1 << (key % 64)
 	}
 	for _, row := range rows {
@@ -95,7 +96,7 @@ func hashRow(row []float64) (hash uint64) {
 
 // repeats calls visit, in order, on each complete row that equals an earlier one, with the first such.
 func (s *survey) repeats(ctx context.Context, x *mat.Dense, visit func(row, original int)) error {
-	rows, grain := s.suspects(s.suspects(s.complete, golden), golden>>1|1), dense.Grain(x.RawMatrix().Cols)
+	rows, grain := s.candidates(s.candidates(s.complete, golden), golden>>1|1), dense.Grain(x.RawMatrix().Cols)
 	hashes := make([]uint64, len(rows))
 	err := parallel.For(ctx, len(rows), grain, func(lo, hi int) {
 		for at := lo; at < hi; at++ {
@@ -125,20 +126,20 @@ func (s *survey) repeats(ctx context.Context, x *mat.Dense, visit func(row, orig
 
 // distinctRows returns the first copy of each complete row, and for every row
 // the position of its first copy in that list, or -1 if it is incomplete.
-func (s *survey) distinctRows(ctx context.Context, x *mat.Dense) (first, site []int, err error) {
-	site = huge.Repeat(-1, len(s.reach))
-	if err := s.repeats(ctx, x, func(row, original int) { site[row] = original }); err != nil {
+func (s *survey) distinctRows(ctx context.Context, x *mat.Dense) (first, distinctOf []int, err error) {
+	distinctOf = huge.Repeat(-1, len(s.fingerprint))
+	if err := s.repeats(ctx, x, func(row, original int) { distinctOf[row] = original }); err != nil {
 		return nil, nil, err
 	}
 	first = huge.Make[int](len(s.complete))[:0]
 	for _, row := range s.complete {
-		if original := site[row]; original >= 0 {
-			site[row] = site[original]
+		if original := distinctOf[row]; original >= 0 {
+			distinctOf[row] = distinctOf[original]
 		} else {
-			site[row], first = len(first), append(first, row)
+			distinctOf[row], first = len(first), append(first, row)
 		}
 	}
-	return first, site, nil
+	return first, distinctOf, nil
 }
 
 // lengthUnit returns the power of two by which x must be divided so that

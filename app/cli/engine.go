@@ -73,7 +73,7 @@ func prepare(ctx context.Context, d *dataset.Dataset, metric compute.Metric, pro
 		}
 		metric = compute.Precomputed
 	}
-	return compute.Prepare(ctx, d.X, compute.Config{Metric: metric, Processor: processor})
+	return compute.Prepare(ctx, d.X, compute.Config{Metric: metric, Processor: processor, Features: d.Features})
 }
 
 // settings is what to embed and how, for the commands that do.

@@ -103,26 +103,28 @@ func (c Candidate) Parameters() string {
 	return strings.Join(parts, " ")
 }
 
-// grid lists the candidates of a curve for data of the given total variance.
-func grid(curve string, variance float64) []Candidate {
-	var candidates []Candidate
-	switch method, _ := Split(curve); string(method) {
-	case pca, Floor:
-		candidates = append(candidates, Candidate{Method: curve})
-	case kernelPCA:
-		for _, share := range []float64{1.0 / 16, 1.0 / 4, 1, 4} {
-			candidates = append(candidates, Candidate{Method: curve, Sigma2: fourDigits(share * variance)})
+// grid lists the candidates of a curve for data of the given total variance, by the parameters that its method has.
+func grid(curve string, variance float64) (candidates []Candidate) {
+	has := func(parameter string) bool {
+		return curve != Floor && slices.Contains(compute.Methods()[Index(curve)].Params, parameter)
+	}
+	switch {
+	case has("k"):
+		for k := minK; k <= maxK; k++ {
+			candidates = append(candidates, Candidate{Method: curve, K: k})
 		}
-	case diffusion:
+	case has("t"):
 		for _, sigma2 := range []float64{0.75, 1, 2, 3, 5} {
 			for _, t := range []float64{1, 2, 3, 5, 10, 15, 25} {
 				candidates = append(candidates, Candidate{Method: curve, Sigma2: sigma2, T: t})
 			}
 		}
-	default:
-		for k := minK; k <= maxK; k++ {
-			candidates = append(candidates, Candidate{Method: curve, K: k})
+	case has("sigma2"):
+		for _, share := range []float64{1.0 / 16, 1.0 / 4, 1, 4} {
+			candidates = append(candidates, Candidate{Method: curve, Sigma2: fourDigits(share * variance)})
 		}
+	default:
+		candidates = append(candidates, Candidate{Method: curve})
 	}
 	return candidates
 }

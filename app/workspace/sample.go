@@ -112,7 +112,7 @@ func (w *Workspace) load(ctx context.Context, source Source, whole *dataset.Data
 		whole = whole.Standardize() // a file is already
 	}
 	s := &Sample{
-		Source: source, Data: whole, Config: compute.Config{Metric: source.Metric, Processor: w.processor},
+		Source: source, Data: whole, Config: compute.Config{Metric: source.Metric, Processor: w.processor, Features: whole.Features},
 		key: source.key(), results: map[recipe]*Result{},
 	}
 	if len(source.Rows) > 0 {

@@ -16,6 +16,16 @@ import (
 // maxPatch bounds a neighbourhood, whose cost grows with the cube of its size.
 const maxPatch = 500
 
+// aligning completes the recipe of a method that aligns patches.
+func aligning(r Recipe) Recipe {
+	r.Parameters = graphParameters()
+	r.Links = ByGraph
+	r.Directed = true
+	r.mostK = maxPatch
+	r.bytes = alignmentBytes
+	return r
+}
+
 // patch is a penalty on the values of a coordinate at some rows, which a
 // constant escapes. Its vectors have len(rows) entries each, and lie end to end.
 type patch struct {
@@ -84,12 +94,7 @@ func align(ctx context.Context, job *Job, patchOf patcher) (*Fit, error) {
 			pairs.Vectors[j][row] = vector[v]
 		}
 	}
-	fit := fitOf(pairs, func(_, _ int) float64 { return math.Sqrt(float64(n)) })
-	fit.Place = neighborPlacer(job, job.placementK(), fit.Coords, ones(job.Dims), func() weigher {
-		local := &neighborhood{points: job.Points}
-		return func(weights, query []float64, index []int32, _ []float64) { local.reconstruct(weights, query, index) }
-	})
-	return fit, nil
+	return fitOf(pairs, func(_, _ int) float64 { return math.Sqrt(float64(n)) }), nil
 }
 
 // eachNeighborhood calls visit concurrently with each number below Len, and with space for a row's algebra.
@@ -112,7 +117,7 @@ func (job *Job) eachNeighborhood(ctx context.Context, visit func(nh *neighborhoo
 }
 
 // manifoldDims is the dimension of the tangent spaces.
-func (p Params) manifoldDims() int { return p.Dims - p.Spare }
+func (job *Job) manifoldDims() int { return job.Dims - job.spare }
 
 // checkK refuses a k that is too small or too large for the recipe's patches, on n rows.
 func (r Recipe) checkK(p Params, n int) error {
@@ -122,7 +127,7 @@ func (r Recipe) checkK(p Params, n int) error {
 	if r.LeastK == nil {
 		return nil
 	}
-	dims := p.manifoldDims()
+	dims := p.Dims
 	switch least := r.LeastK(dims); {
 	case least >= n:
 		return advice.BadOption.Errorf("%s in %d dimensions needs at least %d distinct rows, not %d", r.Title, dims, least+1, n).

@@ -17,7 +17,7 @@ func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) 
 	if job.Len() > ExactLimit {
 		return job.diffuseNearby(ctx, row, steps, firstBall)
 	}
-	kernel, err := job.Backend.Pairwise(ctx, job.Points, job.gaussian())
+	kernel, err := job.Backend.Pairwise(ctx, job.Points, gaussian(job.Sigma2))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,34 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
+var diffusionRecipe = Recipe{
+	Name:    "diffusion",
+	Title:   "Diffusion map",
+	Summary: "Puts points close if random walks from them end up alike after t steps.",
+	Parameters: []Parameter{
+		dimsParameter, sigma2Parameter,
+		{Name: "t", Title: "t", Help: "steps of the diffusion map's random walk",
+			Min: 1e-3, Max: 1e9, Default: 1, field: func(p *Params) any { return &p.T }},
+		{Name: "alpha", Title: "α", Help: "how much of the sampling density the diffusion map divides out",
+			Max: 1, field: func(p *Params) any { return &p.Alpha }},
+		independentParameter, landmarksParameter, exactParameter,
+	},
+	Fit:   diffusion,
+	Links: ByKernel,
+	// A walk ignores the shape of the data once it reaches far and hardly prefers the nearest row.
+	TooWide:  func(mean, largest float64) bool { return mean > 0.02 && largest > 0.97 },
+	bytes:    walkBytes,
+	sigma2:   localSigma2,
+	steadies: always,
+	fallbacks: func(c Chooser, p Params) []Params {
+		if c.Problem.Len() <= smallTable {
+			return c.widenings(p, 6)
+		}
+		return widerSettings(c, p)
+	},
+	erratic: true,
+}
+
 const (
 	// A kernel is sparse if a row has at most this share of all entries.
 	sparseShare = 0.05

@@ -76,5 +76,5 @@ func (job *Job) nearestKernel(ctx context.Context) (*sparse.CSR, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mapEntries(ctx, lengths, job.gaussian().At)
+	return mapEntries(ctx, lengths, gaussian(job.Sigma2).At)
 }

@@ -49,10 +49,12 @@ func pairBytes(n int, p Params) float64 {
 	return vectorBytes(n, p) + 2*rows*rows
 }
 
-func geodesicBytes(n int, p Params) float64 { return graphBytes(n, p) + pairBytes(n, p) }
-
 // CheckMemory refuses a fit of n rows that cannot fit in memory, and says what to change.
 func (r Recipe) CheckMemory(n int, p Params) error {
+	if r.bytes == nil {
+		r.bytes = coordinateBytes
+	}
+	p.Dims += p.spareDims()
 	remedies := []advice.Remedy{advice.FewerRows, advice.FewerDims}
 	if r.Links == ByGraph {
 		remedies = append(remedies, advice.SmallerK)

@@ -14,6 +14,19 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
+// Isomap has no fallbacks, since a method that keeps distances shows an outlier at any k.
+var isomapRecipe = Recipe{
+	Name:       "isomap",
+	Title:      "Isomap",
+	Summary:    "Keeps the distances along the neighbour graph.",
+	Parameters: graphParameters(landmarksParameter, exactParameter),
+	Fit:        isomap,
+	Links:      ByGraph,
+	Isometric:  true,
+	Geodesic:   true,
+	bytes:      func(n int, p Params) float64 { return graphBytes(n, p) + pairBytes(n, p) },
+}
+
 // isomap is classical scaling of the shortest paths in the graph (Tenenbaum,
 // de Silva and Langford 2000).
 func isomap(ctx context.Context, job *Job) (*Fit, error) {

@@ -82,11 +82,11 @@ func (job *Job) sparseKernel(ctx context.Context, shape kernelShape, cut float64
 	if err != nil {
 		return nil, err
 	}
-	return mapEntries(ctx, lengths, job.gaussian().At)
+	return mapEntries(ctx, lengths, gaussian(job.Sigma2).At)
 }
 
-func (job *Job) gaussian() backend.Entry {
-	return backend.Entry{Form: backend.Gaussian, Sigma2: job.Sigma2}
+func gaussian(sigma2 float64) backend.Entry {
+	return backend.Entry{Form: backend.Gaussian, Sigma2: sigma2}
 }
 
 // denseKernel is the Gaussian kernel without its diagonal, stored less base:
@@ -98,7 +98,7 @@ type denseKernel struct {
 }
 
 func (job *Job) denseKernel(ctx context.Context, shape kernelShape) (k *denseKernel, err error) {
-	k = &denseKernel{entry: job.gaussian()}
+	k = &denseKernel{entry: gaussian(job.Sigma2)}
 	if shape.sum > 0.9*float64(job.Len()-1) {
 		k.entry.Form, k.base = backend.GaussianMinusOne, 1
 	}

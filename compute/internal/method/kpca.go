@@ -6,6 +6,18 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 )
 
+var kernelPCARecipe = Recipe{
+	Name:       "kpca",
+	Title:      "Kernel PCA",
+	Summary:    "Finds the axes of most variance in the space of a Gaussian kernel.",
+	Parameters: []Parameter{dimsParameter, sigma2Parameter, independentParameter, landmarksParameter, exactParameter},
+	Fit:        kernelPCA,
+	// With so flat a kernel the method is just PCA.
+	TooWide: func(mean, _ float64) bool { return mean > 0.9 },
+	bytes:   pairBytes,
+	sigma2:  func(_ context.Context, c Chooser) (float64, error) { return c.Problem.Variance(), nil },
+}
+
 // kernelPCA is classical scaling of the Gaussian kernel matrix (Schölkopf,
 // Smola and Müller 1998).
 func kernelPCA(ctx context.Context, job *Job) (*Fit, error) {

@@ -92,7 +92,7 @@ func (f *kernelFactor) grow(ctx context.Context) error {
 		p.factor = append(p.factor, column[row])
 	}
 	p.factor = append(p.factor, math.Sqrt(f.left[row]))
-	column, err := p.column(ctx, f.job.X, f.job.gaussian(), f.columns)
+	column, err := p.column(ctx, f.job.X, gaussian(f.job.Sigma2), f.columns)
 	for i, v := range column {
 		f.left[i] = max(0, f.left[i]-v*v)
 	}
@@ -118,7 +118,7 @@ func (p pivot) column(ctx context.Context, x *mat.Dense, kernel backend.Entry, e
 
 // placer returns new points' rows of L.
 func (f *kernelFactor) placer() Placer {
-	pivots, kernel := f.pivots, f.job.gaussian()
+	pivots, kernel := f.pivots, gaussian(f.job.Sigma2)
 	return func(ctx context.Context, _ backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 		var columns [][]float64
 		for _, p := range pivots {

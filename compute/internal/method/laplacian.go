@@ -2,16 +2,27 @@ package method
 
 import (
 	"context"
-
-	"github.com/unroll-app/unroll/compute/internal/backend"
 )
+
+var laplacianRecipe = Recipe{
+	Name:       "laplacian",
+	Title:      "Laplacian eigenmaps",
+	Summary:    "Puts neighbours close together, by the graph's smoothest functions.",
+	Parameters: graphParameters(sigma2Parameter),
+	Fit:        laplacian,
+	Links:      ByGraph,
+	bytes:      walkBytes,
+	sigma2:     localSigma2,
+	steadies:   always,
+	fallbacks:  widerSettings,
+}
 
 // laplacian embeds by the bottom non-constant solutions of Lf = λDf (Belkin and
 // Niyogi 2003). Edges weigh 1, or the Gaussian kernel if Sigma2 is set.
 func laplacian(ctx context.Context, job *Job) (*Fit, error) {
 	weigh := func(float64) float64 { return 1 }
 	if job.Sigma2 > 0 {
-		weigh = backend.Entry{Form: backend.Gaussian, Sigma2: job.Sigma2}.At
+		weigh = gaussian(job.Sigma2).At
 	}
 	weights, err := mapEntries(ctx, job.Graph.Lengths, weigh)
 	if err != nil {

@@ -11,21 +11,13 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
-
-// View says how to turn fitted columns into coordinates. None of it needs a new solve.
-type View struct {
-	Dims int
-	// T is the power of its eigenvalue by which a column is multiplied.
-	T float64
-	// Choose picks at most Dims columns of a piece. Nil takes the first.
-	Choose func(ctx context.Context, coords *mat.Dense, dims int) ([]int, error)
-}
 
 // Layout is a solution's pieces side by side.
 type Layout struct {
 	Coords *mat.Dense
-	// Values are the largest piece's eigenvalues, one for each coordinate.
+	// Values are the largest piece's eigenvalues, one for each coordinate, or nil if the method has none.
 	Values []float64
 
 	solution *Solution
@@ -39,12 +31,14 @@ type frame struct {
 	low, high     []float64 // the part's bounds after scale, before offset
 }
 
-// Layout arranges the pieces so that none overlaps another. The entry of
-// largest size in each coordinate of a piece is positive.
-func (s *Solution) Layout(ctx context.Context, view View) (*Layout, error) {
-	l := &Layout{Coords: mat.NewDense(len(s.Piece), view.Dims, huge.Make[float64](len(s.Piece)*view.Dims)), Values: make([]float64, view.Dims), solution: s}
+// Layout arranges the pieces so that none overlaps another, with each coordinate
+// multiplied by its eigenvalue to the power t. The entry of largest size in each
+// coordinate of a piece is positive.
+func (s *Solution) Layout(ctx context.Context, t float64) (*Layout, error) {
+	n, dims := len(s.Piece), s.Params.Dims
+	l := &Layout{Coords: mat.NewDense(n, dims, huge.Make[float64](n*dims)), solution: s}
 	for _, part := range s.parts {
-		f, err := part.frame(ctx, view)
+		f, err := part.frame(ctx, s.Params, t)
 		if err != nil {
 			return nil, err
 		}
@@ -58,27 +52,38 @@ func (s *Solution) Layout(ctx context.Context, view View) (*Layout, error) {
 			return nil, err
 		}
 	}
-	copy(l.Values, pick.Values(s.parts[0].Values, l.frames[0].columns))
+	if values := s.parts[0].Values; values != nil {
+		l.Values = make([]float64, dims)
+		copy(l.Values, pick.Values(values, l.frames[0].columns))
+	}
 	return l, nil
 }
 
-func (p *part) frame(ctx context.Context, view View) (f frame, err error) {
-	f.columns = sequence(min(view.Dims, len(p.Values)))
-	if view.Choose != nil && len(p.Values) > view.Dims && !p.sketch {
-		if f.columns, err = view.Choose(ctx, p.Coords, view.Dims); err != nil {
+// MainPiece returns the coordinates of the largest piece, and its rows of the problem.
+func (l *Layout) MainPiece() (*mat.Dense, []int) {
+	piece := l.solution.Piece
+	rows := pick.Where(len(piece), func(row int) bool { return piece[row] == 0 })
+	return pick.Rows(l.Coords, rows), rows
+}
+
+func (p *part) frame(ctx context.Context, params Params, t float64) (f frame, err error) {
+	dims, fitted := params.Dims, p.Coords.RawMatrix().Cols
+	f.columns = sequence(min(dims, fitted))
+	if params.Independent && fitted > dims && !p.sketch {
+		if f.columns, err = quality.IndependentColumns(ctx, p.Coords, dims); err != nil {
 			return f, err
 		}
 	}
-	f.scale, f.offset = make([]float64, view.Dims), make([]float64, view.Dims)
-	f.low, f.high = make([]float64, view.Dims), make([]float64, view.Dims)
+	f.scale, f.offset = make([]float64, dims), make([]float64, dims)
+	f.low, f.high = make([]float64, dims), make([]float64, dims)
 	for j, source := range f.columns {
 		if err := ctx.Err(); err != nil {
 			return f, err
 		}
 		low, high := columnRange(p.Coords, source)
 		f.scale[j] = 1
-		if !p.sketch {
-			f.scale[j] = math.Pow(p.Values[source], view.T)
+		if t != 0 && !p.sketch {
+			f.scale[j] = math.Pow(p.Values[source], t)
 		}
 		if -low > high {
 			f.scale[j], low, high = -f.scale[j], high, low
@@ -139,7 +144,7 @@ func (l *Layout) arrange() {
 	for i, part := range parts {
 		f := &l.frames[i]
 		share := math.Sqrt(float64(len(part.rows)) / float64(len(parts[0].rows)))
-		if own := f.extent(); own > 0 && (!l.solution.recipe.Isometric || share < minor && own > share*main) {
+		if own := f.extent(); own > 0 && (!l.solution.Recipe.Isometric || share < minor && own > share*main) {
 			f.resize(share * main / own)
 		}
 		gaps[i] = gapShare * max(f.extent(), max(share, minor)*main)
@@ -147,7 +152,7 @@ func (l *Layout) arrange() {
 	}
 
 	shelf := max(1.5*math.Sqrt(area), l.frames[0].side(0)+gaps[0])
-	if len(l.Values) == 1 {
+	if l.solution.Params.Dims == 1 {
 		shelf = math.Inf(1)
 	}
 	var x, y, height float64
@@ -175,11 +180,11 @@ func (f *frame) side(j int) float64 {
 // equals that row gets its coordinates.
 func (l *Layout) Place(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 	s := l.solution
-	nearest, err := b.Nearest(ctx, s.problem.Points, queries, 1)
+	nearest, err := b.Nearest(ctx, s.Problem.Points, queries, 1)
 	if err != nil {
 		return nil, err
 	}
-	placed := mat.NewDense(nearest.Len(), len(l.Values), nil)
+	placed := mat.NewDense(nearest.Len(), s.Params.Dims, nil)
 	owner, guests := s.owners(), make([][]int, len(s.parts))
 	for q, row := range nearest.Index {
 		if nearest.Distance[q] == 0 {

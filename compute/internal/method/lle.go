@@ -7,6 +7,18 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+var lleRecipe = aligning(Recipe{
+	Name:      "lle",
+	Title:     "LLE",
+	Summary:   "Keeps the weights that rebuild each point from its neighbours.",
+	Fit:       lle,
+	Loose:     "LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly",
+	steadyK:   func(dims int) int { return max(8, 2*dims) },
+	steadies:  always,
+	fallbacks: widerSettings,
+	erratic:   true,
+})
+
 // lle embeds by the coordinates that each row's reconstruction weights rebuild
 // best: the bottom eigenvectors of (I−W)ᵀ(I−W) (Roweis and Saul 2000).
 func lle(ctx context.Context, job *Job) (*Fit, error) {

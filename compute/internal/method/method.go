@@ -1,69 +1,103 @@
-// Package method holds the embedding methods. Each is a short recipe over the
-// shared stages, and sees only one connected piece of distinct rows.
+// Package method holds the embedding methods. Each is one file with a [Recipe]:
+// its parameters, its defaults, its fallbacks, and a fit of one connected piece
+// of distinct rows. Nothing else in the engine knows one method from another.
 //
-// A [Problem] caches neighbours and graphs. [Solve] cuts it into pieces and gives
-// each to a [Recipe] as a [Job], which returns a [Fit]. [Solution.Layout] sets the
-// fits side by side. The recipes come in three families: PCA, Kernel PCA and Isomap
-// scale a matrix of all pairs (scaling.go); Laplacian eigenmaps and diffusion maps
-// follow a random walk (walk.go); LLE and its relatives align patches (align.go).
+// A [Problem] caches neighbours and graphs. [Solve] chooses the parameters that
+// were left out, cuts the problem into pieces and gives each to the recipe as a
+// [Job], which returns a [Fit]. [Solution.Layout] sets the fits side by side.
+//
+// The spectral methods come in three families. PCA, Kernel PCA and Isomap scale a
+// matrix of all pairs (scaling.go), Laplacian eigenmaps and diffusion maps follow a
+// random walk (walk.go), and LLE and its relatives align patches (align.go).
 package method
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 )
 
-// ExactLimit is the number of rows above which a method that needs all pairs
-// approximates, unless Params.Exact forbids it.
-const ExactLimit = 20_000
+// Recipes is the table of methods, in the order in which they are shown. The first is the default.
+var Recipes []Recipe
 
-// Params are a method's settings, with nothing left to choose. Lengths are in
-// the units of the Problem's points.
-type Params struct {
-	Dims      int
-	Spare     int     // of Dims: further eigenvectors to choose from
-	K         int     // neighbours of a row, unless Radius is set
-	Radius    float64 // of the ball of neighbours
-	Sigma2    float64 // of the Gaussian kernel
-	Alpha     float64
-	Landmarks int
-	Exact     bool
-	Repair    bool
-	Detach    bool // make pieces of a graph's far outliers
-}
-
-// approximate says whether a problem of n rows may be solved approximately.
-func (p Params) approximate(n int) bool {
-	if p.Landmarks > 0 {
-		return p.Landmarks < n
+func init() {
+	Recipes = []Recipe{
+		isomapRecipe,
+		lleRecipe,
+		laplacianRecipe,
+		diffusionRecipe,
+		kernelPCARecipe,
+		pcaRecipe,
+		ltsaRecipe,
+		hessianRecipe,
+		modifiedLLERecipe,
 	}
-	return n > ExactLimit && !p.Exact
+	Parameters = parametersOf(Recipes)
 }
 
-// Job is what a recipe works on. It has more rows than Dims.
-type Job struct {
-	*Problem
-	Params
-	Backend backend.Backend
-	Graph   *Graph // nil unless the recipe links rows by one
+// Name is how flags and files call a method.
+type Name string
+
+// Lookup returns the named method, or the default one for an empty name.
+func Lookup(name Name) (Recipe, error) {
+	var names []string
+	for _, r := range Recipes {
+		if r.Name == name || name == "" {
+			return r, nil
+		}
+		names = append(names, string(r.Name))
+	}
+	return Recipe{}, advice.BadOption.Errorf("unknown method %q; choose one of %s", name, strings.Join(names, ", "))
 }
 
-// Fit is what a recipe returns.
-type Fit struct {
-	Coords        *mat.Dense // Dims columns
-	Values        []float64  // the eigenvalue behind each column
-	Residual      float64    // the largest among the eigenpairs
-	Converged     bool
-	Approximation string // in plain words; empty for an exact fit
-	Place         Placer
-	Geodesics     *mat.Dense // between landmark Isomap's landmarks
-}
+// Recipe describes one method. It needs the fields down to Fit, and the others have usable zero values.
+type Recipe struct {
+	Name           Name
+	Title, Summary string
+	Parameters     []Parameter
+	Fit            func(context.Context, *Job) (*Fit, error)
 
-// Placer returns the coordinates of new points in a fitted embedding.
-type Placer func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error)
+	Links Links
+	// Isometric means that its coordinates are lengths, in the input's units.
+	Isometric bool
+	// Linear means that its coordinates are projections, so that none merely repeats another.
+	Linear bool
+	// Geodesic means that it keeps the shortest paths in its graph.
+	Geodesic bool
+	// Directed means that it follows an edge only from the row that lists it.
+	Directed bool
+	// Loose, unless empty, says why a directed method may fold even a clean graph. Such
+	// a method can also move a closed group of neighbours at no cost.
+	Loose string
+	// TooWide, unless nil, judges a kernel by the mean and the largest weight that a typical row gives the others.
+	TooWide func(mean, largest float64) bool
+	// LeastK, unless nil, is the fewest neighbours that define a patch of that dimension.
+	// The method's operator then depends on the number of dimensions.
+	LeastK func(dims int) int
+
+	// mostK, unless 0, is the most neighbours that a row may have.
+	mostK int
+	// mostDims, unless nil, bounds the coordinates more tightly than the number of rows does.
+	mostDims func(*Problem) int
+	// bytes, unless nil, is a lower estimate of the memory that a fit of n rows takes.
+	bytes func(n int, p Params) float64
+
+	// steadyK, unless nil, is the fewest neighbours with which the method works well.
+	steadyK func(dims int) int
+	// sigma2, unless nil, gives the kernel's usual width. A method with a graph uses none unless asked to.
+	sigma2 func(context.Context, Chooser) (float64, error)
+	// steadies, unless nil, says whether a larger K or Sigma2 than p's can free a coordinate from a few rows.
+	steadies func(p Params) bool
+	// fallbacks, unless nil, lists what to try if chosen parameters let a few rows take over a coordinate.
+	fallbacks func(c Chooser, p Params) []Params
+	// erratic makes a small table try the fallbacks in any case, and keep the most trustworthy.
+	erratic bool
+}
 
 // Links says what holds a method's rows together, and so what its pieces are.
 type Links int
@@ -75,77 +109,55 @@ const (
 	ByKernel
 )
 
-// Recipe describes one method.
-type Recipe struct {
-	Name, Title, Summary string
-	Params               []string // the parameters that it reads, by name
-	Links                Links
-	Isometric            bool // its coordinates are lengths, in the input's units
-	fit                  func(context.Context, *Job) (*Fit, error)
-	// bytes is a lower estimate of the memory that a fit of n rows takes.
-	bytes func(n int, p Params) float64
-	// LeastK, unless nil, is the fewest neighbours that define a patch of that dimension.
-	LeastK func(dims int) int
-	// mostK, unless 0, is the most neighbours that a patch may have.
-	mostK int
+// MaxDims is the most coordinates that the method can give for a problem.
+func (r Recipe) MaxDims(p *Problem) int {
+	if r.mostDims != nil {
+		return min(p.Len()-1, r.mostDims(p))
+	}
+	return p.Len() - 1
 }
 
-// Recipes returns the table of methods, in the order in which they are shown.
-func Recipes() []Recipe {
-	return []Recipe{
-		{
-			Name: "isomap", Title: "Isomap",
-			Summary: "Keeps the distances along the neighbour graph.",
-			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent", "landmarks", "exact"},
-			Links:   ByGraph, Isometric: true, fit: isomap, bytes: geodesicBytes,
-		},
-		{
-			Name: "lle", Title: "LLE",
-			Summary: "Keeps the weights that rebuild each point from its neighbours.",
-			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, fit: lle, bytes: alignmentBytes, mostK: maxPatch,
-		},
-		{
-			Name: "laplacian", Title: "Laplacian eigenmaps",
-			Summary: "Puts neighbours close together, by the graph's smoothest functions.",
-			Params:  []string{"dims", "k", "radius", "sigma2", "repair", "detach", "independent"},
-			Links:   ByGraph, fit: laplacian, bytes: walkBytes,
-		},
-		{
-			Name: "diffusion", Title: "Diffusion map",
-			Summary: "Puts points close if random walks from them end up alike after t steps.",
-			Params:  []string{"dims", "sigma2", "t", "alpha", "independent", "landmarks", "exact"},
-			Links:   ByKernel, fit: diffusion, bytes: walkBytes,
-		},
-		{
-			Name: "kpca", Title: "Kernel PCA",
-			Summary: "Finds the axes of most variance in the space of a Gaussian kernel.",
-			Params:  []string{"dims", "sigma2", "independent", "landmarks", "exact"},
-			fit:     kernelPCA, bytes: pairBytes,
-		},
-		{
-			Name: "pca", Title: "PCA",
-			Summary:   "Projects on the straight axes of most variance.",
-			Params:    []string{"dims"},
-			Isometric: true, fit: pca, bytes: coordinateBytes,
-		},
-		{
-			Name: "ltsa", Title: "LTSA",
-			Summary: "Lines up the flat tangent spaces of all neighbourhoods.",
-			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, fit: ltsa, bytes: alignmentBytes, mostK: maxPatch, LeastK: ltsaLeastK,
-		},
-		{
-			Name: "hessian", Title: "Hessian eigenmaps",
-			Summary: "Finds the coordinates that bend least along the surface.",
-			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, fit: hessian, bytes: alignmentBytes, mostK: maxPatch, LeastK: hessianLeastK,
-		},
-		{
-			Name: "mlle", Title: "Modified LLE",
-			Summary: "Keeps several sets of weights for each point, which steadies LLE.",
-			Params:  []string{"dims", "k", "radius", "repair", "detach", "independent"},
-			Links:   ByGraph, fit: modifiedLLE, bytes: alignmentBytes, mostK: maxPatch, LeastK: modifiedLeastK,
-		},
+// Used returns p without the parameters that the method ignores, and with its fixed defaults.
+func (r Recipe) Used(p Params) Params {
+	used := Params{Method: r.Name}
+	for _, parameter := range r.Parameters {
+		used = used.With(parameter.Name, cmp.Or(p.Get(parameter.Name), parameter.Default))
 	}
+	return used
 }
+
+// Steadies says whether a larger K or Sigma2 than p's can free a coordinate from a few rows.
+func (r Recipe) Steadies(p Params) bool { return r.steadies != nil && r.steadies(p) }
+
+// Job is what a recipe works on. It has more rows than Dims, and no parameter is left to choose.
+type Job struct {
+	*Problem
+	Params
+	Backend backend.Backend
+	Graph   *Graph // It is nil unless the recipe links rows by one.
+	// Show, unless nil, takes an iterative method's positions so far. It does not keep them.
+	Show func(coords *mat.Dense)
+
+	// spare of the Dims are further eigenvectors, for Independent to choose from.
+	spare int
+}
+
+// Fit is what a recipe returns. Only Coords is required.
+type Fit struct {
+	// Coords has a row for each of the job's, and Dims columns.
+	Coords *mat.Dense
+	// Place extends the fit to new points. Without it they go where their neighbours rebuild them.
+	Place Placer
+	// Approximation says in plain words what stood in for the exact method, if anything did.
+	Approximation string
+
+	// A spectral method has an eigenvalue behind each column, and the largest residual among them.
+	Values    []float64
+	Residual  float64
+	Converged bool
+	// Geodesics holds the shortest paths between landmarks, if the fit has any.
+	Geodesics *mat.Dense
+}
+
+// Placer returns the coordinates of new points in a fitted embedding.
+type Placer func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error)

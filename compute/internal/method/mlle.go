@@ -11,6 +11,16 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
+var modifiedLLERecipe = aligning(Recipe{
+	Name:      "mlle",
+	Title:     "Modified LLE",
+	Summary:   "Keeps several sets of weights for each point, which steadies LLE.",
+	Fit:       modifiedLLE,
+	LeastK:    func(dims int) int { return dims + 1 },
+	steadies:  always,
+	fallbacks: widerSettings,
+})
+
 // modifiedLLE is LLE with several independent sets of weights for each row, one
 // for each direction in which its neighbours hardly spread (Zhang and Wang 2006).
 func modifiedLLE(ctx context.Context, job *Job) (*Fit, error) {
@@ -30,8 +40,6 @@ func modifiedLLE(ctx context.Context, job *Job) (*Fit, error) {
 		return nh.rebuildingSeveral(row, list, median)
 	})
 }
-
-func modifiedLeastK(dims int) int { return dims + 1 }
 
 // leftOver is the spread beyond some leading axes, relative to that along them.
 func leftOver(spreads []float64, leading int) float64 {

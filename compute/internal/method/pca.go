@@ -15,6 +15,22 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
+var pcaRecipe = Recipe{
+	Name:       "pca",
+	Title:      "PCA",
+	Summary:    "Projects on the straight axes of most variance.",
+	Parameters: []Parameter{dimsParameter},
+	Fit:        pca,
+	Isometric:  true,
+	Linear:     true,
+	mostDims: func(p *Problem) int {
+		if p.Metric == backend.Euclidean {
+			return p.Columns()
+		}
+		return p.Len()
+	},
+}
+
 // pca projects on the leading principal axes (Pearson 1901); its values are the
 // variances along them. Under any other metric it is classical scaling.
 func pca(ctx context.Context, job *Job) (fit *Fit, err error) {

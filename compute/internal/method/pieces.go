@@ -67,8 +67,7 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 	if job.allWithin(limit) {
 		return make([]int, job.Len()), 1, nil
 	}
-	const k = 12
-	nb, err := job.Neighbors(ctx, job.Backend, min(k, job.Len()-1))
+	nb, err := job.Neighbors(ctx, job.Backend, min(UsualK, job.Len()-1))
 	if err != nil {
 		return nil, 0, err
 	}

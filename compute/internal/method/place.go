@@ -1,6 +1,7 @@
 package method
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -44,10 +45,19 @@ func neighborPlacer(job *Job, k int, coords *mat.Dense, shrink []float64, newWei
 	}
 }
 
+// rebuildingPlacer puts a new point where LLE's weights rebuild it from its neighbours.
+func rebuildingPlacer(job *Job, coords *mat.Dense) Placer {
+	return neighborPlacer(job, job.placementK(), coords, ones(job.Dims), func() weigher {
+		local := &neighborhood{points: job.Points}
+		return func(weights, query []float64, index []int32, _ []float64) { local.reconstruct(weights, query, index) }
+	})
+}
+
 // placementK is the number of neighbours to find for a new point.
 func (job *Job) placementK() int {
-	k := job.K
+	k := cmp.Or(job.K, UsualK)
 	if job.Radius > 0 {
+		k = 0
 		for _, list := range job.Graph.Lists {
 			k = max(k, len(list)+1)
 		}

@@ -37,12 +37,11 @@ const longRow = 100
 func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*backend.Neighbors, error) {
 	// On small data a wider search serves the next k too. It costs little,
 	// unless rows are so long that ranking them dominates.
-	const usual, wide = 12, 20
 	search := max(k, JudgedK)
 	if p.Len() <= ExactLimit {
-		search = max(k, usual)
-		if k > usual || p.Columns() <= longRow {
-			search = max(k, wide)
+		search = max(k, UsualK)
+		if k > UsualK || p.Columns() <= longRow {
+			search = max(k, widestK)
 		}
 	}
 	search = min(search, p.Len()-1)

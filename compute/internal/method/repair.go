@@ -82,7 +82,7 @@ func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params 
 	const large, thick = 5000, 0.1 // rows, and dimensions beyond a sheet's
 	if !params.Repair {
 		dims, err := p.LocalDimension(ctx, b, min(JudgedK, p.Len()-1))
-		if err != nil || dims > fusedDims || p.Len() > large && dims < float64(min(params.Dims-params.Spare, 2))+thick {
+		if err != nil || dims > fusedDims || p.Len() > large && dims < float64(min(params.Dims, 2))+thick {
 			return nil, err
 		}
 	}

@@ -15,37 +15,41 @@ import (
 
 // Solution holds a fit of each piece of a problem. Layout puts them in one picture.
 type Solution struct {
-	Graph  *Graph // nil unless the recipe links rows by one
-	Piece  []int  // of each row; 0 is the largest
+	Problem *Problem
+	Recipe  Recipe
+	// Params are those that gave the solution, with nothing left to choose.
+	Params Params
+	// Graph is nil unless the recipe links rows by one.
+	Graph *Graph
+	// Piece numbers each row's piece, from 0 for the largest.
+	Piece  []int
 	Pieces int
-	// Detached says that Params.Detach made some of the pieces.
-	Detached bool
 
 	Residual      float64
 	Converged     bool
 	Approximation string
 
-	problem *Problem
-	recipe  Recipe
-	parts   []*part
+	detached bool // Params.Detach made some of the pieces.
+	parts    []*part
 }
 
 // part is a piece, with the stray rows that were placed in it.
 type part struct {
 	*Fit
-	fitted []int // the piece's rows
-	rows   []int // the rows of Coords: fitted, then the strays
-	sketch bool  // too small for the recipe, so drawn by PCA
+	fitted []int // These are the piece's own rows.
+	rows   []int // Coords has these rows: the fitted ones, then the strays.
+	sketch bool  // The piece is too small for the recipe, so PCA drew it.
 }
 
-// Solve runs a recipe on each sizeable piece of the problem. Rows of a smaller
+// solvePieces runs a recipe on each sizeable piece of the problem. Rows of a smaller
 // piece are placed in a sizeable one as new points if they lie near it, and
 // otherwise stay a part of their own.
-func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b backend.Backend) (s *Solution, err error) {
+func solvePieces(ctx context.Context, p *Problem, recipe Recipe, params Params, b backend.Backend) (s *Solution, err error) {
 	if err := recipe.checkK(params, p.Len()); err != nil {
 		return nil, err
 	}
-	job := &Job{Problem: p, Params: params, Backend: b}
+	job := &Job{Problem: p, Params: params, Backend: b, spare: params.spareDims()}
+	job.Dims += job.spare
 	if recipe.Links == ByGraph {
 		if job.Graph, err = p.Graph(ctx, b, params); err != nil {
 			return nil, err
@@ -59,7 +63,7 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 		return nil, advice.BadOption.Errorf("no two rows are joined, so there is nothing to embed").
 			Try(advice.Choose("Raise σ²", "sigma2"), advice.Choose("Raise the radius", "radius"))
 	}
-	s = &Solution{Graph: job.Graph, Piece: huge.Make[int](p.Len()), Pieces: len(pieces), Detached: detached, Converged: true, problem: p, recipe: recipe}
+	s = &Solution{Problem: p, Recipe: recipe, Params: params, Graph: job.Graph, Piece: huge.Make[int](p.Len()), Pieces: len(pieces), detached: detached, Converged: true}
 	for number, rows := range pieces {
 		for _, row := range rows {
 			s.Piece[row] = number
@@ -67,7 +71,7 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 	}
 
 	sizeable := 1
-	for sizeable < len(pieces) && len(pieces[sizeable]) >= max(params.Dims+2, min(p.Len()/100, fewRows)) {
+	for sizeable < len(pieces) && len(pieces[sizeable]) >= max(job.Dims+2, min(p.Len()/100, fewRows)) {
 		sizeable++
 	}
 	for _, rows := range pieces[:sizeable] {
@@ -92,8 +96,11 @@ func Solve(ctx context.Context, p *Problem, recipe Recipe, params Params, b back
 func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool) (err error) {
 	job := &Job{Problem: whole.Subset(rows), Params: whole.Params, Backend: whole.Backend}
 	job.Dims = min(job.Dims, len(rows)-1)
-	job.Spare -= min(job.Spare, whole.Dims-job.Dims)
-	recipe := s.recipe.fit
+	job.spare = max(0, whole.spare-(whole.Dims-job.Dims))
+	if len(rows) == whole.Len() {
+		job.Show = progress.Positions(ctx)
+	}
+	recipe := s.Recipe.Fit
 	switch {
 	case len(rows) == 1:
 		recipe = lonePoint
@@ -108,9 +115,12 @@ func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool)
 	if err != nil {
 		return err
 	}
+	if fit.Place == nil {
+		fit.Place = rebuildingPlacer(job, fit.Coords)
+	}
 	fit.Place = whole.subsetPlacer(rows, fit.Place)
 	s.parts = append(s.parts, &part{Fit: fit, fitted: rows, rows: slices.Clip(rows), sketch: sketch})
-	if !sketch {
+	if !sketch && fit.Values != nil {
 		s.Residual, s.Converged = max(s.Residual, fit.Residual), s.Converged && fit.Converged
 	}
 	if s.Approximation == "" {
@@ -128,7 +138,7 @@ func lonePoint(context.Context, *Job) (*Fit, error) {
 
 // owners returns the part of each row, or -1 where it has none yet.
 func (s *Solution) owners() []int {
-	owner := slices.Repeat([]int{-1}, s.problem.Len())
+	owner := slices.Repeat([]int{-1}, s.Problem.Len())
 	for i, part := range s.parts {
 		for _, row := range part.rows {
 			owner[row] = i
@@ -139,5 +149,5 @@ func (s *Solution) owners() []int {
 
 // Bytes is the memory that the fitted coordinates and their placers hold, roughly.
 func (s *Solution) Bytes() int64 {
-	return 8 * int64(len(s.Piece)) * int64(3+2*len(s.parts[0].Values))
+	return 8 * int64(len(s.Piece)) * int64(3+2*s.parts[0].Coords.RawMatrix().Cols)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/james-bowman/sparse"
+	"github.com/james-bowman/sparse/blas"
 
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -90,11 +91,7 @@ func (a sparseOperator) Apply(ctx context.Context, dst, src []float64) error {
 		for at := 0; at < len(src); at += n {
 			for i := lo; i < hi; i++ {
 				columns, values := csrRow(a.CSR, i)
-				sum := 0.0
-				for e, j := range columns {
-					sum += values[e] * src[at+j]
-				}
-				dst[at+i] = sum
+				dst[at+i] = blas.Dusdot(values, columns, src[at:at+n], 1)
 			}
 		}
 	})

@@ -35,7 +35,7 @@ func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart []
 	if len(small) == 0 {
 		return nil, nil
 	}
-	p, b, owner := s.problem, job.Backend, s.owners()
+	p, b, owner := s.Problem, job.Backend, s.owners()
 	strays := slices.Sorted(slices.Values(slices.Concat(small...)))
 	hosts := pick.Where(p.Len(), func(row int) bool { return owner[row] >= 0 })
 	nearest, err := b.Nearest(ctx, p.Subset(hosts).Points, p.Queries(p.X, strays, hosts), 1)
@@ -127,15 +127,20 @@ func (p *Problem) withoutOutliers(ctx context.Context, g *sparse.CSR) (*sparse.C
 // typicalDistance is the median over some pairs of the rows.
 func (p *Problem) typicalDistance(rows []int) float64 {
 	const pairs = 256
-	n, random := len(rows), rand.New(rand.NewPCG(1, 1))
-	if n == 1 {
+	if len(rows) == 1 {
 		return 0
 	}
-	distances := make([]float64, min(pairs, n*n))
+	return p.medianDistance(min(pairs, len(rows)*len(rows)), len(rows), func(i int) int { return rows[i] })
+}
+
+// medianDistance draws so many pairs from the n rows that row numbers.
+func (p *Problem) medianDistance(pairs, n int, row func(i int) int) float64 {
+	random := rand.New(rand.NewPCG(1, 1))
+	distances := make([]float64, pairs)
 	for at := range distances {
 		i := random.IntN(n)
-		distances[at] = p.Distance(p.X.RawRowView(rows[i]), rows[(i+1+random.IntN(n-1))%n])
+		distances[at] = p.Distance(p.X.RawRowView(row(i)), row((i+1+random.IntN(n-1))%n))
 	}
 	slices.Sort(distances)
-	return distances[len(distances)/2]
+	return distances[pairs/2]
 }

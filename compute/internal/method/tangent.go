@@ -4,40 +4,24 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
 )
 
-// ltsa embeds by the coordinates that are nearest to affine on every tangent
-// space (Zhang and Zha 2004).
-func ltsa(ctx context.Context, job *Job) (*Fit, error) {
-	return alignTangents(ctx, job, ltsaLeastK, func(nh *neighborhood, rows []int32) patch {
-		return patch{rows: rows, free: nh.affine(rows, job.manifoldDims(), 0).vectors}
-	})
-}
-
-// ltsaLeastK is one more than the number of affine functions.
-func ltsaLeastK(dims int) int { return dims + 2 }
-
-// hessian embeds by the coordinates that have the least quadratic part on every
-// tangent space (Donoho and Grimes 2003).
-func hessian(ctx context.Context, job *Job) (*Fit, error) {
-	dims := job.manifoldDims()
-	return alignTangents(ctx, job, hessianLeastK, func(nh *neighborhood, rows []int32) patch {
-		f := nh.affine(rows, dims, dims*(dims+1)/2)
-		affine := f.count()
-		for a := 1; a < affine; a++ {
-			for b := a; b < affine; b++ {
-				floats.MulTo(f.candidate(), f.at(a), f.at(b))
-				f.accept()
+// tangential completes the recipe of a method that fits tangent spaces. Those tilt
+// towards an outlier the more, the more rows they span, so a smaller k is a fallback too.
+func tangential(r Recipe) Recipe {
+	r.steadies = func(p Params) bool { return p.K < UsualK }
+	r.fallbacks = func(c Chooser, p Params) []Params {
+		others := widerSettings(c, p)
+		for _, k := range []int{8, 6} {
+			if r.LeastK(p.Dims) <= k && k < p.K {
+				others = append(others, p.With("k", float64(k)))
 			}
 		}
-		return patch{rows: rows, penalised: f.vectors[affine*len(rows):]}
-	})
+		return others
+	}
+	return aligning(r)
 }
-
-// hessianLeastK is the number of coefficients in a quadratic function.
-func hessianLeastK(dims int) int { return (dims + 1) * (dims + 2) / 2 }
 
 // affine returns the constant and the tangent coordinates of some
 // rows, with room for more. Rows that span fewer dimensions give fewer.

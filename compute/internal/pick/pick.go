@@ -38,6 +38,14 @@ func Values[T any](values []T, rows []int) []T {
 	return picked
 }
 
+// Edges renumbers both ends of each edge as the rows at those positions.
+func Edges(rows []int, edges [][2]int) (renumbered [][2]int) {
+	for _, e := range edges {
+		renumbered = append(renumbered, [2]int{rows[e[0]], rows[e[1]]})
+	}
+	return renumbered
+}
+
 // Rows returns the given rows of x, which ascend: x itself if they are all.
 func Rows(x *mat.Dense, rows []int) *mat.Dense {
 	n, columns := x.Dims()

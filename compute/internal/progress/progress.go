@@ -5,6 +5,8 @@ package progress
 import (
 	"context"
 	"sync/atomic"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 // Listener hears the name of the running stage and the fraction of it that is
@@ -39,4 +41,17 @@ func (s *Stage) Add(n int) {
 	if s.listener != nil {
 		s.listener(s.name, min(1, float64(s.done.Add(int64(n)))/s.total))
 	}
+}
+
+type positionsKey struct{}
+
+// WithPositions returns a context under which an iterative method calls show with its positions so far.
+func WithPositions(ctx context.Context, show func(coords *mat.Dense)) context.Context {
+	return context.WithValue(ctx, positionsKey{}, show)
+}
+
+// Positions returns what WithPositions was given, or nil.
+func Positions(ctx context.Context) func(coords *mat.Dense) {
+	show, _ := ctx.Value(positionsKey{}).(func(*mat.Dense))
+	return show
 }

@@ -1,0 +1,68 @@
+package diagnose
+
+import (
+	"context"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+func checkPieces(ctx context.Context, d *diagnosis) error {
+	if d.Solution.Pieces == 1 {
+		return nil
+	}
+	remedy, err := d.joiningRemedy(ctx, d.Solution.Pieces)
+	rows := pick.Where(len(d.DistinctOf), func(row int) bool { return d.DistinctOf[row] >= 0 && d.Solution.Piece[d.DistinctOf[row]] > 0 })
+	d.report(Finding{Kind: Disconnected, Rows: rows, Remedy: remedy},
+		"The graph is in %d pieces, with %s outside the largest. Each sizeable piece is embedded by itself, so distances between pieces mean nothing.",
+		d.Solution.Pieces, counted(len(rows), "row"))
+	return err
+}
+
+func checkClosedGroups(ctx context.Context, d *diagnosis) error {
+	p := d.params
+	if d.Recipe.Loose == "" || p.K == 0 {
+		return nil
+	}
+	groups, err := d.Groups(ctx, p.K)
+	if err != nil || groups <= d.Solution.Pieces {
+		return err
+	}
+	remedy, err := d.joiningRemedy(ctx, groups)
+	d.report(Finding{Kind: ClosedGroups, Remedy: remedy},
+		"%d groups of rows list only each other as neighbours. %s can move each at no cost, so its answer is arbitrary.", groups, d.Recipe.Title)
+	return err
+}
+
+// joiningRemedy returns a setting that leaves fewer groups of rows, if one is near.
+func (d *diagnosis) joiningRemedy(ctx context.Context, groups int) (*advice.Remedy, error) {
+	p := d.params
+	if p.Sigma2 > 0 {
+		usual, err := d.WithUsualSigma2(ctx, d.params)
+		if err != nil || usual.Sigma2 > 1.1*p.Sigma2 {
+			return d.remedy(usual), err
+		}
+	}
+	switch {
+	case p.Radius > 0:
+		const enough, share = 6, 0.99 // This share of the rows should get so many neighbours.
+		nb, err := d.Problem.Neighbors(ctx, d.Backend, min(enough, d.Problem.Len()-1))
+		if err != nil {
+			return nil, err
+		}
+		lengths := slices.Sorted(slices.Values(nb.Distance))
+		p.Radius = max(d.Widened(p).Radius, lengths[int((1-(1-share)/enough)*float64(len(lengths)-1))])
+	case p.K > 0 && (p.K < method.UsualK || d.Problem.Len() <= method.ExactLimit): // Otherwise the search would take as long as the fit.
+		k, err := d.CohesiveK(ctx, min(max(p.K, d.Recipe.SteadyK(p.Dims)), d.Problem.Len()-1))
+		if err != nil {
+			return nil, err
+		}
+		if fewer, err := d.Groups(ctx, k); err != nil || fewer >= groups {
+			return nil, err
+		}
+		p.K = k
+	}
+	return d.remedy(p), nil
+}
