@@ -38,7 +38,7 @@ type findingReport struct {
 
 func newEmbedReport(d *dataset.Dataset, e *compute.Embedding, elapsed time.Duration, scores scoresReport, findings []compute.Finding) embedReport {
 	r := embedReport{
-		Method: e.Options.Method, Rows: d.Len(), Features: d.Features, Standardized: d.Standardized, Notes: d.Notes,
+		Method: e.Options.Method, Rows: d.Len(), Features: d.Features, Standardized: d.Standardized, Notes: readingNotes(d),
 		Parameters: parameters(e.Options), Approximation: e.Approximation, Backend: e.Backend, Seconds: elapsed.Seconds(),
 		Eigenvalues: e.Eigenvalues, Residual: finite(e.Residual), Converged: e.Converged, Pieces: e.Pieces,
 		Removed: edgesFromOne(e.Removed), Scores: scores, Findings: []findingReport{},

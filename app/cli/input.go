@@ -176,7 +176,7 @@ func (in *input) loadAll(ctx context.Context, c *console) (*dataset.Dataset, err
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range d.Notes {
+	for _, note := range readingNotes(d) {
 		c.note("%s", note)
 	}
 	return d, nil

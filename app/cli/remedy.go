@@ -9,11 +9,12 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // flagOf spells a remedy as the flag that applies it, or returns "" if none does.
 func flagOf(r compute.Remedy) string {
-	isSwitch := slices.Contains([]string{"standardize", "header", "distances", "transpose"}, r.Param) ||
+	isSwitch := slices.Contains([]string{"standardize", "header", "distances", "transpose", "pair-by-name"}, r.Param) ||
 		slices.ContainsFunc(compute.Parameters(), func(p compute.Parameter) bool { return p.Switch && p.Name == r.Param })
 	switch {
 	case r.Param == "":
@@ -50,4 +51,12 @@ func withFlags(err error) string {
 		return err.Error()
 	}
 	return fmt.Sprintf("%v (%s)", err, strings.Join(flags, ", "))
+}
+
+// readingNotes words what reading decided, with the flags that choose otherwise.
+func readingNotes(d *dataset.Dataset) (notes []string) {
+	for _, note := range d.Notes {
+		notes = append(notes, withRemedy(note.Text, note.Remedy))
+	}
+	return notes
 }

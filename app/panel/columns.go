@@ -191,15 +191,7 @@ func (d *columnsDialog) summary() layout.Widget {
 	}
 	var notes []layout.Widget
 	for _, note := range d.Data.Notes {
-		notes = append(notes, u.Note(withoutFlags(note)))
+		notes = append(notes, u.Note(note.Text))
 	}
 	return u.Scroll("notes", notes...)
-}
-
-// withoutFlags drops the hint for the command line that may end a note.
-func withoutFlags(note string) string {
-	if sentence, _, found := strings.Cut(note, " (--"); found {
-		return sentence + "."
-	}
-	return note
 }

@@ -59,7 +59,7 @@ func (w *Window) notesSection() layout.Widget {
 	return w.ui.Section("How the file was read", "Which columns are used, and why", true, func() layout.Widget {
 		var notes []layout.Widget
 		for _, note := range s.Data.Notes {
-			notes = append(notes, w.ui.Note(withoutFlags(note)))
+			notes = append(notes, w.ui.Note(note.Text))
 		}
 		return widget.Column(notes...)
 	})

@@ -3,7 +3,6 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -44,12 +43,13 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 	}
 	if d.Distances = o.Distances; d.Distances {
 		if len(d.Features) != d.Len() {
-			return nil, fmt.Errorf("a distance matrix must be square, but this has %s and %s; check its header, or leave out --distances",
-				count(d.Len(), "row"), count(len(d.Features), "numeric column"))
+			return nil, advice.BadData.Errorf("a distance matrix must be square, but this has %s and %s",
+				count(d.Len(), "row"), count(len(d.Features), "numeric column")).
+				Try(advice.Remedy{Label: "Check its header"}, advice.Set("Read it as a table of samples", "distances", 0))
 		}
-		d.Notes[0] = fmt.Sprintf("Read the distances between %s.", count(d.Len(), "row"))
+		d.Notes[0] = advice.Notef("Read the distances between %s.", count(d.Len(), "row"))
 		if o.Standardize != nil && *o.Standardize {
-			return nil, errors.New("a distance matrix cannot be standardised; leave out --standardize")
+			return nil, advice.BadOption.Errorf("a distance matrix cannot be standardised").Try(keepUnits)
 		}
 	} else {
 		if err := d.setImage(o.Image, t.grid.Image); err != nil {
@@ -64,7 +64,7 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 		rows := rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)[:o.Sample]
 		slices.Sort(rows)
 		d = d.sample(rows)
-		d.Notes = append(d.Notes, fmt.Sprintf("Kept a random %d of the %d rows.", o.Sample, n))
+		d.Notes = append(d.Notes, advice.Notef("Kept a random %d of the %d rows.", o.Sample, n))
 	}
 	return d, nil
 }
@@ -98,7 +98,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 		Name: displayName(t.path), X: x, Features: some(t.Names, features), Labels: labels,
 		origin: origin{named: t.named(), transposed: t.transposed, width: len(t.columns), columns: features},
 	}
-	d.Notes = append(d.Notes, fmt.Sprintf("Read %s of %s: %s.", count(d.Len(), "row"), count(len(features), "feature"), list(d.Features, 20)))
+	d.Notes = append(d.Notes, advice.Notef("Read %s of %s: %s.", count(d.Len(), "row"), count(len(features), "feature"), list(d.Features, 20)))
 	described := some(t.Names, others)
 	if c := slices.Index(others, roles.class); c >= 0 {
 		d.Class, d.ClassNames = classes(labels[c])
@@ -109,7 +109,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 		described[c] += " (the target)"
 	}
 	if len(others) > 0 {
-		d.Notes = append(d.Notes, fmt.Sprintf("Kept as labels: %s.", list(described, 20)))
+		d.Notes = append(d.Notes, advice.Notef("Kept as labels: %s.", list(described, 20)))
 	}
 	d.Notes = slices.Concat(d.Notes, t.grid.Notes, roles.notes)
 	d.Truth = trueCoordinates(labels, d.Len())
@@ -119,7 +119,8 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 // checkNumbers refuses text and infinities among the features, and text in the target.
 func (t *Table) checkNumbers(features []int, target int) error {
 	if len(features) == 0 {
-		return fmt.Errorf("none of its columns (%s) is left as a numeric feature; check the file, or name the features with --columns", list(t.Names, 12))
+		return advice.BadData.Errorf("none of its columns (%s) is left as a numeric feature", list(t.Names, 12)).
+			Try(advice.Remedy{Label: "Check the file"}, advice.Choose("Name the features", "columns"))
 	}
 	for _, j := range append(slices.Clip(features), target) {
 		switch {
@@ -127,20 +128,30 @@ func (t *Table) checkNumbers(features []int, target int) error {
 		case j >= len(t.columns) && j != target:
 			return fmt.Errorf("%s is a label of the rows, and cannot be a feature", grid.Quote(t.Names[j]))
 		case j < len(t.columns) && t.tally(j).Texts > 0:
-			row, remedy := t.tally(j).FirstText, "correct it, or keep the column as a label with --ignore"
-			if j == target {
-				remedy = "correct it, or choose a numeric target"
-			} else if row == 0 && t.named() {
-				remedy = "if that line is the header, put # before the title above it; otherwise " + remedy
-			} else if row == 0 {
-				remedy = "if that line is the header, give --header; otherwise " + remedy
-			}
-			return fmt.Errorf("%s, which is not a number; %s", t.cell(row, j), remedy)
+			return t.notANumber(j, j == target)
 		case !t.numeric(j):
 			return fmt.Errorf("column %s holds no numbers; choose another", grid.Quote(t.Names[j]))
 		}
 	}
 	return nil
+}
+
+// notANumber reports the first text in a column that should hold numbers.
+func (t *Table) notANumber(column int, isTarget bool) error {
+	row := t.tally(column).FirstText
+	remedies := []advice.Remedy{{Label: "Correct it"}}
+	switch {
+	case isTarget:
+		remedies = append(remedies, advice.Choose("Choose a numeric target", "target"))
+	case row == 0 && t.named():
+		remedies = append(remedies, advice.Remedy{Label: "Put # before the title above it if that line is the header"})
+	case row == 0:
+		remedies = append(remedies, advice.Set("Take that line as the header", "header", 1))
+	}
+	if !isTarget {
+		remedies = append(remedies, advice.Remedy{Label: "Keep the column as a label", Param: "ignore", Text: t.Names[column]})
+	}
+	return advice.BadData.Errorf("%s, which is not a number", t.cell(row, column)).Try(remedies...)
 }
 
 // matrix gathers columns, and refuses an infinity in a text file, where it can name the line.

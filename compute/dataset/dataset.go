@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -32,10 +33,13 @@ type Dataset struct {
 	Image        image.Point // width and height, if each row is an image: of greys, or of red, green and blue for each pixel
 	Distances    bool        // X is a square matrix of distances
 	Standardized bool        // X's columns were scaled to unit variance
-	Notes        []string    // what reading decided, in sentences for the user
+	Notes        []Note      // what reading decided, in sentences for the user
 
 	origin origin
 }
+
+// Note tells of a choice that reading made, and may say how to choose otherwise.
+type Note = advice.Note
 
 // Column is a named value for each row. Numbers is set if the values are
 // numeric, with NaN for a missing one. Text is set if they came from text, and

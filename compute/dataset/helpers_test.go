@@ -3,6 +3,7 @@ package dataset_test
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -79,8 +80,8 @@ func assertMentions(t *testing.T, message any, parts ...string) {
 	switch m := message.(type) {
 	case error:
 		text = m.Error()
-	case []string:
-		text = strings.Join(m, "\n")
+	case []dataset.Note:
+		text = fmt.Sprint(m)
 	}
 	for _, part := range parts {
 		if !strings.Contains(text, part) {

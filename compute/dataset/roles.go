@@ -1,13 +1,13 @@
 package dataset
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -15,7 +15,7 @@ import (
 type assignment struct {
 	isFeature     []bool
 	class, target int // -1 for none
-	notes         []string
+	notes         []Note
 }
 
 func (a *assignment) columns(features bool) []int {
@@ -32,7 +32,7 @@ func (a *assignment) setFeatures(columns []int) {
 }
 
 func (a *assignment) note(format string, args ...any) {
-	a.notes = append(a.notes, fmt.Sprintf(format, args...))
+	a.notes = append(a.notes, advice.Notef(format, args...))
 }
 
 // assign takes the roles that the options give, and guesses the rest.
@@ -109,7 +109,7 @@ func (t *Table) noteCounter(a *assignment) {
 			return
 		}
 	}
-	a.note("The feature %s counts the rows; if it is no measurement, leave it out with --ignore.", grid.Quote(t.Names[0]))
+	a.note("The feature %s counts the rows.", grid.Quote(t.Names[0]))
 }
 
 // quantity matches a number with a unit, a bound or an accountant's sign.

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -15,6 +14,8 @@ import (
 // wildRatio is how many times the median spread the widest must be to call the units different.
 const wildRatio = 30
 
+var keepUnits = advice.Set("Keep the units", "standardize", 0)
+
 // scale is the mean and the standard deviation of the values that a column has.
 type scale struct{ mean, spread float64 }
 
@@ -24,16 +25,16 @@ func (d *Dataset) standardizeIfDue(wanted *bool) error {
 	if wanted != nil && !*wanted || wanted == nil && (!d.origin.named || d.Image != image.Point{} || shareUnits(d.Features)) {
 		return nil
 	}
-	scales, note := measure(d.X), "Standardised the features."
+	scales, note := measure(d.X), Note{Text: "Standardised the features."}
 	if wanted == nil {
 		widest, ratio := imbalance(scales)
 		if ratio <= wildRatio {
 			return nil
 		}
-		note = fmt.Sprintf("Standardised the features, because %s spreads %.0f times as widely as the median one (--standardize=false keeps the units).",
-			list(d.Features[widest:widest+1], 1), ratio)
+		note = advice.Notef("Standardised the features, because %s spreads %.0f times as widely as the median one.",
+			list(d.Features[widest:widest+1], 1), ratio).Or(keepUnits)
 	}
-	if err := memory.Check("standardising", 8*int64(d.Len())*int64(len(scales)), advice.Set("Keep the units", "standardize", 0)); err != nil {
+	if err := memory.Check("standardising", 8*int64(d.Len())*int64(len(scales)), keepUnits); err != nil {
 		return err
 	}
 	d.standardize(scales)

@@ -92,3 +92,9 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Cause }
+
+// Notef returns a note with a text as fmt.Sprintf formats it.
+func Notef(format string, args ...any) Note { return Note{Text: fmt.Sprintf(format, args...)} }
+
+// Or returns the note with a way to choose otherwise.
+func (n Note) Or(r Remedy) Note { return Note{Text: n.Text, Remedy: &r} }

@@ -19,6 +19,7 @@ import (
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/draw"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
@@ -95,7 +96,7 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 	}
 	g.Image, g.Files = size, files
 	if slices.ContainsFunc(sizes, func(s image.Point) bool { return s != size }) {
-		g.Notes = append(g.Notes, fmt.Sprintf("Scaled the pictures to %d × %d (--image sets the size).", size.X, size.Y))
+		g.Notes = append(g.Notes, advice.Notef("Scaled the pictures to %d × %d.", size.X, size.Y).Or(advice.Choose("Set the size", "image")))
 	}
 	return g, nil
 }

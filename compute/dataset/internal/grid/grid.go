@@ -50,7 +50,7 @@ type Grid struct {
 	Files         []string // of a folder: each row's path within it
 	Sheets        []string // of a workbook
 	Sheet         string   // the one that was read
-	Notes         []string
+	Notes         []advice.Note
 	// Header and HeaderColumn are what was decided of those options, or nil where they do not apply.
 	Header, HeaderColumn *bool
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // layout is where the table lies among a file's records.
@@ -15,7 +17,7 @@ type layout struct {
 	numerics int    // how many are
 	mark     mark
 	marks    []mark // for each column, if they do not all share mark
-	notes    []string
+	notes    []advice.Note
 }
 
 // findLayout tells titles, the header and the data apart. header overrides the guess, unless it is nil.
@@ -54,7 +56,7 @@ func findLayout(r records, header *bool) (*layout, error) {
 		if header != nil && *header || header == nil && l.isNumericHeader(rows[l.first], rows[l.first+1:]) {
 			at = l.first
 			if header == nil && l.count(rows[at], number) > 0 {
-				l.notes = append(l.notes, fmt.Sprintf("Took the numbers on %s as column names (--header=false keeps them as data).", r.place(at, 0)))
+				l.notes = append(l.notes, advice.Notef("Took the numbers on %s as column names.", r.place(at, 0)).Or(advice.Set("Keep them as data", "header", 0)))
 			}
 		}
 	}
@@ -67,13 +69,13 @@ func findLayout(r records, header *bool) (*layout, error) {
 				return nil, fmt.Errorf("%s %w", r.place(at, 0), err)
 			}
 			if l.first < len(rows)-1 && l.isUnits(rows[l.first]) {
-				l.notes = append(l.notes, fmt.Sprintf("Left out %s, which holds units and no numbers.", r.place(l.first, 0)))
+				l.notes = append(l.notes, advice.Notef("Left out %s, which holds units and no numbers.", r.place(l.first, 0)))
 				l.first++
 			}
 		}
 	}
 	if slices.ContainsFunc(rows[:top], func(row []string) bool { return !isRemarkRecord(row) }) {
-		l.notes = append(l.notes, fmt.Sprintf("The table starts on %s; what is above it was left out.", r.place(top, 0)))
+		l.notes = append(l.notes, advice.Notef("The table starts on %s; what is above it was left out.", r.place(top, 0)))
 	}
 	return l, nil
 }

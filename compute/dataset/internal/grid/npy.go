@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // readNPY leaves the header to npyio, and loads the numbers itself, in parallel and from any type.
@@ -43,7 +45,7 @@ func readNPY(ctx context.Context, file *io.SectionReader, o Options) (*Grid, err
 	}
 	g, err := a.read(ctx, file, o)
 	if err == nil && isComplex {
-		g.Notes = append(g.Notes, "Each complex number became two columns: its real and its imaginary part.")
+		g.Notes = append(g.Notes, advice.Note{Text: "Each complex number became two columns: its real and its imaginary part."})
 	}
 	return g, err
 }

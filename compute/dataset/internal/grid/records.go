@@ -2,9 +2,10 @@ package grid
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // readRecords finds the table among the records of a text file or a sheet, and parses its cells.
@@ -69,7 +70,7 @@ func (l *layout) body(r records) selection {
 		l.notes = append(l.notes, d.noteBare(l.first)...)
 	}
 	if last := s.len() - 1; last > 1 && isTotal(s.fields(nil, last)) && !isTotal(s.fields(nil, last-1)) {
-		l.notes = append(l.notes, fmt.Sprintf("Left out the totals on %s.", s.place(last, 0)))
+		l.notes = append(l.notes, advice.Notef("Left out the totals on %s.", s.place(last, 0)))
 		s.kept = s.kept[:last]
 	}
 	return s

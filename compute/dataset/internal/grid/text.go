@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // isText tells the start of a text file from other bytes.
@@ -91,13 +93,13 @@ func (d *delimited) lineAt(offset int) string {
 }
 
 // noteBare mentions lines of bare separators among the data, since they might have been rows of missing values.
-func (d *delimited) noteBare(first int) []string {
+func (d *delimited) noteBare(first int) []advice.Note {
 	from, _ := slices.BinarySearch(d.bare, d.starts[max(0, first-1)])
 	to, _ := slices.BinarySearch(d.bare, d.starts[len(d.starts)-1])
 	if from == to {
 		return nil
 	}
-	return []string{fmt.Sprintf("Left out the empty rows: %d, from %s on.", to-from, d.lineAt(d.bare[from]))}
+	return []advice.Note{advice.Notef("Left out the empty rows: %d, from %s on.", to-from, d.lineAt(d.bare[from]))}
 }
 
 // index finds where the first records start, up to a limit, and passes over empty ones.

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 const maxWorkbook = 2 << 30 // unpacked bytes
@@ -50,7 +52,7 @@ func readWorkbook(ctx context.Context, file *io.SectionReader, o Options) (*Grid
 		return nil, err
 	}
 	if g.Sheets, g.Sheet = sheets, name; len(sheets) > 1 && o.Sheet == "" {
-		g.Notes = append(g.Notes, fmt.Sprintf("Read the sheet %q of %q (--sheet picks another).", name, sheets))
+		g.Notes = append(g.Notes, advice.Notef("Read the sheet %q of %q.", name, sheets).Or(advice.Choose("Pick another", "sheet")))
 	}
 	return g, nil
 }
