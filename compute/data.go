@@ -13,6 +13,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // Config says how rows are compared, and where. The zero value is Euclidean
@@ -36,6 +37,7 @@ type Data struct {
 	first, distinctOf []int
 	features          []string
 	processor         *Processor
+	reference         memo.Cache[struct{}, *quality.Reference]
 	solutions         memo.Cache[Options, *solution]
 }
 

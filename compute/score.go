@@ -38,7 +38,7 @@ func (t Truth) Score(ctx context.Context, coords *mat.Dense) (s *Scores, err err
 		return nil, advice.BadData.Errorf("the embedding has %d rows, but there are %d classes and %d targets", n, len(t.Class), len(t.Target))
 	}
 	s = &Scores{QClas: math.NaN(), QReg: math.NaN()}
-	s.Trustworthiness, s.Continuity = math.NaN(), math.NaN()
+	s.NeighborsKept, s.Trustworthiness, s.Continuity = math.NaN(), math.NaN(), math.NaN()
 	if t.Target != nil {
 		s.QReg, s.Residual = quality.Regression(coords, t.Target)
 	}
@@ -48,19 +48,42 @@ func (t Truth) Score(ctx context.Context, coords *mat.Dense) (s *Scores, err err
 	return s, err
 }
 
-// Score computes all four scores of any embedding of the data.
+// Score computes the scores of any embedding of the data.
 func (d *Data) Score(ctx context.Context, coords *mat.Dense, truth Truth) (*Scores, error) {
-	if n, _ := coords.Dims(); n != d.input.Len() {
-		return nil, advice.BadData.Errorf("the embedding has %d rows, but the data has %d", n, d.input.Len())
+	reference, err := d.referenceFor(ctx, coords)
+	if err != nil {
+		return nil, err
 	}
 	s, err := truth.Score(ctx, coords)
 	if err != nil {
 		return nil, err
 	}
-	kept, err := quality.Neighborhoods(ctx, d.input, coords)
+	kept, err := reference.Preservation(ctx, coords)
 	if err != nil {
 		return nil, err
 	}
 	s.Preservation = *kept
 	return s, nil
+}
+
+// NeighborsKept is that one of the Scores alone, which costs far less than all of them.
+func (d *Data) NeighborsKept(ctx context.Context, coords *mat.Dense) (float64, error) {
+	reference, err := d.referenceFor(ctx, coords)
+	if err != nil {
+		return 0, err
+	}
+	return reference.NeighborsKept(ctx, coords)
+}
+
+// referenceFor returns the input's neighbours among the rows that coords has placed.
+// Every method places the same rows, so the first search serves them all.
+func (d *Data) referenceFor(ctx context.Context, coords *mat.Dense) (*quality.Reference, error) {
+	if n, _ := coords.Dims(); n != d.input.Len() {
+		return nil, advice.BadData.Errorf("the embedding has %d rows, but the data has %d", n, d.input.Len())
+	}
+	search := func() (*quality.Reference, error) { return quality.NewReference(ctx, d.input, coords) }
+	if first, err := d.reference.Get(ctx, struct{}{}, search); err != nil || first.Serves(coords) {
+		return first, err
+	}
+	return search()
 }

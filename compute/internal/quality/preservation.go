@@ -3,6 +3,7 @@
 package quality
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -19,22 +20,23 @@ import (
 
 const (
 	scoredNeighbors = 12
-	maxScoredRows   = 10_000  // larger data is scored on a sample
-	sampledRows     = 2_000   // the size of that sample,
-	sampledPairs    = 1 << 29 // or down to a quarter of it to compare no more pairs than this
-	tileEntries     = 1 << 24 // distances held at once
+	maxScoredRows   = 10_000  // Larger data is scored on a sample
+	sampledRows     = 2_000   // of so many rows,
+	sampledPairs    = 1 << 29 // or of down to a quarter of them, to compare no more pairs than this.
+	tileEntries     = 1 << 24 // So many distances are held at once.
 )
 
-// Preservation says how well an embedding keeps neighbourhoods, by the measures
-// of Venna and Kaski (2001). 1 is perfect, and chance is about 0.5.
+// Preservation says how well an embedding keeps neighbourhoods. 1 is perfect. Trustworthiness
+// and continuity are those of Venna and Kaski (2001), for which chance is about 0.5.
 type Preservation struct {
+	// NeighborsKept is the mean share of a row's K nearest that are also among its K nearest in the embedding.
+	NeighborsKept float64
 	// Trustworthiness falls when neighbours in the embedding are far apart in the input.
 	Trustworthiness float64
 	// Continuity falls when neighbours in the input are far apart in the embedding.
 	Continuity float64
-	// RowTrustworthiness and RowContinuity are the terms of those two means,
-	// with NaN for a row that was not scored.
-	RowTrustworthiness, RowContinuity []float64
+	// These are the terms of the three means, with NaN for a row that was not scored.
+	RowNeighborsKept, RowTrustworthiness, RowContinuity []float64
 	// K is the size of a neighbourhood: 12, or fewer than half the rows.
 	K int
 	// Sampled is the number of rows scored if they were a sample, and 0 otherwise.
@@ -45,29 +47,83 @@ type Preservation struct {
 // either are left out, and the scores are NaN if fewer than three remain. Above
 // 10,000 rows it scores a seeded sample of them, each ranked against all rows.
 func Neighborhoods(ctx context.Context, input backend.Points, y *mat.Dense) (*Preservation, error) {
-	total := input.Len()
-	rows := placedRows(y, func(i int) bool { return !slices.ContainsFunc(input.X.RawRowView(i), notFinite) })
-	n := len(rows)
-	p := &Preservation{
-		Trustworthiness: math.NaN(), Continuity: math.NaN(), K: min(scoredNeighbors, (n-1)/2),
-		RowTrustworthiness: undefined(total), RowContinuity: undefined(total),
-	}
-	if p.K < 1 {
-		return p, nil
-	}
-	queries := pick.Sample(n, n)
-	if n > maxScoredRows {
-		p.Sampled = min(sampledRows, max(sampledRows/4, sampledPairs/n))
-		queries = pick.Sample(n, p.Sampled)
-	}
-	before, err := newSpace(ctx, input, rows, queries, p.K)
+	r, err := NewReference(ctx, input, y)
 	if err != nil {
 		return nil, err
 	}
+	return r.Preservation(ctx, y)
+}
+
+// Reference holds the input's side of the scores, which all embeddings of the same rows share.
+type Reference struct {
+	rows    []int // These rows of the input take part.
+	k       int
+	sampled int
+	input   *space // It is nil if there are too few rows to score.
+}
+
+// NewReference finds the input's neighbours among the rows that are finite there and in y.
+func NewReference(ctx context.Context, input backend.Points, y *mat.Dense) (r *Reference, err error) {
+	rows := placedRows(y, func(i int) bool { return !slices.ContainsFunc(input.X.RawRowView(i), notFinite) })
+	n := len(rows)
+	r = &Reference{rows: rows, k: min(scoredNeighbors, (n-1)/2)}
+	if r.k < 1 {
+		return r, nil
+	}
+	if n > maxScoredRows {
+		r.sampled = min(sampledRows, max(sampledRows/4, sampledPairs/n))
+	}
+	r.input, err = newSpace(ctx, input, rows, pick.Sample(n, cmp.Or(r.sampled, n)), r.k)
+	return r, err
+}
+
+// Serves says whether y places the reference's rows and no others.
+func (r *Reference) Serves(y *mat.Dense) bool { return slices.Equal(r.rows, placedRows(y, everyRow)) }
+
+// NeighborsKept is that score alone, which costs far less than the others.
+func (r *Reference) NeighborsKept(ctx context.Context, y *mat.Dense) (float64, error) {
+	if r.input == nil {
+		return math.NaN(), nil
+	}
+	after, err := newSpace(ctx, backend.Points{X: y}, r.rows, r.input.queries, r.k)
+	if err != nil {
+		return 0, err
+	}
+	return r.kept(after, make([]float64, y.RawMatrix().Rows)), nil
+}
+
+// kept returns the mean share of a row's nearest that it also has in after, and puts each row's in perRow.
+func (r *Reference) kept(after *space, perRow []float64) float64 {
+	total := 0
+	for q, nearest := range r.input.nearest {
+		shared := 0
+		for _, j := range after.nearest[q] {
+			if slices.Contains(nearest, j) {
+				shared++
+			}
+		}
+		perRow[r.rows[r.input.queries[q]]] = float64(shared) / float64(r.k)
+		total += shared
+	}
+	return float64(total) / float64(r.k*len(r.input.nearest))
+}
+
+// Preservation scores an embedding that the reference serves.
+func (r *Reference) Preservation(ctx context.Context, y *mat.Dense) (*Preservation, error) {
+	total := y.RawMatrix().Rows
+	p := &Preservation{
+		NeighborsKept: math.NaN(), Trustworthiness: math.NaN(), Continuity: math.NaN(), K: r.k, Sampled: r.sampled,
+		RowNeighborsKept: undefined(total), RowTrustworthiness: undefined(total), RowContinuity: undefined(total),
+	}
+	if r.input == nil {
+		return p, nil
+	}
+	before, rows, queries, n := r.input, r.rows, r.input.queries, len(r.rows)
 	after, err := newSpace(ctx, backend.Points{X: y}, rows, queries, p.K)
 	if err != nil {
 		return nil, err
 	}
+	p.NeighborsKept = r.kept(after, p.RowNeighborsKept)
 
 	stage := progress.Start(ctx, "scores", 2*len(queries))
 	worst := float64(p.K) * float64(2*n-3*p.K-1) / 2

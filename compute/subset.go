@@ -1,0 +1,53 @@
+package compute
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// placedRows lists the input rows that get coordinates.
+func (d *Data) placedRows() []int {
+	return pick.Where(len(d.distinctOf), func(row int) bool { return d.distinctOf[row] >= 0 })
+}
+
+// only returns the data with just some of its placed rows, which ascend. All rows
+// keep their numbers, and the others get no coordinates.
+func (d *Data) only(rows []int) (*Data, error) {
+	s := &Data{input: d.input, unit: d.unit, features: d.features, processor: d.processor}
+	copies := make([]float64, d.problem.Len())
+	for _, row := range rows {
+		copies[d.distinctOf[row]]++
+	}
+	sources := pick.Where(len(copies), func(source int) bool { return copies[source] > 0 })
+	if len(sources) < 2 {
+		return nil, advice.BadData.Errorf("too few distinct rows are left to embed")
+	}
+	s.problem = &method.Problem{Points: d.problem.Subset(sources).Points, Mass: pick.Values(copies, sources)}
+	s.first, s.distinctOf = make([]int, len(sources)), huge.Repeat(-1, len(d.distinctOf))
+	for _, row := range slices.Backward(rows) {
+		s.distinctOf[row], _ = slices.BinarySearch(sources, d.distinctOf[row])
+		s.first[s.distinctOf[row]] = row
+	}
+	return s, nil
+}
+
+// Sample returns the data with at most n of its rows, drawn at random, and d itself
+// if it has no more. All rows keep their numbers, and the others get no coordinates.
+func (d *Data) Sample(n int) (*Data, error) {
+	rows := d.placedRows()
+	if len(rows) <= n {
+		return d, nil
+	}
+	return d.only(randomRows(rows, n, 0))
+}
+
+// randomRows draws count of the rows, in ascending order. For one seed, a smaller draw lies within a larger one.
+func randomRows(rows []int, count int, seed uint64) []int {
+	order := rand.New(rand.NewPCG(seed, 3)).Perm(len(rows))
+	return pick.Values(rows, pick.Where(len(rows), func(at int) bool { return order[at] < count }))
+}

@@ -1,0 +1,193 @@
+package compute
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/progress"
+	"github.com/unroll-app/unroll/compute/internal/quality"
+)
+
+// Trust holds the scores that say, with no ground truth, whether to believe a picture.
+// A stable picture can be wrong, so a judgement needs all three.
+type Trust struct {
+	// Kept is the embedding's NeighborsKept.
+	Kept float64
+	// Shuffled is what the method keeps when each column is first shuffled by itself,
+	// which is what data with no structure would score.
+	Shuffled float64
+	// Stability is the mean Agreement of the embedding with those of eight random
+	// subsets of four fifths of the rows, at the same parameters.
+	Stability float64
+	// RowStability is 1 for a row that lands in the same place in all subsets, falls
+	// to 0 for one that moves by the picture's radius, and is NaN for one in no subset.
+	RowStability []float64
+	// Rows is the number of rows that were embedded.
+	Rows int
+}
+
+// Agreement is the squared Procrustes correlation of two embeddings of the same input,
+// on the rows that both have placed. It is 1 if they differ only by a shift, a rotation,
+// a reflection and one scale.
+func Agreement(a, b *mat.Dense) float64 {
+	agreement, _ := quality.Agreement(a, b)
+	return agreement
+}
+
+// Trust judges some embeddings of the data. It takes nine more embeddings for each,
+// and those of one call share their neighbour searches.
+func (d *Data) Trust(ctx context.Context, embeddings ...*Embedding) ([]Trust, error) {
+	trusts, err := d.stabilities(ctx, embeddings, stabilitySubsets)
+	if err != nil {
+		return nil, err
+	}
+	shuffled, err := d.shuffled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, e := range embeddings {
+		if trusts[i].Kept, err = d.NeighborsKept(ctx, e.Coords); err != nil {
+			return nil, err
+		}
+		if trusts[i].Shuffled, err = shuffled.keptLike(ctx, e); err != nil {
+			return nil, err
+		}
+	}
+	return trusts, nil
+}
+
+const stabilitySubsets = 8
+
+// stabilities fills in that part of each embedding's Trust, from so many subsets.
+func (d *Data) stabilities(ctx context.Context, embeddings []*Embedding, subsets int) ([]Trust, error) {
+	rows, n := d.placedRows(), len(d.distinctOf)
+	trusts, draws := make([]Trust, len(embeddings)), make([]float64, n)
+	for i := range trusts {
+		trusts[i] = Trust{Rows: len(rows), RowStability: make([]float64, n)}
+	}
+	stage, quiet := progress.Start(ctx, "stability", subsets), silenced(ctx)
+	for trial := range subsets {
+		kept := randomRows(rows, (4*len(rows)+4)/5, uint64(trial))
+		subset, err := d.only(kept)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range kept {
+			draws[row]++
+		}
+		for i, e := range embeddings {
+			again, err := subset.embedLike(quiet, e.Options)
+			if err != nil {
+				return nil, err
+			}
+			agreement, misfit := quality.Agreement(e.Coords, again)
+			trusts[i].Stability += agreement / float64(subsets)
+			for _, row := range kept {
+				trusts[i].RowStability[row] += misfit[row]
+			}
+		}
+		stage.Add(1)
+	}
+	for _, t := range trusts {
+		for row, misfit := range t.RowStability {
+			t.RowStability[row] = max(0, 1-misfit/draws[row])
+		}
+	}
+	return trusts, nil
+}
+
+// silenced keeps the many small embeddings behind a score from reporting as if they were the user's.
+func silenced(ctx context.Context) context.Context {
+	return progress.WithPositions(progress.With(ctx, nil), nil)
+}
+
+// embedLike embeds by options that suited other rows, with no more neighbours than
+// these have. If the method refuses them, it has put all rows in one place.
+func (d *Data) embedLike(ctx context.Context, o Options) (*mat.Dense, error) {
+	o.K = min(o.K, d.problem.Len()-1)
+	e, err := d.Embed(ctx, o)
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Kind == BadOption {
+		return spread(ctx, mat.NewDense(d.problem.Len(), 1, nil), d.distinctOf, 1)
+	} else if err != nil {
+		return nil, err
+	}
+	return e.Coords, nil
+}
+
+// keptLike is the share of neighbours that e's method keeps in d. A ball or a local
+// kernel is resized so that it spans as many neighbours as it did for e.
+func (d *Data) keptLike(ctx context.Context, e *Embedding) (float64, error) {
+	o, quiet := e.Options, silenced(ctx)
+	o.Repair = false
+	if e.solution.Recipe.Links != method.AllPairs && o.Radius+o.Sigma2 > 0 {
+		before, err := e.data.spacing(quiet)
+		if err != nil {
+			return 0, err
+		}
+		after, err := d.spacing(quiet)
+		if err != nil {
+			return 0, err
+		}
+		o = Options(method.Params(o).Scaled(after / before))
+	}
+	coords, err := d.embedLike(quiet, o)
+	if err != nil {
+		return 0, err
+	}
+	return d.NeighborsKept(quiet, coords)
+}
+
+// spacing is the median distance from a distinct row to its twelfth neighbour.
+func (d *Data) spacing(ctx context.Context) (median float64, err error) {
+	_, err = d.processor.run(ctx, func(b backend.Backend) error {
+		nb, err := d.problem.Neighbors(ctx, b, min(method.UsualK, d.problem.Len()-1))
+		if err != nil {
+			return err
+		}
+		distances := make([]float64, nb.Len())
+		for i := range distances {
+			distances[i] = nb.Distance[(i+1)*nb.K-1]
+		}
+		slices.Sort(distances)
+		median = d.unit * distances[len(distances)/2]
+		return nil
+	})
+	return median, err
+}
+
+// shuffled returns the placed rows with each column shuffled by itself, which keeps
+// every column's values and destroys whatever relates them. A distance matrix has no
+// columns in that sense, so its distances are dealt out to other pairs.
+func (d *Data) shuffled(ctx context.Context) (*Data, error) {
+	rows, random := d.placedRows(), rand.New(rand.NewPCG(1, 2))
+	x, err := dense.Copy(ctx, d.problem.Queries(d.input.X, rows, rows))
+	if err != nil {
+		return nil, err
+	}
+	n, columns := x.Dims()
+	values := x.RawMatrix().Data
+	swap := func(a, b int) { values[a], values[b] = values[b], values[a] }
+	for j := range columns {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if d.input.Metric != Precomputed {
+			random.Shuffle(n, func(a, b int) { swap(a*columns+j, b*columns+j) })
+			continue
+		}
+		for i := range j {
+			a := random.IntN(n)
+			b := (a + 1 + random.IntN(n-1)) % n
+			swap(i*n+j, a*n+b)
+			swap(j*n+i, b*n+a)
+		}
+	}
+	return Prepare(ctx, x, Config{Metric: d.input.Metric, Processor: d.processor})
+}
