@@ -25,12 +25,12 @@ func newGraphics() graphics {
 	return g
 }
 
-func (g graphics) draw(s scene.Scene) (*image.RGBA, error) {
+func (g graphics) draw(picture *image.RGBA, s scene.Scene) error {
 	r, err := g.open()
 	if err != nil {
-		return nil, fmt.Errorf("OpenGL cannot start: %w; run 'unroll doctor'", err)
+		return fmt.Errorf("OpenGL cannot start: %w; run 'unroll doctor'", err)
 	}
-	return r.Draw(s)
+	return r.Draw(picture, s)
 }
 
 func (g graphics) close() {

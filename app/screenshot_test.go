@@ -60,9 +60,13 @@ func TestScreenshotRefusesWhatItCannotShow(t *testing.T) {
 }
 
 // BenchmarkFrame times all of a 1600 × 1000 frame while the input turns: layout, the cloud and Gio's drawing.
-func BenchmarkFrame(b *testing.B) {
+func BenchmarkFrame(b *testing.B) { benchmarkTurning(b, image.Pt(1600, 1000)) }
+
+// BenchmarkFrameAt4K is BenchmarkFrame at 3840 × 2160.
+func BenchmarkFrameAt4K(b *testing.B) { benchmarkTurning(b, image.Pt(3840, 2160)) }
+
+func benchmarkTurning(b *testing.B, size image.Point) {
 	b.Setenv("EGL_PLATFORM", "surfaceless")
-	size := image.Pt(1600, 1000)
 	surface, err := headless.NewWindow(size.X, size.Y)
 	if err != nil {
 		b.Fatal(err)
@@ -91,6 +95,7 @@ func BenchmarkFrame(b *testing.B) {
 	at := d.Middle("Points of Input")
 	d.Hover(at)
 	d.Send(pointer.Event{Kind: pointer.Press, Position: at, Buttons: pointer.ButtonPrimary})
+	b.ReportAllocs()
 	for b.Loop() {
 		at = at.Add(f32.Pt(5, 0))
 		d.Router.Queue(pointer.Event{Kind: pointer.Move, Source: pointer.Mouse, Position: at, Buttons: pointer.ButtonPrimary})

@@ -5,6 +5,7 @@ package render
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/go-gl/gl/all-core/gl"
 
@@ -15,11 +16,49 @@ import (
 
 // drawIndexed draws from a list that serves this frame only.
 func (f *frame) drawIndexed(mode uint32, indices []uint32) {
-	buffer, err := upload(indices, len(indices), 0)
-	if f.bind(gl.ELEMENT_ARRAY_BUFFER, buffer, err) {
-		gl.DrawElementsWithOffset(mode, int32(len(indices)), gl.UNSIGNED_INT, 0)
-		buffer.Delete()
+	device.Stream(f.indexStream, indices)
+	f.indexStream.Bind(gl.ELEMENT_ARRAY_BUFFER)
+	gl.DrawElementsWithOffset(mode, int32(len(indices)), gl.UNSIGNED_INT, 0)
+}
+
+// use makes a program current with some sets of uniforms, or records why it cannot.
+func (f *frame) use(kind programKind, uniforms ...device.Uniforms) bool {
+	program, err := f.program(kind)
+	if err != nil {
+		f.err = err
+		return false
 	}
+	for _, u := range uniforms {
+		program.Use(u)
+	}
+	return true
+}
+
+// useDiscs is use for a program that draws points or marks of about that radius.
+func (f *frame) useDiscs(kind programKind, radius float32, view, own device.Uniforms) bool {
+	if 2*radius*(1+scene.Swell)+1 > f.maxPoint {
+		kind.geometry = "points.geom"
+	}
+	own["radius"] = radius
+	return f.use(kind, view, own)
+}
+
+// nowhere is the first coordinate, on the device, of a row that has no place.
+const nowhere = math.MaxFloat32
+
+// withoutNaN returns the points with nowhere in place of NaN, which drivers need not support.
+func withoutNaN(points []camera.Vec) []camera.Vec {
+	missing := func(p camera.Vec) bool { return math.IsNaN(float64(p[0])) }
+	if !slices.ContainsFunc(points, missing) {
+		return points
+	}
+	points = slices.Clone(points)
+	for row, p := range points {
+		if missing(p) {
+			points[row] = camera.Vec{nowhere}
+		}
+	}
+	return points
 }
 
 // rowsOf is the key of a buffer that holds a cloud's or a colouring's values for that many rows.
@@ -30,7 +69,7 @@ type rowsOf struct {
 
 func (f *frame) bindPositions(attribute uint32, cloud *scene.Cloud, rows int) {
 	buffer, err := cached(&f.objects, rowsOf{cloud, rows}, func() (*device.Buffer, error) {
-		return upload(cloud.Points, rows, camera.Vec{float32(math.NaN())})
+		return upload(withoutNaN(cloud.Points), rows, camera.Vec{nowhere})
 	})
 	if f.bind(gl.ARRAY_BUFFER, buffer, err) {
 		enableAttribute(attribute, 3, gl.FLOAT)

@@ -11,7 +11,7 @@ import (
 	"github.com/unroll-app/unroll/shaders/device"
 )
 
-// keepFor is the number of pictures that an unused object outlives: enough for
+// keepFor is the number of tiles that an unused object outlives: enough for
 // every view of a window to be drawn in between.
 const keepFor = 24
 
@@ -44,7 +44,7 @@ func cached[T interface{ Delete() }](c *cache, key any, create func() (T, error)
 	return e.object.(T), nil
 }
 
-// sweep ends a picture.
+// sweep ends a tile.
 func (c *cache) sweep() {
 	c.now++
 	for key, e := range c.entries {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-gl/gl/all-core/gl"
 
-	"github.com/unroll-app/unroll/render/camera"
 	"github.com/unroll-app/unroll/render/scene"
 	"github.com/unroll-app/unroll/shaders/device"
 )
@@ -37,7 +36,7 @@ const (
 
 // frame is one picture in the making.
 type frame struct {
-	*Renderer
+	*session
 	*scene.Scene
 
 	grey, vivid []uint32
@@ -48,28 +47,29 @@ type frame struct {
 }
 
 // plan decides what to draw. It needs no OpenGL, and so holds up no other view.
-func (r *Renderer) plan(s *scene.Scene) *frame {
-	f := &frame{Renderer: r, Scene: s, limit: math.MaxInt}
-	limit := s.Cloud.Len()
+func (s *session) plan(sc *scene.Scene, sorter *scene.Sorter) *frame {
+	f := &frame{session: s, Scene: sc, limit: math.MaxInt}
+	limit := sc.Cloud.Len()
 	switch {
-	case !r.software:
-		f.unsorted = limit > sortedPoints && (s.Colors == nil || !s.Colors.HasMissing)
-	case s.Moving:
+	case !s.software:
+		f.unsorted = limit > sortedPoints && (sc.Colors == nil || !sc.Colors.HasMissing)
+	case sc.Moving:
 		limit, f.limit = min(limit, movingPoints), movingLines
 	default:
 		f.limit = stillLines
 	}
-	f.radius = s.Radius(limit)
+	f.radius = sc.Radius(limit)
 	if !f.unsorted {
-		f.grey, f.vivid = s.Order(limit)
+		f.grey, f.vivid = sorter.Order(&sc.View, limit)
 		return f
 	}
-	f.vivid = s.SelectedOrder(limit)
+	f.vivid = sorter.Selected(&sc.View, limit)
 	return f
 }
 
-// draw fills a framebuffer with one tile of the picture.
-func (f *frame) draw(tile image.Rectangle) {
+// drawTile fills a framebuffer with one tile of the picture.
+func (f *frame) drawTile(tile image.Rectangle) {
+	defer f.objects.sweep()
 	kind := targetKind{tile.Size(), f.unsorted}
 	target, err := cached(&f.objects, kind, kind.create)
 	if err != nil {
@@ -91,6 +91,7 @@ func (f *frame) draw(tile image.Rectangle) {
 		"viewport":  [4]float32{float32(viewport.Min.X), float32(viewport.Min.Y), float32(viewport.Dx()), float32(viewport.Dy())},
 		"paper":     [3]float32(paper[:3]),
 		"remaining": float32(0),
+		"nowhere":   float32(nowhere),
 	}
 	f.drawBox(view)
 	f.bindPositions(goalAttribute, f.Cloud, f.Cloud.Len())
@@ -111,33 +112,32 @@ func (f *frame) draw(tile image.Rectangle) {
 
 func (f *frame) drawBox(view device.Uniforms) {
 	corners, edges := f.Frame()
-	if edges == nil {
+	if edges == nil || !f.useLines(view, 1, f.Ink(scene.FrameInk*float64(f.Box().Solid))) {
 		return
 	}
-	buffer, err := upload(corners[:], len(corners), camera.Vec{})
-	if !f.bind(gl.ARRAY_BUFFER, buffer, err) {
-		return
-	}
-	defer buffer.Delete()
+	device.Stream(f.vertexStream, corners[:])
+	f.vertexStream.Bind(gl.ARRAY_BUFFER)
 	enableAttribute(goalAttribute, 3, gl.FLOAT)
-	f.lines.Use(view)
-	f.lines.Use(device.Uniforms{"width": f.Dp(), "color": channels(f.Ink(scene.FrameInk * float64(f.Box().Solid)))})
 	f.drawIndexed(gl.LINES, lineIndices(edges, len(edges), len(corners)))
 }
 
+// useLines prepares for lines of a width in device-independent pixels.
+func (f *frame) useLines(view device.Uniforms, width float32, c color.NRGBA) bool {
+	return f.use(linesProgram, view, device.Uniforms{"width": width * f.Dp(), "color": channels(c)})
+}
+
 func (f *frame) drawPoints(view device.Uniforms) {
-	program := f.points
-	deep := f.unsorted && f.Box().Solid > 0
-	if deep {
-		program = f.deepPoints
+	kind := pointsProgram
+	kind.depthTested = f.unsorted && f.Box().Solid > 0
+	if kind.depthTested {
 		gl.Enable(gl.DEPTH_TEST)
 		defer gl.Disable(gl.DEPTH_TEST)
 	}
-	program.Use(view)
-	program.Use(device.Uniforms{"radius": f.radius, "fog": scene.Fog * f.Box().Solid, "swell": float32(scene.Swell)})
-	layer := func(rows []uint32, everyRow bool) {
+	layer := func(rows []uint32, everyRow bool, radius, rim float32) {
+		look := device.Uniforms{"shade": rim, "fog": scene.Fog * f.Box().Solid, "swell": float32(scene.Swell)}
 		switch {
-		case deep && everyRow:
+		case !f.useDiscs(kind, radius, view, look):
+		case kind.depthTested && everyRow:
 			gl.DrawArrays(gl.POINTS, 0, int32(f.Cloud.Len()))
 			gl.Clear(gl.DEPTH_BUFFER_BIT)
 		case f.unsorted && everyRow:
@@ -146,15 +146,14 @@ func (f *frame) drawPoints(view device.Uniforms) {
 			f.drawIndexed(gl.POINTS, rows)
 		}
 	}
+	radius := f.radius
 	if f.Selection != nil {
 		setColor(f.Ink(scene.GreyInk))
-		program.Use(device.Uniforms{"shade": float32(greyRim)})
-		layer(f.grey, true)
-		program.Use(device.Uniforms{"radius": f.SelectedRadius(f.radius)})
+		layer(f.grey, true, radius, greyRim)
+		radius = f.SelectedRadius(radius)
 	}
-	program.Use(device.Uniforms{"shade": float32(vividRim)})
 	f.bindColors()
-	layer(f.vivid, f.Selection == nil)
+	layer(f.vivid, f.Selection == nil, radius, vividRim)
 }
 
 // drawShuffled draws every row of a flat view, in an order that is uploaded once.
@@ -180,9 +179,7 @@ func (f *frame) drawLines(view device.Uniforms, under bool) {
 		buffer, err := cached(&f.objects, k, func() (*device.Buffer, error) {
 			return upload(lineIndices(lines.Edges, k.count, k.rows), 2*k.count, 0)
 		})
-		if f.bind(gl.ELEMENT_ARRAY_BUFFER, buffer, err) {
-			f.lines.Use(view)
-			f.lines.Use(device.Uniforms{"width": cmp.Or(lines.Width, 1) * f.Dp(), "color": channels(lines.Color)})
+		if f.bind(gl.ELEMENT_ARRAY_BUFFER, buffer, err) && f.useLines(view, cmp.Or(lines.Width, 1), lines.Color) {
 			gl.DrawElementsWithOffset(gl.LINES, int32(2*k.count), gl.UNSIGNED_INT, 0)
 		}
 	}
@@ -202,8 +199,7 @@ func lineIndices(edges [][2]int, count, rows int) []uint32 {
 func (f *frame) drawMarks(view device.Uniforms) {
 	use := func(shape scene.Shape, c color.NRGBA, radius float32) {
 		stroke := radius * f.Dp() * scene.MarkStroke / scene.MarkRadius / 2
-		f.marks.Use(view)
-		f.marks.Use(device.Uniforms{"shape": int(shape), "stroke": stroke, "radius": radius*f.Dp() + 3*stroke})
+		f.useDiscs(marksProgram, radius*f.Dp()+3*stroke, view, device.Uniforms{"shape": int(shape), "stroke": stroke})
 		setColor(c)
 	}
 	if f.Added != nil && !f.Gliding() {

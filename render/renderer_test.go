@@ -7,6 +7,10 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -31,10 +35,10 @@ func open(t testing.TB) *Renderer {
 	return r
 }
 
-func draw(t testing.TB, r *Renderer, s scene.Scene) *image.RGBA {
+func paint(t testing.TB, r *Renderer, s scene.Scene) *image.RGBA {
 	t.Helper()
-	picture, err := r.Draw(s)
-	if err != nil {
+	picture := image.NewRGBA(image.Rectangle{Max: s.Size})
+	if err := r.Draw(picture, s); err != nil {
 		t.Fatal(err)
 	}
 	return picture
@@ -75,7 +79,7 @@ func difference(a, b *image.RGBA) (mean float64) {
 }
 
 func TestPointsAreRoundSmoothAndInPlace(t *testing.T) {
-	picture := draw(t, open(t), corners())
+	picture := paint(t, open(t), corners())
 	expect(t, picture, 10, 190, colormap.Category(0))
 	expect(t, picture, 190, 190, colormap.Category(1))
 	expect(t, picture, 10, 10, colormap.Category(2))
@@ -101,7 +105,7 @@ func TestSelectionLinesAndMarks(t *testing.T) {
 	s.Selection = scene.Select(1, 99)
 	s.Lines = []*scene.Lines{{Edges: [][2]int{{1, 2}, {0, 3}, {0, 99}}, Color: red, Width: 3}, {}}
 	s.Marks = []scene.Mark{{Row: 0, Color: red, Shape: scene.Ring}, {Row: 3}, {Row: 99}}
-	picture := draw(t, open(t), s)
+	picture := paint(t, open(t), s)
 	expect(t, picture, 10, 190, s.Ink(scene.GreyInk))
 	expect(t, picture, 191, 191, colormap.Category(1))
 	expect(t, picture, 100, 100, red)
@@ -113,7 +117,7 @@ func TestAddedRowsShareTheCloudsFrame(t *testing.T) {
 	s := corners()
 	s.Added = s.Cloud.Beside(mat.NewDense(2, 2, []float64{math.NaN(), 0, 0.5, 0.5}))
 	s.Marks = []scene.Mark{{Row: 1, Color: red, Shape: scene.Dot}}
-	picture := draw(t, open(t), s)
+	picture := paint(t, open(t), s)
 	if c := picture.RGBAAt(102, 100); c.R > 0x80 {
 		t.Errorf("the diamond's edge is %v", c)
 	}
@@ -123,7 +127,7 @@ func TestAddedRowsShareTheCloudsFrame(t *testing.T) {
 func TestGlideFromFewerRows(t *testing.T) {
 	s := corners()
 	s.From, s.Remaining = scene.NewCloud(mat.NewDense(2, 2, []float64{1, 1, 0, 0})), 0.25
-	picture := draw(t, open(t), s)
+	picture := paint(t, open(t), s)
 	expect(t, picture, 55, 145, colormap.Category(0))
 	expect(t, picture, 145, 190, colormap.Category(1))
 	expect(t, picture, 10, 10, colormap.Category(2))
@@ -132,21 +136,104 @@ func TestGlideFromFewerRows(t *testing.T) {
 func TestTilesJoinWithoutSeams(t *testing.T) {
 	r := open(t)
 	s := rollScene(2000, image.Pt(230, 170))
-	whole := draw(t, r, s)
-	r.tileSide = 64
-	if d := difference(whole, draw(t, r, s)); d > 0.05 {
-		t.Errorf("tiles differ from the whole by %.3f", d)
+	whole := paint(t, r, s)
+	r.session.tileSide = 64
+	for _, r.session.software = range []bool{true, false} { // which decides how tiles are read back
+		if d := difference(whole, paint(t, r, s)); d > 0.05 {
+			t.Errorf("software %v: tiles differ from the whole by %.3f", r.session.software, d)
+		}
 	}
+}
+
+func TestPointsAboveTheDriversLimitLookTheSame(t *testing.T) {
+	r, s := open(t), corners()
+	s.Scale = 3
+	s.Added = s.Cloud.Beside(mat.NewDense(2, 2, []float64{math.NaN(), 0, 0.5, 0.5}))
+	s.Marks = []scene.Mark{{Row: 0, Color: red, Shape: scene.Ring}, {Row: 1, Color: red, Shape: scene.Cross}}
+	want := paint(t, r, s)
+	r.session.maxPoint = 1
+	clear(r.session.programs)
+	if d := difference(want, paint(t, r, s)); d > 0.01 || r.session.programs[pointsProgram] != nil || r.session.programs[marksProgram] != nil {
+		t.Errorf("the pictures differ by %.3f, and the programs are %v", d, r.session.programs)
+	}
+}
+
+func TestAPictureDoesNotDependOnThoseBefore(t *testing.T) {
+	scenes := []scene.Scene{rollScene(300, image.Pt(200, 200)), corners(), corners(), corners()}
+	scenes[1].Size = image.Pt(150, 240)
+	scenes[2].Lines = []*scene.Lines{{Edges: [][2]int{{1, 2}}, Color: red}}
+	shared := open(t)
+	for i, s := range scenes {
+		if d := difference(paint(t, open(t), s), paint(t, shared, s)); d != 0 {
+			t.Errorf("picture %d differs from a new renderer's by %.3f", i, d)
+		}
+	}
+}
+
+// Mesa picks its driver once in a process, so this runs some of the tests in another.
+func TestSoftpipeDrawsThePicturesToo(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("softpipe is part of Mesa")
+	}
+	again := exec.CommandContext(t.Context(), os.Args[0], "-test.run=InPlace|ThoseBefore|DriversLimit|LinesAndMarks")
+	again.Env = append(os.Environ(), "GALLIUM_DRIVER=softpipe")
+	if output, err := again.CombinedOutput(); err != nil {
+		t.Errorf("%v:\n%s", err, output)
+	}
+}
+
+func TestTurningAllocatesLittle(t *testing.T) {
+	r := open(t)
+	r.session.software = false
+	s := rollScene(sortedPoints, image.Pt(1000, 600))
+	picture := paint(t, r, s)
+	least := uint64(math.MaxUint64) // A pool may lose its contents at any time.
+	for range 5 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s.Camera = s.Camera.Orbit(1, 0, s.Size)
+		if err := r.Draw(picture, s); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		if least = min(least, after.TotalAlloc-before.TotalAlloc); least < 100<<10 {
+			return
+		}
+	}
+	t.Errorf("a frame allocates %d bytes", least)
+}
+
+func TestConcurrentViewsGetTheirOwnPixelsThroughALoss(t *testing.T) {
+	r := open(t)
+	r.session.software = false
+	var views sync.WaitGroup
+	first := r.session.context
+	for i := range 6 {
+		s := rollScene(500, image.Pt(100+30*i, 120))
+		want := paint(t, r, s)
+		views.Go(func() {
+			got := image.NewRGBA(want.Rect)
+			for round := range 10 {
+				if i == 5 && round == 5 {
+					_ = first.Do(func() error { return device.ErrLost })
+				}
+				if err := r.Draw(got, s); err != nil || difference(got, want) != 0 {
+					t.Errorf("view %d differs by %.3f, with error %v", i, difference(got, want), err)
+				}
+			}
+		})
+	}
+	views.Wait()
 }
 
 func TestDepthTestAgreesWithSorting(t *testing.T) {
 	r := open(t)
 	s := rollScene(sortedPoints+1, image.Pt(700, 600))
 	for _, s.Selection = range []*scene.Selection{nil, s.Lasso([]image.Point{{0, 0}, {700, 0}, {0, 600}})} {
-		r.software = true
-		sorted := draw(t, r, s)
-		r.software = false
-		if d := difference(sorted, draw(t, r, s)); d > 6 {
+		r.session.software = true
+		sorted := paint(t, r, s)
+		r.session.software = false
+		if d := difference(sorted, paint(t, r, s)); d > 6 {
 			t.Errorf("%d rows selected: the pictures differ by %.2f", s.Selection.Len(), d)
 		}
 	}
@@ -162,15 +249,15 @@ func TestFlatViewsAreShuffledOnAnyDevice(t *testing.T) {
 	}
 	s := scene.Scene{View: scene.View{Cloud: scene.NewCloud(x), Colors: colormap.Categorical("", class, nil), Size: image.Pt(100, 100)}}
 	r := open(t)
-	for _, r.software = range []bool{true, false} {
-		picture, orange := draw(t, r, s), 0
+	for _, r.session.software = range []bool{true, false} {
+		picture, orange := paint(t, r, s), 0
 		for i := range 80 * 80 {
 			if c := picture.RGBAAt(10+i%80, 10+i/80); c.R > c.B+20 {
 				orange++
 			}
 		}
 		if share := float64(orange) / (80 * 80); math.Abs(share-0.5) > 0.1 {
-			t.Errorf("software %v: the later class covers %.2f of the picture", r.software, share)
+			t.Errorf("software %v: the later class covers %.2f of the picture", r.session.software, share)
 		}
 	}
 }
@@ -182,7 +269,7 @@ func TestOnlyMovingViewsOnSoftwareAreThinned(t *testing.T) {
 		want             int
 	}{{true, true, movingPoints}, {true, false, 50_000}, {false, true, 50_000}} {
 		s.Moving = c.moving
-		if got := len((&Renderer{software: c.software}).plan(&s).vivid); got != c.want {
+		if got := len((&session{software: c.software}).plan(&s, new(scene.Sorter)).vivid); got != c.want {
 			t.Errorf("%+v: %d points", c, got)
 		}
 	}
@@ -191,25 +278,25 @@ func TestOnlyMovingViewsOnSoftwareAreThinned(t *testing.T) {
 func TestBuffersAreKeptThenFreed(t *testing.T) {
 	r := open(t)
 	s := corners()
-	draw(t, r, s)
+	paint(t, r, s)
 	key := rowsOf{s.Cloud, 4}
-	first := r.objects.entries[key]
+	first := r.session.objects.entries[key]
 	for range 3 * keepFor {
-		draw(t, r, s)
-		draw(t, r, corners())
+		paint(t, r, s)
+		paint(t, r, corners())
 	}
-	if first == nil || r.objects.entries[key] != first || len(r.objects.entries) > keepFor+3 {
-		t.Errorf("%d objects are held; the one in use was %p and is %p", len(r.objects.entries), first, r.objects.entries[key])
+	if first == nil || r.session.objects.entries[key] != first || len(r.session.objects.entries) > keepFor+3 {
+		t.Errorf("%d objects are held; the one in use was %p and is %p", len(r.session.objects.entries), first, r.session.objects.entries[key])
 	}
 }
 
 func TestALostContextIsReopened(t *testing.T) {
 	r, s := open(t), corners()
-	want := draw(t, r, s)
-	if err := r.context.Do(func() error { return device.ErrLost }); err == nil {
+	want := paint(t, r, s)
+	if err := r.session.context.Do(func() error { return device.ErrLost }); err == nil {
 		t.Fatal("the context was not lost")
 	}
-	if d := difference(want, draw(t, r, s)); d != 0 {
+	if d := difference(want, paint(t, r, s)); d != 0 {
 		t.Errorf("after the loss the picture differs by %g", d)
 	}
 }
@@ -217,7 +304,7 @@ func TestALostContextIsReopened(t *testing.T) {
 func TestImagesReplacePoints(t *testing.T) {
 	s := corners()
 	s.Images = scene.NewImages(mat.NewDense(4, 2, []float64{0, 0, 1, 1, 0.5, 0.5, 0.5, 0.5}), image.Pt(2, 1))
-	picture := draw(t, open(t), s)
+	picture := paint(t, open(t), s)
 	expect(t, picture, 20, 180, colormap.RGB(0))
 	expect(t, picture, 180, 180, white)
 }

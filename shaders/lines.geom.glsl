@@ -13,7 +13,7 @@ noperspective out float across; // pixels from the line's middle
 
 void main() {
     vec2 along = end[1].xy - end[0].xy;
-    if (!(dot(along, along) > 0.0)) return; // also where an end has no place
+    if (end[0].z * end[1].z * dot(along, along) == 0.0) return;
     vec2 normal = normalize(vec2(-along.y, along.x));
     for (int i = 0; i < 4; i++) {
         float offset = (i % 2 == 0 ? -0.5 : 0.5) * (width + 1.0);

@@ -1,8 +1,8 @@
 #version 330 core
 #include "view.glsl"
 
-out vec3 end;
+out vec3 end; // its pixel, and 1 if it has one
 
 void main() {
-    end = place();
+    end = placed(goal) ? vec3(place().xy, 1.0) : vec3(0.0);
 }

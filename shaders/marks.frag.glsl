@@ -1,8 +1,6 @@
 #version 330 core
 // A mark on one row, with a halo that keeps it legible over any points.
-
-flat in vec3 fill;
-flat in vec3 disc;
+#include "fragment.glsl"
 
 uniform int shape; // scene.Shape
 uniform float stroke;
@@ -22,6 +20,6 @@ float outside(vec2 p, float size) {
 }
 
 void main() {
-    float edge = outside(gl_FragCoord.xy - disc.xy, disc.z - 3.0 * stroke);
-    pixel = vec4(mix(fill, paper, clamp(edge + 0.5, 0.0, 1.0)), clamp(1.2 * stroke + 0.5 - edge, 0.0, 1.0));
+    float edge = outside(fromCentre(), disc.radius - 3.0 * stroke);
+    pixel = vec4(mix(disc.fill, paper, clamp(edge + 0.5, 0.0, 1.0)), clamp(1.2 * stroke + 0.5 - edge, 0.0, 1.0));
 }

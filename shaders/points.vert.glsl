@@ -1,6 +1,7 @@
 #version 330 core
 #include "view.glsl"
 #include "clip.glsl"
+#include "disc.glsl"
 
 layout(location = 2) in vec4 color;
 
@@ -8,13 +9,13 @@ uniform float radius;
 uniform float fog, swell; // depth cues: the far points fade and shrink
 uniform vec3 paper;
 
-flat out vec3 fill;
-flat out vec3 disc; // centre and radius, in the framebuffer's pixels
+out DISC disc;
 
 void main() {
-    vec3 pixel = place();
-    fill = mix(color.rgb, paper, fog * 0.5 * (pixel.z + 1.0));
-    disc = vec3(pixel.xy - viewport.xy - float(GUARD), radius * (1.0 - swell * pixel.z));
-    gl_PointSize = 2.0 * disc.z + 1.0;
-    gl_Position = isnan(pixel.x) ? vec4(2.0, 2.0, 2.0, 1.0) : clip(pixel);
+    vec3 pixel = placed(goal) ? place() : vec3(0.0);
+    disc.fill = mix(color.rgb, paper, fog * 0.5 * (pixel.z + 1.0));
+    disc.centre = pixel.xy;
+    disc.radius = radius * (1.0 - swell * pixel.z);
+    gl_PointSize = 2.0 * disc.radius + 1.0;
+    gl_Position = placed(goal) ? clip(pixel) : vec4(2.0, 2.0, 2.0, 1.0);
 }

@@ -3,6 +3,7 @@ package panel
 import (
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"gioui.org/f32"
@@ -17,14 +18,16 @@ import (
 )
 
 // pictureWait is how long a frame waits for its pictures. A slower one shows in a later frame.
-const pictureWait = 50 * time.Millisecond
+const pictureWait = 4 * time.Millisecond
 
 // canvas is what a view remembers between frames.
 type canvas struct {
 	shown   scene.Scene
 	picture paint.ImageOp
-	pending *painting // nil unless a picture is being made
-	gesture gesture
+	// front holds the pixels of picture. The next is drawn in back, and then they change places.
+	front, back []byte
+	pending     *painting // nil unless a picture is being made
+	gesture     gesture
 }
 
 type painting struct {
@@ -82,11 +85,14 @@ func (w *Window) repaint(c *canvas, s scene.Scene) {
 	if c.pending != nil || c.shown.Equal(s) {
 		return
 	}
+	bytes := 4 * s.Size.X * s.Size.Y
+	c.back = slices.Grow(c.back[:0], bytes)[:bytes]
 	p := &painting{scene: s, done: make(chan struct{})}
+	p.picture = &image.RGBA{Pix: c.back, Stride: 4 * s.Size.X, Rect: image.Rectangle{Max: s.Size}}
 	c.pending = p
 	go func() {
 		defer close(p.done)
-		p.picture, p.err = workspace.Guard(func() (*image.RGBA, error) { return w.graphics.Draw(s) })
+		_, p.err = workspace.Guard(func() (struct{}, error) { return struct{}{}, w.graphics.Draw(p.picture, s) })
 	}()
 	if w.collect(c, time.Until(w.deadline)); c.pending != nil {
 		// The end of this job brings the frame that shows the picture.
@@ -116,5 +122,6 @@ func (w *Window) collect(c *canvas, patience time.Duration) {
 		w.ws.Fail(p.err)
 	} else {
 		c.picture = paint.NewImageOp(p.picture)
+		c.front, c.back = c.back, c.front
 	}
 }

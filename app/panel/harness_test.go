@@ -50,11 +50,11 @@ func newHarness(t *testing.T, l workspace.Launch) *harness {
 	return h
 }
 
-func (h *harness) draw(s scene.Scene) (*image.RGBA, error) {
+func (h *harness) draw(_ *image.RGBA, s scene.Scene) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.drawn = append(h.drawn, s)
-	return image.NewRGBA(image.Rectangle{Max: s.Size}), nil
+	return nil
 }
 
 // settle draws frames until all work is done and all points are at rest.

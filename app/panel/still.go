@@ -55,11 +55,9 @@ func (w *Window) freeze(size image.Point, scale float32, content layout.Widget) 
 
 	return func(ctx context.Context) (*image.RGBA, error) {
 		for _, blank := range s.blanks {
-			picture, err := w.graphics.Draw(blank.scene)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
+			if err := cmp.Or(w.graphics.Draw(blank.picture, blank.scene), ctx.Err()); err != nil {
 				return nil, err
 			}
-			copy(blank.picture.Pix, picture.Pix)
 		}
 		return w.graphics.Rasterize(gtx.Ops, size)
 	}

@@ -138,9 +138,9 @@ func TestDigitsAreDrawnAsImagesAndHoverShowsOne(t *testing.T) {
 func TestASlowPictureDoesNotHoldUpTheFrame(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	release := make(chan struct{})
-	h.w.graphics.Draw = func(s scene.Scene) (*image.RGBA, error) {
+	h.w.graphics.Draw = func(picture *image.RGBA, s scene.Scene) error {
 		<-release
-		return h.draw(s)
+		return h.draw(picture, s)
 	}
 	drawn := len(h.drawn)
 	for range 5 {
@@ -154,9 +154,9 @@ func TestASlowPictureDoesNotHoldUpTheFrame(t *testing.T) {
 }
 
 func TestAFailureToDrawShowsInTheWindow(t *testing.T) {
-	for want, draw := range map[string]func(scene.Scene) (*image.RGBA, error){
-		"No OpenGL":            func(scene.Scene) (*image.RGBA, error) { return nil, errors.New("no OpenGL") },
-		"Internal error: boom": func(scene.Scene) (*image.RGBA, error) { panic("boom") },
+	for want, draw := range map[string]func(*image.RGBA, scene.Scene) error{
+		"No OpenGL":            func(*image.RGBA, scene.Scene) error { return errors.New("no OpenGL") },
+		"Internal error: boom": func(*image.RGBA, scene.Scene) error { panic("boom") },
 	} {
 		h := newHarness(t, smallRoll(compute.PCA))
 		h.w.graphics.Draw = draw

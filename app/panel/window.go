@@ -23,8 +23,8 @@ import (
 
 // Graphics is what the panels need of OpenGL. Both functions are called off the frame loop.
 type Graphics struct {
-	// Draw makes the picture of a scene.
-	Draw func(scene.Scene) (*image.RGBA, error)
+	// Draw overwrites a picture of a scene's size with the scene.
+	Draw func(*image.RGBA, scene.Scene) error
 	// Rasterize makes the picture of a frame.
 	Rasterize func(*op.Ops, image.Point) (*image.RGBA, error)
 }

@@ -16,8 +16,8 @@ import (
 
 // Animation collects sheets of one layout as the frames of a looping GIF.
 type Animation struct {
-	// Render draws a scene.
-	Render func(scene.Scene) (*image.RGBA, error)
+	// Render overwrites a picture of a scene's size with the scene.
+	Render func(*image.RGBA, scene.Scene) error
 
 	file gif.GIF
 	last Sheet

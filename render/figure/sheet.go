@@ -54,7 +54,7 @@ func (s Sheet) Write(w io.Writer, format Format) error {
 }
 
 // raster returns the sheet in pixels, with its scenes drawn by a renderer.
-func (s Sheet) raster(render func(scene.Scene) (*image.RGBA, error)) (*image.RGBA, error) {
+func (s Sheet) raster(render func(*image.RGBA, scene.Scene) error) (*image.RGBA, error) {
 	if len(s.Panels) == 0 {
 		return nil, errNoPanels
 	}
@@ -64,7 +64,9 @@ func (s Sheet) raster(render func(scene.Scene) (*image.RGBA, error)) (*image.RGB
 	page := canvas.Image().(*image.RGBA)
 	var failure error
 	s.paint(draw.New(canvas), math.MaxInt, func(c draw.Canvas, panel scene.Scene) {
-		picture, err := render(fitted(panel, c.Size(), resolution))
+		panel = fitted(panel, c.Size(), resolution)
+		picture := image.NewRGBA(image.Rectangle{Max: panel.Size})
+		err := render(picture, panel)
 		if failure = cmp.Or(failure, err); err == nil {
 			corner := image.Pt(int(c.Min.X*resolution), int((size.Y-c.Max.Y)*resolution))
 			imagedraw.Draw(page, picture.Rect.Add(corner), picture, image.Point{}, imagedraw.Src)

@@ -123,11 +123,10 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAnimationKeepsColoursAndTimes(t *testing.T) {
-	a := Animation{Render: func(s scene.Scene) (*image.RGBA, error) {
-		picture := image.NewRGBA(image.Rectangle{Max: s.Size})
+	a := Animation{Render: func(picture *image.RGBA, s scene.Scene) error {
 		draw.Draw(picture, picture.Rect, image.NewUniform(s.Color(1)), image.Point{}, draw.Src)
 		draw.Draw(picture, image.Rect(0, 0, 100, 100), image.NewUniform(s.Lines[0].Color), image.Point{}, draw.Src)
-		return picture, nil
+		return nil
 	}}
 	s, magenta := square(), colormap.RGB(0xff00ff)
 	s.Panels[0].Scene.Lines = []*scene.Lines{{Name: "edge", Edges: [][2]int{{0, 1}}, Color: magenta}}

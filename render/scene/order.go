@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"slices"
 
 	"github.com/unroll-app/unroll/render/camera"
 	"github.com/unroll-app/unroll/render/colormap"
@@ -12,19 +13,36 @@ import (
 // less those that are out of sight or hidden behind another on the same pixel.
 // Rows with no value to colour by go behind all that have one. Rows at one depth, as all
 // are in a flat view, come in a fixed shuffled order, so that sorted data favours no class.
-func (v *View) Order(limit int) (grey, vivid []uint32) {
-	all := v.order(v.Cloud.Len(), limit, func(i int) int { return i })
-	if v.Selection == nil {
-		return nil, all
-	}
-	return all, v.SelectedOrder(limit)
+func (v *View) Order(limit int) (grey, vivid []uint32) { return new(Sorter).Order(v, limit) }
+
+// Sorter keeps the memory that ordering needs from one frame to the next.
+// Each call overwrites the lists of the last. The zero value is ready for use.
+type Sorter struct {
+	seen, spare   []sighting
+	foremost      []int32
+	all, selected []uint32
 }
 
-// SelectedOrder is Order for the selected rows alone.
-func (v *View) SelectedOrder(limit int) []uint32 {
-	rows := v.Selection.Rows()
-	return v.order(len(rows), limit, func(i int) int { return rows[i] })
+// Order is [View.Order].
+func (s *Sorter) Order(v *View, limit int) (grey, vivid []uint32) {
+	s.look(v, v.Cloud.Len(), limit, func(i int) int { return i })
+	s.all = s.byHeight(s.all)
+	if v.Selection == nil {
+		return nil, s.all
+	}
+	return s.all, s.Selected(v, limit)
 }
+
+// Selected is Order for the selected rows alone.
+func (s *Sorter) Selected(v *View, limit int) []uint32 {
+	rows := v.Selection.Rows()
+	s.look(v, len(rows), limit, func(i int) int { return rows[i] })
+	s.selected = s.byHeight(s.selected)
+	return s.selected
+}
+
+// resized returns a slice of length n and undefined contents, in old's memory if that is large enough.
+func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }
 
 // Sample returns the i-th of count indices that are spread evenly over [0, n).
 // Each is jittered within its stretch, so that periodic data does not alias.
@@ -46,17 +64,20 @@ const (
 	depthLevels            = 1 << depthBits
 )
 
-func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
+// look lists the visible rows in s.seen.
+func (s *Sorter) look(v *View, n, limit int, rowAt func(i int) int) {
 	count := min(n, limit)
 	projection := v.Projection()
 	margin := 2 * largestRadius * v.Dp()
 	pixels := v.Size.X * v.Size.Y
-	seen := make([]sighting, 0, min(count, pixels))
+	seen := slices.Grow(s.seen[:0], min(count, pixels))
 	// foremost holds one more than the place in seen of the row on each pixel.
 	// It pays only where many rows share one.
 	var foremost []int32
 	if count > pixels/4 {
-		foremost = make([]int32, pixels)
+		s.foremost = resized(s.foremost, pixels)
+		foremost = s.foremost
+		clear(foremost)
 	}
 	gliding := v.Gliding()
 	for i := range count {
@@ -72,20 +93,20 @@ func (v *View) order(n, limit int, rowAt func(i int) int) []uint32 {
 		if !v.shows(x, y, margin) {
 			continue
 		}
-		s := sighting{uint32(row), v.height(row, &projection.Away, position)}
+		next := sighting{uint32(row), v.height(row, &projection.Away, position)}
 		if foremost != nil && v.shows(x, y, 0) {
 			slot := &foremost[int(y)*v.Size.X+int(x)]
 			if *slot != 0 {
-				if rival := &seen[*slot-1]; s.height >= rival.height {
-					*rival = s
+				if rival := &seen[*slot-1]; next.height >= rival.height {
+					*rival = next
 				}
 				continue
 			}
 			*slot = int32(len(seen) + 1)
 		}
-		seen = append(seen, s)
+		seen = append(seen, next)
 	}
-	return byHeight(seen)
+	s.seen = seen
 }
 
 func (v *View) height(row int, away, position *camera.Vec) uint32 {
@@ -112,13 +133,14 @@ func Shuffled(n int) []uint32 {
 	for row := range uint32(n) {
 		all[row] = sighting{row, shuffle(row)}
 	}
-	return byHeight(all)
+	return (&Sorter{seen: all}).byHeight(nil)
 }
 
-// byHeight is a stable radix sort. It overwrites seen.
-func byHeight(seen []sighting) []uint32 {
+// byHeight is a stable radix sort. It overwrites s.seen, and returns the rows in the memory of old.
+func (s *Sorter) byHeight(old []uint32) []uint32 {
 	const digitBits, digits = 11, 1 << 11
-	sorted := make([]sighting, len(seen))
+	s.spare = resized(s.spare, len(s.seen))
+	seen, sorted := s.seen, s.spare
 	for shift := 0; shift < 32; shift += digitBits {
 		var start [digits + 1]int32
 		for _, s := range seen {
@@ -134,7 +156,7 @@ func byHeight(seen []sighting) []uint32 {
 		}
 		seen, sorted = sorted, seen
 	}
-	rows := make([]uint32, len(seen))
+	rows := resized(old, len(seen))
 	for i, s := range seen {
 		rows[i] = s.row
 	}

@@ -20,6 +20,11 @@ func NewBuffer(bytes int) (*Buffer, error) {
 	return newBuffer(bytes, func() { gl.BufferData(gl.COPY_WRITE_BUFFER, bytes, nil, gl.STATIC_DRAW) })
 }
 
+// NewReadBuffer allocates a buffer that the device will fill for Read.
+func NewReadBuffer(bytes int) (*Buffer, error) {
+	return newBuffer(bytes, func() { gl.BufferData(gl.COPY_WRITE_BUFFER, bytes, nil, gl.STREAM_READ) })
+}
+
 // NewMappedBuffer allocates a buffer in the host's memory, and needs Info.Compute.
 // Any goroutine may use the memory while the buffer lasts and no queued command touches it.
 func NewMappedBuffer(bytes int) (b *Buffer, memory []byte, err error) {
@@ -62,6 +67,22 @@ func Write[T any](b *Buffer, at int, src []T) {
 		size := int(unsafe.Sizeof(src[0]))
 		b.Bind(gl.COPY_WRITE_BUFFER)
 		gl.BufferSubData(gl.COPY_WRITE_BUFFER, at*size, len(src)*size, unsafe.Pointer(&src[0]))
+	}
+}
+
+// Stream replaces the buffer's contents and size, without waiting for the commands that still use the old ones.
+func Stream[T any](b *Buffer, src []T) {
+	b.size = len(src) * int(unsafe.Sizeof(src[0]))
+	b.Bind(gl.COPY_WRITE_BUFFER)
+	gl.BufferData(gl.COPY_WRITE_BUFFER, b.size, unsafe.Pointer(unsafe.SliceData(src)), gl.STREAM_DRAW)
+}
+
+// Read lends the buffer's contents to use. If it cannot, it leaves an OpenGL error.
+func (b *Buffer) Read(use func(contents []byte)) {
+	b.Bind(gl.COPY_READ_BUFFER)
+	if start := gl.MapBufferRange(gl.COPY_READ_BUFFER, 0, b.size, gl.MAP_READ_BIT); start != nil {
+		defer gl.UnmapBuffer(gl.COPY_READ_BUFFER)
+		use(unsafe.Slice((*byte)(start), b.size))
 	}
 }
 

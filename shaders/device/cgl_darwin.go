@@ -31,7 +31,10 @@ import "errors"
 
 const driverAdvice = "run the program in a desktop session"
 
-func makeCurrent() (release func(), err error) {
+// openers lists one device, since the system decides which GPU a program gets.
+func openers() []opener { return []opener{openCGL} }
+
+func openCGL() (release func(), err error) {
 	var context C.CGLContextObj
 	if code := C.openContext(&context); code != C.kCGLNoError {
 		return nil, errors.New(C.GoString(C.CGLErrorString(code)))

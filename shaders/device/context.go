@@ -10,6 +10,7 @@ package device
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"sync"
 
@@ -48,13 +49,13 @@ type Context struct {
 	lost bool // Only the context's thread touches this.
 }
 
-// Open makes a context, on a hardware device if there is one.
+// Open makes a context on the device that UNROLL_GPU names, or else on a hardware device if there is one.
 func Open() (*Context, error) {
 	c := &Context{calls: make(chan func()), closing: make(chan struct{}), closed: make(chan struct{})}
 	opened := make(chan error)
 	go c.serve(opened)
 	if err := <-opened; err != nil {
-		return nil, fmt.Errorf("no OpenGL 3.3 device could be opened (%w): %s", err, driverAdvice)
+		return nil, err
 	}
 	return c, nil
 }
@@ -64,25 +65,23 @@ func (c *Context) serve(opened chan<- error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
-	release, err := makeCurrent()
+	info, release, err := makeCurrent(openers(), os.Getenv(choiceVariable))
+	c.info = info
+	opened <- err
 	if err != nil {
-		opened <- err
 		return
 	}
 	defer release()
-	if err := loadFunctions(); err != nil {
-		opened <- err
-		return
-	}
-	c.info = queryInfo()
-	opened <- nil
-	for {
+	var call func() // nil once the context is closing
+	receive := func() {
 		select {
-		case call := <-c.calls:
-			call()
+		case call = <-c.calls:
 		case <-c.closing:
-			return
+			call = nil
 		}
+	}
+	for await(receive); call != nil; await(receive) {
+		call()
 	}
 }
 

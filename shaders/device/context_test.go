@@ -4,6 +4,7 @@ package device
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,36 @@ func TestAContextIsRobustAndStaysLost(t *testing.T) {
 	for _, returned := range []error{ErrLost, nil} {
 		if err := c.Do(func() error { return returned }); !errors.Is(err, ErrLost) {
 			t.Errorf("a call that returns %v gave %v", returned, err)
+		}
+	}
+}
+
+func TestADeviceIsChosenByNumberOrName(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	devices, _, err := List()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var opened string
+	working := func(name string) opener {
+		return func() (func(), error) {
+			opened = name
+			_, release, err := makeCurrent(openers(), "1")
+			return release, err
+		}
+	}
+	broken := func() (func(), error) { return nil, errors.New("broken") }
+	name := strings.ToUpper(devices[0].Renderer[:4])
+	for choice, want := range map[string]string{"": "first", "1": "first", "2": "second", name: "first", "3": "", "abacus": ""} {
+		_, release, err := makeCurrent([]opener{broken, working("first"), working("second")}, choice)
+		if err == nil {
+			release()
+		} else if opened = ""; !strings.Contains(err.Error(), "2 for "+devices[0].Renderer) {
+			t.Errorf("%q gave %v, which does not list the devices", choice, err)
+		}
+		if opened != want {
+			t.Errorf("%q opened %q, want %q", choice, opened, want)
 		}
 	}
 }

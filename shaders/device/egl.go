@@ -66,29 +66,31 @@ type platform struct {
 	native unsafe.Pointer
 }
 
-// platforms lists the hardware devices first. The surfaceless display comes
-// last, since Gio may use that one too, and terminates it when it is done.
-func platforms() []platform {
-	var hardware, software []platform
+// openers lists the hardware devices first. The surfaceless display serves only if
+// none works, since Gio may use that one too, and terminates it when it is done.
+func openers() []opener {
+	var hardware, software []opener
+	worked := false
 	devices := make([]C.EGLDeviceEXT, 32)
 	for _, d := range devices[:C.listDevices(&devices[0], C.EGLint(len(devices)))] {
-		p := platform{C.EGL_PLATFORM_DEVICE_EXT, unsafe.Pointer(d)}
+		open := func() (func(), error) {
+			release, err := platform{C.EGL_PLATFORM_DEVICE_EXT, unsafe.Pointer(d)}.makeCurrent()
+			worked = worked || err == nil
+			return release, err
+		}
 		if strings.Contains(C.GoString(C.deviceExtensions(d)), "EGL_MESA_device_software") {
-			software = append(software, p)
+			software = append(software, open)
 		} else {
-			hardware = append(hardware, p)
+			hardware = append(hardware, open)
 		}
 	}
-	return slices.Concat(hardware, software, []platform{{kind: C.EGL_PLATFORM_SURFACELESS_MESA}})
-}
-
-func makeCurrent() (release func(), err error) {
-	for _, p := range platforms() {
-		if release, err = p.makeCurrent(); err == nil {
-			break
+	surfaceless := func() (func(), error) {
+		if worked {
+			return nil, errors.New("the surfaceless display would repeat a device")
 		}
+		return platform{kind: C.EGL_PLATFORM_SURFACELESS_MESA}.makeCurrent()
 	}
-	return release, err
+	return slices.Concat(hardware, software, []opener{surfaceless})
 }
 
 // makeCurrent never terminates the display, which the process's other contexts share.

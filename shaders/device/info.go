@@ -20,6 +20,8 @@ type Info struct {
 	Robust bool
 	// MaxImage is the longest side of a framebuffer, in pixels.
 	MaxImage int
+	// MaxPoint is the width of the largest point, in pixels.
+	MaxPoint float32
 	// MaxStorage is the most bytes in one storage buffer. It is zero without Compute.
 	MaxStorage int
 
@@ -46,6 +48,9 @@ func queryInfo() Info {
 		Compute:  10*integer(gl.MAJOR_VERSION)+integer(gl.MINOR_VERSION) >= 44,
 		MaxImage: min(integer(gl.MAX_RENDERBUFFER_SIZE), integer(gl.MAX_TEXTURE_SIZE)),
 	}
+	var pointSizes [2]float32
+	gl.GetFloatv(gl.POINT_SIZE_RANGE, &pointSizes[0])
+	info.MaxPoint = pointSizes[1]
 	info.Software = slices.ContainsFunc(softwareRenderers, func(name string) bool {
 		return strings.Contains(strings.ToLower(info.Renderer), name)
 	})

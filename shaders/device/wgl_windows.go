@@ -64,7 +64,10 @@ import "errors"
 
 const driverAdvice = "install the graphics card's own driver"
 
-func makeCurrent() (release func(), err error) {
+// openers lists one device, since the system decides which GPU a program gets.
+func openers() []opener { return []opener{openWGL} }
+
+func openWGL() (release func(), err error) {
 	var handles C.Handles
 	for _, wanted := range profiles {
 		if C.openContext(&handles, &wanted.attributes()[0]) != 0 {
