@@ -61,12 +61,13 @@ func distanceMatrix(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 	if n != columns {
 		return nil, advice.BadData.Errorf("a distance matrix must be square, but this one has %d rows and %d columns", n, columns)
 	}
-	const rounding = 1e-6
+	// These shares of the largest distance allow for three digits in a file, and for distances from float32 dot products.
+	const asymmetry, offZero = 1e-2, 1e-3
 	largest, err := dense.Largest(ctx, x)
 	if err != nil {
 		return nil, err
 	}
-	slack, clean := rounding*largest, x
+	slack, clean := offZero*largest, x
 	for i := range n {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -76,13 +77,13 @@ func distanceMatrix(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 			switch {
 			case math.IsNaN(a + b):
 				return nil, advice.BadData.Errorf("the distance between rows %d and %d is missing; a distance matrix must be complete", j+1, i+1)
-			case a < 0 || b < 0:
+			case a < -slack || b < -slack:
 				return nil, advice.BadData.Errorf("the distance between rows %d and %d is negative (%g)", j+1, i+1, min(a, b))
 			case i == j && a > slack:
 				return nil, advice.BadData.Errorf("the distance from row %d to itself is %g, not 0; is this a matrix of similarities?", i+1, a)
-			case math.Abs(a-b) > slack:
+			case math.Abs(a-b) > asymmetry*largest:
 				return nil, advice.BadData.Errorf("the distance matrix is not symmetric: row %d to %d is %g, but %d to %d is %g", i+1, j+1, a, j+1, i+1, b)
-			case a == b && (i != j || a == 0):
+			case a == b && a >= 0 && (i != j || a == 0):
 				continue
 			}
 			if clean == x {
@@ -90,8 +91,8 @@ func distanceMatrix(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 					return nil, err
 				}
 			}
-			clean.Set(i, j, (a+b)/2)
-			clean.Set(j, i, (a+b)/2)
+			clean.Set(i, j, max(0, (a+b)/2))
+			clean.Set(j, i, max(0, (a+b)/2))
 			clean.Set(i, i, 0)
 		}
 	}

@@ -54,6 +54,12 @@ func (p *program) scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if embedded, err = d.Pair(embedded, in.read.PairByName); err != nil {
+			return err
+		}
+		for _, note := range readingNotes(embedded) {
+			p.console.note("%s", note)
+		}
 		if rows := embedded.Len(); rows != d.Len() {
 			return fmt.Errorf("%s has %d rows, but %s has %d: an embedding needs one row for each row of the data, in order", *embedding, rows, d.Name, d.Len())
 		}

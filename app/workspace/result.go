@@ -124,6 +124,9 @@ func reach(e *compute.Embedding) float64 {
 
 func (r *Result) read(ctx context.Context, path string) error {
 	d, err := dataset.ReadEmbedding(ctx, path)
+	if err == nil {
+		d, err = r.Sample.Data.Pair(d, nil)
+	}
 	if err != nil {
 		return err
 	}

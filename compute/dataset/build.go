@@ -44,10 +44,10 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 	if d.Distances = o.Distances; d.Distances {
 		if len(d.Features) != d.Len() {
 			return nil, advice.BadData.Errorf("a distance matrix must be square, but this has %s and %s",
-				count(d.Len(), "row"), count(len(d.Features), "numeric column")).
+				grid.Count(d.Len(), "row"), grid.Count(len(d.Features), "numeric column")).
 				Try(advice.Remedy{Label: "Check its header"}, advice.Set("Read it as a table of samples", "distances", 0))
 		}
-		d.Notes[0] = advice.Notef("Read the distances between %s.", count(d.Len(), "row"))
+		d.Notes[0] = advice.Notef("Read the distances between %s.", grid.Count(d.Len(), "row"))
 		if o.Standardize != nil && *o.Standardize {
 			return nil, advice.BadOption.Errorf("a distance matrix cannot be standardised").Try(keepUnits)
 		}
@@ -98,7 +98,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 		Name: displayName(t.path), X: x, Features: some(t.Names, features), Labels: labels,
 		origin: origin{named: t.named(), transposed: t.transposed, width: len(t.columns), columns: features},
 	}
-	d.Notes = append(d.Notes, advice.Notef("Read %s of %s: %s.", count(d.Len(), "row"), count(len(features), "feature"), list(d.Features, 20)))
+	d.Notes = append(d.Notes, advice.Notef("Read %s of %s: %s.", grid.Count(d.Len(), "row"), grid.Count(len(features), "feature"), grid.List(d.Features, 20)))
 	described := some(t.Names, others)
 	if c := slices.Index(others, roles.class); c >= 0 {
 		d.Class, d.ClassNames = classes(labels[c])
@@ -109,7 +109,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 		described[c] += " (the target)"
 	}
 	if len(others) > 0 {
-		d.Notes = append(d.Notes, advice.Notef("Kept as labels: %s.", list(described, 20)))
+		d.Notes = append(d.Notes, advice.Notef("Kept as labels: %s.", grid.List(described, 20)))
 	}
 	d.Notes = slices.Concat(d.Notes, t.grid.Notes, roles.notes)
 	d.Truth = trueCoordinates(labels, d.Len())
@@ -119,8 +119,8 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 // checkNumbers refuses text and infinities among the features, and text in the target.
 func (t *Table) checkNumbers(features []int, target int) error {
 	if len(features) == 0 {
-		return advice.BadData.Errorf("none of its columns (%s) is left as a numeric feature", list(t.Names, 12)).
-			Try(advice.Remedy{Label: "Check the file"}, advice.Choose("Name the features", "columns"))
+		return advice.BadData.Errorf("none of its columns (%s) is left as a numeric feature", grid.List(t.Names, 12)).
+			Try(advice.Remedy{Label: "Check the file"}, nameFeatures)
 	}
 	for _, j := range append(slices.Clip(features), target) {
 		switch {
@@ -250,7 +250,7 @@ func (d *Dataset) setImage(given, own image.Point) error {
 		d.Image = size
 	} else if given != (image.Point{}) {
 		return fmt.Errorf("an image of %d × %d has %d pixels, but there are %s; correct the size, or leave out the other columns",
-			size.X, size.Y, pixels, count(n, "feature"))
+			size.X, size.Y, pixels, grid.Count(n, "feature"))
 	}
 	return nil
 }

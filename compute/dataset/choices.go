@@ -20,6 +20,10 @@ func (t *Table) spellOut(o ReadOptions, roles *assignment, d *Dataset) ReadOptio
 	o.Columns, o.Ignore = t.spellList(roles.features()), t.spellList(plain)
 	o.Label, o.Target = name(roles.class), name(roles.target)
 	o.Header, o.HeaderColumn = t.grid.Header, t.grid.HeaderColumn
+	if o.LabelFile != "" {
+		o.PairByName = new(t.pairedBy != "")
+	}
+	o.Decimal = t.grid.Decimal
 	o.Sheet = t.Sheet
 	o.Image = d.Image
 	o.Standardize = new(d.Standardized)

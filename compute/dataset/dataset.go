@@ -58,6 +58,8 @@ func (c Column) Cell(row int) string {
 	return string(appendNumber(nil, c.Numbers[row]))
 }
 
+func (c Column) len() int { return max(len(c.Text), len(c.Numbers)) }
+
 // Len is the number of rows.
 func (d *Dataset) Len() int { return d.X.RawMatrix().Rows }
 

@@ -14,7 +14,6 @@ import (
 // finder returns a function that looks up a column: by its name, by its name
 // in any letter case, and last, if numbers are allowed, by its number.
 func (t *Table) finder(numbers bool) func(name string) (int, error) {
-	loosely := func(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 	var exact, loose map[string]int
 	return func(name string) (int, error) {
 		if exact == nil {
@@ -32,9 +31,11 @@ func (t *Table) finder(numbers bool) func(name string) (int, error) {
 		if n, err := strconv.Atoi(name); numbers && err == nil && n >= 1 && n <= len(t.Names) {
 			return n - 1, nil
 		}
-		return 0, fmt.Errorf("there is no column %s; the columns are %s", grid.Quote(name), list(t.Names, 30))
+		return 0, fmt.Errorf("there is no column %s; the columns are %s", grid.Quote(name), grid.List(t.Names, 30))
 	}
 }
+
+func loosely(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
 func (t *Table) findNamed(names []string) ([]int, error) { return findAll(names, t.finder(false)) }
 
@@ -88,26 +89,4 @@ func findAll(names []string, find func(string) (int, error)) ([]int, error) {
 		}
 	}
 	return columns, nil
-}
-
-// list joins names for a message, and shortens more than most of them.
-func list(names []string, most int) string {
-	shown := slices.Clone(names)
-	if len(names) > most {
-		shown = append(shown[:3], "…", names[len(names)-1])
-	}
-	for i, name := range shown {
-		if quoted := grid.Quote(name); quoted != `"`+name+`"` || strings.Contains(name, ",") {
-			shown[i] = quoted
-		}
-	}
-	return strings.Join(shown, ", ")
-}
-
-// count is "1 row" or "2 rows".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -56,6 +56,6 @@ func (t *Table) dropSparse(a *assignment) {
 	if len(dropped) == 1 {
 		a.note("Left out %s, which is too empty to use without losing most rows.", grid.Quote(dropped[0]))
 	} else if len(dropped) > 1 {
-		a.note("Left out %s, which are too empty to use without losing most rows.", list(dropped, 12))
+		a.note("Left out %s, which are too empty to use without losing most rows.", grid.List(dropped, 12))
 	}
 }

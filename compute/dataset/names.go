@@ -70,6 +70,12 @@ func isDateName(name string) bool {
 	return slices.Equal(w, []string{"year"}) || len(w) <= 2 && slices.ContainsFunc(w, func(word string) bool { return among(word, "date datetime timestamp") })
 }
 
+// isTimeName matches the names of what counts the steps of a run.
+func isTimeName(name string) bool {
+	const steps = "t time times timestep timepoint step steps it iter iteration frame tick epoch cycle trial rep visit wave period second sec minute hour day week month"
+	return slices.ContainsFunc(words(name), func(word string) bool { return among(word, steps) })
+}
+
 // classRank says how likely a column is to be the class, from its name alone. Lower is likelier.
 func classRank(name string) int {
 	likely := []string{"class", "classes", "label", "labels", "target", "species", "category", "type", "group", "cluster", "variety", "diagnosis", "digit"}

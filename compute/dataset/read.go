@@ -23,15 +23,20 @@ type ReadOptions struct {
 	Columns, Ignore []string // the only features; columns that are not features
 	Label, Target   string   // the columns that give the class and the regression target
 	LabelFile       string   // a second file with more labels for each row
+	PairByName      *bool    `json:",omitempty"` // whether names pair its rows with the data's; nil does if both files have them
 	Standardize     *bool    // nil decides by the columns' names and spreads
 	Header          *bool    // whether the first row holds names; nil decides by its content
 	HeaderColumn    *bool    `json:",omitempty"` // with Transpose, whether the first column holds names; nil follows Header
+	Decimal         string   `json:",omitempty"` // the decimal mark of numbers such as 1.234, "." or ","; empty decides by the others
 	Sheet           string   // of a workbook; empty takes the first with data
 	Distances       bool     // the table is a square matrix of distances
 	Transpose       bool     // samples are in columns
 	Sample          int      // keep this many rows, chosen by Seed; 0 keeps all
 	Seed            uint64
 	Image           image.Point // width and height, if each row is an image
+
+	// Version1 is set by FromVersion1 for a file whose cells are no longer read as they were then.
+	Version1 bool `json:",omitempty"`
 
 	// Content, if not nil, is read in place of the file.
 	Content io.Reader `json:"-"`
@@ -49,6 +54,7 @@ func Read(ctx context.Context, path string, o ReadOptions) (*Dataset, error) {
 
 // ReadEmbedding reads coordinates: the dim1…dimD of Unroll's own files, or the
 // features of another tool's. They are the result's X, where a row that was not placed is NaN.
+// Pair puts them in the order of the data.
 func ReadEmbedding(ctx context.Context, path string) (*Dataset, error) {
 	t, err := readTable(ctx, path, grid.Options{KeepEmpty: true})
 	if err != nil {
@@ -71,7 +77,7 @@ func ReadEmbedding(ctx context.Context, path string) (*Dataset, error) {
 // same order, under d's standardisation. For a distance matrix, each row holds
 // the distances to d's rows.
 func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
-	t, err := readTable(ctx, path, grid.Options{Transpose: d.origin.transposed, Image: d.Image})
+	t, err := readTable(ctx, path, grid.Options{Transpose: d.origin.transposed, Image: d.Image, Version1: d.origin.choices.Version1})
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +128,7 @@ func (d *Dataset) featuresIn(t *Table, guess *assignment) ([]int, error) {
 		return d.origin.columns, nil
 	}
 	return nil, fmt.Errorf("it has %s, but %s has %d; give both files the same columns",
-		count(len(guess.features()), "feature"), d.Name, len(d.Features))
+		grid.Count(len(guess.features()), "feature"), d.Name, len(d.Features))
 }
 
 // displayName is how messages and titles call a path.

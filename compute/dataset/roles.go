@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"image"
 	"math"
 	"regexp"
 	"slices"
@@ -11,10 +12,13 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
+var nameFeatures = advice.Choose("Name the features", "columns")
+
 // assignment is the roles of a table's columns.
 type assignment struct {
 	isFeature     []bool
-	class, target int // -1 for none
+	class, target int      // -1 for none
+	empty         []string // the columns with no values
 	notes         []Note
 }
 
@@ -65,9 +69,14 @@ func (t *Table) assign(o ReadOptions) (*assignment, error) {
 		for j := range t.columns {
 			a.isFeature[j] = !slices.Contains(excluded, j) && t.guessFeature(j, o.Distances, a)
 		}
+		if a.empty != nil {
+			a.note("Left out what holds no values: %s.", grid.List(a.empty, 12))
+		}
 		if !o.Distances {
 			t.dropSparse(a)
-			t.noteCounter(a)
+		}
+		if !o.Distances && !t.version1 && o.Image == (image.Point{}) {
+			t.dropCounters(a)
 		}
 	}
 	for _, j := range excluded {
@@ -85,6 +94,12 @@ func (t *Table) assign(o ReadOptions) (*assignment, error) {
 // guessFeature reports whether a column is a measurement. One with a few typos still is, so that build refuses them.
 func (t *Table) guessFeature(j int, distances bool, a *assignment) bool {
 	tally := t.tally(j)
+	if t.Names[j] == t.pairedBy || slices.Contains(t.grid.Annotations, t.columns[j]) {
+		return false
+	}
+	if tally == (grid.Tally{}) {
+		a.empty = append(a.empty, t.Names[j])
+	}
 	if tally.Numbers >= tally.Texts && tally.Numbers > 0 && tally.Texts <= max(1, (tally.Numbers+tally.Texts)/10) {
 		if distances {
 			return j > 0 || t.rowNames == 0
@@ -98,20 +113,6 @@ func (t *Table) guessFeature(j int, distances bool, a *assignment) bool {
 	return false
 }
 
-// noteCounter points out a first column that may only number the rows. It stays a feature, since a coordinate can count too.
-func (t *Table) noteCounter(a *assignment) {
-	start := t.value(0, 0)
-	if t.Len() < 10 || len(t.columns) < 2 || !a.isFeature[0] || start != 0 && start != 1 {
-		return
-	}
-	for i := range t.Len() {
-		if t.value(i, 0) != start+float64(i) {
-			return
-		}
-	}
-	a.note("The feature %s counts the rows.", grid.Quote(t.Names[0]))
-}
-
 // quantity matches a number with a unit, a bound or an accountant's sign.
 var quantity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[(<>~-]?\d[\d.,]*( ?[^\d\s]{1,6})?$`) })
 
@@ -123,6 +124,9 @@ func (t *Table) isLabelByName(j int) bool {
 	name := t.Names[j]
 	if _, isTruth := numberAfter("true", name); isTruth || isAnswerName(name) {
 		return true
+	}
+	if j >= t.rowNames && t.isCoordinate(j) && !t.version1 {
+		return false // A row beside a column is a place in a grid.
 	}
 	return (j < t.rowNames || isDateName(name) || isIDName(name, func() bool { return t.distinct(j) })) && t.whole(j)
 }

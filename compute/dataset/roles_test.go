@@ -31,9 +31,9 @@ func TestRowNumbers(t *testing.T) {
 		fmt.Fprintf(&rows, "%d,%d.5,0.25\n", i+1, i*i)
 	}
 	d := read(t, "X,a,b\n"+rows.String(), dataset.ReadOptions{})
-	assertEqual(t, "a coordinate", d.Features, "X", "a", "b")
-	assertMentions(t, d.Notes, `"X" counts the rows`)
-	assertEqual(t, "numbered columns", read(t, "1,2,3\n"+rows.String(), dataset.ReadOptions{}).Features, "1", "2", "3")
+	assertEqual(t, "a counter", d.Features, "a", "b")
+	assertMentions(t, d.Notes, "counts rows or steps: X")
+	assertEqual(t, "numbered columns", read(t, "1,2,3\n"+rows.String(), dataset.ReadOptions{}).Features, "2", "3")
 }
 
 func TestClassAndTarget(t *testing.T) {
@@ -75,9 +75,8 @@ func TestPreviewOfATableWithATypo(t *testing.T) {
 }
 
 func TestNumericLabelsLoseTheirLocalStyle(t *testing.T) {
-	d := read(t, "x;target\n1,5;-0,25\n;\n2,5;1.234\n3,5;NA\n", dataset.ReadOptions{})
+	d := read(t, "x;target\n1,5;-0,25\n2,5;1.234\n3,5;NA\n", dataset.ReadOptions{})
 	assertEqual(t, "spelling", d.Labels[0].Text, "-0.25", "1234", "NA")
-	assertMentions(t, d.Notes, "empty rows: 1, from line 3")
 }
 
 func TestMixedColumnIsNotSilentlyALabel(t *testing.T) {
@@ -100,7 +99,7 @@ func TestStandardizing(t *testing.T) {
 	z := math.Sqrt(1.5)
 	d := read(t, "length,depth,mass,dose"+rows, dataset.ReadOptions{})
 	assertRows(t, d.X, []float64{-z, -z, -z, 0}, []float64{0, 0, 0, 0}, []float64{z, z, z, 0})
-	assertMentions(t, d.Notes, "mass spreads 1000 times")
+	assertMentions(t, d.Notes, "mass spreads 2000 times as widely as length")
 	var saved strings.Builder
 	if err := d.WriteCSV(&saved); err != nil || saved.String() != "length,depth,mass,dose"+rows {
 		t.Errorf("saved as %q, %v", saved.String(), err)

@@ -1,18 +1,22 @@
 package dataset
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// wildRatio is how many times the median spread the widest must be to call the units different.
-const wildRatio = 30
+// hidingRatio is how many times as widely as a column another must spread to hide it.
+// The narrow one then makes about a thousandth of the squared distances.
+const hidingRatio = 30
 
 var keepUnits = advice.Set("Keep the units", "standardize", 0)
 
@@ -20,19 +24,19 @@ var keepUnits = advice.Set("Keep the units", "standardize", 0)
 type scale struct{ mean, spread float64 }
 
 // standardizeIfDue standardises if the user says so or, with no word from them,
-// if the features are named measurements in wildly different units.
+// if the features are named measurements of which some hide others.
 func (d *Dataset) standardizeIfDue(wanted *bool) error {
 	if wanted != nil && !*wanted || wanted == nil && (!d.origin.named || d.Image != image.Point{} || shareUnits(d.Features)) {
 		return nil
 	}
 	scales, note := measure(d.X), Note{Text: "Standardised the features."}
 	if wanted == nil {
-		widest, ratio := imbalance(scales)
-		if ratio <= wildRatio {
+		widest, narrow := extremes(scales)
+		if !(scales[widest].spread > hidingRatio*scales[narrow].spread) {
 			return nil
 		}
-		note = advice.Notef("Standardised the features, because %s spreads %.0f times as widely as the median one.",
-			list(d.Features[widest:widest+1], 1), ratio).Or(keepUnits)
+		note = advice.Notef("Standardised the features, because %s spreads %.0f times as widely as %s.",
+			grid.List(d.Features[widest:widest+1], 1), scales[widest].spread/scales[narrow].spread, grid.List(d.Features[narrow:narrow+1], 1)).Or(keepUnits)
 	}
 	if err := memory.Check("standardising", 8*int64(d.Len())*int64(len(scales)), keepUnits); err != nil {
 		return err
@@ -98,25 +102,15 @@ func measure(x *mat.Dense) []scale {
 	return scales
 }
 
-// imbalance compares the widest column with the median of those that vary. Of
-// two columns it takes the narrower, since the wider can never be far from their mean.
-func imbalance(scales []scale) (widest int, ratio float64) {
-	var spreads []float64
-	for j, s := range scales {
-		if s.spread > 0 {
-			spreads = append(spreads, s.spread)
-		}
-		if s.spread > scales[widest].spread {
-			widest = j
-		}
+// extremes returns the widest column, and the narrow one that it must not hide. That is the narrowest of
+// a few measurements, each of which was chosen. Among very many, such as genes, some are always
+// nearly silent, so it moves towards the median. Columns that vary only by rounding do not count.
+func extremes(scales []scale) (widest, narrow int) {
+	varying := pick.Where(len(scales), func(j int) bool { return scales[j].spread > 1e-12*math.Abs(scales[j].mean) })
+	if len(varying) == 0 {
+		return 0, 0
 	}
-	slices.Sort(spreads)
-	switch n := len(spreads); n {
-	case 0:
-		return 0, 1
-	case 2:
-		return widest, spreads[1] / spreads[0]
-	default:
-		return widest, 2 * spreads[n-1] / (spreads[(n-1)/2] + spreads[n/2])
-	}
+	slices.SortStableFunc(varying, func(i, j int) int { return cmp.Compare(scales[i].spread, scales[j].spread) })
+	const few = 20
+	return varying[len(varying)-1], varying[max(0, len(varying)-few)/2]
 }

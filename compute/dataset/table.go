@@ -12,6 +12,9 @@ import (
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 )
 
+// unnamedIndex is our name for the column of row names that pandas and R leave without one.
+const unnamedIndex = "row"
+
 // Table is a file's cells, before its columns have roles. It is not changed
 // after reading, so a preview can make many data sets of it.
 type Table struct {
@@ -24,21 +27,29 @@ type Table struct {
 	columns    []int    // of the grid, for each of the first Names
 	rowNames   int      // how many of the first columns have no name in the header, as pandas and R leave them
 	attached   []Column // from the label file, or the names of a folder's pictures
+	pairedBy   string   // the column whose names paired the label file's rows, if one did
 	transposed bool
+	version1   bool
 }
 
-// ReadTable reads the cells of a file. Of the options it uses Content, Header, Sheet,
-// Transpose, Distances, LabelFile and, for a folder, Image.
+// ReadTable reads the cells of a file. Of the options it uses those that
+// find the cells, and not those that give columns their roles.
 func ReadTable(ctx context.Context, path string, o ReadOptions) (*Table, error) {
 	if o.Image.X < 0 || o.Image.Y < 0 || (o.Image.X == 0) != (o.Image.Y == 0) {
 		return nil, fmt.Errorf("an image cannot be %d × %d: give a positive width and height", o.Image.X, o.Image.Y)
 	}
-	options := grid.Options{Header: o.Header, HeaderColumn: o.HeaderColumn, Transpose: o.Transpose, Sheet: o.Sheet, Image: o.Image, Square: o.Distances, Content: o.Content}
+	if o.Decimal != "" && o.Decimal != "." && o.Decimal != "," {
+		return nil, fmt.Errorf("the decimal mark cannot be %s: give a point or a comma", grid.Quote(o.Decimal))
+	}
+	options := grid.Options{
+		Header: o.Header, HeaderColumn: o.HeaderColumn, Decimal: o.Decimal, Transpose: o.Transpose, Sheet: o.Sheet,
+		Image: o.Image, Square: o.Distances, Version1: o.Version1, Content: o.Content,
+	}
 	t, err := readTable(ctx, path, options)
 	if err != nil || o.LabelFile == "" {
 		return t, err
 	}
-	return t, t.attachLabels(ctx, o.LabelFile)
+	return t, t.attachLabels(ctx, o)
 }
 
 func readTable(ctx context.Context, file string, o grid.Options) (*Table, error) {
@@ -46,21 +57,22 @@ func readTable(ctx context.Context, file string, o grid.Options) (*Table, error)
 	if err != nil {
 		return nil, readFailure(file, err)
 	}
-	t := &Table{Sheets: g.Sheets, Sheet: g.Sheet, path: file, grid: g, transposed: o.Transpose}
-	for j := range g.Columns {
+	t := &Table{Sheets: g.Sheets, Sheet: g.Sheet, path: file, grid: g, transposed: o.Transpose, version1: o.Version1}
+	first, end := g.Margins()
+	for j := first; j < end; j++ {
 		name := ""
 		if g.Names != nil {
 			name = g.Names[j]
 		}
-		if name == "" && g.Tallies != nil && g.Tallies[j] == (grid.Tally{}) {
-			continue // left by a trailing separator or a margin
+		if o.Version1 && name == "" && g.Tallies != nil && g.Tallies[j] == (grid.Tally{}) {
+			continue
 		}
 		t.columns = append(t.columns, j)
 		switch {
 		case g.Names == nil:
 			name = "x" + strconv.Itoa(len(t.columns))
 		case name == "" && len(t.columns) == t.rowNames+1:
-			name = "row"
+			name = unnamedIndex
 			t.rowNames++
 		case name == "":
 			name = "column " + strconv.Itoa(len(t.columns))
@@ -104,30 +116,6 @@ func (t *Table) attachFiles(files []string) {
 	if slices.Max(folders) != "" {
 		t.attach(Column{Name: "label", Text: folders})
 	}
-}
-
-// attachLabels adds the columns of a second file. The number of rows tells whether it has a header.
-func (t *Table) attachLabels(ctx context.Context, file string) error {
-	labels, err := readTable(ctx, file, grid.Options{LabelRows: t.Len()})
-	if err != nil {
-		return err
-	}
-	if labels.Len() != t.Len() {
-		return labels.failure(fmt.Errorf("it has labels for %s, but %s has %d; give one line for each row, in the same order",
-			count(labels.Len(), "row"), displayName(t.path), t.Len()))
-	}
-	all := make([]int, len(labels.Names))
-	for j := range all {
-		all[j] = j
-	}
-	columns, err := labels.labels(ctx, all)
-	if !labels.named() {
-		for j, name := range numbered("label", len(columns)) {
-			columns[j].Name = strings.TrimSuffix(name, "1")
-		}
-	}
-	t.attach(columns...)
-	return err
 }
 
 // Len is the number of rows.

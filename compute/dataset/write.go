@@ -94,7 +94,7 @@ func appendRow(dst []byte, values []float64, labels []Column, row int) []byte {
 // formula gets the apostrophe that marks it as text. Semicolons and tabs are
 // quoted too, since some spreadsheets split on them.
 func appendText(dst []byte, text string) []byte {
-	if lead := strings.TrimLeft(text, " \t\r\n"); len(lead) > 1 && strings.IndexByte("=+-@", lead[0]) >= 0 {
+	if looksLikeFormula(text) {
 		if _, err := strconv.ParseFloat(text, 64); err != nil {
 			text = "'" + text
 		}
@@ -103,6 +103,11 @@ func appendText(dst []byte, text string) []byte {
 		return append(dst, text...)
 	}
 	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}
+
+func looksLikeFormula(text string) bool {
+	lead := strings.TrimLeft(text, " \t\r\n")
+	return len(lead) > 1 && strings.IndexByte("=+-@", lead[0]) >= 0
 }
 
 // numberAfter parses a name such as dim2.

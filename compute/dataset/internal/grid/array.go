@@ -65,7 +65,6 @@ func (a array) read(ctx context.Context, file *io.SectionReader, o Options) (*Gr
 // load converts the numbers in the file's order, in parallel.
 func (a array) load(ctx context.Context, dst []float64, file *io.SectionReader) error {
 	const grain = 1 << 18 // a huge page of the result
-	swapped := a.bigEndian != (binary.NativeEndian.Uint16([]byte{0, 1}) == 1)
 	inPlace := a.kind == 'f' && a.size == 8
 	var failure atomic.Pointer[error]
 	err := parallel.ForWith(ctx, len(dst), grain, func() []float64 {
@@ -81,11 +80,7 @@ func (a array) load(ctx context.Context, dst []float64, file *io.SectionReader) 
 		if n, err := file.ReadAt(raw, a.offset+int64(lo)*int64(a.size)); n < len(raw) {
 			failure.Store(new(damaged(err)))
 		}
-		if swapped && a.size > 1 {
-			for number := range slices.Chunk(raw, a.size) {
-				slices.Reverse(number)
-			}
-		}
+		a.toNativeOrder(raw)
 		if !inPlace {
 			a.converter()(dst[lo:hi], raw)
 		}
@@ -94,6 +89,26 @@ func (a array) load(ctx context.Context, dst []float64, file *io.SectionReader) 
 		return errors.Join(*failed, err)
 	}
 	return err
+}
+
+func (a array) toNativeOrder(raw []byte) {
+	if a.size > 1 && a.bigEndian != (binary.NativeEndian.Uint16([]byte{0, 1}) == 1) {
+		for number := range slices.Chunk(raw, a.size) {
+			slices.Reverse(number)
+		}
+	}
+}
+
+// nextIn returns a function that reads one number of the array's type from r.
+func (a array) nextIn(r io.Reader) func() (float64, error) {
+	convert, value := a.converter(), make([]float64, 1)
+	raw := unsafe.Slice((*byte)(unsafe.Pointer(new(uint64))), a.size)
+	return func() (float64, error) {
+		_, err := io.ReadFull(r, raw)
+		a.toNativeOrder(raw)
+		convert(value, raw)
+		return value[0], err
+	}
 }
 
 // converter returns nil for a type that cannot be read.

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	_ "image/jpeg" // registers the format
-	_ "image/png"  // registers the format
 	"io"
 	"io/fs"
 	"os"
@@ -18,6 +16,7 @@ import (
 
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/draw"
+	_ "golang.org/x/image/webp" // imaging registers the other formats.
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -36,7 +35,11 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 		return nil, errors.New("a folder of pictures cannot be transposed")
 	}
 	folder := os.DirFS(root)
-	files, err := picturePaths(folder)
+	formats := []string{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
+	if o.Version1 {
+		formats = formats[:3]
+	}
+	files, skipped, err := picturePaths(folder, formats)
 	if err != nil {
 		return nil, err
 	}
@@ -95,16 +98,18 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 		return nil, err
 	}
 	g.Image, g.Files = size, files
+	if skipped != nil {
+		g.Notes = append(g.Notes, advice.Notef("Skipped %s that Unroll does not read as pictures: %s.", Count(len(skipped), "file"), List(skipped, 10)))
+	}
 	if slices.ContainsFunc(sizes, func(s image.Point) bool { return s != size }) {
 		g.Notes = append(g.Notes, advice.Notef("Scaled the pictures to %d × %d.", size.X, size.Y).Or(advice.Choose("Set the size", "image")))
 	}
 	return g, nil
 }
 
-// picturePaths lists the PNG and JPEG files below a folder, less the hidden ones.
+// picturePaths lists the files below a folder that have one of some extensions, and those that do not, less the hidden ones.
 // It follows links to folders only at the top, where they cannot loop.
-func picturePaths(folder fs.FS) ([]string, error) {
-	var files []string
+func picturePaths(folder fs.FS, extensions []string) (files, skipped []string, err error) {
 	var visit fs.WalkDirFunc
 	visit = func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -114,18 +119,20 @@ func picturePaths(folder fs.FS) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(path.Ext(name))):
+		case !entry.IsDir() && slices.Contains(extensions, strings.ToLower(path.Ext(name))):
 			files = append(files, name)
 		case entry.Type() == fs.ModeSymlink && path.Dir(name) == ".":
 			return fs.WalkDir(folder, name, visit)
+		case !entry.IsDir():
+			skipped = append(skipped, name)
 		}
 		return nil
 	}
-	err := fs.WalkDir(folder, ".", visit)
+	err = fs.WalkDir(folder, ".", visit)
 	if err == nil && len(files) == 0 {
-		err = errors.New("it is a folder with no PNG or JPEG pictures; give a data file, or a folder of pictures")
+		err = errors.New("it is a folder with no PNG, JPEG, TIFF, BMP, WebP or GIF pictures; give a data file, or a folder of pictures")
 	}
-	return files, err
+	return files, skipped, err
 }
 
 // eachPicture visits the files in parallel, and reports the first that fails.

@@ -32,11 +32,13 @@ type Options struct {
 	Header       *bool // whether the table's first row holds names
 	Transpose    bool
 	HeaderColumn *bool       // with Transpose, whether the first column holds names; nil follows Header
+	Decimal      string      // "." or ",", for numbers that could be read both ways; empty decides by the others
 	Sheet        string      // of a workbook
 	Image        image.Point // the size that a folder's pictures are scaled to
 	LabelRows    int         // if not 0, the file labels this many rows, which settles a doubtful header
 	Square       bool        // there should be as many rows as numeric columns, which settles it too
-	KeepEmpty    bool        // a row of bare separators is a row of missing values
+	KeepEmpty    bool        // every row of bare separators is a row of missing values
+	Version1     bool        // cells are read as they were for version 1 projects
 	Content      io.Reader   // if not nil, is read in place of the file
 }
 
@@ -46,6 +48,8 @@ type Grid struct {
 	Names         []string  // nil without a header; a name may be empty
 	Values        []float64 // row after row; NaN where a cell is missing or is text
 	Tallies       []Tally   // one for each column; nil for an array, which has only numbers
+	Annotations   []int     // the columns that the format says are no features
+	Decimal       string    // the decimal mark that text was read with
 	Image         image.Point
 	Files         []string // of a folder: each row's path within it
 	Sheets        []string // of a workbook
@@ -87,6 +91,26 @@ func (g *Grid) Row(row int) []string {
 		return nil
 	}
 	return padded(g.cells.fields(nil, row), g.Columns)
+}
+
+// Margins returns the first column of the table and the one after its last. The blank columns outside them are left
+// by trailing separators, or by a table that starts further in. Without a header, columns are known by their
+// numbers, so those at the left of a text file stay.
+func (g *Grid) Margins() (first, end int) {
+	if g.Tallies == nil {
+		return 0, g.Columns
+	}
+	top := g.Row(0)
+	isBlank := func(j int) bool {
+		return g.Tallies[j] == (Tally{}) && top[j] == "" && (g.Names == nil || g.Names[j] == "")
+	}
+	for end = g.Columns; end > 0 && isBlank(end-1); {
+		end--
+	}
+	for first < end && isBlank(first) && (g.Names != nil || g.Sheet != "") {
+		first++
+	}
+	return first, end
 }
 
 // Text copies some columns as they were spelled, but for numbers in a local style. For an array each is nil.
@@ -161,12 +185,3 @@ func reserve(bytes int64) error {
 }
 
 var nan = math.NaN()
-
-// Quote shows the start of a user's text in a message.
-func Quote(text string) string {
-	const most = 40
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return fmt.Sprintf("%q", text)
-}

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -9,7 +10,7 @@ import (
 
 // isNumericHeader reports whether a row that could be data holds names instead:
 // pandas' 0, 1, 2…, years or wavelengths. A table with no numbers has a header too.
-func (l *layout) isNumericHeader(row []string, below [][]string) bool {
+func (l *layout) isNumericHeader(row []string, below [][]string, version1 bool) bool {
 	below = slices.DeleteFunc(slices.Clone(below), func(r []string) bool { return len(r) != l.width || l.isComment(r) })
 	if l.numerics == 0 {
 		return l.width > 1
@@ -26,6 +27,8 @@ func (l *layout) isNumericHeader(row []string, below [][]string) bool {
 		return true
 	case hasRoleName(row) && !slices.ContainsFunc(below, hasRoleName):
 		return true
+	case !version1 && l.standsApart(row, below):
+		return true
 	case countsFromZero(row):
 		// Small whole numbers can count by chance.
 		return slices.ContainsFunc(below, hasFraction) || len(values) > 2 && !evenlySpaced(l.numbers(below[0]))
@@ -35,6 +38,92 @@ func (l *layout) isNumericHeader(row []string, below [][]string) bool {
 	// A short run such as 1, 2, 3 needs more evidence: it is the only row of whole numbers among many.
 	alone := len(below) >= 10 && !hasFraction(row) && !slices.ContainsFunc(below, func(r []string) bool { return !hasFraction(r) })
 	return (len(values) >= 6 || len(values) >= 3 && (values[0] >= 100 || alone)) && unlikeTheRest(evenlySpaced)
+}
+
+// standsApart reports whether a row of numbers, such as doses or wavenumbers, is unlike the rows below it in
+// two ways. Any one of them could be chance, an outlier, or the round values that a simulation starts from.
+func (l *layout) standsApart(row []string, below [][]string) bool {
+	const fewestBelow = 5
+	values := l.numbers(row)
+	if len(below) < fewestBelow || len(values) < max(2, l.numerics) || slices.Min(values) == slices.Max(values) {
+		return false
+	}
+	var alsoOrdered, alsoTerse int
+	for _, other := range below {
+		if v := l.numbers(other); direction(v) == direction(values) {
+			alsoOrdered++
+		}
+		if l.count(other, missing) == 0 && l.decimals(other) <= 2*l.decimals(row) {
+			alsoTerse++
+		}
+	}
+	ordered := len(values) >= 4 && direction(values) != 0 && 4*alsoOrdered < len(below)
+	terse := alsoTerse == 0
+	if ordered && terse || ordered && alsoOrdered == 0 && len(slices.Compact(values)) >= 8 {
+		return true
+	}
+	return (ordered || terse) && (l.titlesLabels(row, below) || len(values) > 2 && l.isOutOfRange(row, below))
+}
+
+// direction is 1 for values that never fall, -1 for those that never rise, and otherwise 0.
+// Values may repeat, as the doses of replicates do, but at least three must differ.
+func direction(values []float64) int {
+	switch {
+	case len(slices.Compact(slices.Clone(values))) < max(3, len(values)/4):
+		return 0
+	case slices.IsSorted(values):
+		return 1
+	case slices.IsSortedFunc(values, func(a, b float64) int { return cmp.Compare(b, a) }):
+		return -1
+	}
+	return 0
+}
+
+// decimals counts the digits after the decimal marks in a row's numbers.
+func (l *layout) decimals(row []string) (n int) {
+	for j, cell := range row {
+		if at := strings.IndexByte(cell, l.mark.symbol()); at >= 0 && l.numeric[j] {
+			n += len(cell) - at - 1
+		}
+	}
+	return n
+}
+
+// titlesLabels reports whether a row has a word above labels that it is unlike: they all hold digits, or they all repeat.
+func (l *layout) titlesLabels(row []string, below [][]string) bool {
+	hasDigit := func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
+	for j, title := range row {
+		if l.numeric[j] || hasDigit(title) {
+			continue
+		}
+		uses, numbered := map[string]int{}, 0
+		for _, other := range below {
+			if uses[other[j]]++; hasDigit(other[j]) {
+				numbered++
+			}
+		}
+		if uses[title] == 0 && (numbered == len(below) || 4*len(uses) <= len(below)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOutOfRange reports whether most of a row's numbers lie far outside those below them.
+func (l *layout) isOutOfRange(row []string, below [][]string) bool {
+	outside := 0
+	for j, cell := range row {
+		lo, hi := math.Inf(1), math.Inf(-1)
+		for _, other := range below {
+			if v, k := max(l.mark, point).parse(other[j]); k == number {
+				lo, hi = min(lo, v), max(hi, v)
+			}
+		}
+		if v, _ := max(l.mark, point).parse(cell); hi > lo && (v < lo-(hi-lo) || v > hi+(hi-lo)) {
+			outside++
+		}
+	}
+	return 2*outside > l.numerics
 }
 
 // numbers lists the numbers in a row.

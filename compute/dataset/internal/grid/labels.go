@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,11 +32,12 @@ func labelLines(text string, rows int) *stored {
 }
 
 // readLabels takes the first line as the header if it is one too many, or if it plainly holds names.
-func readLabels(ctx context.Context, s *stored, rows int) (*Grid, error) {
+func readLabels(ctx context.Context, s *stored, o Options) (*Grid, error) {
 	below := sample(s)[min(1, s.len()-1):]
 	l := &layout{width: s.width, numeric: numericColumns(below, s.width), mark: max(point, decimalMark(below))}
 	hasWords := func(row []string) bool { return l.count(row, text) > 0 }
-	if s.len() > rows || hasRoleName(s.rows[0]) || hasWords(s.rows[0]) && !slices.ContainsFunc(below, hasWords) {
+	guess := s.len() > o.LabelRows || hasRoleName(s.rows[0]) || hasWords(s.rows[0]) && !slices.ContainsFunc(below, hasWords)
+	if *cmp.Or(o.Header, &guess) {
 		l.names, l.first = padded(s.rows[0], s.width), 1
 	}
 	body := selection{records: s}

@@ -10,19 +10,21 @@ import (
 
 // layout is where the table lies among a file's records.
 type layout struct {
-	names    []string // nil without a header
-	first    int      // the first record of data
-	width    int
-	numeric  []bool // by the sample, for each column
-	numerics int    // how many are
-	mark     mark
-	marks    []mark // for each column, if they do not all share mark
-	notes    []advice.Note
+	names     []string // nil without a header
+	first     int      // the first record of data
+	width     int
+	numeric   []bool // by the sample, for each column
+	numerics  int    // how many are
+	levels    bool   // the header has several rows, as pandas writes one with levels
+	mark      mark
+	markShown bool   // by a number or by the options, and so beyond doubt
+	marks     []mark // for each column, if they do not all share mark
+	notes     []advice.Note
 }
 
-// findLayout tells titles, the header and the data apart. header overrides the guess, unless it is nil.
-func findLayout(r records, header *bool) (*layout, error) {
-	rows := sample(r)
+// findLayout tells titles, the header and the data apart.
+func findLayout(r records, o Options) (*layout, error) {
+	rows, header := sample(r), o.Header
 	width, usual := usualRecords(slices.DeleteFunc(slices.Clone(rows), isRemarkRecord))
 	if len(usual) == 0 {
 		return nil, errNoRows
@@ -38,7 +40,10 @@ func findLayout(r records, header *bool) (*layout, error) {
 		}
 	}
 	separator := separatorOf(r)
-	if l.mark == unknownMark && separator == ';' && slices.ContainsFunc(usual, hasComma) {
+	l.markShown = l.mark != unknownMark || o.Decimal != ""
+	if o.Decimal != "" {
+		l.mark = map[string]mark{".": point, ",": comma}[o.Decimal]
+	} else if l.mark == unknownMark && separator == ';' && slices.ContainsFunc(usual, hasComma) {
 		l.mark = comma
 	}
 	l.marks = columnMarks(usual, l.mark)
@@ -48,12 +53,16 @@ func findLayout(r records, header *bool) (*layout, error) {
 	if at >= 0 && (len(rows[at]) != width || l.isComment(rows[at])) && countsFromZero(rows[l.first]) && slices.ContainsFunc(body, hasFraction) {
 		at = -1 // a title or a comment, above the header that pandas writes
 	}
+	if fields := slices.IndexFunc(rows[:l.first], l.declaresFields); fields >= 0 && !o.Version1 {
+		at, rows[fields] = fields, rows[fields][len(rows[fields])-width:]
+	}
 	if at < 0 {
-		// Rows that are mostly missing values may come before the first full one.
-		for l.first > 0 && len(rows[l.first-1]) == width && !l.isComment(rows[l.first-1]) && l.count(rows[l.first-1], text) == 0 {
+		// Rows that are mostly missing values may come before the first full one, unless that is the header.
+		titled := !o.Version1 && l.first > 0 && (header == nil || *header) && l.isNumericHeader(rows[l.first], rows[l.first+1:], false)
+		for !titled && l.first > 0 && len(rows[l.first-1]) == width && !l.isComment(rows[l.first-1]) && l.count(rows[l.first-1], text) == 0 {
 			l.first--
 		}
-		if header != nil && *header || header == nil && l.isNumericHeader(rows[l.first], rows[l.first+1:]) {
+		if header != nil && *header || header == nil && l.isNumericHeader(rows[l.first], rows[l.first+1:], o.Version1) {
 			at = l.first
 			if header == nil && l.count(rows[at], number) > 0 {
 				l.notes = append(l.notes, advice.Notef("Took the numbers on %s as column names.", r.place(at, 0)).Or(advice.Set("Keep them as data", "header", 0)))
@@ -72,12 +81,27 @@ func findLayout(r records, header *bool) (*layout, error) {
 				l.notes = append(l.notes, advice.Notef("Left out %s, which holds units and no numbers.", r.place(l.first, 0)))
 				l.first++
 			}
+			if !o.Version1 {
+				l.passLevels(rows)
+			}
 		}
 	}
 	if slices.ContainsFunc(rows[:top], func(row []string) bool { return !isRemarkRecord(row) }) {
 		l.notes = append(l.notes, advice.Notef("The table starts on %s; what is above it was left out.", r.place(top, 0)))
 	}
 	return l, nil
+}
+
+// passLevels passes over the rest of a header of several levels, under which pandas gives the name of its index a row.
+func (l *layout) passLevels(rows [][]string) {
+	isLevel := func(i int) bool { return i >= 0 && filled(rows[i]) == l.width && !l.isComment(rows[i]) }
+	for l.first < len(rows)-1 && isLevel(l.first) && l.numerics > 2 && l.count(rows[l.first], number) == 0 && l.count(rows[l.first], missing) == 0 {
+		l.first++
+	}
+	l.levels = isLevel(l.first-1) && isLevel(l.first-2)
+	if l.levels && l.first < len(rows)-1 && l.width > 2 && filled(rows[l.first]) == 1 {
+		l.first++
+	}
 }
 
 func separatorOf(r records) byte {
@@ -210,6 +234,13 @@ func (l *layout) findHeader(above, body [][]string, separator byte) int {
 		}
 	}
 	return best
+}
+
+// declaresFields reports whether a comment lists the columns after a keyword, as PLUMED's "#! FIELDS time phi" does.
+func (l *layout) declaresFields(row []string) bool {
+	extra := len(row) - l.width
+	return extra > 0 && extra <= 2 && strings.HasPrefix(row[0], "#") &&
+		slices.Contains([]string{"fields", "columns"}, strings.ToLower(strings.Trim(row[extra-1], "#!:")))
 }
 
 // uncommented takes the comment mark off a header. In "#,x,y" it is a name instead.

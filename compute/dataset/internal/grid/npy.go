@@ -1,33 +1,46 @@
 package grid
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
+	"sync"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
-// readNPY leaves the header to npyio, and loads the numbers itself, in parallel and from any type.
+// npyEntry matches an entry of the header, which is a Python dictionary in any of the spellings that Python reads.
+var npyEntry = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`['"](descr|fortran_order|shape)['"]\s*:\s*('[^']*'|"[^"]*"|\([^)]*\)|\[.*\]|\w+)`)
+})
+
+// readNPY reads NumPy's format, as numpy.lib.format describes it.
 func readNPY(ctx context.Context, file *io.SectionReader, o Options) (*Grid, error) {
 	header, err := npyHeader(file)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	r, err := parseNPYHeader(header)
-	if err != nil {
-		return nil, damaged(err)
+	entries := map[string]string{}
+	for _, entry := range npyEntry().FindAllStringSubmatch(string(header), -1) {
+		entries[entry[1]] = strings.Trim(entry[2], `'"()`)
 	}
-	description := r.Header.Descr
-	a := array{shape: description.Shape, fortran: description.Fortran, offset: int64(len(header))}
-	dtype := strings.Trim(description.Type, `'"`)
+	if len(entries) < 3 {
+		return nil, damaged(errors.New("the header is malformed"))
+	}
+	a := array{fortran: entries["fortran_order"] == "True", offset: int64(len(header))}
+	for length := range strings.FieldsSeq(strings.ReplaceAll(entries["shape"], ",", " ")) {
+		n, err := strconv.Atoi(strings.TrimSuffix(length, "L")) // Python 2 marks long integers.
+		if err != nil {
+			return nil, damaged(err)
+		}
+		a.shape = append(a.shape, n)
+	}
+	dtype := entries["descr"]
 	if code := strings.TrimLeft(dtype, "<>|="); code != "" {
 		a.kind, a.bigEndian = code[0], dtype[0] == '>'
 		a.size, _ = strconv.Atoi(code[1:])
@@ -50,16 +63,7 @@ func readNPY(ctx context.Context, file *io.SectionReader, o Options) (*Grid, err
 	return g, err
 }
 
-func parseNPYHeader(header []byte) (r *npy.Reader, err error) {
-	defer func() {
-		if recover() != nil { // as npyio does on a malformed one
-			r, err = nil, errors.New("the header is malformed")
-		}
-	}()
-	return npy.NewReader(bytes.NewReader(header))
-}
-
-// npyHeader returns all that precedes the numbers. npyio would allocate whatever length the file claims.
+// npyHeader returns all that precedes the numbers.
 func npyHeader(file *io.SectionReader) ([]byte, error) {
 	const versionAt, lengthAt, longest = 6, 8, 1 << 20
 	start := make([]byte, lengthAt+4)
@@ -74,11 +78,6 @@ func npyHeader(file *io.SectionReader) ([]byte, error) {
 		return nil, errors.New("the header claims to be longer than it is")
 	}
 	header := make([]byte, length)
-	if _, err := file.ReadAt(header, 0); err != nil {
-		return nil, err
-	}
-	if header[versionAt] == 3 {
-		header[versionAt] = 2 // the same but for UTF-8 in field names, and one that npyio knows
-	}
-	return header, nil
+	_, err := file.ReadAt(header, 0)
+	return header, err
 }

@@ -18,7 +18,7 @@ func (l *layout) parse(ctx context.Context, r selection) (*Grid, error) {
 		return nil, err
 	}
 	g.Names, g.Notes, g.cells, g.Tallies = l.names, l.notes, r, make([]Tally, l.width)
-	g.Header = new(l.names != nil)
+	g.Header, g.Decimal = new(l.names != nil), string(l.mark.symbol())
 	file, isPlain := r.records.(*delimited)
 	isPlain = isPlain && file.separator != l.mark.symbol() && l.marks == nil && l.numerics == l.width
 	var (
@@ -36,7 +36,7 @@ func (l *layout) parse(ctx context.Context, r selection) (*Grid, error) {
 		plain := 0
 		for i := lo; i < hi && p.err == nil; i++ {
 			dst := g.Values[i*l.width : (i+1)*l.width]
-			if isPlain && scanNumbers(dst, file.text[file.starts[r.kept[i]]:], file.separator, l.mark.symbol()) {
+			if record := int(r.kept[i]); isPlain && record < len(file.starts) && scanNumbers(dst, file.text[file.starts[record]:], file.separator, l.mark.symbol()) {
 				plain++
 			} else {
 				p.parse(dst, r, i)
@@ -122,8 +122,7 @@ func (p *rowParser) parse(dst []float64, r records, row int) {
 				p.tallies[j].Infinite = true
 			}
 		case k == ambiguous && j < len(p.numeric) && p.numeric[j]:
-			p.err = fmt.Errorf("%s, column %d: the comma in %s could mark decimals or thousands; save the numbers with a decimal point and no grouping",
-				r.place(row, j), j+1, Quote(cell))
+			p.err = doubtfulMark(r.place(row, j), j, cell, comma)
 			return
 		case k != missing:
 			p.tallies[j].add(Tally{Texts: 1, FirstText: row})

@@ -81,13 +81,12 @@ func (in input) read(ctx context.Context, o Options) (*Grid, error) {
 		decode = readIDX
 	case starts("PK\x03\x04"):
 		decode = readWorkbook
-	case starts("\xd0\xcf\x11\xe0"):
-		return nil, errors.New("it is an old or password-protected Excel file; save it as plain .xlsx or CSV")
-	case starts("\x89PNG") || starts("\xff\xd8\xff"):
-		return nil, errors.New("it is a single picture; give the folder that holds the pictures")
-	case !isText(head):
-		return nil, errors.New("it is in no format that Unroll reads; save it as CSV in UTF-8, xlsx or .npy")
+	case isPLY(head) && !o.Version1:
+		decode = readPLY
 	default:
+		if err := refuseForeign(head); err != nil && (!o.Version1 || !isText(head)) {
+			return nil, err
+		}
 		data, err := in.slurp(ctx, new(lineGuard).check)
 		if err != nil {
 			return nil, err

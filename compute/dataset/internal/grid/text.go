@@ -2,9 +2,9 @@ package grid
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -12,8 +12,6 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // isText tells the start of a text file from other bytes.
@@ -45,13 +43,16 @@ func decode(data []byte) string {
 }
 
 func readText(ctx context.Context, data []byte, tabbed bool, o Options) (*Grid, error) {
-	file := delimited{text: strings.TrimSuffix(decode(data), "\x1a"), separator: '\t'}
+	file := delimited{text: strings.TrimSuffix(decode(data), "\x1a"), separator: '\t', version1: o.Version1}
+	if !o.Version1 && isOBJ(file.text) {
+		return readOBJ(ctx, file.text)
+	}
 	if !tabbed || o.LabelRows == 0 {
 		file.separator = sniff(file.text, o)
 	}
 	if o.LabelRows > 0 && (file.separator == '\t' || file.separator == noSeparator) {
 		if lines := labelLines(file.text, o.LabelRows); lines != nil {
-			return readLabels(ctx, lines, o.LabelRows)
+			return readLabels(ctx, lines, o)
 		}
 	}
 	lines := strings.Count(file.text, "\n") + 1
@@ -73,33 +74,38 @@ type delimited struct {
 	text      string
 	separator byte
 	starts    []int // of each record in text
+	end       int   // of the last record
 	bare      []int // where the lines start that hold only separators
 	marked    bool  // some record starts as a comment would
+	version1  bool  // quotes join lines wherever they can
 }
 
 func (d *delimited) len() int { return len(d.starts) }
 
+// span bounds the text that holds record i. The lines of bare separators are numbered after the records.
+func (d *delimited) span(i int) (start, end int) {
+	switch n := len(d.starts); {
+	case i >= n:
+		return d.bare[i-n], len(d.text)
+	case i == n-1:
+		return d.starts[i], d.end
+	}
+	return d.starts[i], d.starts[i+1]
+}
+
 func (d *delimited) fields(dst []string, i int) []string {
-	dst, _ = split(dst, d.text[d.starts[i]:], d.separator)
+	start, end := d.span(i)
+	dst, _ = split(dst, d.text[start:end], d.separator)
 	return dst
 }
 
 func (d *delimited) place(i, _ int) string {
-	return d.lineAt(d.starts[i])
+	start, _ := d.span(i)
+	return d.lineAt(start)
 }
 
 func (d *delimited) lineAt(offset int) string {
 	return fmt.Sprintf("line %d", 1+strings.Count(d.text[:offset], "\n"))
-}
-
-// noteBare mentions lines of bare separators among the data, since they might have been rows of missing values.
-func (d *delimited) noteBare(first int) []advice.Note {
-	from, _ := slices.BinarySearch(d.bare, d.starts[max(0, first-1)])
-	to, _ := slices.BinarySearch(d.bare, d.starts[len(d.starts)-1])
-	if from == to {
-		return nil
-	}
-	return []advice.Note{advice.Notef("Left out the empty rows: %d, from %s on.", to-from, d.lineAt(d.bare[from]))}
 }
 
 // index finds where the first records start, up to a limit, and passes over empty ones.
@@ -118,19 +124,46 @@ func (d *delimited) index(ctx context.Context, limit int, keepEmpty bool) error 
 			return errTooManyColumns
 		}
 		if strings.Contains(line, `"`) && !isRemark(line) {
-			scratch, after = split(scratch[:0], rest, d.separator) // a quoted field may span lines
-			line = rest[:len(rest)-len(after)]
-			line = strings.TrimSuffix(line, "\n")
+			var beyond string
+			scratch, beyond = split(scratch[:0], rest, d.separator) // A quoted field may span lines.
+			if record := strings.TrimSuffix(rest[:len(rest)-len(beyond)], "\n"); len(record) > len(line) && !d.joinsRows(record, len(scratch)) {
+				line, after = record, beyond
+			}
 		}
 		if plain := line != "" && (isDigit(line[0]) || line[0] == '-'); plain || line == `""` || strings.TrimLeft(line, filler) != "" {
 			d.marked = d.marked || !plain && startsWithMark(line)
 			d.starts = append(d.starts, len(d.text)-len(rest))
+			d.end = len(d.text) - len(after)
 		} else if d.separator != blanks && strings.IndexByte(line, d.separator) >= 0 {
 			d.bare = append(d.bare, len(d.text)-len(rest))
 		}
 		rest = after
 	}
 	return nil
+}
+
+// joinsRows reports whether a record of several lines is really so many rows, of which the first and the
+// last each have a lone quote, as in "Weird Al and pipe 5". Each line is then a whole row by itself.
+func (d *delimited) joinsRows(record string, fields int) bool {
+	if d.version1 {
+		return false
+	}
+	width := 0
+	var row []string
+	for line := range strings.Lines(record) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		row, _ = split(row[:0], line, d.separator)
+		if numbers, _ := countKinds(row); numbers == 0 && width == 0 || len(row) != cmp.Or(width, len(row)) {
+			return false
+		}
+		width = len(row)
+	}
+	if d.len() > 0 {
+		fields = len(d.fields(nil, d.len()-1))
+	}
+	return width > 1 && width == fields
 }
 
 // width counts the fields of a line without storing them, and without regard to quotes.

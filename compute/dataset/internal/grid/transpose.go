@@ -8,7 +8,7 @@ import (
 
 // readTransposed finds the table as it lies, turns it, and then looks for its header anew.
 func readTransposed(ctx context.Context, r records, o Options) (*Grid, error) {
-	lying, err := readRecords(ctx, r, Options{Header: o.Header})
+	lying, err := readLying(ctx, r, Options{Header: o.Header, Decimal: o.Decimal, Transpose: true, Version1: o.Version1})
 	if err != nil {
 		return nil, err
 	}
@@ -22,6 +22,9 @@ func readTransposed(ctx context.Context, r records, o Options) (*Grid, error) {
 		return nil, err
 	}
 	o.Transpose, o.Header = false, cmp.Or(o.HeaderColumn, o.Header)
+	if o.Decimal == "" && lying.Decimal == "," && !o.Version1 {
+		o.Decimal = lying.Decimal // The separator may have been all that showed it.
+	}
 	g, err := readRecords(ctx, turned, o)
 	if err != nil {
 		return nil, err

@@ -7,12 +7,8 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -44,7 +40,7 @@ func readWorkbook(ctx context.Context, file *io.SectionReader, o Options) (*Grid
 	if err != nil {
 		return nil, err
 	}
-	if err := spellDates(ctx, book, name, cells.rows); err != nil {
+	if err := spellDates(ctx, book, name, cells.rows, o.Version1); err != nil {
 		return nil, err
 	}
 	g, err := readRecords(ctx, cells, o)
@@ -132,76 +128,4 @@ func readSheet(ctx context.Context, book *excelize.File, name string, limit int,
 		return nil, damaged(err)
 	}
 	return s, ctx.Err()
-}
-
-// spellDates rewrites dates and truth values, which a sheet stores as numbers, as text.
-// What Excel shows in the first rows tells which columns hold them.
-func spellDates(ctx context.Context, book *excelize.File, name string, rows [][]string) error {
-	shown, err := readSheet(ctx, book, name, sampleSize, false)
-	if err != nil {
-		return err
-	}
-	properties, err := book.GetWorkbookProps()
-	if err != nil {
-		return damaged(err)
-	}
-	from1904 := properties.Date1904 != nil && *properties.Date1904
-	for j := range shown.width {
-		var numbers, dates, truths int
-		for i, row := range shown.rows[:min(len(rows), len(shown.rows))] {
-			if j < len(row) && j < len(rows[i]) && kindOf(rows[i][j]) == number {
-				numbers++
-				if row[j] == "TRUE" || row[j] == "FALSE" {
-					truths++
-				} else if showsDate(row[j], rows[i][j], from1904) {
-					dates++
-				}
-			}
-		}
-		if 2*max(dates, truths) <= numbers {
-			continue
-		}
-		for _, row := range rows {
-			if j < len(row) {
-				row[j] = spell(row[j], truths > dates, from1904)
-			}
-		}
-	}
-	return nil
-}
-
-var (
-	datePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\d[-/:]\d|\d\.\d+\.\d|\d[年月]|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun)`)
-	})
-	fractionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(\d* +\d+/\d+|\d+/\d+)$`) })
-)
-
-// showsDate reports whether Excel shows a stored number as a date or a time, or as part of one.
-func showsDate(shown, stored string, from1904 bool) bool {
-	const firstLikelyDay = 1000 // below it, 1/5 is a fraction and not a day in 1900
-	if v, _ := point.parse(stored); shown == stored || v < firstLikelyDay && fractionPattern().MatchString(shown) {
-		return false
-	}
-	return datePattern().MatchString(shown) || strings.HasPrefix(spell(stored, false, from1904), shown+"-") // or just its year
-}
-
-func spell(cell string, isTruth, from1904 bool) string {
-	serial, err := strconv.ParseFloat(cell, 64)
-	if err != nil {
-		return cell
-	}
-	if isTruth {
-		return strings.ToUpper(strconv.FormatBool(serial != 0))
-	}
-	t, err := excelize.ExcelDateToTime(serial, from1904)
-	switch {
-	case err != nil:
-		return cell
-	case serial < 1:
-		return t.Format(time.TimeOnly)
-	case serial == math.Trunc(serial):
-		return t.Format(time.DateOnly)
-	}
-	return t.Format(time.DateTime)
 }

@@ -1,0 +1,39 @@
+package grid
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Quote shows the start of a user's text in a message.
+func Quote(text string) string {
+	const most = 40
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// List joins names for a message, and shortens more than most of them.
+func List(names []string, most int) string {
+	shown := slices.Clone(names)
+	if len(names) > most {
+		shown = append(shown[:3], "…", names[len(names)-1])
+	}
+	for i, name := range shown {
+		if quoted := Quote(name); quoted != `"`+name+`"` || strings.Contains(name, ",") {
+			shown[i] = quoted
+		}
+	}
+	return strings.Join(shown, ", ")
+}
+
+// Count is "1 row" or "2 rows".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,205 @@
+package dataset
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+var pairByPosition = advice.Set("Pair the rows by position", "pair-by-name", 0)
+
+// Pair returns an embedding with one row for each of d's, in d's order, if both name their rows.
+// Rows that it lacks are NaN, and its Notes say which. If no names pair them, or if byName
+// is false, it returns the embedding as it is. If byName is true, that is an error.
+func (d *Dataset) Pair(embedding *Dataset, byName *bool) (*Dataset, error) {
+	p, err := pairRows(d.Labels, embedding.Labels, byName)
+	if err != nil {
+		return nil, readFailure(embedding.Name, err)
+	}
+	paired := *embedding
+	if paired.Notes = nil; p == nil {
+		return &paired, nil
+	}
+	paired = Dataset{Name: embedding.Name, Features: embedding.Features, Notes: p.notes(d.Name, embedding.Name)}
+	paired.X = mat.NewDense(d.Len(), len(paired.Features), slices.Repeat([]float64{math.NaN()}, d.Len()*len(paired.Features)))
+	for i, row := range p.rows {
+		if row >= 0 {
+			paired.X.SetRow(i, embedding.X.RawRowView(row))
+		}
+	}
+	return &paired, nil
+}
+
+// pairing matches the rows of the data with those of a second file, by a column of names in each.
+type pairing struct {
+	ours, theirs Column
+	rows         []int // of the second file, for each of the data's, or -1
+	matched      int
+}
+
+// pairRows finds the two columns whose names match best. It returns nil if the rows go by position.
+func pairRows(ours, theirs []Column, byName *bool) (*pairing, error) {
+	if byName != nil && !*byName {
+		return nil, nil
+	}
+	var best, unmatched *pairing
+	for _, their := range slices.DeleteFunc(slices.Clone(theirs), func(c Column) bool { return !c.namesRows() }) {
+		for _, our := range ours {
+			alike := loosely(our.Name) == loosely(their.Name)
+			if !canPair(our, their, alike) {
+				continue
+			}
+			p := match(our, their)
+			switch {
+			case p.matched == 0 && alike && their.Name != unnamedIndex:
+				unmatched = p
+			case p.matched == 0, !alike && 2*p.matched <= min(our.len(), their.len()):
+			case best == nil || p.beats(best):
+				best = p
+			}
+		}
+	}
+	switch {
+	case best == nil && unmatched != nil:
+		return nil, advice.BadData.Errorf("both files name their rows in %s, but no name is in both: the data starts with %s, and this with %s",
+			grid.Quote(unmatched.ours.Name), grid.Quote(unmatched.ours.Cell(0)), grid.Quote(unmatched.theirs.Cell(0))).
+			Try(advice.Remedy{Label: "Spell the names alike"}, pairByPosition)
+	case best == nil && byName != nil:
+		return nil, advice.BadData.Errorf("none of its columns holds the names of the data's rows").Try(pairByPosition)
+	}
+	return best, nil
+}
+
+// canPair reports whether equal values in two columns would mean the same sample.
+func canPair(our, their Column, alike bool) bool {
+	switch {
+	case our.Numbers == nil || their.Numbers == nil:
+		return alike || our.Numbers == nil && their.Numbers == nil && our.namesRows()
+	case our.len() == their.len() && their.isFreshIndex():
+		return false
+	case alike:
+		return our.namesRows() || isIDName(our.Name, func() bool { return true })
+	}
+	// Any two counters share their numbers, so both must be called identifiers.
+	isID := func(c Column) bool { return isIDName(c.Name, c.namesRows) && !c.isFreshIndex() }
+	return isID(our) && isID(their) && our.namesRows()
+}
+
+// isFreshIndex reports whether a column is the 0, 1, 2… or 1, 2, 3… that pandas and R give any new table.
+func (c Column) isFreshIndex() bool {
+	for i, v := range c.Numbers {
+		if v != c.Numbers[0]+float64(i) {
+			return false
+		}
+	}
+	return c.Numbers[0] <= 1 && among(strings.Join(words(c.Name), ""), unnamedIndex+" rownames unnamed0 index x 1")
+}
+
+// beats prefers text to numbers, which can match by chance, and then more matches.
+func (p *pairing) beats(other *pairing) bool {
+	if isText := p.theirs.Numbers == nil; isText != (other.theirs.Numbers == nil) {
+		return isText
+	}
+	return p.matched > other.matched
+}
+
+// namesRows reports whether a column holds text or whole numbers, nearly all different.
+func (c Column) namesRows() bool {
+	seen := map[string]bool{}
+	rows := min(c.len(), glance)
+	for i := range rows {
+		if c.Numbers != nil && c.Numbers[i] != math.Trunc(c.Numbers[i]) && !math.IsNaN(c.Numbers[i]) {
+			return false
+		}
+		seen[c.key(i)] = true
+	}
+	return 10*len(seen) >= 9*rows
+}
+
+// key is a row's name as it is compared: 7 for 7.0, and without the apostrophe that appendText puts before a formula.
+func (c Column) key(row int) string {
+	if c.Numbers != nil && math.Abs(c.Numbers[row]) < 1<<53 {
+		return strconv.FormatFloat(c.Numbers[row], 'f', -1, 64)
+	}
+	name := c.Cell(row)
+	if rest := strings.TrimLeft(name, "'"); looksLikeFormula(rest) {
+		name = rest
+	}
+	return norm.NFC.String(strings.TrimSpace(name))
+}
+
+// match pairs equal names. Rows that share a name pair off in order, and the last serves any that are left.
+func match(ours, theirs Column) *pairing {
+	p := &pairing{ours: ours, theirs: theirs, rows: make([]int, ours.len())}
+	if ours.Text != nil && theirs.Text != nil && (ours.Numbers == nil || theirs.Numbers == nil) {
+		ours.Numbers, theirs.Numbers = nil, nil // 007 must meet the 007 among other names.
+	}
+	rowsOf := make(map[string][]int, theirs.len())
+	for i := range theirs.len() {
+		name := theirs.key(i)
+		rowsOf[name] = append(rowsOf[name], i)
+	}
+	for i := range p.rows {
+		name := ours.key(i)
+		rows := rowsOf[name]
+		if p.rows[i] = -1; rows == nil {
+			continue
+		}
+		p.rows[i] = rows[0]
+		p.matched++
+		if len(rows) > 1 {
+			rowsOf[name] = rows[1:]
+		}
+	}
+	return p
+}
+
+// arrange puts a column of the second file in the data's order.
+func (p *pairing) arrange(c Column) Column {
+	return Column{c.Name, gather(c.Numbers, p.rows, math.NaN()), gather(c.Text, p.rows, "")}
+}
+
+func gather[T any](values []T, rows []int, absent T) []T {
+	if values == nil {
+		return nil
+	}
+	gathered := slices.Repeat([]T{absent}, len(rows))
+	for i, row := range rows {
+		if row >= 0 {
+			gathered[i] = values[row]
+		}
+	}
+	return gathered
+}
+
+// notes says how the files were paired, and names the rows of each that the other lacks.
+func (p *pairing) notes(data, second string) []Note {
+	notes := []Note{advice.Notef("Paired the rows of %s by the names in %s.", second, grid.Quote(p.ours.Name)).Or(pairByPosition)}
+	used := make([]bool, p.theirs.len())
+	for _, row := range p.rows {
+		if row >= 0 {
+			used[row] = true
+		}
+	}
+	report := func(file, other string, names Column, lacks func(int) bool) {
+		var lacking []string
+		for _, row := range pick.Where(names.len(), lacks) {
+			lacking = append(lacking, cmp.Or(names.Cell(row), "row "+strconv.Itoa(row+1)))
+		}
+		if lacking != nil {
+			notes = append(notes, advice.Notef("Found no match in %s for %s of %s: %s.", other, grid.Count(len(lacking), "row"), file, grid.List(lacking, 10)))
+		}
+	}
+	report(data, second, p.ours, func(i int) bool { return p.rows[i] < 0 })
+	report(second, data, p.theirs, func(i int) bool { return !used[i] })
+	return notes
+}
