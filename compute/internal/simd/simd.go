@@ -1,6 +1,6 @@
 // Package simd holds the few loops that are worth assembly. Each has a plain Go
 // twin, which defines it and serves on other processors. The program in gen
-// writes the AVX2 and AVX-512 versions.
+// writes the AVX2 and AVX-512 versions, and the one in gen/neon those for arm64.
 package simd
 
 //go:generate go run -C gen . -pkg simd -out ../tile_amd64.s -stubs ../tile_amd64.go tile
@@ -9,10 +9,12 @@ package simd
 //go:generate go run -C gen . -pkg simd -out ../row_amd64.s -stubs ../row_amd64.go row
 //go:generate go run -C gen . -pkg simd -out ../dense64_amd64.s -stubs ../dense64_amd64.go dense64
 //go:generate go run -C gen . -pkg simd -out ../quads_amd64.s -stubs ../quads_amd64.go quads
+//go:generate go run -C gen ./neon ../neon_arm64.s ../neon_arm64.go
 
-// The instruction sets, each of which implies those before it.
+// The instruction sets. Each implies those before it that belong to its architecture.
 const (
 	plain = iota
+	neon
 	avx2
 	avx512
 	levels

@@ -12,7 +12,9 @@ func eachLevel(t *testing.T, test func(t *testing.T)) {
 	best := level
 	defer func() { level = best }()
 	for level = plain; level <= best; level++ {
-		t.Run([levels]string{"plain Go", "AVX2", "AVX-512"}[level], test)
+		if ofThisArchitecture := kernels[level].dot != nil; ofThisArchitecture {
+			t.Run([levels]string{"plain Go", "NEON", "AVX2", "AVX-512"}[level], test)
+		}
 	}
 }
 
