@@ -21,6 +21,8 @@ require (
 
 require github.com/gabriel-vasile/mimetype v1.4.17
 
+require github.com/gofrs/flock v0.13.2
+
 require (
 	al.essio.dev/pkg/shellescape v1.6.1
 	codeberg.org/go-fonts/liberation v0.5.0 // indirect

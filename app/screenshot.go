@@ -33,16 +33,16 @@ func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (imag
 	g := newGraphics()
 	defer g.close()
 	contents := panel.New(ws, panel.Graphics{Draw: g.draw, Rasterize: rasterize(false)})
-	ws.Sweep(ws.Size() <= sweptRows && l.Study == "")
+	ws.Levels.Sweep(ws.History.Setup().Size() <= sweptRows && l.Study == "")
 	// A panel starts the work behind its plots only when it is laid out.
 	for {
 		if err := ws.Settle(ctx); err != nil {
 			return nil, err
 		}
-		if err := refusedParameter(ws, l.Options); err != nil {
+		if err := refusedParameter(ws, l.Pipeline.Options); err != nil {
 			return nil, err
 		}
-		if develop := contents.Still(size); ws.Idle() {
+		if develop := contents.Still(size); ws.Scheduler.Idle() {
 			return develop(ctx)
 		}
 	}
@@ -51,7 +51,7 @@ func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (imag
 // refusedParameter returns the error of a view that failed with one of the given parameters.
 // Any other failure is part of the picture.
 func refusedParameter(ws *workspace.Workspace, given compute.Options) error {
-	for _, v := range ws.Views {
+	for _, v := range ws.Grid.Views {
 		for _, p := range compute.Parameters() {
 			if v.Err != nil && given.Get(p.Name) != 0 && v.Options.Get(p.Name) != 0 {
 				return v.Err

@@ -24,7 +24,7 @@ import (
 
 func TestScreenshotShowsEveryViewInEitherTheme(t *testing.T) {
 	for _, theme := range []string{"light", "dark"} {
-		picture, err := Screenshot(t.Context(), workspace.Launch{Spec: dataset.Spec{Name: "noise", N: 800}, Theme: theme}, screenSize)
+		picture, err := Screenshot(t.Context(), workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "noise", N: 800}), Theme: theme}, screenSize)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -44,14 +44,14 @@ func TestScreenshotShowsEveryViewInEitherTheme(t *testing.T) {
 }
 
 func TestScreenshotRefusesWhatItCannotShow(t *testing.T) {
-	small := dataset.Spec{Name: "noise", N: 50}
+	small := compute.Source{Spec: dataset.Spec{Name: "noise", N: 50}}
 	for want, l := range map[string]workspace.Launch{
-		"absent.csv":   {Path: filepath.Join(t.TempDir(), "absent.csv")},
-		"k is 99":      {Spec: small, Options: compute.Options{Method: compute.Isomap, K: 99}},
-		"k is 98":      {Spec: small, Options: compute.Options{K: 98}},
-		`"hue"`:        {Spec: small, Color: "hue"},
+		"absent.csv":   {Pipeline: compute.FromFile(filepath.Join(t.TempDir(), "absent.csv"))},
+		"k is 99":      {Pipeline: compute.Pipeline{Source: small, Options: compute.Options{Method: compute.Isomap, K: 99}}},
+		"k is 98":      {Pipeline: compute.Pipeline{Source: small, Options: compute.Options{K: 98}}},
+		`"hue"`:        {Pipeline: compute.Pipeline{Source: small}, Color: "hue"},
 		"no example":   {Example: "none"},
-		"no data set ": {Spec: dataset.Spec{Name: "none"}},
+		"no data set ": {Pipeline: compute.FromSpec(dataset.Spec{Name: "none"})},
 	} {
 		if _, err := Screenshot(t.Context(), l, screenSize); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %s", err, want)

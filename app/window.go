@@ -52,11 +52,20 @@ func loop(window *gio.Window, ws *workspace.Workspace) error {
 	var (
 		ops   op.Ops
 		title string
+		quit  bool
 	)
-	for {
+	for !quit {
 		switch e := window.Event().(type) {
 		case gio.DestroyEvent:
 			return e.Err
+		case *gio.ClosingEvent:
+			// Windows, macOS, Wayland and X11 all ask first. If the window ends in another way, the backup remains.
+			e.Abort()
+			ws.Document.Confirm(func() {
+				ws.Document.Discard()
+				quit = true
+			})
+			window.Invalidate()
 		case gio.ViewEvent:
 			if isX11(e) {
 				contents.SetWheelStep(20) // Ten for the press, and ten for the release.
@@ -64,15 +73,17 @@ func loop(window *gio.Window, ws *workspace.Workspace) error {
 		case gio.FrameEvent:
 			contents.Layout(gio.NewContext(&ops, e))
 			e.Frame(&ops)
+			ws.Document.KeepBackup()
 			if now := contents.Title(); now != title {
 				title = now
 				window.Option(gio.Title(title))
 			}
 		}
 	}
+	return nil
 }
 
-// closeSoon gives work a moment to stop, so that an unfinished export removes its draft.
+// closeSoon gives work a moment to stop, so that unsaved changes are kept and an unfinished export removes its draft.
 func closeSoon(ws *workspace.Workspace) {
 	closed := make(chan struct{})
 	go func() {

@@ -25,7 +25,7 @@ const windowVariable = "UNROLL_TEST_WINDOW"
 func TestMain(m *testing.M) {
 	var n int
 	if _, err := fmt.Sscan(os.Getenv(windowVariable), &n); err == nil {
-		panic(Run(workspace.Launch{Spec: dataset.Spec{Name: "noise", N: n, Seed: 1}, Theme: "light"}))
+		panic(Run(workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "noise", N: n, Seed: 1}), Theme: "light"}))
 	}
 	os.Exit(m.Run())
 }

@@ -196,7 +196,7 @@ func TestEachFailureIsOneMessageAndNoFile(t *testing.T) {
 		"embed roll.csv --header=maybe":                              "true or false",
 		"embed roll.csv --k 0 -o x":                                  "at least 1",
 		"embed roll.csv --k 2.5 -o x":                                "whole number",
-		"embed roll.csv --k 30 -o x":                                 "lower k",
+		"embed roll.csv --k 30 -o x":                                 "smaller k",
 		"embed roll.csv --k 5 --radius 1":                            "only one",
 		"embed roll.csv --sigma2 NaN":                                "NaN",
 		"embed roll.csv --sigma2 -1":                                 "positive",
@@ -246,17 +246,18 @@ func TestEachFailureIsOneMessageAndNoFile(t *testing.T) {
 func TestFlagsReachTheWindow(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "table.csv", "")
-	no := false
 	for line, want := range map[string]workspace.Launch{
-		"":        {Spec: dataset.Spec{Seed: 1}},
-		"--n 500": {Spec: dataset.Spec{Name: "noise", N: 500, Seed: 1}},
+		"":        {Pipeline: compute.FromSpec(dataset.Spec{Name: "noise", Seed: 1})},
+		"--n 500": {Pipeline: compute.FromSpec(dataset.Spec{Name: "noise", N: 500, Seed: 1})},
 		"--dataset hole --k 7 --methods lle,pca --theme dark": {
-			Spec: dataset.Spec{Name: "hole", Level: 0.4, Seed: 1}, Options: compute.Options{K: 7},
-			Methods: []compute.Method{compute.LLE, compute.PCA}, Theme: "dark",
+			Pipeline: compute.Pipeline{Source: compute.Source{Spec: dataset.Spec{Name: "hole", Level: 0.4, Seed: 1}}, Options: compute.Options{K: 7}},
+			Methods:  []compute.Method{compute.LLE, compute.PCA}, Theme: "dark",
 		},
 		"table.csv --standardize=false --sample 9 --seed 3 --image 4x5 --metric cosine --color a": {
-			Path: "table.csv", Metric: compute.Cosine, Color: "a",
-			Read: dataset.ReadOptions{Standardize: &no, Sample: 9, Seed: 3, Image: image.Pt(4, 5)},
+			Color: "a", Pipeline: compute.Pipeline{
+				Source:      compute.Source{Path: "table.csv", Read: dataset.ReadOptions{Sample: 9, Seed: 3, Image: image.Pt(4, 5)}},
+				Preparation: compute.Preparation{Standardize: new(false)}, Metric: compute.Cosine,
+			},
 		},
 	} {
 		var got workspace.Launch

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,18 +30,27 @@ func TestACopiedCommandReproducesItsView(t *testing.T) {
 		all = append(all, m.Method)
 	}
 	for _, launch := range []workspace.Launch{
-		{Spec: dataset.Spec{Name: "hole", N: 250, Seed: 7}, Methods: all},
-		{Spec: dataset.Spec{Name: "dimension", Level: 3, N: 150}, Options: compute.Options{Repair: true, T: 3, Alpha: 0.5, Independent: true}},
-		{Spec: dataset.Spec{Name: "density", Level: 150}, Read: dataset.ReadOptions{Standardize: new(true)}, Options: compute.Options{Landmarks: 40}},
-		{Path: name, Metric: compute.Manhattan, Methods: []compute.Method{compute.Isomap}, Rows: []int{0, 1, 2, 3, 5, 8, 9, 20, 21, 22, 40, 41},
-			Read: dataset.ReadOptions{Columns: []string{awkward, "x3"}, Label: "class", Header: new(true), Standardize: new(false), Sample: 90, Seed: 4}},
+		{Pipeline: compute.FromSpec(dataset.Spec{Name: "hole", N: 250, Seed: 7}), Methods: all},
+		{Pipeline: compute.Pipeline{
+			Source:  compute.Source{Spec: dataset.Spec{Name: "dimension", Level: 3, N: 150}},
+			Options: compute.Options{Repair: true, T: 3, Alpha: 0.5, Independent: true},
+		}},
+		{Pipeline: compute.Pipeline{
+			Source:      compute.Source{Spec: dataset.Spec{Name: "density", Level: 150}},
+			Preparation: compute.Preparation{Standardize: new(true)}, Options: compute.Options{Landmarks: 40},
+		}},
+		{Pipeline: compute.Pipeline{
+			Source:      compute.Source{Path: name, Read: dataset.ReadOptions{Columns: []string{awkward, "x3"}, Label: "class", Header: new(true), Sample: 90, Seed: 4}},
+			Preparation: compute.Preparation{Standardize: new(false), Rows: []int{0, 1, 2, 3, 5, 8, 9, 20, 21, 22, 40, 41}},
+			Metric:      compute.Manhattan, Options: compute.Options{Method: compute.Isomap},
+		}},
 	} {
 		ws := must(workspace.New(launch, nil))
 		defer ws.Close()
-		if err := ws.Await(t.Context(), ws.Ready); err != nil || ws.Message.Err != nil {
-			t.Fatal(err, ws.Message.Err)
+		if err := ws.Await(t.Context(), ws.Grid.Ready); err != nil || ws.Notices.Message.Err != nil {
+			t.Fatal(err, ws.Notices.Message.Err)
 		}
-		for _, v := range ws.Views {
+		for _, v := range ws.Grid.Views {
 			if v.Err != nil {
 				t.Fatal(v.Err)
 			}
@@ -53,18 +61,6 @@ func TestACopiedCommandReproducesItsView(t *testing.T) {
 			if run(t.Context(), Platform{}, shellWords(t, v.Command()), &got, &messages); got.String() != want.String() {
 				t.Errorf("%s\ngives other coordinates: %s", v.Command(), messages.String())
 			}
-		}
-	}
-}
-
-func TestRowList(t *testing.T) {
-	var rows rowList
-	if err := rows.Set("7,2-4,3-5"); err != nil || !slices.Equal(rows, rowList{1, 2, 3, 4, 6}) {
-		t.Errorf("got %v, %v", rows, err)
-	}
-	for _, bad := range []string{"", "0", "3-2", "1,,2", "a", "1-99999999999"} {
-		if rows.Set(bad) == nil {
-			t.Errorf("%q is accepted", bad)
 		}
 	}
 }

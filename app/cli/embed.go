@@ -21,7 +21,8 @@ import (
 // embedJob is the embed command's flags.
 type embedJob struct {
 	*program
-	*settings
+	*input
+	policy                           *compute.Policy
 	out, report, project, projectOut string
 }
 
@@ -42,7 +43,8 @@ chosen from the data. What went wrong, if anything, is named on standard error.`
 	j := &embedJob{program: p}
 	cmd.Flags().StringVarP(&j.out, "output", "o", "", "write the CSV to `FILE` instead of standard output")
 	cmd.Flags().StringVar(&j.report, "report", "", "write parameters, scores and findings to `FILE` as JSON")
-	j.settings = settingsFlags(cmd, compute.Isomap, "embed by the method `NAME`")
+	j.input = wholePipeline(cmd, compute.Isomap)
+	j.policy = backendFlag(cmd)
 	cmd.Flags().StringVar(&j.project, "project", "", "also place the rows of `FILE` in the embedding")
 	cmd.Flags().StringVar(&j.projectOut, "project-out", "", "write the rows of --project to `FILE`")
 
@@ -63,7 +65,7 @@ func (j *embedJob) check(args []string) error {
 	switch {
 	case (j.project == "") != (j.projectOut == ""):
 		return errors.New("--project and --project-out go together: give the new rows, and a file for their coordinates")
-	case j.project == standardStream && j.path == standardStream:
+	case j.project == standardStream && j.Source.Path == standardStream:
 		return errors.New("standard input can supply only one file: give --project a name")
 	}
 	return cmp.Or(checkOutputs(append(j.files(), j.project), outputs...), checkCSVNames(j.out, j.projectOut))
@@ -76,7 +78,7 @@ func (j *embedJob) run(ctx context.Context) error {
 		return err
 	}
 	defer processor.Close()
-	d, err := j.load(ctx, j.console)
+	d, err := j.read(ctx, j.console)
 	if err != nil {
 		return err
 	}
@@ -88,11 +90,11 @@ func (j *embedJob) run(ctx context.Context) error {
 	}
 
 	started := time.Now()
-	data, err := prepare(ctx, d, *j.metric, processor)
+	sample, err := compute.Runner{Processor: processor}.Prepare(ctx, j.Pipeline, d)
 	if err != nil {
 		return err
 	}
-	e, err := data.Embed(ctx, j.optionsFor(d))
+	e, err := sample.Embed(ctx, j.Options)
 	if err != nil {
 		return err
 	}
@@ -109,7 +111,7 @@ func (j *embedJob) run(ctx context.Context) error {
 	}
 	var report embedReport
 	if j.report != "" {
-		scores, err := score(ctx, data, d, e.Coords)
+		scores, err := score(ctx, sample, e.Coords)
 		if err != nil {
 			return err
 		}
@@ -129,16 +131,6 @@ func (j *embedJob) run(ctx context.Context) error {
 	return err
 }
 
-// optionsFor fills in what the data set suggests and the flags left open.
-func (j *embedJob) optionsFor(d *dataset.Dataset) compute.Options {
-	o := *j.options
-	o.Dims = cmp.Or(o.Dims, d.Dims)
-	if o.Radius == 0 && d.K < d.Len() {
-		o.K = cmp.Or(o.K, d.K)
-	}
-	return o
-}
-
 func (j *embedJob) sumUp(d *dataset.Dataset, e *compute.Embedding, elapsed time.Duration, findings []compute.Finding) {
 	used := parameters(e.Options)
 	var spelt []string
@@ -146,7 +138,7 @@ func (j *embedJob) sumUp(d *dataset.Dataset, e *compute.Embedding, elapsed time.
 		spelt = append(spelt, fmt.Sprintf("%s=%v", name, used[name]))
 	}
 	for _, p := range compute.Parameters() {
-		if j.options.Get(p.Name) != 0 && e.Options.Get(p.Name) == 0 {
+		if j.Options.Get(p.Name) != 0 && e.Options.Get(p.Name) == 0 {
 			j.console.note("%s does not use --%s.", e.Options.Method, p.Name)
 		}
 	}

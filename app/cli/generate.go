@@ -27,7 +27,7 @@ true1…trued, and the class. Unroll reads the last two back as ground truth.
 	out := cmd.Flags().StringP("output", "o", "", "write the CSV to `FILE` instead of standard output")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if in.spec.Name == "" {
+		if in.Source.Spec.Name == "" {
 			return errors.New("choose a data set, as in --dataset noise; 'unroll generate --help' lists them")
 		}
 		if err := in.resolve(nil); err != nil {
@@ -36,7 +36,7 @@ true1…trued, and the class. Unroll reads the last two back as ground truth.
 		if err := cmp.Or(checkOutputs(nil, *out), checkCSVNames(*out)); err != nil {
 			return err
 		}
-		d, err := in.load(cmd.Context(), p.console)
+		d, err := in.read(cmd.Context(), p.console)
 		if err != nil {
 			return err
 		}

@@ -3,19 +3,18 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/unroll-app/unroll/app/flags"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // flagOf spells a remedy as the flag that applies it, or returns "" if none does.
 func flagOf(r compute.Remedy) string {
-	isSwitch := slices.Contains([]string{"standardize", "header", "distances", "transpose", "pair-by-name"}, r.Param) ||
-		slices.ContainsFunc(compute.Parameters(), func(p compute.Parameter) bool { return p.Switch && p.Name == r.Param })
+	isSwitch := flags.IsSwitch(r.Param)
 	switch {
 	case r.Param == "":
 		return ""
@@ -39,18 +38,18 @@ func withRemedy(text string, r *compute.Remedy) string {
 
 // withFlags ends an error's text with the flags that apply its remedies.
 func withFlags(err error) string {
-	var flags []string
+	var spelt []string
 	if e, ok := errors.AsType[*compute.Error](err); ok {
 		for _, r := range e.Remedies {
 			if r.Param != "" {
-				flags = append(flags, flagOf(r))
+				spelt = append(spelt, flagOf(r))
 			}
 		}
 	}
-	if len(flags) == 0 {
+	if len(spelt) == 0 {
 		return err.Error()
 	}
-	return fmt.Sprintf("%v (%s)", err, strings.Join(flags, ", "))
+	return fmt.Sprintf("%v (%s)", err, strings.Join(spelt, ", "))
 }
 
 // readingNotes words what reading decided, with the flags that choose otherwise.

@@ -30,7 +30,8 @@ func (p *program) scoreCommand() *cobra.Command {
 	}
 	embedding := cmd.Flags().String("embedding", "", "read the coordinates from `FILE`")
 	out := cmd.Flags().StringP("output", "o", "", "write the JSON to `FILE` instead of standard output")
-	in, metric, policy := anyInput(cmd), metricFlag(cmd), backendFlag(cmd)
+	in := anyInput(cmd)
+	policy := backendFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -40,13 +41,13 @@ func (p *program) scoreCommand() *cobra.Command {
 		switch {
 		case *embedding == "":
 			return errors.New("there is nothing to score: give the coordinates with --embedding FILE")
-		case *embedding == standardStream && in.path == standardStream:
+		case *embedding == standardStream && in.Source.Path == standardStream:
 			return errors.New("standard input can supply only one file: give --embedding a name")
 		}
 		if err := checkOutputs(append(in.files(), *embedding), *out); err != nil {
 			return err
 		}
-		d, err := in.load(ctx, p.console)
+		d, err := in.read(ctx, p.console)
 		if err != nil {
 			return err
 		}
@@ -54,7 +55,7 @@ func (p *program) scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if embedded, err = d.Pair(embedded, in.read.PairByName); err != nil {
+		if embedded, err = d.Pair(embedded, in.Source.Read.PairByName); err != nil {
 			return err
 		}
 		for _, note := range readingNotes(embedded) {
@@ -69,11 +70,11 @@ func (p *program) scoreCommand() *cobra.Command {
 			return err
 		}
 		defer processor.Close()
-		data, err := prepare(ctx, d, *metric, processor)
+		sample, err := compute.Runner{Processor: processor}.Prepare(ctx, in.Pipeline, d)
 		if err != nil {
 			return err
 		}
-		scores, err := score(ctx, data, d, embedded.X)
+		scores, err := score(ctx, sample, embedded.X)
 		if err != nil {
 			return err
 		}
@@ -92,8 +93,8 @@ type scoresReport struct {
 	Sampled int `json:"sampled_rows,omitempty"`
 }
 
-func score(ctx context.Context, data *compute.Data, d *dataset.Dataset, coords *mat.Dense) (scoresReport, error) {
-	s, err := data.Score(ctx, coords, compute.Truth{Class: d.Class, Target: d.Target})
+func score(ctx context.Context, sample *compute.Sample, coords *mat.Dense) (scoresReport, error) {
+	s, err := sample.Engine.Score(ctx, coords, sample.Truth())
 	if err != nil {
 		return scoresReport{}, err
 	}

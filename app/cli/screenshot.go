@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unroll-app/unroll/app/flags"
 	"github.com/unroll-app/unroll/app/workspace"
 )
 
@@ -25,7 +26,7 @@ func (p *program) screenshotCommand() *cobra.Command {
 		Args: atMostOneFile,
 	}
 	out := cmd.Flags().StringP("output", "o", "", "write the PNG to `FILE`")
-	pixels := size{1600, 1000}
+	pixels := flags.Size{X: 1600, Y: 1000}
 	cmd.Flags().Var(&pixels, "size", "the picture's width and height in pixels")
 	view := viewFlags(cmd)
 

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
 
 	"github.com/spf13/cobra"
 
+	"github.com/unroll-app/unroll/app/flags"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
 )
@@ -64,7 +66,8 @@ func fileOrCommand(cmd *cobra.Command, args []string) error {
 
 // view is the flags that the window and its screenshot share.
 type view struct {
-	*settings
+	*input
+	policy         *compute.Policy
 	methods        []string
 	example, color string
 	study          string
@@ -72,7 +75,7 @@ type view struct {
 }
 
 func viewFlags(cmd *cobra.Command) *view {
-	v := &view{settings: settingsFlags(cmd, "", "show only the method `NAME`")}
+	v := &view{input: wholePipeline(cmd, ""), policy: backendFlag(cmd)}
 	cmd.Flags().StringSliceVar(&v.methods, "methods", nil, "show the methods `A,B` instead of the usual six")
 	cmd.Flags().StringVar(&v.example, "example", "", "open the ready-made view `NAME`; 'unroll screenshot --help' lists them")
 	cmd.Flags().StringVar(&v.study, "study", "", "open the Study tab on the study in the folder `DIR`")
@@ -83,7 +86,7 @@ func viewFlags(cmd *cobra.Command) *view {
 		examples = append(examples, cobra.CompletionWithDesc(e.Name, e.Title))
 	}
 	complete(cmd, "example", examples...)
-	complete(cmd, "methods", methodChoices()...)
+	complete(cmd, "methods", flags.Methods()...)
 	return v
 }
 
@@ -98,26 +101,24 @@ func parseTheme(name string) (string, error) {
 }
 
 func (v *view) launch(args []string) (workspace.Launch, error) {
-	hasData := len(args) > 0 || v.spec.Name != ""
-	err := v.options.Validate()
+	hasData := len(args) > 0 || v.Source.Spec.Name != ""
+	choosesData := v.given(flags.BuiltIn) != "" || v.given(flags.File) != "" || !reflect.ValueOf(v.Preparation).IsZero()
+	err := v.Options.Validate()
 	switch {
-	case (hasData || v.anyGiven()) && v.example != "":
+	case (hasData || choosesData) && v.example != "":
 		err = errors.New("an example brings its own data: give --example or flags that choose data, not both")
-	case v.options.Method != "" && len(v.methods) > 0:
+	case v.Options.Method != "" && len(v.methods) > 0:
 		err = errors.New("give --method or --methods, not both")
 	case hasData:
 		err = v.resolve(args)
-	case v.anyGiven():
-		v.spec.Name = "noise" // the roll that the window opens on
+	case choosesData:
+		v.Source.Spec.Name = compute.DefaultDataset
 		err = v.resolve(args)
 	}
 	if err != nil {
 		return workspace.Launch{}, err
 	}
-	launch := workspace.Launch{
-		Spec: v.spec, Path: v.path, Read: v.read, Rows: v.rows, Options: *v.options, Metric: *v.metric,
-		Example: v.example, Study: v.study, Color: v.color, Theme: *v.theme,
-	}
+	launch := workspace.Launch{Pipeline: v.Normal(), Example: v.example, Study: v.study, Color: v.color, Theme: *v.theme}
 	for _, name := range v.methods {
 		method := compute.Method(name)
 		if err := (compute.Options{Method: method}).Validate(); err != nil {

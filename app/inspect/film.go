@@ -43,7 +43,7 @@ func (in *Inspector) advanceFilm() {
 	f := &in.film
 	elapsed := in.now.Sub(f.ticked)
 	f.ticked = in.now
-	if in.w.Focused() == in.w.Input || in.w.Focused().Err != nil {
+	if in.w.Grid.Focused() == in.w.Grid.Input || in.w.Grid.Focused().Err != nil {
 		in.SetUnrolled(0)
 	}
 	if f.speed == 0 || !in.frames().Ready {
@@ -57,10 +57,10 @@ func (in *Inspector) advanceFilm() {
 }
 
 func (in *Inspector) frames() Answer[*scene.Unrolling] {
-	if in.Subject() == nil || !in.current(in.w.Input) {
+	if in.Subject() == nil || !in.current(in.w.Grid.Input) {
 		return Answer[*scene.Unrolling]{}
 	}
-	ends := [2]*scene.Cloud{in.w.Input.Cloud, in.w.Focused().Cloud}
+	ends := [2]*scene.Cloud{in.w.Grid.Input.Cloud, in.w.Grid.Focused().Cloud}
 	return ask(in, &in.film.frames, ends, func(context.Context) (*scene.Unrolling, error) { return scene.Unroll(ends[0], ends[1]), nil })
 }
 

@@ -37,7 +37,7 @@ type Order struct {
 
 // Orders lists the ways to sort the Subject's rows, the best first.
 func (in *Inspector) Orders() (orders []Order) {
-	r := in.w.Focused().Result
+	r := in.w.Grid.Focused().Result
 	if r == nil {
 		return nil
 	}

@@ -62,7 +62,7 @@ func (a Answer[V]) pending() bool { return !a.Ready && a.Err == nil }
 
 // ask returns d's answer for a key.
 func ask[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key K, work func(context.Context) (V, error)) (a Answer[V]) {
-	a.Value, a.Ready, a.Err = d.Get(in.w, key, work)
+	a.Value, a.Ready, a.Err = d.Get(in.w.Scheduler, key, work)
 	return a
 }
 
@@ -102,15 +102,15 @@ func (in *Inspector) releaseHidden() {
 		p.pairsOf = nil
 	}
 	if look.Page == PlotsPage {
-		in.w.ReleaseExtended(in.w.Focused())
+		in.w.Grid.ReleaseExtended(in.w.Grid.Focused())
 	} else {
-		in.w.ReleaseExtended(nil)
+		in.w.Grid.ReleaseExtended(nil)
 	}
 	for id, graph := range in.graphs {
-		release(look.Overlay != Graph || in.w.View(id) == nil, graph)
+		release(look.Overlay != Graph || in.w.Grid.View(id) == nil, graph)
 	}
 	for id, curve := range p.rnx {
-		release(look.Page != PlotsPage || in.w.View(id) == nil, curve)
+		release(look.Page != PlotsPage || in.w.Grid.View(id) == nil, curve)
 	}
 }
 
@@ -125,11 +125,11 @@ func release(hidden bool, values ...interface{ Reset() }) {
 // followSelection keeps the last two rows that were picked, one after the other or together.
 // A new selection turns the first page to the one that describes it.
 func (in *Inspector) followSelection() {
-	if in.seen == in.w.Selection {
+	if in.seen == in.w.Selection.Members {
 		return
 	}
-	in.seen = in.w.Selection
-	if in.seen != nil && in.w.Look.Page == "" && !in.w.Highlighting() {
+	in.seen = in.w.Selection.Members
+	if in.seen != nil && in.w.Look.Page == "" && !in.w.Selection.Highlighting() {
 		in.w.Look.Page = PointsPage
 	}
 	switch rows := in.seen.Rows(); {
@@ -144,7 +144,7 @@ func (in *Inspector) followSelection() {
 
 // Subject returns the focused embedding's result if it is of the current data, or else nil.
 func (in *Inspector) Subject() *workspace.Result {
-	if v := in.w.Focused(); v != in.w.Input && in.current(v) {
+	if v := in.w.Grid.Focused(); v != in.w.Grid.Input && in.current(v) {
 		return v.Result
 	}
 	return nil
@@ -164,8 +164,8 @@ var (
 
 // Scene is the workspace's scene of a view, with what the inspector draws over it.
 func (in *Inspector) Scene(v *workspace.View) scene.Scene {
-	s := in.w.Scene(v)
-	if v == in.w.Input {
+	s := in.w.Scenes.Of(v)
+	if v == in.w.Grid.Input {
 		in.showFilm(&s)
 	}
 	if in.w.Look.Overlay == "" {
@@ -188,11 +188,11 @@ func (in *Inspector) Shown(v *workspace.View, size image.Point) { in.sizes[v.ID]
 
 // ZoomToSelection magnifies, in every view that has been shown, the rows that are not greyed out.
 func (in *Inspector) ZoomToSelection() {
-	for _, v := range in.w.All() {
+	for _, v := range in.w.Grid.All() {
 		if size, ok := in.sizes[v.ID]; ok && v.Result != nil {
 			s := in.Scene(v)
 			s.Size = size
-			in.w.Look.Cameras[v.ID] = s.Framing(cmp.Or(s.Selection, in.w.Selection).Rows())
+			in.w.Look.Cameras[v.ID] = s.Framing(cmp.Or(s.Selection, in.w.Selection.Members).Rows())
 		}
 	}
 }

@@ -69,8 +69,8 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 		key.source, key.from = in.lender(hasGraph), -1
 		if len(in.ends) == 2 && in.has(in.ends[1]) {
 			key.from, key.to = in.ends[0], in.ends[1]
-		} else if len(in.ends) == 1 && in.has(in.w.Hover) {
-			key.from, key.to = in.ends[0], in.w.Hover
+		} else if len(in.ends) == 1 && in.has(in.w.Selection.Hover) {
+			key.from, key.to = in.ends[0], in.w.Selection.Hover
 		}
 	case Weights:
 		key.source = cmp.Or(in.lender(is(compute.LLE)), in.lender(hasGraph))
@@ -83,7 +83,7 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 		return Answer[*Drawing]{}
 	}
 	var a Answer[*Drawing]
-	if key.source == nil && !in.w.Ready() {
+	if key.source == nil && !in.w.Grid.Ready() {
 		a.Value = in.drawing.Last() // The view to borrow from may be on its way.
 	} else {
 		a = ask(in, &in.drawing, key, key.draw)
@@ -105,7 +105,7 @@ func is(m compute.Method) func(compute.Options) bool {
 
 // lender returns the focused embedding if its options suit, or else the first that does, or nil.
 func (in *Inspector) lender(suits func(compute.Options) bool) *compute.Embedding {
-	for _, v := range slices.Insert(slices.Clone(in.w.Views), 0, in.w.Focused()) {
+	for _, v := range slices.Insert(slices.Clone(in.w.Grid.Views), 0, in.w.Grid.Focused()) {
 		if in.current(v) && v.Result.Embedding != nil && suits(v.Result.Embedding.Options) {
 			return v.Result.Embedding
 		}
@@ -214,7 +214,7 @@ func (in *Inspector) showOverlay(v *workspace.View, s *scene.Scene) {
 // graph returns the edges of a view's own graph or, for the input, of the nearest to the focus.
 func (in *Inspector) graph(v *workspace.View) *scene.Lines {
 	e := v.Result.Embedding
-	if v == in.w.Input {
+	if v == in.w.Grid.Input {
 		e = in.lender(hasGraph)
 	}
 	if e == nil || !hasGraph(e.Options) {

@@ -38,7 +38,7 @@ type measured struct {
 // mayPlot reports whether there is a Subject to plot now. Plots wait for all views, so that
 // they never slow a step through the levels, but not where those come one at a time.
 func (in *Inspector) mayPlot() bool {
-	return in.Subject() != nil && (in.w.Ready() || in.w.Large() && !in.w.Focused().Stale)
+	return in.Subject() != nil && (in.w.Grid.Ready() || in.w.Large() && !in.w.Grid.Focused().Stale)
 }
 
 // fromPairs asks d for a value that work makes from the Subject's distances.
@@ -158,7 +158,7 @@ func (in *Inspector) widest() (e *compute.Embedding, partial bool, err error) {
 	}
 	// The solve would hold up the distances, which give all the other plots far sooner.
 	if e = in.Subject().Extended(); e == nil && (!in.w.Large() || !in.distances().pending()) {
-		e, err = in.w.Extended(in.w.Focused())
+		e, err = in.w.Grid.Extended(in.w.Grid.Focused())
 	}
 	if e == nil && err == nil && in.w.Large() {
 		return in.Subject().Embedding, true, nil
@@ -205,7 +205,7 @@ func plotResiduals(_ context.Context, k coordsKey) ([]float64, error) {
 // Dimension estimates the data's intrinsic dimension from distances between neighbours.
 func (in *Inspector) Dimension() Answer[float64] {
 	s := in.w.Sample
-	if s == nil || !in.w.Ready() && !in.mayPlot() {
+	if s == nil || !in.w.Grid.Ready() && !in.mayPlot() {
 		return Answer[float64]{Value: in.plots.dimension.Last()}
 	}
 	return ask(in, &in.plots.dimension, s, s.Engine.IntrinsicDimension)

@@ -23,8 +23,8 @@ func (in *Inspector) Pinned() int {
 
 // Row returns the row to describe: the one under the pointer, or else the pinned one, or −1.
 func (in *Inspector) Row() int {
-	if in.has(in.w.Hover) {
-		return in.w.Hover
+	if in.has(in.w.Selection.Hover) {
+		return in.w.Selection.Hover
 	}
 	return in.Pinned()
 }
@@ -91,7 +91,7 @@ func (in *Inspector) showNeighbors(v *workspace.View, s *scene.Scene) {
 		return
 	}
 	s.Selection = n.all
-	if v == in.w.Input || v.Result == n.result {
+	if v == in.w.Grid.Input || v.Result == n.result {
 		s.Lines, s.Marks = append(s.Lines, n.lines...), append(s.Marks, n.marks...)
 	}
 }
@@ -108,13 +108,13 @@ func (in *Inspector) Search(text string) {
 		return
 	}
 	in.searching.Cancel()
-	in.searching = workspace.Go(in.w, "", func(context.Context) (*scene.Selection, error) {
+	in.searching = workspace.Go(in.w.Scheduler, "", func(context.Context) (*scene.Selection, error) {
 		return scene.Select(search(s, text)...), nil
 	}, func(found *scene.Selection) {
 		if found == nil {
-			in.w.Say("No row has the number or label “" + text + "”.")
+			in.w.Notices.Say("No row has the number or label “" + text + "”.")
 		} else if s == in.w.Sample {
-			in.w.Select(found)
+			in.w.Selection.Select(found)
 		}
 	})
 }
@@ -182,5 +182,5 @@ func (in *Inspector) EmbedSelection() {
 	for i, row := range rows {
 		rows[i] = in.w.Sample.Row(row) - 1
 	}
-	in.w.Change(func(s *workspace.Setup) { s.Source.Rows = rows })
+	in.w.History.Change(func(s *workspace.Setup) { s.Preparation.Rows = rows })
 }

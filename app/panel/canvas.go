@@ -96,7 +96,7 @@ func (w *Window) repaint(c *canvas, s scene.Scene) {
 	}()
 	if w.collect(c, time.Until(w.deadline)); c.pending != nil {
 		// The end of this job brings the frame that shows the picture.
-		workspace.Go(w.ws, "", func(context.Context) (struct{}, error) { return <-p.done, nil }, func(struct{}) {})
+		workspace.Go(w.ws.Scheduler, "", func(context.Context) (struct{}, error) { return <-p.done, nil }, func(struct{}) {})
 	}
 }
 
@@ -119,7 +119,7 @@ func (w *Window) collect(c *canvas, patience time.Duration) {
 	}
 	// A scene that failed counts as shown, so that it is not tried for ever.
 	if c.shown, c.pending = p.scene, nil; p.err != nil {
-		w.ws.Fail(p.err)
+		w.ws.Notices.Fail(p.err)
 	} else {
 		c.picture = paint.NewImageOp(p.picture)
 		c.front, c.back = c.back, c.front

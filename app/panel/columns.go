@@ -14,6 +14,7 @@ import (
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
@@ -27,11 +28,11 @@ type columnsDialog struct {
 }
 
 // chooseColumns opens the preview. Nothing changes until the user accepts it.
-func (w *Window) chooseColumns(source workspace.Source) {
-	choices := &workspace.Preview{Source: source}
+func (w *Window) chooseColumns(source compute.Source) {
+	choices := w.ws.Preview(source)
 	w.dialog = func() widget.Dialog {
 		d := &columnsDialog{Window: w, choices: choices, read: &choices.Source.Read}
-		d.Outcome, d.ready = choices.Outcome(w.ws)
+		d.Outcome, d.ready = choices.Outcome()
 		return widget.Dialog{
 			Title: "Columns of " + filepath.Base(source.Path), Width: 860,
 			Body: widget.Sized(0, 520, widget.Stack(theme.Gap, 0,
@@ -88,6 +89,7 @@ func (d *columnsDialog) options() layout.Widget {
 	reshape := func(change func()) {
 		change()
 		read.Columns, read.Ignore, read.Label, read.Target = nil, nil, "", ""
+		read.HeaderColumn, read.Version1 = nil, false
 	}
 	var sheet layout.Widget
 	if d.Table != nil && len(d.Table.Sheets) > 1 {

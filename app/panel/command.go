@@ -67,12 +67,12 @@ func (w *Window) viewCommands() []command {
 	exploring := w.tab == exploreTab
 	return []command{
 		{title: undoCommand, tip: "Take back the last change of data or parameters", key: "Z", modifiers: key.ModShortcut,
-			do: when(ws.CanUndo(), ws.Undo)},
+			do: when(ws.History.CanUndo(), ws.History.Undo)},
 		{title: redoCommand, tip: "Make that change again", key: "Z", modifiers: key.ModShortcut | key.ModShift,
-			do: when(ws.CanRedo(), ws.Redo)},
-		{menu: viewMenu, title: fitCommand, tip: "Show the whole of every view", key: "F", do: when(exploring, ws.Fit)},
+			do: when(ws.History.CanRedo(), ws.History.Redo)},
+		{menu: viewMenu, title: fitCommand, tip: "Show the whole of every view", key: "F", do: when(exploring, ws.Grid.Fit)},
 		{menu: viewMenu, title: "Enlarge one view", tip: "Fill the grid with the focused view, or show all again", key: "E",
-			checked: ws.View(look.Enlarged) != nil, do: when(exploring, w.toggleEnlarged)},
+			checked: ws.Grid.View(look.Enlarged) != nil, do: when(exploring, w.toggleEnlarged)},
 		{menu: viewMenu, title: lassoCommand, tip: "Drag to select points. Shift and drag does so at any time", key: "L",
 			checked: w.lasso, do: when(exploring, flip(&w.lasso))},
 		{menu: viewMenu, title: "Clear the selection", tip: "Select nothing; if nothing is selected, show all views", key: key.NameEscape,
@@ -84,24 +84,24 @@ func (w *Window) viewCommands() []command {
 			do: when(exploring, flip(&w.hideControls))},
 		{menu: viewMenu, title: inspectorCommand, tip: "Show or hide the right panel", key: "I", checked: !w.hideInspector,
 			do: when(exploring, flip(&w.hideInspector))},
-		{menu: viewMenu, title: themeCommand, tip: "Switch between light and dark", key: "D", checked: ws.Dark, do: ws.ToggleTheme},
+		{menu: viewMenu, title: themeCommand, tip: "Switch between light and dark", key: "D", checked: ws.Preferences.Dark, do: ws.Preferences.ToggleTheme},
 		{menu: viewMenu},
 	}
 }
 
 func (w *Window) toggleEnlarged() {
-	if look := &w.ws.Look; w.ws.View(look.Enlarged) == nil {
-		look.Enlarged = w.ws.Focused().ID
+	if look := &w.ws.Look; w.ws.Grid.View(look.Enlarged) == nil {
+		look.Enlarged = w.ws.Grid.Focused().ID
 	} else {
 		look.Enlarged = ""
 	}
 }
 
 func (w *Window) escape() {
-	if w.ws.Selection == nil && !w.ws.Highlighting() {
+	if w.ws.Selection.Members == nil && !w.ws.Selection.Highlighting() {
 		w.ws.Look.Enlarged = ""
 	}
-	w.ws.Select(nil)
+	w.ws.Selection.Select(nil)
 }
 
 // shortcut spells a command's key.
@@ -118,7 +118,7 @@ func (c command) shortcut() string {
 
 // shortcuts runs the commands whose keys were pressed, and reports whether there were any.
 func (w *Window) shortcuts(gtx layout.Context) (ran bool) {
-	if w.dialog != nil || w.ui.Typing() {
+	if w.covered() || w.ui.Typing() {
 		return false
 	}
 	var filters []event.Filter
@@ -129,7 +129,7 @@ func (w *Window) shortcuts(gtx layout.Context) (ran bool) {
 	}
 	for e := range widget.Keys(gtx, filters...) {
 		for _, c := range w.commands() {
-			if c.key == e.Name && c.modifiers == e.Modifiers && c.do != nil && w.dialog == nil {
+			if c.key == e.Name && c.modifiers == e.Modifiers && c.do != nil && !w.covered() {
 				c.do()
 				ran = true
 				break

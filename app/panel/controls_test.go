@@ -18,7 +18,7 @@ import (
 func (h *harness) used(m compute.Method) compute.Options {
 	h.t.Helper()
 	h.settle()
-	v := h.ws.View(string(m))
+	v := h.ws.Grid.View(string(m))
 	if v.Stale {
 		h.t.Fatalf("%s has no result: %v", m, v.Err)
 	}
@@ -27,7 +27,7 @@ func (h *harness) used(m compute.Method) compute.Options {
 
 func (h *harness) wantLevel(want float64) {
 	h.t.Helper()
-	if got := h.ws.Level(); got != want {
+	if got := h.ws.Levels.Current(); got != want {
 		h.t.Fatalf("the level is %g, want %g", got, want)
 	}
 }
@@ -57,16 +57,16 @@ func TestSpacePlaysToTheLastLevel(t *testing.T) {
 	h.Key(key.NameSpace, 0)
 	h.wantLevel(0.1)
 	h.Click("Play through the levels")
-	paused := h.ws.Level()
+	paused := h.ws.Levels.Current()
 	h.settle()
 	h.wantLevel(paused)
 
 	h.Key(key.NameSpace, 0)
-	for range 2 * len(h.ws.Levels()) {
+	for range 2 * len(h.ws.Levels.All()) {
 		h.settle()
 	}
 	h.wantLevel(2)
-	if playing, _ := h.ws.Playing(); playing {
+	if playing, _ := h.ws.Levels.Playing(); playing {
 		t.Error("it still plays at the last level")
 	}
 }
@@ -75,7 +75,7 @@ func TestAllLevelsCompletesTheCurves(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	h.Click("All levels")
 	h.settle()
-	for _, curve := range []workspace.Curve{h.ws.Curve(h.ws.Views[0]), h.ws.Floor()} {
+	for _, curve := range []workspace.Curve{h.ws.Scores.Curve(h.ws.Grid.Views[0]), h.ws.Scores.Floor()} {
 		if slices.ContainsFunc(slices.Concat(curve.QClas, curve.QReg), math.IsNaN) {
 			t.Errorf("a curve has gaps: %v", curve)
 		}
@@ -90,11 +90,12 @@ func TestDataControls(t *testing.T) {
 	h.Enter("Another seed", "7")
 	h.Click("How far apart", "Manhattan")
 	h.settle()
-	if s := h.ws.Sample; s.Data.Len() != 200 || s.Data.X.At(0, 0) == first || s.Config.Metric != compute.Manhattan {
+	if s := h.ws.Sample; s.Data.Len() != 200 || s.Data.X.At(0, 0) == first || s.Metric != compute.Manhattan {
 		t.Errorf("got %d rows from %+v", s.Data.Len(), s.Source)
 	}
 	h.Click("Choose a data set", "Roll: hole")
 	h.settle()
+	h.choose("Don't save")
 	if want := (dataset.Spec{Name: "hole", Level: 0.4, Seed: 7}); h.ws.Sample.Source.Spec != want {
 		t.Errorf("opened %+v, want %+v", h.ws.Sample.Source.Spec, want)
 	}
@@ -119,14 +120,14 @@ func TestParameterControls(t *testing.T) {
 	h.Enter("Diffusion map: how much", "0,5")
 	h.Enter("All methods: number of output", "3")
 	want := compute.Options{Method: compute.Diffusion, Dims: 3, Sigma2: 20, T: 3, Alpha: 0.5}
-	if got := h.used(compute.Diffusion); got != want || h.ws.View("diffusion").Cloud.Dims != 3 {
+	if got := h.used(compute.Diffusion); got != want || h.ws.Grid.View("diffusion").Cloud.Dims != 3 {
 		t.Errorf("got %+v, want %+v in a 3-D view", got, want)
 	}
 	h.Enter("Diffusion map: width", "")
-	if o := h.ws.View("diffusion").Options; o.Sigma2 != 0 {
+	if o := h.ws.Grid.View("diffusion").Options; o.Sigma2 != 0 {
 		t.Errorf("an empty field left σ² at %g", o.Sigma2)
 	}
-	h.ws.Set(compute.Isomap, "repair", 1)
+	h.ws.History.Set(compute.Isomap, "repair", 1)
 	h.settle()
 	h.Click("Repair short circuits")
 	if !h.used(compute.Isomap).Repair || !h.used(compute.LLE).Repair {
@@ -152,8 +153,8 @@ func TestChoosingMethods(t *testing.T) {
 	}
 	h.Click("Choose methods", "PCA", "Choose methods", "LTSA")
 	h.settle()
-	if len(h.ws.Views) != 0 || !h.Shows("Points of Input") {
-		t.Errorf("%d views are left, want only the input", len(h.ws.Views))
+	if len(h.ws.Grid.Views) != 0 || !h.Shows("Points of Input") {
+		t.Errorf("%d views are left, want only the input", len(h.ws.Grid.Views))
 	}
 }
 
@@ -170,30 +171,30 @@ func TestUndoAndRedo(t *testing.T) {
 		{func() { h.Key("Z", key.ModShortcut|key.ModShift) }, 9},
 		{func() { h.Click("Make that change again") }, 11},
 	} {
-		if step.do(); h.ws.Views[0].Options.K != step.want {
-			t.Fatalf("step %d: k is %d, want %d", i, h.ws.Views[0].Options.K, step.want)
+		if step.do(); h.ws.Grid.Views[0].Options.K != step.want {
+			t.Fatalf("step %d: k is %d, want %d", i, h.ws.Grid.Views[0].Options.K, step.want)
 		}
 	}
 }
 
 func TestAnImpossibleParameterShowsInItsViewAndKeepsThePicture(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.PCA))
-	before := h.ws.Views[0].Result
+	before := h.ws.Grid.Views[0].Result
 	h.Enter("Isomap: nearest", "5000")
 	h.settle()
-	if v := h.ws.Views[0]; !h.Shows("k is 5000") || !v.Stale || v.Result != before {
+	if v := h.ws.Grid.Views[0]; !h.Shows("k is 5000") || !v.Stale || v.Result != before {
 		t.Errorf("the view has error %v and stale=%t", v.Err, v.Stale)
 	}
 	h.Click("Try again")
 	h.settle()
 	h.Key("Z", key.ModShortcut)
-	if v := h.ws.Views[0]; v.Err != nil || v.Stale {
+	if v := h.ws.Grid.Views[0]; v.Err != nil || v.Stale {
 		t.Errorf("undo left error %v and stale=%t", v.Err, v.Stale)
 	}
 }
 
 func TestColourAndInputAxes(t *testing.T) {
-	h := newHarness(t, workspace.Launch{Spec: dataset.Spec{Name: "dimension", Level: 4, N: 200}, Methods: []compute.Method{compute.PCA}})
+	h := newHarness(t, workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "dimension", Level: 4, N: 200}), Methods: []compute.Method{compute.PCA}})
 	h.Click("What the points are coloured by", "Checkerboard")
 	if c := h.scene("pca").Colors; len(c.Classes) != 2 || c != h.scene(workspace.InputID).Colors {
 		t.Errorf("the views do not share the checkerboard: %+v", c.Legend)
@@ -203,7 +204,7 @@ func TestColourAndInputAxes(t *testing.T) {
 		t.Errorf("the legend is %+v, want that of x2", c.Legend)
 	}
 	h.Click("Input on chosen columns", "The column on Axis 3", "x5")
-	if got := h.ws.Input.Axes(); !slices.Equal(got, []int{0, 1, 4}) || !h.Shows("on x1, x2, x5") {
+	if got := h.ws.Grid.Input.Axes(); !slices.Equal(got, []int{0, 1, 4}) || !h.Shows("on x1, x2, x5") {
 		t.Errorf("the input's axes are %v", got)
 	}
 }
@@ -216,7 +217,7 @@ func TestPanelsThemeAndHelp(t *testing.T) {
 	if h.Shows("Choose methods") || h.Shows(findingsTitle+"\n") || h.Find("Points of PCA").Dx() <= narrow {
 		t.Error("the panels did not give their room to the views")
 	}
-	if h.Click("View", themeCommand); !h.ws.Dark || h.scene("pca").Background.G > 100 {
+	if h.Click("View", themeCommand); !h.ws.Preferences.Dark || h.scene("pca").Background.G > 100 {
 		t.Error("the views did not turn dark")
 	}
 	if h.Key(key.NameF1, 0); !h.Shows("Ctrl+Z") && !h.Shows("Cmd+Z") {
@@ -252,7 +253,7 @@ func TestAnIdleWindowAsksForNoFrameAndDrawsNothing(t *testing.T) {
 	h.Router.WakeupTime()
 	drawn := len(h.drawn)
 	h.Wait(time.Second)
-	if _, wanted := h.Router.WakeupTime(); wanted || len(h.drawn) != drawn || !h.ws.Idle() {
+	if _, wanted := h.Router.WakeupTime(); wanted || len(h.drawn) != drawn || !h.ws.Scheduler.Idle() {
 		t.Errorf("another frame is wanted: %t; %d pictures were drawn", wanted, len(h.drawn)-drawn)
 	}
 }

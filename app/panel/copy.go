@@ -36,7 +36,7 @@ func (w *Window) showCommand() {
 				{Text: "Cancel", Tip: "Close without copying", Do: w.closeDialog},
 				{Text: "Copy", Tip: "Put the command on the clipboard", Primary: true, Do: func() {
 					w.dialog, w.copied = nil, line
-					w.ws.Say("Copied the command")
+					w.ws.Notices.Say("Copied the command")
 				}},
 			},
 		}

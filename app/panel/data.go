@@ -14,12 +14,12 @@ import (
 )
 
 func (w *Window) dataTitle() string {
-	if path := w.ws.Setup().Source.Path; path == "-" {
+	if path := w.ws.History.Setup().Source.Path; path == "-" {
 		return "Standard input"
 	} else if path != "" {
 		return filepath.Base(path)
 	}
-	return builtInTitle(w.ws.Info())
+	return builtInTitle(w.ws.History.Setup().Info())
 }
 
 func builtInTitle(info dataset.Info) string {
@@ -30,7 +30,8 @@ func builtInTitle(info dataset.Info) string {
 }
 
 func (w *Window) dataSection() layout.Widget {
-	u, ws, source := w.ui, w.ws, w.ws.Setup().Source
+	u, ws, setup := w.ui, w.ws, w.ws.History.Setup()
+	source := setup.Reading()
 	rows := []layout.Widget{u.Menu(widget.Button{Text: w.dataTitle(), Tip: "Choose a data set"}, w.dataSets)}
 	if source.Path == "" {
 		rows = append(rows, w.generatorControls(source)...)
@@ -39,12 +40,12 @@ func (w *Window) dataSection() layout.Widget {
 			Do: func() { w.chooseColumns(source) }}))
 	}
 	rows = append(rows, widget.If(!source.Read.Distances, u.Labelled("Distance", u.Select("How far apart two rows are",
-		[]string{compute.Euclidean: "Euclidean", compute.Manhattan: "Manhattan", compute.Cosine: "Cosine"}, int(source.Metric),
-		func(i int) { ws.Change(func(s *workspace.Setup) { s.Source.Metric = compute.Metric(i) }) }))))
-	if len(source.Rows) > 0 {
-		rows = append(rows, widget.Spread(u.Note(widget.Count(len(source.Rows))+" chosen rows"),
+		[]string{compute.Euclidean: "Euclidean", compute.Manhattan: "Manhattan", compute.Cosine: "Cosine"}, int(setup.Metric),
+		func(i int) { ws.History.Change(func(s *workspace.Setup) { s.Metric = compute.Metric(i) }) }))))
+	if len(setup.Preparation.Rows) > 0 {
+		rows = append(rows, widget.Spread(u.Note(widget.Count(len(setup.Preparation.Rows))+" chosen rows"),
 			u.Button(widget.Button{Text: "Show all", Tip: "Embed all rows again", Do: func() {
-				ws.Change(func(s *workspace.Setup) { s.Source.Rows = nil })
+				ws.History.Change(func(s *workspace.Setup) { s.Preparation.Rows = nil })
 			}})))
 	}
 	return widget.Column(append(rows, w.placedControls())...)
@@ -72,29 +73,29 @@ func (w *Window) dataSets() (items []widget.Item) {
 			items = append(items, widget.Item{})
 		}
 		items = append(items, widget.Item{
-			Text: builtInTitle(info), Tip: info.Summary, Checked: info.Name == w.ws.Info().Name, Do: func() { w.ws.OpenBuiltIn(info) },
+			Text: builtInTitle(info), Tip: info.Summary, Checked: info.Name == w.ws.History.Setup().Info().Name, Do: func() { w.ws.OpenBuiltIn(info) },
 		})
 	}
 	return append(items, widget.Item{}, widget.Item{Text: "A file…", Tip: "Open your own data", Do: w.chooseData})
 }
 
-func (w *Window) generatorControls(source workspace.Source) []layout.Widget {
+func (w *Window) generatorControls(source compute.Source) []layout.Widget {
 	u, ws := w.ui, w.ws
 	generated := ws.Sample == nil || ws.Sample.Images == nil
 	return []layout.Widget{
-		u.Note(ws.Info().Summary),
+		u.Note(ws.History.Setup().Info().Summary),
 		u.Labelled("Points n", u.Number(widget.Number{
-			Tip: "How many points there are", Value: float64(ws.Size()), Min: 10, Max: float64(ws.Info().MaxN), Integer: true, Step: 500,
-			Set: func(n float64) { ws.SetSize(int(n)) },
+			Tip: "How many points there are", Value: float64(ws.History.Setup().Size()), Min: 10, Max: float64(ws.History.Setup().Info().MaxN), Integer: true, Step: 500,
+			Set: func(n float64) { ws.History.Change(func(s *workspace.Setup) { s.Pipeline = s.Sized(int(n)) }) },
 		})),
 		widget.If(generated, u.Labelled("Seed", u.Number(widget.Number{
 			Tip: "Another seed draws another random sample", Value: float64(source.Spec.Seed), Max: math.MaxInt32, Integer: true,
-			Set: func(seed float64) { ws.Change(func(s *workspace.Setup) { s.Source.Spec.Seed = uint64(seed) }) },
+			Set: func(seed float64) { ws.History.Change(func(s *workspace.Setup) { s.Source.Spec.Seed = uint64(seed) }) },
 		}))),
 		// Only a remedy or a flag turns this on.
 		widget.If(source.Read.Standardize != nil && *source.Read.Standardize,
 			u.Toggle("Standardised", "Every column is scaled to unit variance", true, func(bool) {
-				ws.Change(func(s *workspace.Setup) { s.Source.Read.Standardize = nil })
+				ws.History.Change(func(s *workspace.Setup) { s.Preparation.Standardize = nil })
 			})),
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 func (w *Window) exportCommands() []command {
 	ws := w.ws
-	embeddings := slices.DeleteFunc(w.finished(), func(v *workspace.View) bool { return v == ws.Input })
+	embeddings := slices.DeleteFunc(w.finished(), func(v *workspace.View) bool { return v == ws.Grid.Input })
 	return []command{
 		{menu: exportMenu, title: "Window as PNG…", tip: "Save a picture of the whole window, at any size", key: "E", modifiers: key.ModShortcut,
 			do: w.exportWindow},
@@ -33,12 +33,12 @@ func (w *Window) exportCommands() []command {
 
 // finished lists the views whose results are up to date.
 func (w *Window) finished() []*workspace.View {
-	return slices.DeleteFunc(w.ws.All(), func(v *workspace.View) bool { return v.Stale })
+	return slices.DeleteFunc(w.ws.Grid.All(), func(v *workspace.View) bool { return v.Stale })
 }
 
 // viewChoice returns a control that chooses among views, and the choice: at first, the focused one.
 func (w *Window) viewChoice(views []*workspace.View) (control func() layout.Widget, chosen func() *workspace.View) {
-	current := max(0, slices.Index(views, w.ws.Focused()))
+	current := max(0, slices.Index(views, w.ws.Grid.Focused()))
 	var titles []string
 	for _, v := range views {
 		titles = append(titles, v.Title)
@@ -109,7 +109,7 @@ func (w *Window) exportEmbedding(views []*workspace.View) {
 
 func (w *Window) exportScores() {
 	w.save(saveRequest{title: "Export the scores as CSV", suffix: "-scores.csv", prepare: func(string) writer {
-		write := w.ws.ScoreTable()
+		write := w.ws.Scores.Table()
 		return func(_ context.Context, out io.Writer) error { return write(out) }
 	}})
 }

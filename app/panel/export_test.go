@@ -14,7 +14,6 @@ import (
 	"gioui.org/io/key"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
@@ -23,7 +22,7 @@ func (h *harness) contents(path string) string {
 	h.t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
-		h.t.Fatalf("%v; the window says %q", err, h.ws.Message.Text)
+		h.t.Fatalf("%v; the window says %q", err, h.ws.Notices.Message.Text)
 	}
 	return string(data)
 }
@@ -50,7 +49,7 @@ func TestTablesAreExported(t *testing.T) {
 		t.Errorf("the data does not read back: %v", err)
 	}
 	h.Click("Export", "Embedding as CSV…", "Which view", "Isomap")
-	isomap := h.ws.View("isomap").Result
+	isomap := h.ws.Grid.View("isomap").Result
 	exported, err := dataset.ReadEmbedding(t.Context(), h.saveAs("isomap")+".csv")
 	if err != nil || !mat.Equal(exported.X, isomap.Coords) {
 		t.Errorf("the embedding does not read back: %v", err)
@@ -82,11 +81,11 @@ func TestExportAsksBeforeReplacingAndNeverReplacesTheInput(t *testing.T) {
 	if err := os.WriteFile(path, []byte(original), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	h.ws.Open(workspace.Source{Path: path})
+	h.ws.Open(compute.Source{Path: path})
 	h.settle()
 	h.Click("Export", "Scores as CSV…")
-	if h.saveAs("roll.csv"); h.ws.Message.Err == nil || h.w.dialog != nil || h.contents(path) != original {
-		t.Errorf("the input was not protected; the window says %q", h.ws.Message.Text)
+	if h.saveAs("roll.csv"); h.ws.Notices.Message.Err == nil || h.w.dialog != nil || h.contents(path) != original {
+		t.Errorf("the input was not protected; the window says %q", h.ws.Notices.Message.Text)
 	}
 }
 

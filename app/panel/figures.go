@@ -16,7 +16,7 @@ import (
 
 func (w *Window) figureCommands() []command {
 	drawn := len(w.finished()) > 0
-	stepped := drawn && len(w.ws.Levels()) > 1
+	stepped := drawn && len(w.ws.Levels.All()) > 1
 	export := func(format figure.Format) func() { return when(drawn, func() { w.exportFigure(format) }) }
 	return []command{
 		{menu: exportMenu},
@@ -32,7 +32,7 @@ func (w *Window) figureCommands() []command {
 // viewsChoice returns a control that chooses all views or one, and the IDs of the choice.
 func (w *Window) viewsChoice() (control func() layout.Widget, chosen func() []string) {
 	titles, ids := []string{"All views"}, []string(nil)
-	for _, v := range w.ws.All() {
+	for _, v := range w.ws.Grid.All() {
 		titles, ids = append(titles, v.Title), append(ids, v.ID)
 	}
 	current := 1 + slices.Index(ids, w.ws.Look.Enlarged)
@@ -62,10 +62,10 @@ func (w *Window) exportFigure(format figure.Format) {
 // sheetOf makes a figure of some views at rest. One with no result is left empty, and says why.
 func sheetOf(ws *workspace.Workspace, title string, ids []string, describe func(*workspace.View) scene.Scene) figure.Sheet {
 	sheet := figure.Sheet{Title: title}
-	if len(ws.Levels()) > 0 {
+	if len(ws.Levels.All()) > 0 {
 		sheet.Title += " (" + levelTitle(ws) + ")"
 	}
-	for _, v := range ws.All() {
+	for _, v := range ws.Grid.All() {
 		if !slices.Contains(ids, v.ID) {
 			continue
 		}
@@ -82,7 +82,7 @@ func sheetOf(ws *workspace.Workspace, title string, ids []string, describe func(
 }
 
 func levelTitle(ws *workspace.Workspace) string {
-	return ws.Info().LevelName + " = " + widget.Format(ws.Level())
+	return ws.Levels.Name() + " = " + widget.Format(ws.Levels.Current())
 }
 
 // caption gives a view's parameters and two scores, or the input's size.

@@ -16,7 +16,7 @@ func (h *harness) exported(name string, clicks ...string) []byte {
 	h.Click(clicks...)
 	file, err := os.ReadFile(h.saveAs(name))
 	if err != nil {
-		h.t.Fatal(err, h.ws.Message.Err)
+		h.t.Fatal(err, h.ws.Notices.Message.Err)
 	}
 	return file
 }
@@ -43,15 +43,15 @@ func TestGIFRestsOnEachLevelAndLeavesTheWindowAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	rests := slices.DeleteFunc(film.Delay, func(delay int) bool { return delay < 100 })
-	if len(rests) != len(h.ws.Levels()) || h.ws.Level() != 0 {
-		t.Errorf("%d rests for %d levels, and the window is at %v", len(rests), len(h.ws.Levels()), h.ws.Level())
+	if len(rests) != len(h.ws.Levels.All()) || h.ws.Levels.Current() != 0 {
+		t.Errorf("%d rests for %d levels, and the window is at %v", len(rests), len(h.ws.Levels.All()), h.ws.Levels.Current())
 	}
 }
 
 func TestLevelsSideBySideHaveAPanelEach(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	svg := string(h.exported("levels.svg", "Export", "Levels side by side…"))
-	if got := strings.Count(svg, ">Noise σ² = "); got != len(h.ws.Levels()) || strings.Count(svg, "<path") < 300*got {
-		t.Errorf("%d panels for %d levels, or points are missing", got, len(h.ws.Levels()))
+	if got := strings.Count(svg, ">Noise σ² = "); got != len(h.ws.Levels.All()) || strings.Count(svg, "<path") < 300*got {
+		t.Errorf("%d panels for %d levels, or points are missing", got, len(h.ws.Levels.All()))
 	}
 }

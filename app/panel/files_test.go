@@ -13,7 +13,7 @@ import (
 
 	"gioui.org/io/key"
 
-	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/app/project"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/camera"
@@ -49,7 +49,7 @@ func (h *harness) choose(names ...string) {
 func (h *harness) wantFeatures(want ...string) {
 	h.t.Helper()
 	if got := h.ws.Sample.Data.Features; !slices.Equal(got, want) {
-		h.t.Errorf("the features are %q, want %q; the message is %q", got, want, h.ws.Message.Text)
+		h.t.Errorf("the features are %q, want %q; the message is %q", got, want, h.ws.Notices.Message.Text)
 	}
 }
 
@@ -89,7 +89,7 @@ func TestPreviewSamplesShapesAndLabels(t *testing.T) {
 	h.settle()
 	h.choose("Embed")
 	d := h.ws.Sample.Data
-	if d.Len() != 10 || d.Image != image.Pt(4, 1) || len(d.ClassNames) != 3 || h.ws.Setup().Source.Read.Seed != 3 {
+	if d.Len() != 10 || d.Image != image.Pt(4, 1) || len(d.ClassNames) != 3 || h.ws.History.Setup().Source.Read.Seed != 3 {
 		t.Errorf("%d rows, images of %v, classes %v", d.Len(), d.Image, d.ClassNames)
 	}
 	h.choose("Columns…", "Do not use this file of labels", "Embed")
@@ -105,7 +105,7 @@ func TestPreviewReshapesATable(t *testing.T) {
 	h.choose("Samples are in columns", "Embed")
 	h.wantFeatures("p", "q", "r")
 	h.choose("Columns…", "Distance matrix", "Embed")
-	if h.ws.Sample.Config.Metric != compute.Precomputed {
+	if !h.ws.Sample.Data.Distances {
 		t.Error("the file is not taken as distances")
 	}
 	h.choose("Columns…", "Whether the first row", "No")
@@ -128,10 +128,12 @@ func TestARefusedFileLeadsToThePreview(t *testing.T) {
 func TestAProjectComesBackFromTheRecentFiles(t *testing.T) {
 	h := withBirds(t)
 	h.ws.Look.Color, h.ws.Look.Cameras["pca"] = "mass", camera.Camera{Zoom: 1}
-	h.ws.Toggle(3)
-	h.ws.Set(compute.PCA, "dims", 3)
+	h.ws.Selection.Toggle(3)
+	h.ws.History.Set(compute.PCA, "dims", 3)
 	h.settle()
-	want, data := h.ws.State(), h.ws.Setup().Source.Path
+	want, data := h.ws.State(), h.ws.History.Setup().Source.Path
+	want.Setup.Source.Read = h.ws.Sample.Data.Choices()
+	want.Setup.Pipeline = want.Setup.Normal()
 
 	h.Key("S", key.ModShortcut)
 	if h.saveAs("birds.csv"); h.contents(data) != birds() || !h.Shows("is an input") {
@@ -141,7 +143,7 @@ func TestAProjectComesBackFromTheRecentFiles(t *testing.T) {
 	h.saveAs("work")
 	info, _ := dataset.Lookup("classic")
 	h.ws.OpenBuiltIn(info)
-	h.choose("File", "work"+workspace.ProjectExtension)
+	h.choose("File", "work"+project.Extension)
 	if got := h.ws.State(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
@@ -158,14 +160,14 @@ func TestCopyTheCommand(t *testing.T) {
 
 func TestPlacedTrainingRowsLieOnThemselves(t *testing.T) {
 	h := withBirds(t)
-	h.ws.Show(compute.Laplacian, true)
+	h.ws.History.Show(compute.Laplacian, true)
 	h.choose("File", "Place new rows…")
 	lines := strings.SplitAfter(birds(), "\n")
 	path := h.answer("more.csv", lines[0]+lines[6]+lines[9])
-	for _, v := range h.ws.All() {
+	for _, v := range h.ws.Grid.All() {
 		s := h.scene(v.ID)
 		if s.Added == nil || s.Added.Len() != 2 {
-			t.Fatalf("%s shows %v; the message is %q", v.ID, s.Added, h.ws.Message.Text)
+			t.Fatalf("%s shows %v; the message is %q", v.ID, s.Added, h.ws.Notices.Message.Text)
 		}
 		for axis, want := range s.Cloud.Points[8] {
 			if got := s.Added.Points[1][axis]; math.Abs(float64(got-want)) > 1e-4 {
@@ -185,7 +187,7 @@ func TestPlacedTrainingRowsLieOnThemselves(t *testing.T) {
 		t.Error("the rows are still there")
 	}
 	h.choose("File", "Place new rows…")
-	if h.answer("wrong.csv", "wing,beak\n1,2\n"); !h.Shows(`no column "tail"`) || h.ws.Setup().Placed != "" {
-		t.Errorf("a file that lacks a feature gives %q", h.ws.Message.Text)
+	if h.answer("wrong.csv", "wing,beak\n1,2\n"); !h.Shows(`no column "tail"`) || h.ws.History.Setup().Placed != "" {
+		t.Errorf("a file that lacks a feature gives %q", h.ws.Notices.Message.Text)
 	}
 }

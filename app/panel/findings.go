@@ -36,7 +36,7 @@ func (w *Window) badge(v *workspace.View) layout.Widget {
 	}
 	fault := slices.IndexFunc(findings, compute.Finding.IsFault)
 	show := func() {
-		w.ws.Highlight(v, findings[max(fault, 0)])
+		w.ws.Selection.Highlight(v, findings[max(fault, 0)])
 		w.hideInspector, w.ws.Look.Page = false, ""
 		u.Unfold(findingsTitle)
 	}
@@ -46,7 +46,7 @@ func (w *Window) badge(v *workspace.View) layout.Widget {
 }
 
 func (w *Window) findingsSection() layout.Widget {
-	u, v := w.ui, w.ws.Focused()
+	u, v := w.ui, w.ws.Grid.Focused()
 	switch {
 	case v.Err != nil:
 		return u.Colored(sentence(v.Err.Error()), u.Danger, widget.Small|widget.Wrap)
@@ -66,12 +66,12 @@ func (w *Window) findingsSection() layout.Widget {
 
 func (w *Window) findingCard(v *workspace.View, f compute.Finding) layout.Widget {
 	u, ws := w.ui, w.ws
-	shown := ws.Highlighted(v, f)
+	shown := ws.Selection.Highlighted(v, f)
 	toggle := func() {
 		if shown {
-			ws.Select(nil)
+			ws.Selection.Select(nil)
 		} else {
-			ws.Highlight(v, f)
+			ws.Selection.Highlight(v, f)
 		}
 	}
 	tip := "Show the points or edges concerned"
@@ -80,7 +80,7 @@ func (w *Window) findingCard(v *workspace.View, f compute.Finding) layout.Widget
 	}
 	var remedy layout.Widget
 	if f.Remedy != nil {
-		button := u.Button(widget.Button{Text: f.Remedy.Label, Tip: "Apply this remedy. Undo takes it back", Color: u.Accent, Do: func() { ws.Remedy(v, f) }})
+		button := u.Button(widget.Button{Text: f.Remedy.Label, Tip: "Apply this remedy. Undo takes it back", Color: u.Accent, Do: func() { ws.History.Remedy(v, f) }})
 		remedy = func(gtx layout.Context) layout.Dimensions {
 			return layout.Inset{Left: theme.Gap, Right: theme.Gap, Top: 2, Bottom: theme.Gap}.Layout(gtx, button)
 		}

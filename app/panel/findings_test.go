@@ -11,7 +11,7 @@ import (
 )
 
 func (h *harness) finding(kind compute.FindingKind) (compute.Finding, bool) {
-	findings := h.ws.Focused().Result.Findings
+	findings := h.ws.Grid.Focused().Result.Findings
 	if i := slices.IndexFunc(findings, func(f compute.Finding) bool { return f.Kind == kind }); i >= 0 {
 		return findings[i], true
 	}
@@ -42,14 +42,14 @@ func TestABadgeLeadsToTheEdgesAndARemedyThatCanBeUndone(t *testing.T) {
 	if h.Click(f.Title()); len(h.edgesDrawn("isomap")) > 0 {
 		t.Error("a second click did not end the highlight")
 	}
-	broken := h.ws.Focused().Result
+	broken := h.ws.Grid.Focused().Result
 	h.Click(f.Remedy.Label)
 	h.settle()
-	repaired := h.ws.Focused().Result
+	repaired := h.ws.Grid.Focused().Result
 	if repaired.Scores.QReg > broken.Scores.QReg/2 || !slices.Equal(h.edgesDrawn(workspace.InputID), repaired.Embedding.Removed) {
 		t.Errorf("the remedy took Q_reg from %g to %g, and should draw what it removed", broken.Scores.QReg, repaired.Scores.QReg)
 	}
-	if h.Key("Z", key.ModShortcut); h.ws.Focused().Result != broken {
+	if h.Key("Z", key.ModShortcut); h.ws.Grid.Focused().Result != broken {
 		t.Error("undo did not bring back the first embedding")
 	}
 }
@@ -58,15 +58,15 @@ func TestEachExampleOpensFromTheMenuAndShowsWhatItSays(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	for _, e := range workspace.Examples() {
 		h.Click("Examples", e.Title)
-		if err := h.ws.Await(t.Context(), func() bool { return h.ws.Ready() && h.ws.Focused().Result.Detailed }); err != nil {
+		if err := h.ws.Await(t.Context(), func() bool { return h.ws.Grid.Ready() && h.ws.Grid.Focused().Result.Detailed }); err != nil {
 			t.Fatal(err)
 		}
 		h.Frame()
-		if got := h.ws.Sample.Source.Spec; got != e.State.Setup.Source.Spec || len(h.ws.Views) != len(e.State.Setup.Methods) {
+		if got := h.ws.Sample.Source.Spec; got != e.State.Setup.Source.Spec || len(h.ws.Grid.Views) != len(e.State.Setup.Methods) {
 			t.Fatalf("%s opened %+v", e.Name, got)
 		}
 		f, found := h.finding(e.State.Look.Finding)
-		shown := found && h.ws.Highlighted(h.ws.Focused(), f) && h.Shows(f.Title())
+		shown := found && h.ws.Selection.Highlighted(h.ws.Grid.Focused(), f) && h.Shows(f.Title())
 		if e.Failure && e.Name != "repaired" && !shown {
 			t.Errorf("%s does not show its finding", e.Name)
 		}

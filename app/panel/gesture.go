@@ -85,11 +85,11 @@ func (w *Window) steer(gtx layout.Context, v *workspace.View, g *gesture, s *sce
 		if g.inside && !g.dragging && !v.Stale && g.at.Round().In(image.Rectangle{Max: s.Size}) {
 			row = s.Pick(g.at.X, g.at.Y)
 		}
-		if row != g.row-1 || row >= 0 && row != w.ws.Hover {
+		if row != g.row-1 || row >= 0 && row != w.ws.Selection.Hover {
 			w.ui.Later(func() { w.hover(g, row) })
 		}
 	}
-	if g.inside && g.row > 0 && w.ws.Hover >= 0 {
+	if g.inside && g.row > 0 && w.ws.Selection.Hover >= 0 {
 		w.hovered = g
 	}
 	semantic.LabelOp("Points of " + v.Title).Add(gtx.Ops)
@@ -102,12 +102,12 @@ func (w *Window) steer(gtx layout.Context, v *workspace.View, g *gesture, s *sce
 // hover makes row, or none if it is −1, the one that a gesture points at.
 func (w *Window) hover(g *gesture, row int) {
 	// Another view may have taken over since the pointer left this one.
-	if row >= 0 || w.ws.Hover == g.row-1 {
-		w.ws.Hover = row
+	if row >= 0 || w.ws.Selection.Hover == g.row-1 {
+		w.ws.Selection.Hover = row
 	}
 	g.row, g.picture = row+1, paint.ImageOp{}
 	if s := w.ws.Sample; row >= s.Data.Len() {
-		w.ws.Hover, g.row = -1, 0
+		w.ws.Selection.Hover, g.row = -1, 0
 	} else if row >= 0 && s.Images != nil {
 		g.picture = paint.NewImageOp(s.Images.At(row))
 	}
@@ -142,7 +142,7 @@ func (w *Window) release(v *workspace.View, g *gesture, s *scene.Scene, e pointe
 	switch {
 	case g.outline != nil:
 		selection := s.Lasso(g.outline)
-		later(func() { ws.Select(selection) })
+		later(func() { ws.Selection.Select(selection) })
 	case g.dragging || g.pressed.Buttons != pointer.ButtonPrimary:
 	case g.clicks && e.Time-g.clicked < doubleClick && g.pressed.Modifiers == 0:
 		// The first click was not meant to change the selection.
@@ -150,7 +150,7 @@ func (w *Window) release(v *workspace.View, g *gesture, s *scene.Scene, e pointe
 		g.clicks = false
 		later(func() {
 			w.focus(v)
-			if ws.Selection = before; ws.Look.Enlarged == v.ID {
+			if ws.Selection.Members = before; ws.Look.Enlarged == v.ID {
 				ws.Look.Enlarged = ""
 			} else {
 				ws.Look.Enlarged = v.ID
@@ -158,7 +158,7 @@ func (w *Window) release(v *workspace.View, g *gesture, s *scene.Scene, e pointe
 		})
 	default:
 		row, adding := s.Pick(e.Position.X, e.Position.Y), g.pressed.Modifiers != 0
-		g.clicks, g.clicked, g.before = true, e.Time, ws.Selection
+		g.clicks, g.clicked, g.before = true, e.Time, ws.Selection.Members
 		later(func() { w.click(v, row, adding) })
 	}
 	g.pressed, g.dragging, g.outline = pointer.Event{}, false, nil
@@ -168,11 +168,11 @@ func (w *Window) release(v *workspace.View, g *gesture, s *scene.Scene, e pointe
 func (w *Window) click(v *workspace.View, row int, adding bool) {
 	switch ws := w.ws; {
 	case row >= 0 && adding:
-		ws.Toggle(row)
+		ws.Selection.Toggle(row)
 	case row >= 0:
-		ws.Select(scene.Select(row))
-	case !adding && (v == ws.Focused() || v == ws.Input):
-		ws.Select(nil)
+		ws.Selection.Select(scene.Select(row))
+	case !adding && (v == ws.Grid.Focused() || v == ws.Grid.Input):
+		ws.Selection.Select(nil)
 	}
 	w.focus(v)
 }

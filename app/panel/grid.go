@@ -33,7 +33,7 @@ func (w *Window) grid(views ...*workspace.View) layout.Widget {
 
 func (w *Window) tiles(gtx layout.Context, views []*workspace.View, legends []layout.Widget) layout.Dimensions {
 	size, line := gtx.Constraints.Max, max(1, gtx.Dp(1))
-	for i, cell := range cells(size, len(views), views[0] == w.ws.Input) {
+	for i, cell := range cells(size, len(views), views[0] == w.ws.Grid.Input) {
 		if cell.Min.X > 0 {
 			widget.Fill(gtx, image.Rect(cell.Min.X, cell.Min.Y, cell.Min.X+line, cell.Max.Y), w.ui.Line)
 			cell.Min.X += line
@@ -43,7 +43,7 @@ func (w *Window) tiles(gtx layout.Context, views []*workspace.View, legends []la
 			cell.Min.Y += line
 		}
 		widget.Within(gtx, cell, w.tile(views[i], legends[i]))
-		if views[i] == w.ws.Focused() && !w.hideInspector && len(views) > 2 {
+		if views[i] == w.ws.Grid.Focused() && !w.hideInspector && len(views) > 2 {
 			cell.Max.Y = cell.Min.Y + gtx.Dp(2)
 			widget.Fill(gtx, cell, w.ui.Accent)
 		}
@@ -54,12 +54,12 @@ func (w *Window) tiles(gtx layout.Context, views []*workspace.View, legends []la
 // shownViews lists the views in the grid. There is at least one.
 func (w *Window) shownViews() []*workspace.View {
 	ws := w.ws
-	if v := ws.View(ws.Look.Enlarged); v != nil {
+	if v := ws.Grid.View(ws.Look.Enlarged); v != nil {
 		return []*workspace.View{v}
-	} else if ws.Look.NoInput && len(ws.Views) > 0 {
-		return ws.Views
+	} else if ws.Look.NoInput && len(ws.Grid.Views) > 0 {
+		return ws.Grid.Views
 	}
-	return ws.All()
+	return ws.Grid.All()
 }
 
 // cells divides an area into n cells, as large and as square as they can be. A leading one has the full height.

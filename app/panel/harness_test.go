@@ -29,7 +29,7 @@ type harness struct {
 
 // smallRoll is quick to embed.
 func smallRoll(methods ...compute.Method) workspace.Launch {
-	return workspace.Launch{Spec: dataset.Spec{Name: "noise", N: 300, Seed: 1}, Methods: methods}
+	return workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "noise", N: 300, Seed: 1}), Methods: methods}
 }
 
 // newHarness returns a settled window, tall enough that no panel scrolls, whose dialogs start in a new folder.
@@ -61,10 +61,10 @@ func (h *harness) draw(_ *image.RGBA, s scene.Scene) error {
 func (h *harness) settle() {
 	h.t.Helper()
 	for quiet := 0; quiet < 2; quiet++ {
-		if err := h.ws.Await(h.t.Context(), h.ws.Idle); err != nil {
+		if err := h.ws.Await(h.t.Context(), h.ws.Scheduler.Idle); err != nil {
 			h.t.Fatal(err)
 		}
-		if h.Wait(time.Second); !h.ws.Idle() {
+		if h.Wait(time.Second); !h.ws.Scheduler.Idle() {
 			quiet = -1
 		}
 	}
@@ -73,7 +73,7 @@ func (h *harness) settle() {
 // scene returns what a view shows.
 func (h *harness) scene(id string) scene.Scene {
 	h.t.Helper()
-	v := h.ws.View(id)
+	v := h.ws.Grid.View(id)
 	return h.w.scene(v, h.Find("Points of "+v.Title).Size(), 1)
 }
 

@@ -37,7 +37,7 @@ func (h *harness) expect(texts ...string) {
 }
 
 func (h *harness) pin(rows ...int) {
-	h.ws.Select(scene.Select(rows...))
+	h.ws.Selection.Select(scene.Select(rows...))
 	h.settle()
 }
 
@@ -53,7 +53,7 @@ func openTable(t *testing.T, text string, methods ...compute.Method) *harness {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return newHarness(t, workspace.Launch{Path: path, Methods: methods})
+	return newHarness(t, workspace.Launch{Pipeline: compute.FromFile(path), Methods: methods})
 }
 
 const people = "name,sex,x,y\nAda,female,0,0\nBob,male,1,0.5\n=Cy,male,2,0\nAdam,male,3,1\nEve,female,,2\nFay,female,5,3.25\n"
@@ -82,7 +82,7 @@ func TestSelectionIsExportedAndEmbeddedUnderItsOwnNumbers(t *testing.T) {
 	h.do("Embed")
 	h.pin(1, 2, 3)
 	h.do("Embed")
-	if rows := h.ws.Setup().Source.Rows; !slices.Equal(rows, []int{2, 3, 5}) || h.scene("pca").Cloud.Len() != 3 {
+	if rows := h.ws.History.Setup().Preparation.Rows; !slices.Equal(rows, []int{2, 3, 5}) || h.scene("pca").Cloud.Len() != 3 {
 		t.Fatalf("rows %v are embedded", rows)
 	}
 	h.pin(0, 2)
@@ -126,7 +126,7 @@ func TestGraphOverlayShowsEachMethodsOwnEdges(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA, compute.Isomap))
 	h.Key("G", 0)
 	h.settle()
-	want := h.ws.View("isomap").Result.Embedding.Graph().NNZ() / 2
+	want := h.ws.Grid.View("isomap").Result.Embedding.Graph().NNZ() / 2
 	for _, id := range []string{"isomap", workspace.InputID} {
 		if lines := h.scene(id).Lines; len(lines) != 1 || len(lines[0].Edges) != want {
 			t.Errorf("%s lacks the %d edges", id, want)
@@ -141,10 +141,10 @@ func TestGraphOverlayShowsEachMethodsOwnEdges(t *testing.T) {
 }
 
 func TestRemovedEdgesAreDrawnUntilHidden(t *testing.T) {
-	h := newHarness(t, workspace.Launch{
-		Spec: dataset.Spec{Name: "noise", N: 1000, Seed: 1}, Options: compute.Options{Method: compute.Laplacian, K: 10, Repair: true},
-	})
-	removed := h.ws.View("laplacian").Result.Embedding.Removed
+	h := newHarness(t, workspace.Launch{Pipeline: compute.Pipeline{
+		Source: compute.Source{Spec: dataset.Spec{Name: "noise", N: 1000, Seed: 1}}, Options: compute.Options{Method: compute.Laplacian, K: 10, Repair: true},
+	}})
+	removed := h.ws.Grid.View("laplacian").Result.Embedding.Removed
 	if lines := h.scene(workspace.InputID).Lines; len(lines) != 1 || !slices.Equal(lines[0].Edges, removed) {
 		t.Errorf("the %d removed edges are not drawn", len(removed))
 	}
@@ -179,7 +179,7 @@ func TestWeightsAndDiffusionStartFromThePinnedRow(t *testing.T) {
 	h.Key("W", 0)
 	h.pin(5)
 	d := h.w.inspect.Drawing().Value
-	if k := h.ws.View("lle").Result.Embedding.Options.K; len(h.scene("diffusion").Lines) != k || math.Abs(floats.Sum(d.Weights)-1) > 1e-9 {
+	if k := h.ws.Grid.View("lle").Result.Embedding.Options.K; len(h.scene("diffusion").Lines) != k || math.Abs(floats.Sum(d.Weights)-1) > 1e-9 {
 		t.Errorf("weights %v for k = %d", d.Weights, k)
 	}
 	h.expect(strconv.FormatFloat(d.Weights[0], 'f', 3, 64))
@@ -198,7 +198,7 @@ func TestWeightsAndDiffusionStartFromThePinnedRow(t *testing.T) {
 
 func TestColoursOfEachResult(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap))
-	r := h.ws.View("isomap").Result
+	r := h.ws.Grid.View("isomap").Result
 	more, err := r.Embedding.Extended(t.Context(), workspace.Eigenvectors)
 	if err != nil {
 		t.Fatal(err)
@@ -231,14 +231,14 @@ func TestAnyCoordinatesCanBeAxesAcrossLevels(t *testing.T) {
 	h.do("The column on Axis 2", "Coordinate 6")
 	h.do("Third axis")
 	for range 2 {
-		more, err := h.ws.View("laplacian").Result.Embedding.Extended(t.Context(), workspace.Eigenvectors)
+		more, err := h.ws.Grid.View("laplacian").Result.Embedding.Extended(t.Context(), workspace.Eigenvectors)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if !slices.Equal(h.scene("laplacian").Cloud.Points, scene.NewCloud(more.Coords, 0, 5, 2).Points) {
-			t.Errorf("level %v is not drawn on coordinates 1, 6 and 3", h.ws.Level())
+			t.Errorf("level %v is not drawn on coordinates 1, 6 and 3", h.ws.Levels.Current())
 		}
-		h.ws.Step(1)
+		h.ws.Levels.Step(1)
 		h.settle()
 	}
 	if h.do("Laplacian on chosen axes"); h.scene("laplacian").Cloud.Dims != 2 {
@@ -261,7 +261,7 @@ func TestPlotsOfAFlatSheet(t *testing.T) {
 
 func TestPlotsOfLargeDataShowWhatIsKnownAndSayWhatIsSampled(t *testing.T) {
 	l := smallRoll(compute.Laplacian, compute.PCA)
-	l.Spec.N = 14_000
+	l.Pipeline.Source.Spec.N = 14_000
 	h := newHarness(t, l)
 	if a := h.w.inspect.Spectrum(); !a.Ready || !a.Partial || len(a.Value) != 2 {
 		t.Errorf("the spectrum starts as %+v", a)
@@ -271,8 +271,8 @@ func TestPlotsOfLargeDataShowWhatIsKnownAndSayWhatIsSampled(t *testing.T) {
 		t.Errorf("the spectrum ends as %+v", a)
 	}
 	h.expect("a sample of 1,536 rows. Geodesics start from 64 of them")
-	curve := h.w.inspect.RNX(h.ws.View("pca")).Value
-	if h.ws.Look.Focus = "pca"; h.w.inspect.RNX(h.ws.View("pca")) != (inspect.Answer[*compute.RNX]{Value: curve, Ready: true}) {
+	curve := h.w.inspect.RNX(h.ws.Grid.View("pca")).Value
+	if h.ws.Look.Focus = "pca"; h.w.inspect.RNX(h.ws.Grid.View("pca")) != (inspect.Answer[*compute.RNX]{Value: curve, Ready: true}) {
 		t.Error("another method with the same graph measures the distances again")
 	}
 	h.do("Matrices")
@@ -282,8 +282,8 @@ func TestPlotsOfLargeDataShowWhatIsKnownAndSayWhatIsSampled(t *testing.T) {
 func TestHeatMapsAreLinkedToTheViews(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.Diffusion))
 	h.do("Matrices")
-	if got := h.w.inspect.Orders()[0].Title; got != h.ws.ColorSource().Title {
-		t.Errorf("the order is called %q, and the same column's colours %q", got, h.ws.ColorSource().Title)
+	if got := h.w.inspect.Orders()[0].Title; got != h.ws.Sample.ColorSource(h.ws.Look.Color).Title {
+		t.Errorf("the order is called %q, and the same column's colours %q", got, h.ws.Sample.ColorSource(h.ws.Look.Color).Title)
 	}
 	h.expect("Distance", "Geodesic", "log₁₀ kernel")
 	target, corner := h.ws.Sample.Data.Target, layout.FPt(h.Find("Geodesic matrix").Min).Add(f32.Pt(heatSide-1, 1))
@@ -303,7 +303,7 @@ func TestHeatMapsAreLinkedToTheViews(t *testing.T) {
 func TestEveryPageSurvivesTinyAndFailedEmbeddings(t *testing.T) {
 	for _, text := range []string{"x\n1\n2\n", "x,y\n0,0\n0,0\n1,1\n,2\n9,9\n"} {
 		h := openTable(t, text, compute.Isomap, compute.Hessian, compute.Diffusion)
-		for _, v := range h.ws.Views {
+		for _, v := range h.ws.Grid.Views {
 			h.ws.Look.Focus = v.ID
 			for _, kind := range overlayKinds() {
 				h.ws.Look.Overlay = kind.id
@@ -329,18 +329,18 @@ func TestUnrollPlaysPausesAndRollsUp(t *testing.T) {
 		return position
 	}
 	h.Click("Watch the input turn")
-	if err := h.ws.Await(t.Context(), h.ws.Idle); err != nil {
+	if err := h.ws.Await(t.Context(), h.ws.Scheduler.Idle); err != nil {
 		t.Fatal(err)
 	}
 	play(3)
 	h.Key("U", 0)
-	if paused := play(1); paused <= 0 || paused >= 1 || play(5) != paused || h.scene(workspace.InputID).Cloud == h.ws.Input.Cloud {
+	if paused := play(1); paused <= 0 || paused >= 1 || play(5) != paused || h.scene(workspace.InputID).Cloud == h.ws.Grid.Input.Cloud {
 		t.Errorf("the film did not pause part-way, at %v", paused)
 	}
 	if h.Key("U", 0); play(31) != 1 || h.scene(workspace.InputID).Cloud.Dims != 2 {
 		t.Error("the film did not end on the embedding")
 	}
-	if h.Click("Roll up"); play(31) != 0 || h.scene(workspace.InputID).Cloud != h.ws.Input.Cloud {
+	if h.Click("Roll up"); play(31) != 0 || h.scene(workspace.InputID).Cloud != h.ws.Grid.Input.Cloud {
 		t.Error("the input did not roll up again")
 	}
 }

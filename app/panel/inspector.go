@@ -13,13 +13,13 @@ import (
 
 // inspector is the right-hand panel. It describes the focused view.
 func (w *Window) inspector() layout.Widget {
-	u, ws, v := w.ui, w.ws, w.ws.Focused()
+	u, ws, v := w.ui, w.ws, w.ws.Grid.Focused()
 	var titles []string
-	for _, v := range ws.Views {
+	for _, v := range ws.Grid.Views {
 		titles = append(titles, v.Title)
 	}
-	chooser := u.Select("The embedding that this panel describes. A click on a view chooses it too", titles, slices.Index(ws.Views, v),
-		func(i int) { w.focus(ws.Views[i]) })
+	chooser := u.Select("The embedding that this panel describes. A click on a view chooses it too", titles, slices.Index(ws.Grid.Views, v),
+		func(i int) { w.focus(ws.Grid.Views[i]) })
 	return widget.Stack(0, 2, widget.Pad(10, 6, widget.Spread(chooser)), u.Rule, w.pages())
 }
 
@@ -52,8 +52,8 @@ func (w *Window) summaryPage() []layout.Widget {
 }
 
 func (w *Window) resultSection() layout.Widget {
-	u, v := w.ui, w.ws.Focused()
-	if v.Result == nil || v == w.ws.Input {
+	u, v := w.ui, w.ws.Grid.Focused()
+	if v.Result == nil || v == w.ws.Grid.Input {
 		return u.Note("There is no embedding yet.")
 	}
 	var rows []layout.Widget

@@ -22,7 +22,7 @@ func (h *harness) assertNothingClipped(where string) {
 
 func TestNoTextIsClipped(t *testing.T) {
 	for _, name := range []string{"noise", "classic"} {
-		h := newHarness(t, workspace.Launch{Spec: dataset.Spec{Name: name, N: 200, Seed: 1}})
+		h := newHarness(t, workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: name, N: 200, Seed: 1})})
 		h.Size = image.Pt(1280, 720)
 		for _, page := range []string{"", inspect.PointsPage, inspect.PlotsPage, inspect.MatricesPage} {
 			h.ws.Look.Page = page
@@ -35,7 +35,7 @@ func TestNoTextIsClipped(t *testing.T) {
 	}
 	h := newHarness(t, smallRoll(compute.PCA))
 	for _, info := range compute.Methods() {
-		h.ws.Show(info.Method, true)
+		h.ws.History.Show(info.Method, true)
 		h.w.expanded = string(info.Method)
 		h.settle()
 		h.assertNothingClipped(info.Title)

@@ -18,7 +18,7 @@ func (w *Window) colors(v *workspace.View) (colors *colormap.Coloring, shared bo
 	if overlaid := w.inspect.Coloring(); overlaid != nil {
 		return overlaid, true
 	}
-	return w.ws.Coloring(v), w.ws.ColorSource().OfResult == nil
+	return w.ws.Colors.Of(v), w.ws.Sample.ColorSource(w.ws.Look.Color).OfResult == nil
 }
 
 // keys explains the lines and marks in some views.

@@ -17,22 +17,22 @@ import (
 
 func (w *Window) levelCommands() []command {
 	ws := w.ws
-	stepped := w.tab == exploreTab && len(ws.Levels()) > 0
+	stepped := w.tab == exploreTab && len(ws.Levels.All()) > 0
 	step := func(steps int) func() {
-		_, ok := ws.Beside(steps)
+		_, ok := ws.Levels.Beside(steps)
 		return when(stepped && ok, func() {
-			ws.Play(false)
-			ws.Step(steps)
+			ws.Levels.Play(false)
+			ws.Levels.Step(steps)
 		})
 	}
-	playing, _ := ws.Playing()
+	playing, _ := ws.Levels.Playing()
 	return []command{
 		{title: previousCommand, tip: "Go to the previous level", key: key.NameLeftArrow, do: step(-1)},
 		{title: nextCommand, tip: "Go to the next level", key: key.NameRightArrow, do: step(1)},
 		{title: playCommand, tip: "Play through the levels, or pause", key: key.NameSpace, checked: playing,
-			do: when(stepped, func() { ws.Play(!playing) })},
-		{title: sweepCommand, tip: "Compute every level in the background, to complete the curves", key: "A", checked: ws.Sweeping(),
-			do: when(stepped, func() { ws.Sweep(!ws.Sweeping()) })},
+			do: when(stepped, func() { ws.Levels.Play(!playing) })},
+		{title: sweepCommand, tip: "Compute every level in the background, to complete the curves", key: "A", checked: ws.Levels.Sweeping(),
+			do: when(stepped, func() { ws.Levels.Sweep(!ws.Levels.Sweeping()) })},
 	}
 }
 
@@ -42,7 +42,7 @@ func (w *Window) levelBar(gtx layout.Context) layout.Dimensions {
 	m := measures()
 	if gtx.Constraints.Max.X > gtx.Dp(700) {
 		for i := range m {
-			m[i].title += " against " + w.ws.Info().LevelName
+			m[i].title += " against " + w.ws.Levels.Name()
 		}
 	}
 	charts := widget.Even(2*theme.Gap,
@@ -53,14 +53,14 @@ func (w *Window) levelBar(gtx layout.Context) layout.Dimensions {
 }
 
 func (w *Window) transport() layout.Widget {
-	u, ws, levels := w.ui, w.ws, w.ws.Levels()
+	u, ws, levels := w.ui, w.ws, w.ws.Levels.All()
 	button := func(command string, icon widget.Icon, text string) layout.Widget {
 		b := w.button(command, icon)
 		b.Flat, b.Text = false, text
 		return u.Button(b)
 	}
 	play := icons.AVPlayArrow
-	if playing, _ := ws.Playing(); playing {
+	if playing, _ := ws.Levels.Playing(); playing {
 		play = icons.AVPause
 	}
 	note := "Lower scores are better."
@@ -68,9 +68,9 @@ func (w *Window) transport() layout.Widget {
 		note += " Dashes mark a perfect unrolling."
 	}
 	return widget.Middle(widget.Stack(6, -1,
-		widget.Spread(u.Label(sentence(ws.Info().LevelName), widget.Muted), u.Label(widget.Format(ws.Level()), widget.Strong|widget.Large)),
+		widget.Spread(u.Label(sentence(ws.Levels.Name()), widget.Muted), u.Label(widget.Format(ws.Levels.Current()), widget.Strong|widget.Large)),
 		u.Slider(widget.Slider{
-			Tip: "The level of difficulty", Value: float64(slices.Index(levels, ws.Level())), Max: float64(len(levels) - 1), Step: 1,
+			Tip: "The level of difficulty", Value: float64(slices.Index(levels, ws.Levels.Current())), Max: float64(len(levels) - 1), Step: 1,
 			Set: func(i float64) { w.goToLevel(levels[int(i)]) },
 		}),
 		widget.Line(theme.Tight, 3, button(previousCommand, icons.AVSkipPrevious, ""), button(playCommand, play, ""),
@@ -80,20 +80,20 @@ func (w *Window) transport() layout.Widget {
 }
 
 func (w *Window) goToLevel(level float64) {
-	w.ws.Play(false)
-	w.ws.SetLevel(level)
+	w.ws.Levels.Play(false)
+	w.ws.Levels.Set(level)
 }
 
 func (w *Window) scoreChart(m measure, of func(workspace.Curve) []float64) layout.Widget {
-	ws, levels := w.ws, w.ws.Levels()
-	series := []widget.Series{{Name: "Perfect unrolling", Color: w.ui.Muted, X: levels, Y: of(ws.Floor()), Kind: widget.Dashed}}
-	for _, v := range slices.Backward(ws.Views) {
-		series = append(series, widget.Series{Name: v.Title, Color: w.curveColor(v), X: levels, Y: of(ws.Curve(v))})
+	ws, levels := w.ws, w.ws.Levels.All()
+	series := []widget.Series{{Name: "Perfect unrolling", Color: w.ui.Muted, X: levels, Y: of(ws.Scores.Floor()), Kind: widget.Dashed}}
+	for _, v := range slices.Backward(ws.Grid.Views) {
+		series = append(series, widget.Series{Name: v.Title, Color: w.curveColor(v), X: levels, Y: of(ws.Scores.Curve(v))})
 	}
 	x := widget.Axis{Ticks: levels, Log: levels[0] > 0 && levels[len(levels)-1] >= 32*levels[0]}
 	return w.ui.Chart(widget.Chart{
 		Tip: m.tip, X: x, Y: widget.Axis{Title: m.title, Zero: true, Max: ceiling(series)},
-		Series: series, Cursor: []float64{ws.Level()},
+		Series: series, Cursor: []float64{ws.Levels.Current()},
 		ClickX: func(at float64) {
 			w.goToLevel(slices.MinFunc(levels, func(a, b float64) int { return cmp.Compare(math.Abs(a-at), math.Abs(b-at)) }))
 		},

@@ -16,9 +16,9 @@ func (w *Window) lookSection() layout.Widget {
 	if ws.Sample == nil {
 		return widget.Blank
 	}
-	current := ws.ColorSource()
+	current := ws.Sample.ColorSource(ws.Look.Color)
 	colors := u.Menu(widget.Button{Text: current.Title, Tip: "What the points are coloured by"}, func() (items []widget.Item) {
-		for _, source := range ws.ColorSources() {
+		for _, source := range ws.Sample.ColorSources() {
 			items = append(items, widget.Item{Text: source.Title, Checked: source.ID == current.ID, Do: func() { ws.Look.Color = source.ID }})
 		}
 		return items
@@ -34,16 +34,16 @@ func (w *Window) lookSection() layout.Widget {
 
 // inputAxes chooses between the principal axes of wide data and three of its columns.
 func (w *Window) inputAxes() layout.Widget {
-	v := w.ws.Input
+	v := w.ws.Grid.Input
 	if v.Result == nil || v.Result.Embedding == nil || v.Result.Sample.Data.Distances {
 		return nil
 	}
 	chosen := len(v.Axes()) > 0
 	return widget.Column(
 		w.ui.Toggle("Input on chosen columns", "Show three columns of the input in place of its principal axes", chosen, func(on bool) {
-			w.ws.SetAxes(v, nil)
+			w.ws.Grid.SetAxes(v, nil)
 			if on {
-				w.ws.SetAxes(v, []int{0, 1, 2})
+				w.ws.Grid.SetAxes(v, []int{0, 1, 2})
 			}
 		}),
 		widget.If(chosen, w.axisChoices(v, v.Result.Sample.Data.Features)),
@@ -52,14 +52,14 @@ func (w *Window) inputAxes() layout.Widget {
 
 // embeddingAxes chooses which coordinates the focused embedding is drawn on.
 func (w *Window) embeddingAxes() layout.Widget {
-	u, ws, v := w.ui, w.ws, w.ws.Focused()
-	if v == ws.Input || v.Result == nil {
+	u, ws, v := w.ui, w.ws, w.ws.Grid.Focused()
+	if v == ws.Grid.Input || v.Result == nil {
 		return nil
 	}
 	count := v.Result.Coords.RawMatrix().Cols
 	axes := ws.Look.Axes[v.ID]
 	if len(axes) > 0 {
-		if e, _ := ws.Extended(v); e != nil { // If that fails, the embedding's own coordinates remain.
+		if e, _ := ws.Grid.Extended(v); e != nil { // If that fails, the embedding's own coordinates remain.
 			count = e.Coords.RawMatrix().Cols
 		}
 	}
@@ -70,8 +70,8 @@ func (w *Window) embeddingAxes() layout.Widget {
 	leading := func(n int) []int { return []int{0, 1, 2}[:min(n, count, 3)] }
 	choose := u.Toggle(shortTitle(v)+" on chosen axes", "Draw the chosen embedding on any of its first "+strconv.Itoa(workspace.Eigenvectors)+" coordinates",
 		len(axes) > 0, func(on bool) {
-			if ws.SetAxes(v, nil); on {
-				ws.SetAxes(v, leading(v.Result.Coords.RawMatrix().Cols))
+			if ws.Grid.SetAxes(v, nil); on {
+				ws.Grid.SetAxes(v, leading(v.Result.Coords.RawMatrix().Cols))
 			}
 		})
 	if len(axes) == 0 {
@@ -80,9 +80,9 @@ func (w *Window) embeddingAxes() layout.Widget {
 	return widget.Column(choose, w.axisChoices(v, names), widget.If(count >= 3,
 		u.Toggle("Third axis", "Draw this embedding in 3-D", len(axes) == 3, func(on bool) {
 			if on {
-				ws.SetAxes(v, append(slices.Clone(axes), leading(3)[len(axes):]...))
+				ws.Grid.SetAxes(v, append(slices.Clone(axes), leading(3)[len(axes):]...))
 			} else {
-				ws.SetAxes(v, axes[:2])
+				ws.Grid.SetAxes(v, axes[:2])
 			}
 		})))
 }
@@ -95,7 +95,7 @@ func (w *Window) axisChoices(v *workspace.View, names []string) layout.Widget {
 		choice := w.ui.Select("The column on "+name, names, column, func(column int) {
 			axes := slices.Clone(v.Axes())
 			axes[axis] = column
-			w.ws.SetAxes(v, axes)
+			w.ws.Grid.SetAxes(v, axes)
 		})
 		rows = append(rows, widget.Line(theme.Gap, 1, w.ui.Label(name, widget.Muted), choice))
 	}

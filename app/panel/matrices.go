@@ -35,7 +35,7 @@ const heatSide = 192 // dp: three to a band
 // matricesPage shows the heat maps. One cell is marked in all of them, and its pair of rows in all views.
 func (w *Window) matricesPage() []layout.Widget {
 	u, orders := w.ui, w.inspect.Orders()
-	if w.ws.Focused() == w.ws.Input || len(orders) == 0 {
+	if w.ws.Grid.Focused() == w.ws.Grid.Input || len(orders) == 0 {
 		return []layout.Widget{widget.Pad(10, 10, u.Note("There is no embedding yet."))}
 	}
 	m := widget.State[matrices](u, "", "")
@@ -105,7 +105,7 @@ func (w *Window) heatMap(m *matrices, i int, current bool) layout.Widget {
 			}
 			m.cell, m.hovered = cellAt(e.Position, size, bands), i+1
 			if pair := heat.Pairs[m.cell.Y][m.cell.X]; e.Kind == pointer.Press && current {
-				w.ui.Later(func() { w.ws.Select(scene.Select(pair.A, pair.B)) })
+				w.ui.Later(func() { w.ws.Selection.Select(scene.Select(pair.A, pair.B)) })
 			}
 		}
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()

@@ -37,7 +37,7 @@ func (w *Window) methodsSection() layout.Widget {
 		u.Labelled("All k", w.parameterField("", parameter("k"))),
 		w.parameterSwitch("", parameter("repair"), "Repair short circuits"),
 	}
-	for _, v := range ws.Views {
+	for _, v := range ws.Grid.Views {
 		rows = append(rows, w.methodRows(v)...)
 	}
 	return widget.Column(append(rows,
@@ -46,8 +46,8 @@ func (w *Window) methodsSection() layout.Widget {
 
 func (w *Window) methodChoices() (items []widget.Item) {
 	for _, info := range compute.Methods() {
-		shown := w.ws.View(string(info.Method)) != nil
-		items = append(items, widget.Item{Text: info.Title, Tip: info.Summary, Checked: shown, Do: func() { w.ws.Show(info.Method, !shown) }})
+		shown := w.ws.Grid.View(string(info.Method)) != nil
+		items = append(items, widget.Item{Text: info.Title, Tip: info.Summary, Checked: shown, Do: func() { w.ws.History.Show(info.Method, !shown) }})
 	}
 	return items
 }
@@ -57,7 +57,7 @@ func (w *Window) methodRows(v *workspace.View) []layout.Widget {
 	u, m := w.ui, v.Options.Method
 	if m == "" {
 		remove := func() {
-			w.ws.Change(func(s *workspace.Setup) {
+			w.ws.History.Change(func(s *workspace.Setup) {
 				s.Embeddings = slices.DeleteFunc(s.Embeddings, func(path string) bool { return path == v.Path })
 			})
 		}
@@ -105,7 +105,7 @@ func shortName(title string) string {
 
 // takers lists the views that a control of a method, or of all if m is empty, acts on.
 func (w *Window) takers(m compute.Method, p compute.Parameter) []*workspace.View {
-	return slices.DeleteFunc(slices.Clone(w.ws.Views), func(v *workspace.View) bool {
+	return slices.DeleteFunc(slices.Clone(w.ws.Grid.Views), func(v *workspace.View) bool {
 		return v.Options.Method == "" || m != "" && v.Options.Method != m || !workspace.Takes(v.Options.Method, p.Name)
 	})
 }
@@ -119,7 +119,7 @@ func (w *Window) parameterSwitch(m compute.Method, p compute.Parameter, text str
 		if on {
 			value = 1
 		}
-		w.ws.Set(m, p.Name, value)
+		w.ws.History.Set(m, p.Name, value)
 	}
 	if len(views) == 0 {
 		set = nil
@@ -129,7 +129,7 @@ func (w *Window) parameterSwitch(m compute.Method, p compute.Parameter, text str
 
 // parameterField shows what was set or, muted, what was chosen in its place.
 func (w *Window) parameterField(m compute.Method, p compute.Parameter) layout.Widget {
-	set := func(value float64) { w.ws.Set(m, p.Name, value) }
+	set := func(value float64) { w.ws.History.Set(m, p.Name, value) }
 	owner := "All methods"
 	if m != "" {
 		owner = workspace.MethodInfo(m).Title
@@ -187,7 +187,7 @@ func startingValue(v *workspace.View, name string) float64 {
 		return 400
 	}
 	if name == "sigma2" {
-		return v.Result.Reach * v.Result.Reach
+		return v.Result.LongEdge * v.Result.LongEdge
 	}
-	return v.Result.Reach
+	return v.Result.LongEdge
 }

@@ -24,16 +24,16 @@ func (w *Window) notices(gtx layout.Context) {
 	}
 	var cards []layout.Widget
 	card := func(content layout.Widget) { cards = append(cards, u.Floating(widget.Pad(10, 6, content))) }
-	if m, until := ws.Message, ws.Message.At.Add(remarkTime); m.Err != nil || m.Text != "" && gtx.Now.Before(until) {
+	if m, until := ws.Notices.Message, ws.Notices.Message.At.Add(remarkTime); m.Err != nil || m.Text != "" && gtx.Now.Before(until) {
 		icon := u.Icon(icons.AlertError, u.Danger)
 		if m.Err == nil {
 			icon = u.Icon(icons.NavigationCheck, u.Accent)
 			gtx.Execute(op.InvalidateCmd{At: until})
 		}
 		card(widget.Line(theme.Gap, 1, icon, u.Label(sentence(m.Text), widget.Wrap), w.offerPreview(m.Err),
-			u.IconButton(icons.NavigationClose, "Dismiss this message", func() { ws.Message = workspace.Message{} })))
+			u.IconButton(icons.NavigationClose, "Dismiss this message", func() { ws.Notices.Message = workspace.Message{} })))
 	}
-	for _, job := range ws.Jobs {
+	for _, job := range ws.Scheduler.Jobs {
 		_, done := job.Progress()
 		card(widget.Column(
 			widget.Spread(u.Label(job.Title), u.Button(widget.Button{Text: "Cancel", Tip: "Stop this work", Flat: true, Do: job.Cancel})),

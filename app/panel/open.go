@@ -11,6 +11,7 @@ import (
 
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
 )
 
 func (w *Window) openCommands() []command {
@@ -20,15 +21,17 @@ func (w *Window) openCommands() []command {
 			do: w.chooseData},
 		{menu: fileMenu, title: "Preview data…", tip: "Look at a file and choose its columns before anything is computed", key: "O",
 			modifiers: key.ModShortcut | key.ModShift, do: w.choosePreview},
-		{menu: fileMenu, title: "Save project…", tip: "Save the parameters, cameras, colours and selection, with a checked reference to the data",
-			key: "S", modifiers: key.ModShortcut, do: when(w.ws.CanSave(), w.saveProject)},
+		{menu: fileMenu, title: "Save project", tip: "Save the parameters, cameras, colours and selection, with a checked reference to the data",
+			key: "S", modifiers: key.ModShortcut, do: when(w.ws.Loaded(), func() { w.saveProject(func() {}) })},
+		{menu: fileMenu, title: "Save project as…", tip: "Save the project under another name, and go on with that one",
+			key: "S", modifiers: key.ModShortcut | key.ModShift, do: when(w.ws.Loaded(), func() { w.saveProjectAs(func() {}) })},
 		{menu: fileMenu},
 		{menu: fileMenu, title: "Add another tool's embedding…", tip: "Show and score coordinates from a file, such as UMAP's, beside the others",
 			do: when(loaded, w.chooseEmbedding)},
 		{menu: fileMenu, title: "Place new rows…", tip: "Put a second file's rows in the embeddings, without fitting them again",
 			do: when(loaded, w.choosePlaced)},
 	}
-	for i, path := range w.ws.Recent() {
+	for i, path := range w.ws.Preferences.Recent {
 		if i == 0 {
 			commands = append(commands, command{menu: fileMenu})
 		}
@@ -48,7 +51,7 @@ func (w *Window) chooseData() {
 
 func (w *Window) choosePreview() {
 	w.askPath(pathRequest{title: "Preview data", verb: "Preview", folders: true, accept: func(path string) {
-		w.chooseColumns(workspace.Source{Path: path})
+		w.chooseColumns(compute.Source{Path: path})
 	}})
 }
 
@@ -59,21 +62,14 @@ func (w *Window) offerPreview(err error) layout.Widget {
 		return nil
 	}
 	return w.ui.Button(widget.Button{Text: "Preview…", Tip: "Look at the file, and change how it is read", Do: func() {
-		w.ws.Message = workspace.Message{}
+		w.ws.Notices.Message = workspace.Message{}
 		w.chooseColumns(refused.Source)
 	}})
 }
 
-func (w *Window) saveProject() {
-	w.save(saveRequest{
-		title: "Save the project", suffix: workspace.ProjectExtension,
-		prepare: func(path string) writer { return w.ws.Project(path) }, saved: w.ws.Remember,
-	})
-}
-
 func (w *Window) chooseEmbedding() {
 	w.askPath(pathRequest{title: "Add another tool's embedding", verb: "Open", accept: func(path string) {
-		w.ws.Change(func(s *workspace.Setup) {
+		w.ws.History.Change(func(s *workspace.Setup) {
 			if !slices.Contains(s.Embeddings, path) {
 				s.Embeddings = append(s.Embeddings, path)
 			}

@@ -74,7 +74,7 @@ func (w *Window) overlaySection() layout.Widget {
 	if w.ws.Large() && w.inspect.AwaitsDrawing() {
 		rows = append(rows, u.Note("Computing…"))
 	}
-	if slices.ContainsFunc(w.ws.Views, func(v *workspace.View) bool { return v.Options.Repair }) {
+	if slices.ContainsFunc(w.ws.Grid.Views, func(v *workspace.View) bool { return v.Options.Repair }) {
 		rows = append(rows, u.Toggle("Edges that repair removed", "Draw the short circuits that were cut, in orange", !look.HideRemoved,
 			func(on bool) { look.HideRemoved = !on }))
 	}
@@ -99,7 +99,7 @@ func (w *Window) drawingFacts(d *inspect.Drawing) []layout.Widget {
 				}
 				return u.Text
 			},
-			Click: func(i int) { w.ws.Select(scene.Select(d.Rows[i])) },
+			Click: func(i int) { w.ws.Selection.Select(scene.Select(d.Rows[i])) },
 		}), source}
 	}
 	if d.Rows == nil {

@@ -70,7 +70,7 @@ func (w *Window) path(text string) string {
 func (w *Window) pathDialog(d *pathDialog) widget.Dialog {
 	u := w.ui
 	folder, name := filepath.Split(w.path(d.text))
-	entries, _, err := d.listing.Get(w.ws, folder, func(context.Context) ([]entry, error) { return list(folder) })
+	entries, _, err := d.listing.Get(w.ws.Scheduler, folder, func(context.Context) ([]entry, error) { return list(folder) })
 	enter := func(folder string) {
 		if d.text = inFolder(folder, ""); d.name != "" {
 			d.text += name // The name of a file to be saved goes along.
@@ -80,7 +80,7 @@ func (w *Window) pathDialog(d *pathDialog) widget.Dialog {
 	accept := func(text string) {
 		path := filepath.Clean(w.path(text))
 		w.dialog, w.folder = d.back, filepath.Dir(path)
-		w.ws.Message = workspace.Message{} // It was about an earlier file.
+		w.ws.Notices.Message = workspace.Message{} // It was about an earlier file.
 		d.accept(path)
 	}
 	files := u.List(folder, len(entries), func(i int) layout.Widget {

@@ -22,12 +22,12 @@ func (w *Window) choosePlaced() {
 
 // placedControls name the second file, and say what became of its rows.
 func (w *Window) placedControls() layout.Widget {
-	u, ws, path := w.ui, w.ws, w.ws.Setup().Placed
+	u, ws, path := w.ui, w.ws, w.ws.History.Setup().Placed
 	if path == "" {
 		return nil
 	}
 	status := "Placing its rows…"
-	if p := ws.Placement(ws.Input); p != nil {
+	if p := ws.Grid.Input.Placement; p != nil {
 		status = widget.Count(p.Data.Len()) + " new rows, drawn as diamonds."
 	}
 	rows := []layout.Widget{
@@ -35,8 +35,8 @@ func (w *Window) placedControls() layout.Widget {
 			u.IconButton(icons.NavigationClose, "Take the new rows out", func() { ws.Place("") })),
 		u.Note(status),
 	}
-	for _, v := range ws.Views {
-		if p := ws.Placement(v); p != nil && p.Err != nil {
+	for _, v := range ws.Grid.Views {
+		if p := v.Placement; p != nil && p.Err != nil {
 			rows = append(rows, u.Colored(p.Err.Error(), u.Danger, widget.Wrap|widget.Small))
 		}
 	}
@@ -45,8 +45,8 @@ func (w *Window) placedControls() layout.Widget {
 
 func (w *Window) placedCommands() []command {
 	views := slices.DeleteFunc(w.finished(), func(v *workspace.View) bool {
-		p := w.ws.Placement(v)
-		return v == w.ws.Input || p == nil || p.Err != nil
+		p := v.Placement
+		return v == w.ws.Grid.Input || p == nil || p.Err != nil
 	})
 	return []command{{menu: exportMenu, title: "New rows as CSV…", tip: "Save where one method placed the second file's rows",
 		do: when(len(views) > 0, func() { w.exportPlaced(views) })}}
@@ -55,7 +55,7 @@ func (w *Window) placedCommands() []command {
 func (w *Window) exportPlaced(views []*workspace.View) {
 	placements := map[*workspace.View]*workspace.Placement{}
 	for _, v := range views {
-		placements[v] = w.ws.Placement(v)
+		placements[v] = v.Placement
 	}
 	choice, chosen := w.viewChoice(views)
 	w.save(saveRequest{title: "Export the new rows as CSV", suffix: "-placed.csv", options: choice, prepare: func(string) writer {

@@ -44,7 +44,7 @@ func plotted[V any](w *Window, a inspect.Answer[V], known bool, plot func() layo
 	switch {
 	case a.Err != nil:
 		return w.failure(a.Err)
-	case w.ws.Focused() == w.ws.Input || w.ws.Focused().Err != nil:
+	case w.ws.Grid.Focused() == w.ws.Grid.Input || w.ws.Grid.Focused().Err != nil:
 		return w.ui.Note("There is no embedding to plot.")
 	case !known:
 		return widget.Sized(0, 130, widget.Align(layout.Center, w.ui.Note("Computing…")))
@@ -69,7 +69,7 @@ func counting(n int) []float64 {
 }
 
 func (w *Window) spectrumSection() layout.Widget {
-	u, a, v := w.ui, w.inspect.Spectrum(), w.ws.Focused()
+	u, a, v := w.ui, w.inspect.Spectrum(), w.ws.Grid.Focused()
 	if v.Path != "" {
 		return u.Note("Another tool's coordinates come with no eigenvalues.")
 	}
@@ -124,7 +124,7 @@ func (w *Window) dimensionSection() layout.Widget {
 			chart := widget.Chart{
 				Tip: "The share of the variance of the input's distances that the first coordinates leave unexplained. The band marks the elbow",
 				X:   widget.Axis{Ticks: x}, Y: widget.Axis{Title: "Residual variance by dimension", Zero: true},
-				Series: []widget.Series{{Color: w.curveColor(w.ws.Focused()), X: x, Y: a.Value}},
+				Series: []widget.Series{{Color: w.curveColor(w.ws.Grid.Focused()), X: x, Y: a.Value}},
 			}
 			elbow := "none"
 			if d := compute.Elbow(a.Value); a.Partial {
@@ -151,7 +151,7 @@ func (w *Window) shepardSection() layout.Widget {
 			widget.Sized(0, 170, u.Chart(widget.Chart{
 				Tip: "Each dot is a pair of rows",
 				X:   widget.Axis{Title: input, Zero: true}, Y: widget.Axis{Title: "Distance in the embedding", Zero: true},
-				Series: []widget.Series{{Color: w.curveColor(w.ws.Focused()), X: s.Input, Y: s.Embedded, Kind: widget.Scatter}},
+				Series: []widget.Series{{Color: w.curveColor(w.ws.Grid.Focused()), X: s.Input, Y: s.Embedded, Kind: widget.Scatter}},
 			})),
 			widget.Line(0, 1, widget.If(s.HasGraph, toggle), widget.Blank, u.Label(fmt.Sprintf("r = %.3f", s.Correlation))))
 	})
@@ -159,16 +159,16 @@ func (w *Window) shepardSection() layout.Widget {
 
 func (w *Window) rnxSection() layout.Widget {
 	var series []widget.Series
-	for _, v := range w.ws.Views {
+	for _, v := range w.ws.Grid.Views {
 		if a := w.inspect.RNX(v); a.Value != nil && a.Err == nil {
 			name := fmt.Sprintf("%s %.2f", shortTitle(v), a.Value.Area)
 			series = append(series, widget.Series{Name: name, Color: w.curveColor(v), X: a.Value.K, Y: a.Value.R, Kind: widget.Curve})
 		}
 	}
-	if w.ws.Focused() == w.ws.Input {
+	if w.ws.Grid.Focused() == w.ws.Grid.Input {
 		return w.ui.Note("There is no embedding to plot.")
 	}
-	return plotted(w, w.inspect.RNX(w.ws.Focused()), series != nil, func() layout.Widget {
+	return plotted(w, w.inspect.RNX(w.ws.Grid.Focused()), series != nil, func() layout.Widget {
 		return w.ui.Chart(widget.Chart{
 			Tip: "How many of each row's K nearest stay so, beyond chance. The legend gives the area under each curve",
 			X:   widget.Axis{Title: "Neighbourhood size K", Log: true}, Y: widget.Axis{Title: "R_NX", Ticks: []float64{0, 0.5, 1}},

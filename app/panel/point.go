@@ -176,7 +176,7 @@ func (w *Window) neighborList(space, fault string, ink color.NRGBA, list []compu
 			line = widget.Line(2, 1, u.Colored(number, ink, 0), u.Colored(fault+" #"+strconv.Itoa(n.RankElsewhere), ink, widget.Small|widget.End))
 		}
 		lines = append(lines, u.Clickable(space+" "+strconv.Itoa(i+1), "Pin this row, at a distance of "+widget.Format(n.Distance), false,
-			func() { w.ws.Select(scene.Select(n.Row)) }, widget.Sized(0, 20, widget.Middle(widget.Pad(2, 0, line)))))
+			func() { w.ws.Selection.Select(scene.Select(n.Row)) }, widget.Sized(0, 20, widget.Middle(widget.Pad(2, 0, line)))))
 	}
 	return widget.Stack(0, -1, lines...)
 }

@@ -32,7 +32,7 @@ func (w *Window) drawPointing(gtx layout.Context, g *gesture, s scene.Scene) {
 			ring(row, 2)
 		}
 	}
-	ring(w.ws.Hover, 1.25)
+	ring(w.ws.Selection.Hover, 1.25)
 	if len(g.outline) > 1 {
 		points := make([]f32.Point, 0, len(g.outline)+1)
 		for _, p := range append(g.outline, g.outline[0]) {
@@ -45,7 +45,7 @@ func (w *Window) drawPointing(gtx layout.Context, g *gesture, s scene.Scene) {
 // hoverCard shows the hovered row's number, labels and image beside the pointer.
 func (w *Window) hoverCard(gtx layout.Context) {
 	const mostLabels = 4
-	g, u, row := w.hovered, w.ui, w.ws.Hover
+	g, u, row := w.hovered, w.ui, w.ws.Selection.Hover
 	if g == nil || w.dialog != nil {
 		return
 	}

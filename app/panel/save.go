@@ -24,25 +24,27 @@ type saveRequest struct {
 	options func() layout.Widget // further controls; optional
 	// prepare runs on the frame loop once the path is settled, and copies what the writer needs.
 	prepare func(path string) writer
-	saved   func(path string) // optional
 }
 
-// save asks where, asks again before replacing a file, and writes in the background: whole or not at all.
-func (w *Window) save(r saveRequest) {
-	name := w.ws.Info().Name
-	if path := w.ws.Setup().Source.Path; path != "" {
+// save asks where, and writes in the background: whole or not at all.
+func (w *Window) save(r saveRequest) { w.askTarget(r, func(path string) { w.write(r, path) }) }
+
+// askTarget asks where to save, and asks again before replacing a file.
+func (w *Window) askTarget(r saveRequest, write func(path string)) {
+	name := w.ws.History.Setup().Info().Name
+	if path := w.ws.History.Setup().Source.Path; path != "" {
 		name = strings.TrimLeft(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "-")
 	}
 	w.askPath(pathRequest{title: r.title, verb: "Save", name: strings.TrimLeft(name+r.suffix, "-"), options: r.options, accept: func(path string) {
 		if filepath.Ext(path) == "" {
 			path += filepath.Ext(r.suffix)
 		}
-		if err := output.Protect(path, w.ws.Inputs()...); err != nil {
-			w.ws.Fail(err)
+		if err := output.Protect(path, w.ws.History.Setup().Files()...); err != nil {
+			w.ws.Notices.Fail(err)
 		} else if _, err := os.Lstat(path); err == nil {
-			w.confirmReplace(path, func() { w.write(r, path) })
+			w.confirmReplace(path, func() { write(path) })
 		} else {
-			w.write(r, path)
+			write(path)
 		}
 	}})
 }
@@ -65,7 +67,7 @@ func (w *Window) confirmReplace(path string, replace func()) {
 
 func (w *Window) write(r saveRequest, path string) {
 	write := r.prepare(path)
-	workspace.Go(w.ws, "Saving "+filepath.Base(path), func(ctx context.Context) (string, error) {
+	workspace.Go(w.ws.Scheduler, "Saving "+filepath.Base(path), func(ctx context.Context) (string, error) {
 		return path, output.Write(path, func(out io.Writer) error {
 			if err := write(ctx, out); err != nil {
 				return err
@@ -73,9 +75,6 @@ func (w *Window) write(r saveRequest, path string) {
 			return ctx.Err()
 		})
 	}, func(path string) {
-		w.ws.Say("Saved " + path)
-		if r.saved != nil {
-			r.saved(path)
-		}
+		w.ws.Notices.Say("Saved " + path)
 	})
 }

@@ -63,7 +63,7 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 		}
 		return widget.Duration(v.Result.Embedding.Elapsed)
 	}}}
-	narrow := gtx.Constraints.Max.X < gtx.Dp(unit.Dp(270+72*len(ws.Views)))
+	narrow := gtx.Constraints.Max.X < gtx.Dp(unit.Dp(270+72*len(ws.Grid.Views)))
 	for i, m := range measures() {
 		if narrow {
 			m.title = m.short
@@ -74,10 +74,10 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 		}
 	}
 	columns := []widget.TableColumn{{Weight: 1.6}}
-	for _, v := range ws.Views {
+	for _, v := range ws.Grid.Views {
 		columns = append(columns, widget.TableColumn{Title: shortTitle(v), Numeric: true})
 	}
-	views := slices.Clone(ws.Views)
+	views := slices.Clone(ws.Grid.Views)
 	table := u.Table(widget.Table{Name: "scores", Columns: columns, Rows: len(lines), Cell: func(row, column int) string {
 		if column == 0 {
 			return lines[row].name
@@ -87,7 +87,7 @@ func (w *Window) scoreTable(gtx layout.Context) layout.Dimensions {
 		return "–"
 	}})
 	timed := u.Toggle("Time each alone", "Run the methods one at a time with nothing shared, so that their times can be compared",
-		ws.Setup().Timed, func(on bool) { ws.Change(func(s *workspace.Setup) { s.Timed = on }) })
+		ws.History.Setup().Timed, func(on bool) { ws.History.Change(func(s *workspace.Setup) { s.Timed = on }) })
 	title := u.Label("Times and scores", widget.Strong)
 	if narrow {
 		columns[0].Weight = 0.8

@@ -53,7 +53,7 @@ func (w *Window) studyPage() layout.Widget {
 
 // followExplore takes over Explore's variant and level whenever they have changed.
 func (w *Window) followExplore() {
-	v, now := &w.studyView, study.Sample{Variant: w.ws.Info().Name, Level: w.ws.Level()}
+	v, now := &w.studyView, study.Sample{Variant: w.ws.History.Setup().Info().Name, Level: w.ws.Levels.Current()}
 	planned := slices.ContainsFunc(w.ws.Study.Experiments, func(e study.Experiment) bool { return e.Variant == now.Variant })
 	if now != v.explored && planned {
 		v.variant, v.level = now.Variant, now.Level
@@ -64,7 +64,7 @@ func (w *Window) followExplore() {
 // experiment returns the one on show. It moves to the first if the study lacks
 // it, or if a run was just started or opened that has yet to reach it.
 func (w *Window) experiment() study.Experiment {
-	s, v := &w.ws.Study, &w.studyView
+	s, v := w.ws.Study, &w.studyView
 	i := slices.IndexFunc(s.Experiments, func(e study.Experiment) bool { return e.Variant == v.variant })
 	if i < 0 || i > 0 && s.Dir != v.dir && s.Dir != "" && !s.Reached(s.Experiments[i]) {
 		i = 0
@@ -92,7 +92,7 @@ func (w *Window) experimentBar(shown study.Experiment) layout.Widget {
 
 // curves plots both scores against the level, and says so while there is nothing to plot.
 func (w *Window) curves(e study.Experiment) layout.Widget {
-	u, s := w.ui, &w.ws.Study
+	u, s := w.ui, w.ws.Study
 	charts := widget.Even(2*theme.Gap, w.studyChart(e, study.QClas), w.studyChart(e, study.QReg))
 	if !s.Reached(e) {
 		hint := "This experiment's curves appear when the run reaches it."
@@ -149,7 +149,7 @@ func (w *Window) explorePoint(p study.Point) {
 	t := p.Trials[max(0, slices.IndexFunc(p.Trials, func(t study.Trial) bool { return t.Trial == w.studyView.trial }))]
 	tuning := w.ws.Study.Fits(study.Sample{Variant: p.Variant, Level: p.Level, Trial: study.Tuning})
 	w.exploreFit(t.Sample, t.Fit, tuning, p.Measure)
-	w.ws.Say(fmt.Sprintf("Trial %d of %d: %s scored %s %s here, and %s on average.", t.Trial, w.ws.Study.Trials,
+	w.ws.Notices.Say(fmt.Sprintf("Trial %d of %d: %s scored %s %s here, and %s on average.", t.Trial, w.ws.Study.Trials,
 		study.Title(p.Method), measures()[p.Measure].title, widget.Format(t.Scores[p.Measure]), widget.Format(p.Mean)))
 }
 

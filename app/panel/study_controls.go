@@ -25,9 +25,9 @@ func (w *Window) studyControls() layout.Widget {
 }
 
 func (w *Window) runSection() layout.Widget {
-	u, ws, s := w.ui, w.ws, &w.ws.Study
+	u, ws, s := w.ui, w.ws, w.ws.Study
 	run := widget.Button{Text: "Run…", Icon: icons.AVPlayArrow, Tip: "Choose a folder, and run the study in it", Primary: true, Do: func() {
-		w.askPath(pathRequest{title: "Run the study in a folder", verb: "Run", name: "unroll-study", folders: true, accept: ws.RunStudy})
+		w.askPath(pathRequest{title: "Run the study in a folder", verb: "Run", name: "unroll-study", folders: true, accept: ws.Study.Run})
 	}}
 	status := fmt.Sprintf("%.0f%% done", math.Floor(100*s.Done()))
 	switch {
@@ -39,14 +39,14 @@ func (w *Window) runSection() layout.Widget {
 	case s.Finished():
 		run.Do, run.Primary, status = nil, false, "Finished"
 	case s.Dir != "":
-		run.Text, run.Tip, run.Do = "Resume", "Go on where the study stopped", func() { ws.RunStudy(s.Dir) }
+		run.Text, run.Tip, run.Do = "Resume", "Go on where the study stopped", func() { ws.Study.Run(s.Dir) }
 		status = "Paused, " + status
 	}
 	open := widget.Button{Text: "Open…", Tip: "Show a study that this tab or 'unroll study' made", Do: when(!s.Running(), func() {
-		w.askPath(pathRequest{title: "Open a study's folder", verb: "Open", folders: true, accept: ws.OpenStudy})
+		w.askPath(pathRequest{title: "Open a study's folder", verb: "Open", folders: true, accept: ws.Study.Open})
 	})}
 	fresh := widget.Button{Text: "New", Tip: "Plan another study. This one stays in its folder", Do: when(s.Dir != "" && !s.Running(), func() {
-		ws.PlanStudy(study.Paper(), study.Experiments())
+		ws.Study.Plan(study.Paper(), study.Experiments())
 	})}
 	rows := []layout.Widget{
 		u.Note("The experiments of Mysling, Hauberg and Pedersen: each method is tuned on one sample of each level, then scored on fresh ones."),
@@ -76,11 +76,11 @@ func (w *Window) troubleNote() layout.Widget {
 
 // planSection can be edited until the study has a folder.
 func (w *Window) planSection() layout.Widget {
-	u, ws, s := w.ui, w.ws, &w.ws.Study
+	u, ws, s := w.ui, w.ws, w.ws.Study
 	replan := func(edit func(*study.Protocol)) {
 		p := s.Protocol
 		edit(&p)
-		ws.PlanStudy(p, s.Experiments)
+		ws.Study.Plan(p, s.Experiments)
 	}
 	toggle := func(text, tip string, on bool, set func(bool)) layout.Widget {
 		if s.Dir != "" {
@@ -109,7 +109,7 @@ func (w *Window) planSection() layout.Widget {
 			if on {
 				others = append(others, e)
 			}
-			ws.PlanStudy(s.Protocol, others)
+			ws.Study.Plan(s.Protocol, others)
 		}))
 	}
 	methods := func() (items []widget.Item) {

@@ -51,7 +51,7 @@ func (w *Window) parameterView(e study.Experiment) layout.Widget {
 		bar = append(bar, u.Button(widget.Button{Text: f.title, Tip: "Plot the scores against " + f.title, Flat: true, On: i == v.family, Do: func() { v.family = i }}))
 	}
 
-	tuning, err := w.ws.Tuning(v.variant, v.level)
+	tuning, err := w.ws.Study.Tuning(v.variant, v.level)
 	f := families()[v.family]
 	lines := f.lines(tuning)
 	notice := func(text string) layout.Widget {
@@ -140,7 +140,7 @@ func (w *Window) bestCandidates(tuning []study.Fit, m study.Measure) (best []stu
 
 func (w *Window) bestSection() layout.Widget {
 	u, v := w.ui, &w.studyView
-	tuning, _ := w.ws.Tuning(v.variant, v.level) // the parameter view shows the error
+	tuning, _ := w.ws.Study.Tuning(v.variant, v.level) // the parameter view shows the error
 	by := []study.Measure{study.QReg, study.QClas}
 	rows := []layout.Widget{u.Labelled("Best by", u.Select("The score that the parameters are chosen by",
 		[]string{measures()[by[0]].title, measures()[by[1]].title}, v.by, func(i int) { v.by = i }))}

@@ -19,7 +19,7 @@ import (
 // planStudy opens the Study tab on a plan that is quick to run.
 func planStudy(t *testing.T, methods ...string) *harness {
 	h := newHarness(t, smallRoll(compute.PCA))
-	h.ws.PlanStudy(study.Protocol{Methods: methods, Trials: 2, N: 120, Seed: 5},
+	h.ws.Study.Plan(study.Protocol{Methods: methods, Trials: 2, N: 120, Seed: 5},
 		[]study.Experiment{{Variant: "noise", Levels: []float64{0, 0.25}}, {Variant: "dimension", Levels: []float64{3}}})
 	h.Click("Study")
 	h.settle()
@@ -91,7 +91,7 @@ func TestAStudyRunsPausesResumesAndOpens(t *testing.T) {
 	}
 	h.Click("Show a study")
 	h.saveAs("study")
-	if s := &h.ws.Study; s.Done() != paused || s.Trials != 1000 || !h.Shows("Resume") {
+	if s := h.ws.Study; s.Done() != paused || s.Trials != 1000 || !h.Shows("Resume") {
 		t.Errorf("reopened with %v done, want %v", s.Done(), paused)
 	}
 }
@@ -106,12 +106,12 @@ func TestAClickOpensTheVeryTrial(t *testing.T) {
 	h.Enter("Which of a point's samples", "2")
 	h.clickPoint("Mean Q_clas", lastPoint, "LLE")
 	h.settle()
-	want, v := h.ws.Study.Point("noise", 0.25, "lle", study.QClas).Trials[1], h.ws.Focused()
+	want, v := h.ws.Study.Point("noise", 0.25, "lle", study.QClas).Trials[1], h.ws.Grid.Focused()
 	if h.w.tab != exploreTab || v.ID != "lle" || v.Options.K != want.K || [2]float64{v.Result.Scores.QClas, v.Result.Scores.QReg} != want.Scores {
-		t.Errorf("Explore shows %+v scoring %v on %+v, want %+v", v.Options, v.Result.Scores.QClas, h.ws.Setup().Source.Spec, want)
+		t.Errorf("Explore shows %+v scoring %v on %+v, want %+v", v.Options, v.Result.Scores.QClas, h.ws.History.Setup().Source.Spec, want)
 	}
 
-	if again := newHarness(t, workspace.Launch{Study: dir, Spec: smallRoll().Spec, Methods: []compute.Method{compute.PCA}}); !again.Shows("Finished") {
+	if again := newHarness(t, workspace.Launch{Study: dir, Pipeline: smallRoll().Pipeline, Methods: []compute.Method{compute.PCA}}); !again.Shows("Finished") {
 		t.Errorf("a launch does not open the study:\n%s", again.Text())
 	}
 }
@@ -119,11 +119,11 @@ func TestAClickOpensTheVeryTrial(t *testing.T) {
 func TestTheParameterViewNeedsNoRun(t *testing.T) {
 	h := planStudy(t, "laplacian", "diffusion")
 	h.clickPoint("Q_clas on the tuning sample", lastPoint, "Laplacian eigenmaps")
-	if spec := h.ws.Setup().Source.Spec; h.ws.Focused().Options.K != 20 || spec.Seed != 5 || spec.N != 120 {
-		t.Errorf("opened %+v on %+v, want k = 20 on the tuning sample", h.ws.Focused().Options, spec)
+	if spec := h.ws.History.Setup().Source.Spec; h.ws.Grid.Focused().Options.K != 20 || spec.Seed != 5 || spec.N != 120 {
+		t.Errorf("opened %+v on %+v, want k = 20 on the tuning sample", h.ws.Grid.Focused().Options, spec)
 	}
 
-	h.ws.SetLevel(0.6)
+	h.ws.Levels.Set(0.6)
 	h.Click("Study", "σ² and t")
 	if h.settle(); !h.Shows("noise σ² = 0.6") || !h.Shows("t = 25") {
 		t.Errorf("want Explore's level, and a line for each t:\n%s", h.Text())
@@ -139,11 +139,11 @@ func TestOneActionSetsEveryMethodToItsBest(t *testing.T) {
 	for _, m := range []study.Measure{study.QReg, study.QClas} {
 		h.Click("Study", "Show this experiment. One turn", "The score that the parameters", measures()[m].title)
 		h.settle()
-		tuning, _ := h.ws.Tuning("dimension", 3)
+		tuning, _ := h.ws.Study.Tuning("dimension", 3)
 		h.Click("Use the best parameters")
 		h.settle()
 		for _, method := range h.ws.Study.Methods {
-			scores := h.ws.View(method).Result.Scores
+			scores := h.ws.Grid.View(method).Result.Scores
 			got := [2]float64{scores.QClas, scores.QReg}[m]
 			same := func(f study.Fit) bool { return f.Method == method && f.Scores[m] == got }
 			better := func(f study.Fit) bool {
@@ -165,8 +165,8 @@ func TestAFolderThatIsNoStudyIsRefused(t *testing.T) {
 	for button, want := range map[string]string{"Run…": "would be overwritten", "Show a study": "holds no study"} {
 		h.w.folder = filepath.Dir(mine)
 		h.Click(button)
-		if h.saveAs("."); !strings.Contains(h.ws.Message.Text, want) || h.ws.Study.Dir != "" {
-			t.Errorf("%s gave %q, and the folder %q", button, h.ws.Message.Text, h.ws.Study.Dir)
+		if h.saveAs("."); !strings.Contains(h.ws.Notices.Message.Text, want) || h.ws.Study.Dir != "" {
+			t.Errorf("%s gave %q, and the folder %q", button, h.ws.Notices.Message.Text, h.ws.Study.Dir)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func (w *Window) exportLevelFilm() {
 }
 
 func (w *Window) exportLevelSheet() {
-	choice, chosen := w.viewChoice(w.ws.All())
+	choice, chosen := w.viewChoice(w.ws.Grid.All())
 	w.save(saveRequest{title: "Export the levels as PDF or SVG", suffix: "-levels.pdf", options: choice, prepare: func(path string) writer {
 		sweep, all := w.sweep(chosen().ID), figure.Sheet{Title: chosen().Title + " – " + w.dataTitle()}
 		return func(ctx context.Context, out io.Writer) error {
@@ -55,18 +55,18 @@ func (w *Window) sweep(views ...string) func(context.Context, func(level string,
 		ws.Restore(state)
 		inspector := inspect.New(ws)
 		inspector.Update(time.Now())
-		for i, level := range ws.Levels() {
-			workspace.Report(ctx, float64(i)/float64(len(ws.Levels())))
-			ws.SetLevel(level)
+		for i, level := range ws.Levels.All() {
+			workspace.Report(ctx, float64(i)/float64(len(ws.Levels.All())))
+			ws.Levels.Set(level)
 			var sheet figure.Sheet
 			// Making the sheet starts the work behind its colours and overlays.
-			for settled := false; !settled; settled = ws.Idle() {
-				if err := ws.Await(ctx, ws.Idle); err != nil {
+			for settled := false; !settled; settled = ws.Scheduler.Idle() {
+				if err := ws.Await(ctx, ws.Scheduler.Idle); err != nil {
 					return err
 				}
 				sheet = sheetOf(ws, title, views, inspector.Scene)
 			}
-			if err := cmp.Or(ws.Message.Err, visit(levelTitle(ws), sheet)); err != nil {
+			if err := cmp.Or(ws.Notices.Message.Err, visit(levelTitle(ws), sheet)); err != nil {
 				return err
 			}
 		}

@@ -39,9 +39,9 @@ func (w *Window) heading(v *workspace.View) layout.Widget {
 		u := w.ui
 		title, tip, detail := v.Title, "The data before embedding. Drag to rotate", w.inputCaption()
 		var swatch, settings layout.Widget
-		if v != w.ws.Input {
+		if v != w.ws.Grid.Input {
 			tip, detail = "Coordinates read from "+v.Path, w.scoreLine(v)
-			swatch = widget.If(len(w.ws.Levels()) > 0, widget.Swatch(w.curveColor(v)))
+			swatch = widget.If(len(w.ws.Levels.All()) > 0, widget.Swatch(w.curveColor(v)))
 		}
 		if v.Options.Method != "" {
 			tip = workspace.MethodInfo(v.Options.Method).Summary
@@ -49,11 +49,11 @@ func (w *Window) heading(v *workspace.View) layout.Widget {
 		if gtx.Constraints.Max.X < gtx.Dp(300) {
 			title = shortTitle(v)
 		}
-		if r := v.Result; r != nil && r.Embedding != nil && v != w.ws.Input {
+		if r := v.Result; r != nil && r.Embedding != nil && v != w.ws.Grid.Input {
 			settings = widget.IfFits(u.Tip("The parameters that were used", u.Label(usedParameters(r.Embedding.Options), widget.Muted|widget.Small)))
 			elapsed := u.Tip(w.timeTip(), u.Label(widget.Duration(r.Embedding.Elapsed), widget.Muted|widget.Small))
 			detail = widget.Line(theme.Tight, 1, detail, widget.Blank, widget.IfFits(elapsed))
-		} else if v == w.ws.Input {
+		} else if v == w.ws.Grid.Input {
 			settings = w.unrollControl
 		} else {
 			settings = widget.Blank
@@ -65,7 +65,7 @@ func (w *Window) heading(v *workspace.View) layout.Widget {
 }
 
 func (w *Window) focus(v *workspace.View) {
-	if v != w.ws.Input {
+	if v != w.ws.Grid.Input {
 		w.ws.Look.Focus = v.ID
 	}
 }
@@ -78,17 +78,17 @@ func (w *Window) curveColor(v *workspace.View) color.NRGBA {
 }
 
 func (w *Window) timeTip() string {
-	if w.ws.Setup().Timed {
+	if w.ws.History.Setup().Timed {
 		return "The time that this method took alone, with its own neighbour search"
 	}
 	return "The time until this embedding was ready. The methods run at once and share their neighbour search"
 }
 
 func (w *Window) inputCaption() layout.Widget {
-	if w.ws.Input.Result == nil {
+	if w.ws.Grid.Input.Result == nil {
 		return widget.Blank
 	}
-	return w.ui.Tip("Rows × columns", w.ui.Label(inputShape(w.ws.Input), widget.Muted|widget.Small))
+	return w.ui.Tip("Rows × columns", w.ui.Label(inputShape(w.ws.Grid.Input), widget.Muted|widget.Small))
 }
 
 func inputShape(input *workspace.View) string {

@@ -15,7 +15,7 @@ func (w *Window) unrollCommands() []command {
 		menu: viewMenu, title: unrollCommand, key: "U", tip: "Watch the input turn into the chosen embedding, or back",
 		do: when(w.tab == exploreTab && w.inspect.Subject() != nil, func() {
 			if w.ws.Look.Enlarged != "" {
-				w.ws.Look.Enlarged = w.ws.Input.ID
+				w.ws.Look.Enlarged = w.ws.Grid.Input.ID
 			}
 			w.inspect.Unroll()
 		}),

@@ -24,7 +24,7 @@ import (
 func (h *harness) pixel(id string, row int) f32.Point {
 	s := h.scene(id)
 	projection := s.Projection()
-	return f32.Pt(projection.Pixel(&s.Cloud.Points[row])).Add(layout.FPt(h.Find("Points of " + h.ws.View(id).Title).Min))
+	return f32.Pt(projection.Pixel(&s.Cloud.Points[row])).Add(layout.FPt(h.Find("Points of " + h.ws.Grid.View(id).Title).Min))
 }
 
 func near(a, b f32.Point) bool { return a.Sub(b).Round() == image.Point{} }
@@ -42,11 +42,11 @@ func TestDragRotatesASolidViewAndPansAFlatOne(t *testing.T) {
 	}
 	for id, button := range map[string]pointer.Buttons{"pca": pointer.ButtonPrimary, workspace.InputID: pointer.ButtonSecondary} {
 		before := h.pixel(id, 0)
-		if drag(button, h.ws.View(id).Title); !near(h.pixel(id, 0), before.Add(shift)) {
+		if drag(button, h.ws.Grid.View(id).Title); !near(h.pixel(id, 0), before.Add(shift)) {
 			t.Errorf("%s: a point went from %v to %v, not with the pointer", id, before, h.pixel(id, 0))
 		}
 	}
-	if h.ws.Selection != nil {
+	if h.ws.Selection.Members != nil {
 		t.Error("a drag selected something")
 	}
 }
@@ -66,18 +66,18 @@ func TestTheWheelZoomsAboutThePointerAndFFits(t *testing.T) {
 func TestHoverClickAndLassoShareOneSelection(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA, compute.Isomap))
 	h.Hover(h.pixel("pca", 5))
-	if h.ws.Hover != 5 || !h.Shows("Row 6") {
-		t.Fatalf("row %d is hovered, want 5", h.ws.Hover)
+	if h.ws.Selection.Hover != 5 || !h.Shows("Row 6") {
+		t.Fatalf("row %d is hovered, want 5", h.ws.Selection.Hover)
 	}
-	if h.Hover(h.Middle("Unroll")); h.ws.Hover != -1 {
-		t.Errorf("row %d is still hovered", h.ws.Hover)
+	if h.Hover(h.Middle("Unroll")); h.ws.Selection.Hover != -1 {
+		t.Errorf("row %d is still hovered", h.ws.Selection.Hover)
 	}
 	h.Drag(pointer.ButtonPrimary, 0, h.pixel("pca", 5))
 	h.Drag(pointer.ButtonPrimary, key.ModShift, h.pixel("isomap", 9))
 	if got := h.scene(workspace.InputID).Selection.Rows(); !slices.Equal(got, []int{5, 9}) {
 		t.Errorf("the input shows the selection %v, want 5 and 9", got)
 	}
-	if h.Key(key.NameEscape, 0); h.ws.Selection != nil {
+	if h.Key(key.NameEscape, 0); h.ws.Selection.Members != nil {
 		t.Error("Escape kept the selection")
 	}
 
@@ -106,7 +106,7 @@ func TestDoubleClickEnlargesAndKeepsTheSelection(t *testing.T) {
 	at := h.pixel("isomap", 3)
 	h.Drag(pointer.ButtonPrimary, 0, at)
 	h.Drag(pointer.ButtonPrimary, 0, at)
-	if h.Shows("Points of PCA") || !h.Shows("Points of Isomap") || h.ws.Selection != nil {
+	if h.Shows("Points of PCA") || !h.Shows("Points of Isomap") || h.ws.Selection.Members != nil {
 		t.Errorf("%q is enlarged, with %d rows selected", h.ws.Look.Enlarged, h.ws.Selection.Len())
 	}
 	if h.Key("E", 0); !h.Shows("Points of PCA") {
@@ -115,7 +115,7 @@ func TestDoubleClickEnlargesAndKeepsTheSelection(t *testing.T) {
 }
 
 func TestDigitsAreDrawnAsImagesAndHoverShowsOne(t *testing.T) {
-	h := newHarness(t, workspace.Launch{Spec: dataset.Spec{Name: "mnist-ones", N: 100}, Methods: []compute.Method{compute.PCA}})
+	h := newHarness(t, workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "mnist-ones", N: 100}), Methods: []compute.Method{compute.PCA}})
 	s := h.scene("pca")
 	tiles := s.Tiles()
 	if len(tiles) < 10 || !h.Shows("Times and scores") {
@@ -128,9 +128,9 @@ func TestDigitsAreDrawnAsImagesAndHoverShowsOne(t *testing.T) {
 	if h.Click("Draw rows as images"); h.scene("pca").Images != nil {
 		t.Error("the images cannot be turned off")
 	}
-	before := h.ws.Views[0].Result
+	before := h.ws.Grid.Views[0].Result
 	h.Click("Time each alone")
-	if h.settle(); h.ws.Views[0].Result == before {
+	if h.settle(); h.ws.Grid.Views[0].Result == before {
 		t.Error("the method was not timed afresh")
 	}
 }

@@ -5,6 +5,7 @@ package panel
 import (
 	"context"
 	"image"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -71,7 +72,7 @@ func New(ws *workspace.Workspace, g Graphics) *Window {
 	}
 	// Asking opens the device, which the first frame must not wait for.
 	processor := ws.Processor()
-	workspace.Go(ws, "", func(context.Context) (string, error) { return processor.Describe(), nil },
+	workspace.Go(ws.Scheduler, "", func(context.Context) (string, error) { return processor.Describe(), nil },
 		func(device string) { w.device = device })
 	return w
 }
@@ -84,10 +85,17 @@ func (w *Window) Title() string {
 	if w.ws.Sample == nil {
 		return "Unroll"
 	}
-	if len(w.ws.Levels()) > 0 {
-		return w.dataTitle() + " " + widget.Format(w.ws.Level()) + " – Unroll"
+	title := w.dataTitle()
+	if len(w.ws.Levels.All()) > 0 {
+		title += " " + widget.Format(w.ws.Levels.Current())
 	}
-	return w.dataTitle() + " – Unroll"
+	if path := w.ws.Document.Path; path != "" {
+		title = filepath.Base(path) + " – " + title
+	}
+	if w.ws.Document.Unsaved() {
+		title = "• " + title
+	}
+	return title + " – Unroll"
 }
 
 // Layout takes in finished work and input, and draws one frame.
@@ -103,10 +111,10 @@ func (w *Window) Layout(gtx layout.Context) {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 
-	if playing, due := w.ws.Playing(); playing && !due.IsZero() {
+	if playing, due := w.ws.Levels.Playing(); playing && !due.IsZero() {
 		gtx.Execute(op.InvalidateCmd{At: due})
 	}
-	if !w.ws.Ready() || len(w.ws.Jobs) > 0 {
+	if !w.ws.Grid.Ready() || len(w.ws.Scheduler.Jobs) > 0 {
 		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(patience)})
 	}
 }
@@ -143,7 +151,7 @@ func (w *Window) tabs() []tab {
 
 func (w *Window) root(gtx layout.Context) layout.Dimensions {
 	u := w.ui
-	u.Palette = theme.Of(w.ws.Dark)
+	u.Palette = theme.Of(w.ws.Preferences.Dark)
 	paint.Fill(gtx.Ops, u.Panel)
 	w.hovered = nil
 	w.inspect.Update(gtx.Now)
@@ -151,8 +159,8 @@ func (w *Window) root(gtx layout.Context) layout.Dimensions {
 	w.relink()
 	w.notices(gtx)
 	w.hoverCard(gtx)
-	if w.dialog != nil {
-		d := w.dialog()
+	if w.covered() {
+		d := w.topDialog()
 		if d.Close == nil {
 			d.Close = w.closeDialog
 		}
@@ -179,7 +187,7 @@ func (w *Window) explore() layout.Widget {
 			widget.Fill(gtx, image.Rect(middle.Max.X, 0, middle.Max.X+line, size.Y), u.Line)
 		}
 		bottom := w.levelBar
-		if len(w.ws.Levels()) == 0 {
+		if len(w.ws.Levels.All()) == 0 {
 			bottom = w.scoreTable
 		}
 		widget.Within(gtx, middle, widget.Stack(0, 0, w.grid(w.shownViews()...), u.Rule, bottom))

@@ -20,47 +20,40 @@ type ColorSource struct {
 	// focused one. It returns nil for a result that lacks them.
 	OfResult func(*Result) *colormap.Coloring
 
-	eigenvector int  // the one that OfResult shows, from 1, if any
-	detail      bool // whether it shows a score that comes with the details
+	// eigenvector is the one that OfResult shows, counted from 1, if any.
+	eigenvector int
+	// detail says that it shows a score which comes with a result's details.
+	detail bool
 }
 
-// ColorSources lists what the current data can be coloured by, the default first.
-func (w *Workspace) ColorSources() []ColorSource {
-	if w.Sample == nil {
-		return nil
-	}
-	return w.Sample.colors
-}
+// ColorSources lists what a sample can be coloured by, the default first.
+func (s *Sample) ColorSources() []ColorSource { return s.colors }
 
-// ColorSource returns the current one. There must be a Sample.
-func (w *Workspace) ColorSource() ColorSource { return w.Sample.colorSource(w.Look.Color) }
-
-// colorSource returns the one with an ID, or else the default.
-func (s *Sample) colorSource(id string) ColorSource {
+// ColorSource returns the one with an ID, or else the default.
+func (s *Sample) ColorSource(id string) ColorSource {
 	return s.colors[max(0, slices.IndexFunc(s.colors, func(c ColorSource) bool { return c.ID == id }))]
 }
 
 // TargetTitle names the regression target as its colours do. There must be one.
 func (s *Sample) TargetTitle() string {
 	if s.Data.Truth != nil {
-		return s.colorSource("true1").Title
+		return s.ColorSource("true1").Title
 	}
-	return s.colorSource("target").Title
+	return s.ColorSource("target").Title
 }
 
-// checkColor says so if the first data lacks the colour that the launch named.
-func (w *Workspace) checkColor() {
-	asked := w.askedColor
-	if w.askedColor = ""; asked == "" || w.Message.Err != nil || w.Sample.colorSource(asked).ID == asked {
-		return
+// checkColor fails if a sample lacks the colour that a launch named.
+func (s *Sample) checkColor(asked string) error {
+	if asked == "" || s.ColorSource(asked).ID == asked {
+		return nil
 	}
 	var names []string
-	for _, source := range w.Sample.colors {
+	for _, source := range s.colors {
 		if source.eigenvector <= 1 && len(names) < 12 {
 			names = append(names, source.ID)
 		}
 	}
-	w.Fail(fmt.Errorf("there is nothing called %q to colour by: choose a column, or one of %s", asked, strings.Join(names, ", ")))
+	return fmt.Errorf("there is nothing called %q to colour by: choose a column, or one of %s", asked, strings.Join(names, ", "))
 }
 
 // coloring remembers the colours last made for a sample or a result.
@@ -76,20 +69,27 @@ type colorKey struct {
 	detailed, extended, awaited bool
 }
 
-// Coloring returns the colours of a view that has a Result. Nil means one plain colour.
-func (w *Workspace) Coloring(v *View) *colormap.Coloring {
+// Colors gives each view its colours, and remembers them until their source or the view's result changes.
+type Colors struct {
+	look      *Look
+	grid      *Grid
+	scheduler *Scheduler
+}
+
+// Of returns the colours of a view that has a Result. Nil means one plain colour.
+func (c *Colors) Of(v *View) *colormap.Coloring {
 	s := v.Result.Sample
-	source := s.colorSource(w.Look.Color)
+	source := s.ColorSource(c.look.Color)
 	if source.OfData != nil {
-		return w.recolor(&s.coloring, colorKey{id: source.ID}, func() *colormap.Coloring { return source.OfData(s.Data) })
+		return c.recolor(s, &s.coloring, colorKey{id: source.ID}, func() *colormap.Coloring { return source.OfData(s.Data) })
 	}
-	if v = w.colorGiver(v); v == nil {
+	if v = c.giver(v); v == nil {
 		return nil
 	}
 	r := v.Result
-	awaited := w.fetchEigenvector(v, source) || source.detail && !r.Detailed && w.failed[taskKey{resultKey{s.key, v.recipe}, detailing}] == nil
+	awaited := c.fetchEigenvector(v, source) || source.detail && !r.Detailed && !v.undiagnosed
 	known := *r // Its details may arrive while a worker reads it.
-	return w.recolor(&r.coloring, colorKey{source.ID, r.Detailed, r.extended != nil, awaited}, func() *colormap.Coloring {
+	return c.recolor(s, &r.coloring, colorKey{source.ID, r.Detailed, r.extended != nil, awaited}, func() *colormap.Coloring {
 		colors := source.OfResult(&known)
 		if awaited {
 			colors.Note = "computing…"
@@ -98,47 +98,47 @@ func (w *Workspace) Coloring(v *View) *colormap.Coloring {
 	})
 }
 
-// colorGiver returns the view whose result colours v's points, or nil.
-func (w *Workspace) colorGiver(v *View) *View {
-	if v != w.Input {
+// giver returns the view whose result colours v's points, or nil.
+func (c *Colors) giver(v *View) *View {
+	if v != c.grid.Input {
 		return v
 	}
-	if focused := w.Focused(); focused != v && focused.Result != nil && focused.Result.Sample == v.Result.Sample {
+	if focused := c.grid.Focused(); focused != v && focused.Result != nil && focused.Result.Sample == v.Result.Sample {
 		return focused
 	}
 	return nil
 }
 
 // colored returns the rows of a view that have a colour, if they are only a sample.
-func (w *Workspace) colored(v *View) *scene.Selection {
-	if giver := w.colorGiver(v); giver != nil && v.Result.Sample.colorSource(w.Look.Color).detail {
+func (c *Colors) colored(v *View) *scene.Selection {
+	if giver := c.giver(v); giver != nil && v.Result.Sample.ColorSource(c.look.Color).detail {
 		return giver.Result.scored
 	}
 	return nil
 }
 
 // recolor returns the colours for a key. Large data keeps its last ones until a worker has made those.
-func (w *Workspace) recolor(c *coloring, key colorKey, paint func() *colormap.Coloring) *colormap.Coloring {
+func (c *Colors) recolor(s *Sample, last *coloring, key colorKey, paint func() *colormap.Coloring) *colormap.Coloring {
 	switch {
-	case key == c.key:
-	case !w.Large():
-		c.key, c.colors = key, paint()
+	case key == last.key:
+	case !s.large():
+		last.key, last.colors = key, paint()
 	default:
-		colors, ready, err := c.next.Get(w, key, func(context.Context) (*colormap.Coloring, error) { return paint(), nil })
+		colors, ready, err := last.next.Get(c.scheduler, key, func(context.Context) (*colormap.Coloring, error) { return paint(), nil })
 		if ready || err != nil {
-			c.key, c.colors = key, colors
+			last.key, last.colors = key, colors
 		}
 		if err != nil {
-			w.Fail(err)
+			c.scheduler.notices.Fail(err)
 		}
 	}
-	return c.colors
+	return last.colors
 }
 
 // prepareColors lists a new sample's sources, and makes the colours that it first shows in.
 func (s *Sample) prepareColors(id string) {
 	s.colors = dataColors(s.Data)
-	if source := s.colorSource(id); source.OfData != nil {
+	if source := s.ColorSource(id); source.OfData != nil {
 		s.coloring = coloring{key: colorKey{id: source.ID}, colors: source.OfData(s.Data)}
 	}
 }

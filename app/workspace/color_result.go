@@ -129,11 +129,11 @@ func eigenvectorColors(title string, r *Result, column int) *colormap.Coloring {
 
 // fetchEigenvector starts computing the eigenvector that a source colours a view by, if the view
 // lacks it, and reports whether it is still to come.
-func (w *Workspace) fetchEigenvector(v *View, source ColorSource) bool {
+func (c *Colors) fetchEigenvector(v *View, source ColorSource) bool {
 	r := v.Result
 	if source.eigenvector == 0 || r.Embedding == nil || r.hasColumns([]int{source.eigenvector - 1}) && !r.Embedding.Options.Independent {
 		return false
 	}
-	e, err := w.Extended(v) // If that fails, the points show as having no value.
+	e, err := c.grid.Extended(v) // If that fails, the points show as having no value.
 	return e == nil && err == nil
 }

@@ -15,21 +15,21 @@ const Eigenvectors = 10
 // Extended returns a view's embedding with up to Eigenvectors coordinates. The
 // first call starts computing it, or on large data the first while nothing else is being
 // solved. It is nil until it is ready, or if the view shows no method.
-func (w *Workspace) Extended(v *View) (*compute.Embedding, error) {
+func (g *Grid) Extended(v *View) (*compute.Embedding, error) {
 	if v.Stale {
 		return v.Result.extended, nil
 	}
-	return w.extend(v, v.Result)
+	return g.extend(v, v.Result)
 }
 
-// Extended returns what Workspace.Extended has computed for r so far, or nil.
+// Extended returns what Grid.Extended has computed for r so far, or nil.
 func (r *Result) Extended() *compute.Embedding { return r.extended }
 
-func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
-	if r.Embedding == nil || r.extended != nil || w.Large() && v.extension.job == nil && w.solving() {
+func (g *Grid) extend(v *View, r *Result) (*compute.Embedding, error) {
+	if r.Embedding == nil || r.extended != nil || r.Sample.large() && v.extension.job == nil && g.solving() {
 		return r.extended, nil
 	}
-	e, ready, err := v.extension.Get(w, r, func(ctx context.Context) (*compute.Embedding, error) {
+	e, ready, err := v.extension.Get(g.scheduler, r, func(ctx context.Context) (*compute.Embedding, error) {
 		return r.Embedding.Extended(ctx, Eigenvectors)
 	})
 	if ready {
@@ -39,19 +39,14 @@ func (w *Workspace) extend(v *View, r *Result) (*compute.Embedding, error) {
 }
 
 // solving reports whether an embedding or its further eigenvectors are being computed.
-func (w *Workspace) solving() bool {
-	for key := range w.running {
-		if key.stage == cooking {
-			return true
-		}
-	}
-	return slices.ContainsFunc(w.Views, func(v *View) bool { return v.extension.Running() })
+func (g *Grid) solving() bool {
+	return g.embedding || slices.ContainsFunc(g.Views, func(v *View) bool { return v.extension.Running() })
 }
 
 // ReleaseExtended stops computing the eigenvectors that no axes or colours need, except a view's whose plots show.
-func (w *Workspace) ReleaseExtended(plotted *View) {
-	for _, v := range w.Views {
-		if v != plotted && v.extension.job != nil && len(w.Look.Axes[v.ID]) == 0 && w.ColorSource().eigenvector == 0 {
+func (g *Grid) ReleaseExtended(plotted *View) {
+	for _, v := range g.Views {
+		if v != plotted && v.extension.job != nil && len(g.look.Axes[v.ID]) == 0 && v.extension.key.Sample.ColorSource(g.look.Color).eigenvector == 0 {
 			v.extension.Reset()
 		}
 	}
@@ -59,14 +54,14 @@ func (w *Workspace) ReleaseExtended(plotted *View) {
 
 // awaitsAxes reports whether a view's chosen axes are eigenvectors that are still being computed.
 // It stops computing those of any other result.
-func (w *Workspace) awaitsAxes(v *View, r *Result) bool {
+func (g *Grid) awaitsAxes(v *View, r *Result) bool {
 	if v.extension.key != r {
 		v.extension.Reset()
 	}
-	if v == w.Input || r.Embedding == nil || r.hasColumns(w.Look.Axes[v.ID]) {
+	if v == g.Input || r.Embedding == nil || r.hasColumns(g.look.Axes[v.ID]) {
 		return false
 	}
-	e, err := w.extend(v, r)
+	e, err := g.extend(v, r)
 	return e == nil && err == nil
 }
 

@@ -20,9 +20,9 @@ type Example struct {
 func Examples() []Example {
 	chu := func(name string, look Look) State {
 		return State{Look: look, Setup: Setup{
-			Source:  Source{Spec: dataset.Spec{Name: name, Seed: defaultSeed}},
-			Methods: gridOf([]compute.Method{compute.PCA, compute.KernelPCA, compute.Isomap, compute.LLE}),
-			Timed:   true,
+			Pipeline: compute.FromSpec(dataset.Spec{Name: name, Seed: compute.DefaultSeed}),
+			Methods:  gridOf([]compute.Method{compute.PCA, compute.KernelPCA, compute.Isomap, compute.LLE}),
+			Timed:    true,
 		}}
 	}
 	var (
@@ -64,9 +64,9 @@ func Examples() []Example {
 
 // failure shows one method, with the finding of that kind highlighted.
 func failure(kind compute.FindingKind, title, summary string, spec dataset.Spec, o compute.Options) Example {
-	spec.Seed = defaultSeed
+	spec.Seed = compute.DefaultSeed
 	return Example{Name: string(kind), Title: title, Summary: summary, Failure: true, State: State{
-		Setup: Setup{Source: Source{Spec: spec}, Methods: []compute.Options{o}},
+		Setup: Setup{Pipeline: compute.FromSpec(spec), Methods: []compute.Options{o}},
 		Look:  Look{Finding: kind},
 	}}
 }

@@ -2,28 +2,23 @@ package workspace
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
+	"github.com/unroll-app/unroll/app/project"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // Launch says what a window opens with. The zero value shows six methods on the swiss roll.
 type Launch struct {
-	// Path names a file or a project to open, and Read says how. Without one, Spec names a built-in data set.
-	Spec   dataset.Spec
-	Path   string
-	Read   dataset.ReadOptions
-	Metric compute.Metric
-	Rows   []int // if not empty, the only ones to keep
-
-	// Methods fills the grid. If it is empty, Options.Method does so alone, or else the first six.
+	// Pipeline's path may name a project. Each of its parameters goes to every method that takes it.
+	Pipeline compute.Pipeline
+	// Methods fills the grid. If it is empty, the pipeline's method does so alone, or else the usual six do.
 	Methods []compute.Method
-	// Options holds parameters, each for every method that takes it.
-	Options compute.Options
 
-	// Example names one of Examples, in place of the data and the methods. Options still apply.
+	// Example names one of Examples, in place of the data and the methods. The parameters still apply.
 	Example string
 	// Study names the folder of a study to show first.
 	Study string
@@ -32,48 +27,66 @@ type Launch struct {
 	// Theme is "light", "dark", or empty to choose.
 	Theme string
 
-	// Preferences names the file that keeps the theme and the recent files. Empty keeps nothing.
+	// Preferences names the file that keeps the theme and the recent files.
+	// Backups of unsaved work go beside it. Empty keeps nothing.
 	Preferences string
 
 	// Processor may be nil, for the CPU.
 	Processor *compute.Processor
+	// CacheBudget bounds the bytes of results that are out of sight. Zero takes the default.
+	CacheBudget int64
 }
 
 // state returns the state that the launch asks for, and the project that it starts from, if any.
-func (l Launch) state() (s State, saved *project, err error) {
+func (l Launch) state(ctx context.Context) (s State, saved *project.Project, err error) {
 	if l.Theme != "" && l.Theme != "light" && l.Theme != "dark" {
-		return s, saved, fmt.Errorf("there is no theme %q: choose light or dark", l.Theme)
+		return s, nil, fmt.Errorf("there is no theme %q: choose light or dark", l.Theme)
 	}
-	if len(l.Methods) == 0 && l.Options.Method != "" {
-		l.Methods = []compute.Method{l.Options.Method}
+	given := l.Pipeline.Options
+	if len(l.Methods) == 0 && given.Method != "" {
+		l.Methods = []compute.Method{given.Method}
 	}
-	s.Setup = Setup{Source: Source{Spec: l.Spec, Path: l.Path, Read: l.Read, Metric: l.Metric, Rows: l.Rows}.normal(), Methods: gridOf(l.Methods)}
-	if l.Example != "" {
-		if s, err = example(l.Example); err != nil {
-			return s, saved, err
+	s.Setup = Setup{Pipeline: l.Pipeline.Normal(), Methods: gridOf(l.Methods)}
+	s.Setup.Options = compute.Options{}
+	if path := s.Setup.Source.Path; l.Example != "" {
+		s, err = example(l.Example)
+	} else if path != "" && project.Is(path) {
+		if !reflect.DeepEqual(s.Setup.Pipeline, compute.FromFile(path)) {
+			return s, nil, fmt.Errorf("%s says itself how its data is read: leave out the flags for rows, columns and the metric", path)
+		}
+		if saved, err = project.Read(ctx, path); err == nil {
+			s = withMethods(saved.State, l.Methods)
 		}
 	}
-	if l.Path != "" && IsProject(l.Path) {
-		if saved, err = l.project(); err != nil {
-			return s, nil, err
-		}
-		s = saved.State
+	if err != nil {
+		return s, nil, err
 	}
 	s.Look.Color = cmp.Or(l.Color, s.Look.Color)
 	for _, p := range compute.Parameters() {
-		if value := l.Options.Get(p.Name); value != 0 {
-			s.Setup.Set("", p.Name, value)
+		if value := given.Get(p.Name); value != 0 {
+			SetParameter(&s.Setup, "", p.Name, value)
 		}
 	}
-	for _, o := range append(slices.Clip(s.Setup.Methods), l.Options) {
-		if err := o.Validate(); err != nil {
-			return s, saved, err
-		}
-	}
-	if s.Setup.Source.Path == "" {
-		err = s.Setup.Source.Spec.Validate()
+	err = cmp.Or(given.Validate(), s.Setup.Validate())
+	for _, o := range s.Setup.Methods {
+		err = cmp.Or(err, o.Validate())
 	}
 	return s, saved, err
+}
+
+// withMethods returns a copy of a state with only the given methods, if any are. Those that it has keep their parameters.
+func withMethods(s State, methods []compute.Method) State {
+	if s.Setup = s.Setup.Clone(); len(methods) == 0 {
+		return s
+	}
+	grid := gridOf(methods)
+	for _, o := range s.Setup.Methods {
+		if i := slices.Index(grid, compute.Options{Method: o.Method}); i >= 0 {
+			grid[i] = o
+		}
+	}
+	s.Setup.Methods = grid
+	return s
 }
 
 // gridOf gives each method, or else each of the usual six, its default options.

@@ -3,135 +3,116 @@ package workspace
 import (
 	"slices"
 	"time"
-
-	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // dwell is how long playing rests on each level.
 const dwell = 900 * time.Millisecond
 
-// player is the state of stepping through levels.
+// Levels steps, plays and sweeps through the levels of the Setup's pipeline.
+type Levels struct {
+	player
+	history *History
+	grid    *Grid
+	now     *time.Time
+	replan  func()
+}
+
 type player struct {
-	playing  bool
-	due      time.Time // of the next step; zero until the level is ready
-	backward bool      // the direction of the last step
-	stepped  bool      // the last change was of the level alone
-	sweep    []float64 // the levels that a sweep has yet to reach
+	playing bool
+	// due is the time of the next step. It is zero until the level is ready.
+	due time.Time
+	// backward is the direction of the last step.
+	backward bool
+	// sweep lists the levels that a sweep has yet to reach.
+	sweep []float64
 }
 
-// Info describes the built-in data set that is open. It is zero for a file.
-func (w *Workspace) Info() dataset.Info {
-	info, _ := dataset.Lookup(w.setup.Source.Spec.Name)
-	return info
+// Name says what the levels measure.
+func (l *Levels) Name() string {
+	name, _ := l.history.setup.Levels()
+	return name
 }
 
-// Level is the current level.
-func (w *Workspace) Level() float64 { return w.setup.Source.Spec.Level }
-
-// Levels lists the levels that can be stepped through, with the current one. It is empty if there are none.
-func (w *Workspace) Levels() []float64 {
-	levels := w.Info().Levels
-	if len(levels) == 0 || len(w.setup.Source.Rows) > 0 {
-		return nil
-	}
-	if i, found := slices.BinarySearch(levels, w.Level()); !found {
-		return slices.Insert(levels, i, w.Level())
-	}
+// All lists the levels that can be stepped through, with the current one. It is empty if there are none.
+func (l *Levels) All() []float64 {
+	_, levels := l.history.setup.Levels()
 	return levels
 }
 
-// SetLevel goes to a level.
-func (w *Workspace) SetLevel(level float64) {
-	w.player.backward, w.player.due = level < w.Level(), time.Time{}
-	w.Change(func(s *Setup) { s.Source.Spec.Level = level })
+// Current is the level that is asked for.
+func (l *Levels) Current() float64 { return l.history.setup.Level() }
+
+// Set goes to a level.
+func (l *Levels) Set(level float64) {
+	l.backward = level < l.Current()
+	l.due = time.Time{}
+	l.history.Change(func(s *Setup) { s.Pipeline = s.At(level) })
 }
 
 // Beside returns the level that lies some steps from the current one, if there is one.
-func (w *Workspace) Beside(steps int) (level float64, ok bool) {
-	levels := w.Levels()
-	if i := slices.Index(levels, w.Level()) + steps; i >= 0 && i < len(levels) {
+func (l *Levels) Beside(steps int) (level float64, ok bool) {
+	levels := l.All()
+	if i := slices.Index(levels, l.Current()) + steps; i >= 0 && i < len(levels) {
 		return levels[i], true
 	}
 	return 0, false
 }
 
 // Step moves some levels up, or down if negative, if there is such a level.
-func (w *Workspace) Step(steps int) {
-	if level, ok := w.Beside(steps); ok {
-		w.SetLevel(level)
+func (l *Levels) Step(steps int) {
+	if level, ok := l.Beside(steps); ok {
+		l.Set(level)
 	}
-}
-
-// SetSize changes the number of rows of a built-in data set.
-func (w *Workspace) SetSize(n int) {
-	if w.setup.Source.Spec.Name == sizedByLevel {
-		w.SetLevel(float64(n))
-		return
-	}
-	w.Change(func(s *Setup) { s.Source.Spec.N = n })
-}
-
-// Size is the number of rows asked of a built-in data set.
-func (w *Workspace) Size() int {
-	switch spec := w.setup.Source.Spec; {
-	case spec.Name == sizedByLevel:
-		return int(spec.Level)
-	case spec.N > 0:
-		return spec.N
-	}
-	return w.Info().DefaultN
 }
 
 // Playing reports whether the levels step by themselves, and when the next step is due if that is known.
-func (w *Workspace) Playing() (playing bool, due time.Time) { return w.player.playing, w.player.due }
+func (l *Levels) Playing() (playing bool, due time.Time) { return l.playing, l.due }
 
 // Play starts or stops stepping through the levels. From the last level it starts again at the first.
-func (w *Workspace) Play(on bool) {
-	levels := w.Levels()
-	w.player.playing, w.player.due = on && len(levels) > 0, w.now
-	if _, ok := w.Beside(1); w.player.playing && !ok {
-		w.SetLevel(levels[0])
+func (l *Levels) Play(on bool) {
+	levels := l.All()
+	l.playing = on && len(levels) > 0
+	l.due = *l.now
+	if _, ok := l.Beside(1); l.playing && !ok {
+		l.Set(levels[0])
 	}
-	w.play()
+	l.advance()
 }
 
-func (w *Workspace) play() {
-	p := &w.player
-	if !p.playing {
+// advance takes the next step if it is due.
+func (l *Levels) advance() {
+	if !l.playing {
 		return
 	}
-	if w.Ready() && !p.due.IsZero() && !w.now.Before(p.due) {
-		w.Step(1)
+	if l.grid.Ready() && !l.due.IsZero() && !l.now.Before(l.due) {
+		l.Step(1)
 	}
-	if !w.Ready() {
-		p.due = time.Time{}
-	} else if _, p.playing = w.Beside(1); p.due.IsZero() {
-		p.due = w.now.Add(dwell)
+	if !l.grid.Ready() {
+		l.due = time.Time{}
+	} else if _, l.playing = l.Beside(1); l.due.IsZero() {
+		l.due = l.now.Add(dwell)
 	}
 }
 
 // Sweep computes all levels in the background, which completes the curves.
-func (w *Workspace) Sweep(on bool) {
-	if w.player.sweep = nil; on {
-		w.player.sweep = w.Levels()
+func (l *Levels) Sweep(on bool) {
+	if l.sweep = nil; on {
+		l.sweep = l.All()
 	}
-	w.reconcile()
+	l.replan()
 }
 
 // Sweeping reports whether a sweep is under way.
-func (w *Workspace) Sweeping() bool { return len(w.player.sweep) > 0 }
+func (l *Levels) Sweeping() bool { return len(l.sweep) > 0 }
 
-// adjacentLevels lists the levels worth computing while idle, the likelier first.
-func (w *Workspace) adjacentLevels() (levels []float64) {
-	if w.Large() || w.setup.Timed {
-		return nil
-	}
+// adjacent lists the levels on either side of the current one, the likelier next step first.
+func (l *Levels) adjacent() (levels []float64) {
 	for _, steps := range []int{1, -1} {
-		if level, ok := w.Beside(steps); ok {
+		if level, ok := l.Beside(steps); ok {
 			levels = append(levels, level)
 		}
 	}
-	if w.player.backward {
+	if l.backward {
 		slices.Reverse(levels)
 	}
 	return levels

@@ -2,24 +2,22 @@ package workspace
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"sync"
-
-	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 const (
-	standardInput = "-"
-	mostPiped     = 1 << 30 // bytes
+	standardInput  = "-"
+	mostPipedBytes = 1 << 30
 )
 
 // pipes keeps what came through standard input or another pipe, which can be
 // read only once, for other roles and for the project file. It is safe for concurrent use.
 type pipes struct {
-	contents sync.Map // path → func() ([]byte, error)
+	// contents maps each path to a function that returns its bytes or an error.
+	contents sync.Map
 }
 
 // content returns nil for a path that can be read again.
@@ -46,26 +44,22 @@ func drain(path string) (content []byte, err error) {
 		}
 		defer f.Close()
 	}
-	if content, err = io.ReadAll(io.LimitReader(f, mostPiped+1)); len(content) > mostPiped {
+	if content, err = io.ReadAll(io.LimitReader(f, mostPipedBytes+1)); len(content) > mostPipedBytes {
 		return nil, fmt.Errorf("the window takes at most 1 GiB from a pipe: save %s as a file, and open that", f.Name())
 	}
 	return content, err
 }
 
-func (p *pipes) table(ctx context.Context, s Source) (*dataset.Table, error) {
-	content, err := p.content(s.Path)
-	if err != nil {
+// reader returns nil for a path that can be read again.
+func (p *pipes) reader(path string) (io.Reader, error) {
+	content, err := p.content(path)
+	if err != nil || content == nil {
 		return nil, err
-	} else if content != nil {
-		s.Read.Content = bytes.NewReader(content)
 	}
-	return dataset.ReadTable(ctx, s.Path, s.Read)
+	return bytes.NewReader(content), nil
 }
 
-func (p *pipes) read(ctx context.Context, s Source) (*dataset.Dataset, error) {
-	t, err := p.table(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	return t.Dataset(ctx, s.Read)
+func (p *pipes) has(path string) bool {
+	_, known := p.contents.Load(path)
+	return known
 }

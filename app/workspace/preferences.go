@@ -14,20 +14,25 @@ import (
 
 const mostRecent = 8
 
-// preferences is what one window leaves for the next.
-type preferences struct {
-	Dark   bool
-	Recent []string // the latest first
+// stored is what one window leaves for the next.
+type stored struct {
+	Dark   bool     `json:"Dark"`
+	Recent []string `json:"Recent"`
 }
 
-// memory is the file of preferences. Other windows may change it too, so each
-// edit is made to what the file holds at the time.
-type memory struct {
-	path   string // empty if nothing is to be kept
-	recent []string
+// Preferences keeps the theme and the recent files in a file. Other windows may
+// change it too, so each edit is made to what the file holds at the time.
+type Preferences struct {
+	Dark bool
+	// Recent lists the files and projects that were last used, the latest first.
+	Recent []string
 
-	mu      sync.Mutex // guards pending
-	pending []func(*preferences)
+	// path is empty if nothing is to be kept.
+	path      string
+	scheduler *Scheduler
+
+	mu      sync.Mutex // It guards pending.
+	pending []func(*stored)
 	saving  sync.Mutex
 }
 
@@ -41,71 +46,68 @@ func PreferencesPath() string {
 }
 
 // load gives the defaults if the file is absent or damaged.
-func (m *memory) load() (p preferences) {
-	if text, err := os.ReadFile(m.path); err != nil || json.Unmarshal(text, &p) != nil {
-		return preferences{}
+func (p *Preferences) load() (s stored) {
+	if text, err := os.ReadFile(p.path); err != nil || json.Unmarshal(text, &s) != nil {
+		return stored{}
 	}
-	return p
+	return s
 }
 
 // save makes the pending edits, in order.
-func (m *memory) save() error {
-	m.saving.Lock()
-	defer m.saving.Unlock()
-	m.mu.Lock()
-	edits := m.pending
-	m.pending = nil
-	m.mu.Unlock()
-	p := m.load()
+func (p *Preferences) save() error {
+	p.saving.Lock()
+	defer p.saving.Unlock()
+	p.mu.Lock()
+	edits := p.pending
+	p.pending = nil
+	p.mu.Unlock()
+	s := p.load()
 	for _, edit := range edits {
-		edit(&p)
+		edit(&s)
 	}
-	if err := os.MkdirAll(filepath.Dir(m.path), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(p.path), 0o700); err != nil {
 		return err
 	}
-	return output.Write(m.path, func(out io.Writer) error { return json.NewEncoder(out).Encode(p) })
+	return output.Write(p.path, func(out io.Writer) error { return json.NewEncoder(out).Encode(s) })
 }
 
-// recall takes up the preferences, as far as the launch leaves them open.
-func (w *Workspace) recall(l Launch) {
-	w.memory.path = l.Preferences
-	p := w.memory.load()
-	w.memory.recent, w.Dark = p.Recent[:min(len(p.Recent), mostRecent)], l.Theme == "dark" || l.Theme == "" && p.Dark
+// loadPreferences takes up the preferences, as far as the launch leaves them open.
+func loadPreferences(l Launch) *Preferences {
+	p := &Preferences{path: l.Preferences}
+	s := p.load()
+	p.Recent = s.Recent[:min(len(s.Recent), mostRecent)]
+	p.Dark = l.Theme == "dark" || l.Theme == "" && s.Dark
+	return p
 }
 
-func (w *Workspace) prefer(edit func(*preferences)) {
-	m := &w.memory
-	if m.path == "" {
+func (p *Preferences) store(edit func(*stored)) {
+	if p.path == "" {
 		return
 	}
-	m.mu.Lock()
-	m.pending = append(m.pending, edit)
-	m.mu.Unlock()
+	p.mu.Lock()
+	p.pending = append(p.pending, edit)
+	p.mu.Unlock()
 	// A home that cannot be written is not worth a message at each file that is opened.
-	start(w, func(context.Context) (struct{}, error) { return struct{}{}, m.save() }, func(struct{}, error) {})
+	start(p.scheduler, func(context.Context) (struct{}, error) { return struct{}{}, p.save() }, func(struct{}, error) {})
 }
 
 // ToggleTheme switches between light and dark, for later windows too.
-func (w *Workspace) ToggleTheme() {
-	dark := !w.Dark
-	w.Dark = dark
-	w.prefer(func(p *preferences) { p.Dark = dark })
+func (p *Preferences) ToggleTheme() {
+	dark := !p.Dark
+	p.Dark = dark
+	p.store(func(s *stored) { s.Dark = dark })
 }
 
-// Recent lists the files and projects that were last used, the latest first.
-func (w *Workspace) Recent() []string { return w.memory.recent }
-
-// Remember puts a path first among the recent ones, unless it is a pipe.
-func (w *Workspace) Remember(path string) {
-	_, isPipe := w.pipes.contents.Load(path)
+// Remember puts a path first among the recent ones.
+func (p *Preferences) Remember(path string) {
 	path, err := filepath.Abs(path)
-	if err != nil || isPipe {
+	if err != nil {
 		return
 	}
 	first := func(recent []string) []string {
 		recent = slices.Insert(slices.DeleteFunc(slices.Clone(recent), func(other string) bool { return other == path }), 0, path)
 		return recent[:min(len(recent), mostRecent)]
 	}
-	w.memory.recent = first(w.memory.recent)
-	w.prefer(func(p *preferences) { p.Recent = first(p.Recent) })
+	p.Recent = first(p.Recent)
+	p.store(func(s *stored) { s.Recent = first(s.Recent) })
 }

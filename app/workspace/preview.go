@@ -6,33 +6,45 @@ import (
 	"image"
 	"os"
 
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // Preview is a file whose roles the user is choosing, before it is embedded.
 type Preview struct {
 	// Source is the file and the choices so far. Replace its slices; never edit them.
-	Source Source
+	Source compute.Source
 
-	outcome Derived[string, Outcome]
+	scheduler *Scheduler
+	pipes     *pipes
+	outcome   Derived[compute.SampleKey, Outcome]
+}
+
+// Preview begins to choose how a file is read. Nothing changes before Accept.
+func (w *Workspace) Preview(source compute.Source) *Preview {
+	return &Preview{Source: source, scheduler: w.Scheduler, pipes: &w.loader.pipes}
 }
 
 // Outcome is what a preview's choices come to.
 type Outcome struct {
-	Table    *dataset.Table   // nil if the file cannot be read
-	Examples [][]string       // the table's first rows
-	Roles    []dataset.Role   // nil if the choices name a column that is not there
-	Data     *dataset.Dataset // nil if there is an Err
-	Err      error
+	// Table is nil if the file cannot be read, and Examples are its first rows.
+	Table    *dataset.Table
+	Examples [][]string
+	// Roles is nil if the choices name a column that is not there.
+	Roles []dataset.Role
+	// Data is nil if there is an Err.
+	Data *dataset.Dataset
+	Err  error
 
-	cells string // the choices that Table was read with
+	// cells spells the choices that Table was read with.
+	cells string
 }
 
 // Outcome follows the choices in the background. Until it is ready it returns the last one.
-func (p *Preview) Outcome(w *Workspace) (outcome Outcome, ready bool) {
+func (p *Preview) Outcome() (outcome Outcome, ready bool) {
 	source, last := p.Source, p.outcome.Last()
-	outcome, ready, err := p.outcome.Get(w, source.key().read, func(ctx context.Context) (Outcome, error) {
-		return w.pipes.preview(ctx, source, last), nil
+	outcome, ready, err := p.outcome.Get(p.scheduler, compute.Pipeline{Source: source}.SampleKey(), func(ctx context.Context) (Outcome, error) {
+		return p.pipes.preview(ctx, source, last), nil
 	})
 	if err != nil {
 		return Outcome{Err: err}, true
@@ -40,12 +52,15 @@ func (p *Preview) Outcome(w *Workspace) (outcome Outcome, ready bool) {
 	return outcome, ready
 }
 
-func (p *pipes) preview(ctx context.Context, s Source, last Outcome) Outcome {
+func (p *pipes) preview(ctx context.Context, s compute.Source, last Outcome) Outcome {
 	const examples = 4
 	o := Outcome{Table: last.Table, Examples: last.Examples, cells: cellChoices(s)}
 	if o.Table == nil || o.cells != last.cells {
 		var err error
-		if o.Table, err = p.table(ctx, s); err != nil {
+		if s.Read.Content, err = p.reader(s.Path); err == nil {
+			o.Table, err = dataset.ReadTable(ctx, s.Path, s.Read)
+		}
+		if err != nil {
 			return Outcome{Err: err}
 		}
 		o.Examples = nil
@@ -60,33 +75,36 @@ func (p *pipes) preview(ctx context.Context, s Source, last Outcome) Outcome {
 }
 
 // cellChoices spells the options whose change means reading the file again.
-func cellChoices(s Source) string {
+func cellChoices(s compute.Source) string {
 	r := s.Read
 	if info, err := os.Stat(s.Path); err != nil || !info.IsDir() {
 		r.Image = image.Point{}
 	}
-	text, _ := json.Marshal([]any{r.Header, r.Sheet, r.Transpose, r.Distances, r.LabelFile, r.Image}) // Plain data always encodes.
+	text, _ := json.Marshal([]any{r.Header, r.HeaderColumn, r.Decimal, r.PairByName, r.Version1, r.Sheet, r.Transpose, r.Distances, r.LabelFile, r.Image}) // Plain data always encodes.
 	return string(text)
 }
 
 // Accept embeds a preview's file with its choices. If that file is open already, the methods keep their parameters.
 func (w *Workspace) Accept(p *Preview) {
-	next := p.Source
-	if next.Path != w.setup.Source.Path {
-		w.Open(next)
+	if p.Source.Path != w.History.setup.Source.Path {
+		w.Open(p.Source)
 		return
 	}
-	w.Change(func(s *Setup) {
-		if !next.key().sameRows(w.key) {
-			next.Rows, s.Embeddings = nil, nil
+	w.History.Change(func(s *Setup) {
+		s.Source = p.Source
+		s.Preparation.Standardize = p.Source.Read.Standardize
+		if p.Source.Read.Distances {
+			s.Metric = compute.Euclidean
 		}
-		s.Source = next
+		if !s.SampleKey().SameRows(w.History.key) {
+			s.Preparation.Rows, s.Embeddings = nil, nil
+		}
 	})
 }
 
 // RefusedError says that a file could not be opened as asked. Other roles for its columns may help.
 type RefusedError struct {
-	Source Source
+	Source compute.Source
 	error
 }
 

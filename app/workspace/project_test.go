@@ -2,7 +2,7 @@ package workspace
 
 import (
 	"bytes"
-	"io"
+	"cmp"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,19 +11,22 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/unroll-app/unroll/app/output"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/camera"
 )
 
-// storedProject copies the project of version 1, with its files, to a new folder.
+// storedProject copies a project of version 1, with its files, to a new folder.
 func storedProject(t *testing.T) (project, data string) {
-	folder := realFolder(filepath.Join(t.TempDir(), "file"))
-	if err := os.CopyFS(folder, os.DirFS("testdata/project-v1")); err != nil {
+	folder, err := filepath.EvalSymlinks(t.TempDir())
+	if err = cmp.Or(err, os.CopyFS(folder, os.DirFS("../project/testdata/minimal"))); err != nil {
 		t.Fatal(err)
 	}
 	return filepath.Join(folder, "arc.unroll"), filepath.Join(folder, "arc.csv")
+}
+
+func openFile(path string, methods ...compute.Method) Launch {
+	return Launch{Pipeline: compute.FromFile(path), Methods: methods}
 }
 
 // launched returns a workspace whose work is done, and what a screenshot of it would fail with.
@@ -47,7 +50,8 @@ func mustLaunch(t *testing.T, l Launch) *Workspace {
 
 func saveProject(t *testing.T, w *Workspace) string {
 	path := filepath.Join(t.TempDir(), "no extension")
-	if err := output.Write(path, func(out io.Writer) error { return w.Project(path)(t.Context(), out) }); err != nil {
+	w.Document.Save(path, func() {})
+	if err := w.Settle(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -58,24 +62,27 @@ func TestVersionOneStillOpens(t *testing.T) {
 	other := filepath.Join(filepath.Dir(data), "other.csv")
 	want := State{
 		Setup: Setup{
-			Source:     Source{Path: data, Read: dataset.ReadOptions{Ignore: []string{"z"}, Standardize: new(true)}, Metric: compute.Manhattan},
+			Pipeline: compute.Pipeline{
+				Source:      compute.Source{Path: data, Read: dataset.ReadOptions{Columns: []string{"x", "y"}, Ignore: []string{"z"}, Header: new(true), Decimal: "."}},
+				Preparation: compute.Preparation{Standardize: new(true)}, Metric: compute.Manhattan,
+			},
 			Methods:    []compute.Options{{Method: compute.Isomap, K: 3}, {Method: compute.Diffusion, Sigma2: 0.5, T: 2}},
 			Embeddings: []string{other}, Placed: data,
 		},
 		Look: Look{
-			Color: "z", Focus: fileViewPrefix + other, Axes: map[string][]int{InputID: {1, 0}},
+			Color: "z", Focus: "file:" + other, Axes: map[string][]int{InputID: {1, 0}},
 			Cameras: map[string]camera.Camera{"isomap": {Angles: camera.Angles{Yaw: 0.5}, Zoom: 1, X: 0.25}},
 		},
 		Selection: []int{1, 4},
 	}
-	w := mustLaunch(t, Launch{Path: project})
-	again := mustLaunch(t, Launch{Path: saveProject(t, w)})
+	w := mustLaunch(t, openFile(project))
+	again := mustLaunch(t, openFile(saveProject(t, w)))
 	for _, got := range []State{w.State(), again.State()} {
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got  %+v\nwant %+v", got, want)
 		}
 	}
-	one := mustLaunch(t, Launch{Path: project, Options: compute.Options{Method: compute.Isomap}}).Setup().Methods
+	one := mustLaunch(t, openFile(project, compute.Isomap)).History.Setup().Methods
 	if !slices.Equal(one, want.Setup.Methods[:1]) {
 		t.Errorf("with one method chosen, the grid is %v", one)
 	}
@@ -85,7 +92,7 @@ func TestAProjectNoticesWhatHasChanged(t *testing.T) {
 	for _, c := range []struct{ file, old, new, want string }{
 		{"arc.csv", "0.5,", "0.6,", "has changed since"},
 		{"arc.csv", "\n", "\r\n", ""},
-		{"arc.unroll", `"UnrollProject": 1`, `"UnrollProject": 2`, "version 2"},
+		{"arc.unroll", `"UnrollProject": 1`, `"UnrollProject": 3`, "version 3"},
 		{"arc.unroll", `"Path": "arc.csv"`, `"Path": "gone.csv"`, "gone.csv, which is not there"},
 		{"arc.unroll", `"K": 3`, `"K": -3`, "damaged"},
 		{"arc.unroll", `"diffusion"`, `"isomap"`, "not twice"},
@@ -97,7 +104,7 @@ func TestAProjectNoticesWhatHasChanged(t *testing.T) {
 		if err := os.WriteFile(path, bytes.ReplaceAll(text, []byte(c.old), []byte(c.new)), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := launched(t, Launch{Path: project}); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		if _, err := launched(t, openFile(project)); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %q for %q: got %v, want %q", c.new, c.old, err, c.want)
 		}
 	}
@@ -114,32 +121,32 @@ func TestPipedDataIsReadAgainAndSavedInTheProject(t *testing.T) {
 	_, _ = pipe.WriteString("a,b,c\n1,2,3\n4,5,7\n8,1,1\n")
 	_ = pipe.Close()
 
-	w := mustLaunch(t, Launch{Path: "-", Options: compute.Options{Method: compute.PCA}})
-	w.Change(func(s *Setup) { s.Source.Read.Ignore = []string{"b"} })
+	w := mustLaunch(t, openFile("-", compute.PCA))
+	w.History.Change(func(s *Setup) { s.Source.Read.Ignore = []string{"b"} })
 	if err := w.Settle(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	got := mustLaunch(t, Launch{Path: saveProject(t, w)}).Sample.Data.X.RawMatrix().Data
-	if !slices.Equal(got, []float64{1, 3, 4, 7, 8, 1}) || len(w.Recent()) > 0 {
-		t.Errorf("the project holds %v, and the recent files are %v", got, w.Recent())
+	got := mustLaunch(t, openFile(saveProject(t, w))).Sample.Data.X.RawMatrix().Data
+	if !slices.Equal(got, []float64{1, 3, 4, 7, 8, 1}) || len(w.Preferences.Recent) > 0 {
+		t.Errorf("the project holds %v, and the recent files are %v", got, w.Preferences.Recent)
 	}
 }
 
 func TestPreferencesOutliveTheWindow(t *testing.T) {
 	project, data := storedProject(t)
-	l := Launch{Path: data, Options: compute.Options{Method: compute.PCA}, Preferences: filepath.Join(t.TempDir(), "new", "preferences.json")}
+	l := Launch{Pipeline: compute.FromFile(data), Methods: []compute.Method{compute.PCA}, Preferences: filepath.Join(t.TempDir(), "new", "preferences.json")}
 	first, second := mustLaunch(t, l), mustLaunch(t, l)
-	first.ToggleTheme()
+	first.Preferences.ToggleTheme()
 	first.Close()
 	second.OpenPath(project)
 	if err := second.Settle(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	l.Path, l.Spec = "", dataset.Spec{Name: "classic", N: 20}
-	if next := mustLaunch(t, l); !next.Dark || !slices.Equal(next.Recent(), []string{project, data}) {
-		t.Errorf("dark is %v, and the recent files are %v", next.Dark, next.Recent())
+	l.Pipeline = compute.FromSpec(dataset.Spec{Name: "classic", N: 20})
+	if next := mustLaunch(t, l); !next.Preferences.Dark || !slices.Equal(next.Preferences.Recent, []string{project, data}) {
+		t.Errorf("dark is %v, and the recent files are %v", next.Preferences.Dark, next.Preferences.Recent)
 	}
-	if l.Theme = "light"; mustLaunch(t, l).Dark {
+	if l.Theme = "light"; mustLaunch(t, l).Preferences.Dark {
 		t.Error("the preference outranks the flag")
 	}
 }
@@ -147,18 +154,20 @@ func TestPreferencesOutliveTheWindow(t *testing.T) {
 func TestAProjectReopensTurnedAsItWas(t *testing.T) {
 	w := opened(t, roll(300, compute.Isomap, compute.LLE))
 	for range 3 {
-		w.Step(1)
-		await(t, w, w.Idle)
+		w.Levels.Step(1)
+		await(t, w, w.Scheduler.Idle)
 	}
-	path, want := saveProject(t, w), w.Views[1].Cloud.Points
-	if slices.Equal(want, w.Views[1].Result.cloud.Points) {
+	path, want := saveProject(t, w), w.Grid.Views[1].Cloud.Points
+	if slices.Equal(want, w.Grid.Views[1].Result.cloud.Points) {
 		t.Fatal("the steps turned nothing")
 	}
-	w.Step(-2)
+	w.Levels.Step(-2)
 	w.OpenPath(path)
-	await(t, w, w.Idle)
-	for _, again := range []*Workspace{w, mustLaunch(t, Launch{Path: path})} {
-		if !slices.EqualFunc(again.Views[1].Cloud.Points, want, func(a, b camera.Vec) bool {
+	await(t, w, w.Document.Asking)
+	w.Document.Answer()()
+	await(t, w, w.Scheduler.Idle)
+	for _, again := range []*Workspace{w, mustLaunch(t, openFile(path))} {
+		if !slices.EqualFunc(again.Grid.Views[1].Cloud.Points, want, func(a, b camera.Vec) bool {
 			return math.Hypot(float64(a[0]-b[0]), float64(a[1]-b[1])) < 1e-4
 		}) {
 			t.Error("the points lie elsewhere than when they were saved")

@@ -15,22 +15,30 @@ import (
 // Result is one set of coordinates for a sample. Scores and Findings are
 // replaced when the details arrive; the rest never changes.
 type Result struct {
-	Sample    *Sample
-	Coords    *mat.Dense
-	Embedding *compute.Embedding // nil for the raw input and another tool's coordinates
-	Scores    *compute.Scores    // nil for the input; only Q_clas and Q_reg until Detailed
-	Findings  []compute.Finding
-	Detailed  bool
-	// Reach is the length of a long edge of the neighbour graph, or 0: the scale for a first ε or σ.
-	Reach float64
+	Sample *Sample
+	Coords *mat.Dense
+	// Embedding is nil for the raw input and for another tool's coordinates.
+	Embedding *compute.Embedding
+	// Scores is nil for the input. It has only Q_clas and Q_reg until the result is Detailed.
+	Scores   *compute.Scores
+	Findings []compute.Finding
+	Detailed bool
+	// LongEdge is the length of a long edge of the neighbour graph, or 0. It is the scale for a first ε or σ.
+	LongEdge float64
 
-	cloud     *scene.Cloud       // of the leading columns
-	extended  *compute.Embedding // with more eigenvectors, once they are asked for
-	scored    *scene.Selection   // the rows with a trustworthiness, if they are a sample
-	ahead     alignment          // made by the worker, and dropped once shown
-	removed   [2]*scene.Lines    // as drawn on the input, and on the embedding
-	coloring  coloring
-	placement *Placement
+	// notes say how another tool's file was read, and which of its rows found no partner.
+	notes []dataset.Note
+	// cloud draws the leading columns.
+	cloud *scene.Cloud
+	// extended has more eigenvectors, once they are asked for.
+	extended *compute.Embedding
+	// scored holds the rows that have a trustworthiness, if they are only a sample.
+	scored *scene.Selection
+	// ahead is made by the worker, and dropped once it is shown.
+	ahead alignment
+	// removed holds the edges that repair removed, as drawn on the input and on the embedding.
+	removed  [2]*scene.Lines
+	coloring coloring
 }
 
 // recipe says how a result comes from a sample.
@@ -45,24 +53,13 @@ type origin int
 
 const (
 	fromMethod origin = iota
-	fromInput         // the columns themselves or, beyond three, their principal axes
+	fromInput         // The input shows its own columns or, beyond three, their principal axes.
 	fromFile
-	fromSheet // the perfectly unrolled sheet
+	fromSheet // The perfectly unrolled sheet sets the floor of the scores.
 )
 
-// resolved fills in what the data set suggests.
-func (r recipe) resolved(s *Sample) compute.Options {
-	o := r.options
-	if o.Dims == 0 {
-		o.Dims = min(s.Data.Dims, s.Engine.MaxDims(o.Method))
-	}
-	if o.K == 0 && o.Radius == 0 && s.Data.K < s.Data.Len() {
-		o.K = s.Data.K
-	}
-	return o
-}
-
-func (r recipe) cook(ctx context.Context, s *Sample) (*Result, error) {
+// compute makes the result that a recipe describes.
+func (r recipe) compute(ctx context.Context, s *Sample) (*Result, error) {
 	result := &Result{Sample: s}
 	var err error
 	switch r.origin {
@@ -73,7 +70,8 @@ func (r recipe) cook(ctx context.Context, s *Sample) (*Result, error) {
 	case fromFile:
 		err = result.read(ctx, r.path)
 	case fromMethod:
-		err = result.embed(ctx, r.resolved(s), r.timed)
+		o, _ := s.pinned(r.options)
+		err = result.embed(ctx, o, r.timed)
 	}
 	if err != nil {
 		return nil, err
@@ -96,20 +94,21 @@ func (r *Result) takeInput(ctx context.Context) error {
 }
 
 func (r *Result) embed(ctx context.Context, o compute.Options, afresh bool) (err error) {
-	engine := r.Sample.Engine
+	s := r.Sample.Sample
 	if afresh {
-		if engine, err = compute.Prepare(ctx, r.Sample.Data.X, r.Sample.Config); err != nil {
+		if s, err = (compute.Runner{Processor: r.Sample.processor}).Prepare(ctx, s.Pipeline, s.Data); err != nil {
 			return err
 		}
 	}
-	if r.Embedding, err = engine.Embed(ctx, o); err == nil {
-		r.Coords, r.Reach = r.Embedding.Coords, reach(r.Embedding)
+	if r.Embedding, err = s.Embed(ctx, o); err == nil {
+		r.Coords = r.Embedding.Coords
+		r.LongEdge = longEdge(r.Embedding)
 	}
 	return err
 }
 
-// reach is the 95th percentile of the first few thousand edges.
-func reach(e *compute.Embedding) float64 {
+// longEdge is the 95th percentile of the first few thousand edges.
+func longEdge(e *compute.Embedding) float64 {
 	if len(e.Piece) > largeRows {
 		return 0 // Graph may copy it all.
 	}
@@ -125,18 +124,19 @@ func reach(e *compute.Embedding) float64 {
 func (r *Result) read(ctx context.Context, path string) error {
 	d, err := dataset.ReadEmbedding(ctx, path)
 	if err == nil {
-		d, err = r.Sample.Data.Pair(d, nil)
+		d, err = r.Sample.Data.Pair(d, r.Sample.Source.Read.PairByName)
 	}
 	if err != nil {
 		return err
 	}
-	rows, want, kept := d.Len(), r.Sample.Data.Len(), r.Sample.Source.Rows
+	rows, want, kept := d.Len(), r.Sample.Data.Len(), r.Sample.Preparation.Rows
 	if rows != want && len(kept) > 0 && rows > slices.Max(kept) {
 		d = d.Subset(kept)
 	} else if rows != want {
 		return fmt.Errorf("%s has %d rows, but the data has %d; it needs one for each, in the same order", path, rows, want)
 	}
 	r.Coords = d.X
+	r.notes = d.Notes
 	return nil
 }
 
@@ -158,10 +158,7 @@ func (r *Result) detail(ctx context.Context) (findings []compute.Finding, scores
 
 // bytes estimates the memory that a result holds beyond its sample's.
 func (r *Result) bytes() int64 {
-	const perRow = 64 // the cloud, pieces, colours and per-row scores
+	const perRow = 64 // That covers the cloud, the pieces, the colours and the scores of each row.
 	rows, columns := r.Coords.Dims()
-	if r.extended != nil {
-		columns += Eigenvectors
-	}
 	return int64(rows) * int64(perRow+16*columns)
 }

@@ -1,130 +1,131 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/unroll-app/unroll/app/project"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// Sample is loaded data. Its exported fields never change, so any goroutine may read them.
+// Sample is loaded data, with what a window adds to it. Its exported fields never change, so any goroutine may read them.
 type Sample struct {
-	Source Source
-	Data   *dataset.Dataset
-	Engine *compute.Data
-	Config compute.Config // what Engine was prepared with
-	Images *scene.Images  // nil unless the rows are images
+	*compute.Sample
+	// Images is nil unless the rows are images.
+	Images *scene.Images
 
-	key      sourceKey
-	results  map[recipe]*Result
+	key compute.SampleKey
+	// cache holds the results, by recipe, and the rows that are placed in them.
+	cache     *compute.Cache
+	processor *compute.Processor
+	// saved is the project that was saved on this very data, if one is open.
+	saved    *project.Project
+	digest   func() string
 	colors   []ColorSource
 	coloring coloring
-	second   secondFile
 }
 
-// Truth is what the scores are measured against.
-func (s *Sample) Truth() compute.Truth {
-	return compute.Truth{Class: s.Data.Class, Target: s.Data.Target}
-}
+// largeRows is the size above which methods run one at a time and no level is computed ahead.
+const largeRows = 10_000
+
+func (s *Sample) large() bool { return s != nil && s.Data.Len() > largeRows }
 
 // HasFloor reports whether there is a perfectly unrolled sheet that is small enough to score at every level.
-func (s *Sample) HasFloor() bool { return s.Data.Sheet != nil && s.Data.Len() <= largeRows }
+func (s *Sample) HasFloor() bool { return s.Data.Sheet != nil && !s.large() }
 
 // Row returns the number by which the user knows a row: its place, from 1, in the whole data.
 func (s *Sample) Row(row int) int {
-	if len(s.Source.Rows) > 0 {
-		row = s.Source.Rows[row]
+	if kept := s.Preparation.Rows; len(kept) > 0 {
+		row = kept[row]
 	}
 	return row + 1
 }
 
-// sourceKey is a Source that can be compared.
-type sourceKey struct {
-	spec   dataset.Spec
-	path   string
-	metric compute.Metric
-	read   string
-	rows   [sha256.Size]byte // a digest of all that decides which rows are kept
-}
-
-func (s Source) key() sourceKey {
-	read, _ := json.Marshal(s.Read) // Plain data always encodes.
-	rows := sha256.Sum256(fmt.Append(nil, s.Rows, s.Read.Transpose, s.Read.Sample, s.Read.Seed, s.Read.Sheet, s.Read.Header != nil && *s.Read.Header, s.Read.Header == nil))
-	return sourceKey{s.Spec, s.Path, s.Metric, string(read), rows}
-}
-
-func (k sourceKey) at(level float64) sourceKey {
-	k.spec.Level = level
-	return k
-}
-
-// sameRows reports whether a row's number means the same point in both.
-func (k sourceKey) sameRows(other sourceKey) bool {
-	return k.path == other.path && k.rows == other.rows && k.spec.Name == other.spec.Name && k.spec.Seed == other.spec.Seed
-}
-
-const (
-	defaultSeed = 1
-	// sizedByLevel is the data set whose level is its number of rows.
-	sizedByLevel = "density"
-)
-
-// normal gives each source one spelling, so that equal ones share their results.
-func (s Source) normal() Source {
-	switch spec := &s.Spec; {
-	case s.Path != "":
-		*spec = dataset.Spec{}
-	case spec.Name == "":
-		spec.Name = "noise"
-		if spec.Seed == 0 {
-			spec.Seed = defaultSeed
-		}
-	case spec.Name == sizedByLevel:
-		if spec.Level == 0 {
-			spec.Level = float64(spec.N)
-		}
-		if info, err := dataset.Lookup(spec.Name); err == nil && spec.Level == 0 {
-			spec.Level = info.DefaultLevel
-		}
-		spec.N = 0
+// result returns what a recipe gave, or nil if it has not been computed. A nil sample has none.
+func (s *Sample) result(r recipe) *Result {
+	if s == nil {
+		return nil
 	}
+	result, _ := s.cache.Find(r).(*Result)
+	return result
+}
+
+// pinned returns the options that some asked ones came to when the open project was saved, or else the asked ones.
+func (s *Sample) pinned(asked compute.Options) (compute.Options, bool) {
+	if s.saved != nil && slices.Contains(s.saved.Setup.Methods, asked) {
+		if used, ok := s.saved.Used[asked.Method]; ok {
+			return used, true
+		}
+	}
+	return asked, false
+}
+
+// loader turns pipelines into samples, which it keeps in the window's one cache.
+type loader struct {
+	compute.Runner
+	pipes pipes
+	// saved is the open project, or nil, and savedKey identifies its data.
+	saved    *project.Project
+	savedKey compute.SampleKey
+}
+
+// sampleKey is a Sample's key in the cache. Data under a project's choices is apart from the same data without them.
+type sampleKey struct {
+	data  compute.SampleKey
+	saved *project.Project
+}
+
+func newLoader(launch Launch) *loader {
+	l := &loader{Runner: compute.Runner{Processor: launch.Processor, Cache: compute.NewCache(cmp.Or(launch.CacheBudget, compute.DefaultCacheBudget))}}
+	l.Content = l.pipes.reader
+	return l
+}
+
+// expect makes a project's data keep the choices that it was saved with. Nil ends that.
+func (l *loader) expect(p *project.Project) {
+	if l.saved = p; p != nil {
+		l.savedKey = p.Setup.SampleKey()
+	}
+}
+
+func (l *loader) key(data compute.SampleKey) sampleKey {
+	if data == l.savedKey {
+		return sampleKey{data, l.saved}
+	}
+	return sampleKey{data: data}
+}
+
+// find returns a sample that has been loaded, or nil.
+func (l *loader) find(data compute.SampleKey) *Sample {
+	s, _ := l.Cache.Find(l.key(data)).(*Sample)
 	return s
 }
 
-// load reads or generates a source, unless whole already holds the data from which its rows are taken.
-func (w *Workspace) load(ctx context.Context, source Source, whole *dataset.Dataset) (*Sample, error) {
-	var err error
-	if whole == nil && source.Path != "" {
-		whole, err = w.pipes.read(ctx, source)
-	} else if whole == nil {
-		whole, err = dataset.Generate(ctx, source.Spec)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if on := source.Read.Standardize; on != nil && *on {
-		whole = whole.Standardize() // a file is already
-	}
-	s := &Sample{
-		Source: source, Data: whole, Config: compute.Config{Metric: source.Metric, Processor: w.processor, Features: whole.Features},
-		key: source.key(), results: map[recipe]*Result{},
-	}
-	if len(source.Rows) > 0 {
-		if slices.Min(source.Rows) < 0 || slices.Max(source.Rows) >= whole.Len() {
-			return nil, errors.New("the chosen rows are not all in the data; show all rows and choose again")
+// reinstate puts back a sample that is still shown, whose file may be gone or changed.
+func (l *loader) reinstate(s *Sample) {
+	l.expect(s.saved)
+	_, _ = l.Cache.Get(context.Background(), l.key(s.key), func(context.Context) (any, int64, error) { return s, 0, nil }) // It cannot fail.
+}
+
+// load runs a pipeline up to its method, and makes the colours that the sample first shows in. Any goroutine may call it.
+func (l *loader) load(ctx context.Context, key sampleKey, p compute.Pipeline, color string) error {
+	_, err := l.Cache.Get(ctx, key, func(ctx context.Context) (any, int64, error) {
+		loaded, err := l.Load(ctx, p)
+		if err != nil {
+			return nil, 0, err
 		}
-		s.Data = whole.Subset(source.Rows)
-	}
-	if s.Data.Distances {
-		s.Config.Metric = compute.Precomputed
-	}
-	s.Images = scene.NewImages(s.Data.X, s.Data.Image)
-	s.Engine, err = compute.Prepare(ctx, s.Data.X, s.Config)
-	return s, err
+		d := loaded.Data
+		s := &Sample{
+			Sample: loaded, Images: scene.NewImages(d.X, d.Image),
+			key: key.data, cache: l.Cache.Scope(ctx), processor: l.Processor,
+			saved: key.saved, digest: sync.OnceValue(func() string { return project.Digest(d) }),
+		}
+		s.prepareColors(color)
+		const colorBytes = 16
+		return s, colorBytes * int64(d.Len()), nil
+	})
+	return err
 }

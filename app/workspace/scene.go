@@ -2,58 +2,55 @@ package workspace
 
 import (
 	"cmp"
-	"slices"
-	"time"
 
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// glideTime is how long points take to reach a new embedding.
-const glideTime = 200 * time.Millisecond
-
 // Edges that were cut by repair, and those that a finding points at.
 var removedColor, suspectColor = colormap.RGB(0xe8590c), colormap.RGB(0xe5173f)
 
-func (w *Workspace) motion(v *View) scene.View {
-	remaining := scene.Ease(w.now.Sub(v.since).Seconds() / glideTime.Seconds())
-	if v.from == nil || remaining == 0 {
-		v.from = nil
-		return scene.View{Cloud: v.Cloud}
-	}
-	return scene.View{Cloud: v.Cloud, From: v.from, Remaining: remaining, Moving: true}
+// Scenes joins the views' points, colours, cameras, edges and selection into scenes to draw.
+type Scenes struct {
+	look      *Look
+	history   *History
+	grid      *Grid
+	selection *Selection
+	colors    *Colors
 }
 
-// Scene describes a view as it is now, but for its size, scale and background. The view must have a Result.
-func (w *Workspace) Scene(v *View) scene.Scene {
-	s := scene.Scene{View: w.motion(v)}
-	s.Camera, s.Colors, s.Added = w.Look.Cameras[v.ID].Bounded(), w.Coloring(v), w.placedCloud(v)
-	if !w.Look.Points {
+// Of describes a view as it is now, but for its size, scale and background. The view must have a Result.
+func (all *Scenes) Of(v *View) scene.Scene {
+	s := scene.Scene{View: all.grid.motion(v)}
+	s.Camera = all.look.Cameras[v.ID].Bounded()
+	s.Colors = all.colors.Of(v)
+	s.Added = v.placedCloud()
+	if !all.look.Points {
 		s.Images = v.Result.Sample.Images
 	}
-	if v.Result.Sample.key.sameRows(w.key) {
-		s.Selection = w.Selection
+	if v.Result.Sample.key.SameRows(all.history.key) {
+		s.Selection = all.selection.Members
 	}
-	s.Selection = cmp.Or(s.Selection, w.colored(v)) // Else a sample would be lost among the rest.
+	s.Selection = cmp.Or(s.Selection, all.colors.colored(v)) // Otherwise a sample would be lost among the rest.
 	// The input shows the focused embedding's edges too, where they can be seen for what they are.
 	subject := v.Result
-	if v == w.Input {
-		subject = w.Focused().Result
+	if v == all.grid.Input {
+		subject = all.grid.Focused().Result
 	}
 	if subject == nil || subject.Sample != v.Result.Sample {
 		return s
 	}
-	if e := subject.Embedding; e != nil && len(e.Removed) > 0 && !w.Look.HideRemoved {
+	if e := subject.Embedding; e != nil && len(e.Removed) > 0 && !all.look.HideRemoved {
 		if subject.removed[0] == nil {
 			subject.removed = [2]*scene.Lines{{Name: "removed edge", Edges: e.Removed, Color: removedColor, Width: 1.5}, sparingly(e.Removed)}
 		}
-		if v == w.Input {
+		if v == all.grid.Input {
 			s.Lines = append(s.Lines, subject.removed[0])
 		} else {
 			s.Lines = append(s.Lines, subject.removed[1])
 		}
 	}
-	if h := w.highlight; h != nil && h.result == subject && len(h.Edges) > 0 {
+	if h := all.selection.highlight; h != nil && h.result == subject && len(h.Edges) > 0 {
 		s.Lines = append(s.Lines, h.lines)
 	}
 	return s
@@ -68,24 +65,4 @@ func sparingly(removed [][2]int) *scene.Lines {
 	}
 	lines.Color.A = 110
 	return lines
-}
-
-// Fit shows the whole of every view again.
-func (w *Workspace) Fit() {
-	for id, c := range w.Look.Cameras {
-		w.Look.Cameras[id] = c.Fit()
-	}
-}
-
-// Select replaces the selection, and ends any highlight.
-func (w *Workspace) Select(s *scene.Selection) { w.Selection, w.highlight = s, nil }
-
-// Toggle adds a row to the selection, or takes it out.
-func (w *Workspace) Toggle(row int) {
-	rows := slices.Clone(w.Selection.Rows())
-	if i, found := slices.BinarySearch(rows, row); found {
-		w.Select(scene.Select(slices.Delete(rows, i, i+1)...))
-	} else {
-		w.Select(scene.Select(append(rows, row)...))
-	}
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"encoding/csv"
 	"io"
 	"math"
@@ -9,76 +10,107 @@ import (
 	"github.com/unroll-app/unroll/compute"
 )
 
-// mostScores bounds the history. On reaching it, only the scores of results still in the cache are kept.
-const mostScores = 10_000
+// Scores remembers how each view did at each level. A score is a stage of its own in the cache, and outlasts its result.
+type Scores struct {
+	cache   *compute.Cache
+	history *History
+	grid    *Grid
+}
 
-// score is what is remembered of a result after the cache has dropped it.
+type scoreKey struct {
+	sample compute.SampleKey
+	recipe recipe
+}
+
 type score struct {
-	qClas, qReg, trustworthiness, continuity float64
-	options                                  compute.Options // as resolved
-	seconds                                  float64
+	qClas, qReg, trustworthiness, continuity, seconds float64
+	// options are those that the method ran with.
+	options compute.Options
 }
 
-func scoreOf(r *Result) score {
-	s := score{r.Scores.QClas, r.Scores.QReg, r.Scores.Trustworthiness, r.Scores.Continuity, compute.Options{}, math.NaN()}
-	if e := r.Embedding; e != nil {
-		s.options, s.seconds = e.Options, e.Elapsed.Seconds()
+func (s *Scores) record(by recipe, r *Result) {
+	if r.Scores == nil {
+		return
 	}
-	return s
+	kept, _ := s.cache.Get(context.Background(), scoreKey{r.Sample.key, by}, func(context.Context) (any, int64, error) { return new(score), 0, nil }) // It cannot fail.
+	latest := score{r.Scores.QClas, r.Scores.QReg, r.Scores.Trustworthiness, r.Scores.Continuity, math.NaN(), compute.Options{}}
+	if e := r.Embedding; e != nil {
+		latest.seconds = e.Elapsed.Seconds()
+		latest.options = e.Options
+	}
+	*kept.(*score) = latest
 }
 
-func (w *Workspace) record(key resultKey, r *Result) {
-	if len(w.history) >= mostScores {
-		for old := range w.history {
-			if s := w.cache.find(old.source); s == nil || s.results[old.recipe] == nil {
-				delete(w.history, old)
-			}
+func (s *Scores) find(level float64, by recipe) *score {
+	found, _ := s.cache.Find(scoreKey{s.history.keyAt(level), by}).(*score)
+	return found
+}
+
+// levels lists those that the scores are shown for: all, or else the only one.
+func (s *Scores) levels() []float64 {
+	if _, levels := s.history.setup.Levels(); len(levels) > 0 {
+		return levels
+	}
+	return []float64{s.history.setup.Level()}
+}
+
+// keys lists the cache's keys of the scores that are shown.
+func (s *Scores) keys() (keys []any) {
+	for _, level := range s.levels() {
+		sample := s.history.keyAt(level)
+		keys = append(keys, scoreKey{sample, recipe{origin: fromSheet}})
+		for _, v := range s.grid.Views {
+			keys = append(keys, scoreKey{sample, v.recipe})
 		}
 	}
-	if r.Scores != nil {
-		w.history[key] = scoreOf(r)
-	}
+	return keys
 }
 
-// Curve holds both scores at each of Levels, with NaN where they are not known yet.
+// forget drops the scores of a file, which may have changed.
+func (s *Scores) forget(path string) {
+	s.cache.Drop(func(key any) bool {
+		k, isScore := key.(scoreKey)
+		return isScore && k.sample.Path() == path
+	})
+}
+
+// Curve holds both scores at each of the levels, with NaN where they are not known yet.
 type Curve struct{ QClas, QReg []float64 }
 
 // Curve returns a view's scores under its current parameters.
-func (w *Workspace) Curve(v *View) Curve { return w.curve(v.recipe) }
+func (s *Scores) Curve(v *View) Curve { return s.curve(v.recipe) }
 
 // Floor returns the scores of the perfectly unrolled sheet.
-func (w *Workspace) Floor() Curve { return w.curve(recipe{origin: fromSheet}) }
+func (s *Scores) Floor() Curve { return s.curve(recipe{origin: fromSheet}) }
 
-func (w *Workspace) curve(r recipe) (c Curve) {
-	for _, level := range w.Levels() {
-		s, ok := w.history[resultKey{w.key.at(level), r}]
-		if !ok {
-			s.qClas, s.qReg = math.NaN(), math.NaN()
+func (s *Scores) curve(by recipe) (c Curve) {
+	_, levels := s.history.setup.Levels()
+	for _, level := range levels {
+		found := s.find(level, by)
+		if found == nil {
+			found = &score{qClas: math.NaN(), qReg: math.NaN()}
 		}
-		c.QClas, c.QReg = append(c.QClas, s.qClas), append(c.QReg, s.qReg)
+		c.QClas = append(c.QClas, found.qClas)
+		c.QReg = append(c.QReg, found.qReg)
 	}
 	return c
 }
 
-// ScoreTable returns a function, safe on any goroutine, that writes as CSV the
+// Table returns a function, safe on any goroutine, that writes as CSV the
 // scores of every view at every level computed so far.
-func (w *Workspace) ScoreTable() func(io.Writer) error {
+func (s *Scores) Table() func(io.Writer) error {
 	table := [][]string{{"level", "method", "dims", "k", "radius", "sigma2", "t", "seconds", "q_clas", "q_reg", "trustworthiness", "continuity"}}
-	levels := w.Levels()
-	if len(levels) == 0 {
-		levels = []float64{w.Level()}
-	}
-	for _, level := range levels {
-		for _, v := range w.Views {
-			s, ok := w.history[resultKey{w.key.at(level), v.recipe}]
-			if !ok {
+	for _, level := range s.levels() {
+		for _, v := range s.grid.Views {
+			found := s.find(level, v.recipe)
+			if found == nil {
 				continue
 			}
-			row := []string{cell(level, len(w.Info().Levels) > 0), v.ID}
+			row := []string{cell(level, len(s.history.setup.Info().Levels) > 0), v.ID}
 			for _, name := range table[0][2:7] {
-				row = append(row, cell(s.options.Get(name), s.options.Get(name) != 0))
+				row = append(row, cell(found.options.Get(name), found.options.Get(name) != 0))
 			}
-			for _, value := range []float64{s.seconds, s.qClas, s.qReg, s.trustworthiness, s.continuity} {
+			for _, value := range []float64{found.seconds, found.qClas, found.qReg, found.trustworthiness, found.continuity} {
 				row = append(row, cell(value, true))
 			}
 			table = append(table, row)

@@ -22,8 +22,11 @@ type Study struct {
 	// Left is the time that a run still needs, or 0 if that is not known yet.
 	Left time.Duration
 
-	job      *Job
-	reported bool // a run has ended well, so the folder has its report
+	scheduler *Scheduler
+	processor *compute.Processor
+	job       *Job
+	// reported says that a run has ended well, so the folder has its report.
+	reported bool
 	search   Derived[searchKey, []study.Fit]
 }
 
@@ -44,48 +47,51 @@ func (s *Study) Finished() bool { return s.reported }
 // Pause stops the run. All finished samples are in the folder already.
 func (s *Study) Pause() { s.job.Cancel() }
 
-// PlanStudy replaces the study, which must not be running, by a plan.
-func (w *Workspace) PlanStudy(p study.Protocol, experiments []study.Experiment) {
+// Plan replaces the study, which must not be running, by a plan.
+func (s *Study) Plan(p study.Protocol, experiments []study.Experiment) {
 	plan, err := study.New(p, experiments)
 	if err != nil {
-		w.Fail(err)
+		s.scheduler.notices.Fail(err)
 		return
 	}
-	w.Study.Study, w.Study.Dir, w.Study.reported = plan, "", false
+	s.adopt("", plan)
 }
 
-// OpenStudy replaces the study, which must not be running, by the one in a folder.
-func (w *Workspace) OpenStudy(dir string) {
-	Go(w, "", func(context.Context) (*study.Study, error) { return report.Load(dir) }, func(loaded *study.Study) {
-		if !w.Study.Running() {
-			w.adoptStudy(dir, loaded)
+// Open replaces the study, which must not be running, by the one in a folder.
+func (s *Study) Open(dir string) {
+	Go(s.scheduler, "", func(context.Context) (*study.Study, error) { return report.Load(dir) }, func(loaded *study.Study) {
+		if !s.Running() {
+			s.adopt(dir, loaded)
 		}
 	})
 }
 
-func (w *Workspace) adoptStudy(dir string, loaded *study.Study) {
-	w.Study.Study, w.Study.Dir, w.Study.reported = loaded, dir, loaded.Done() == 1 && report.Exists(dir)
+func (s *Study) adopt(dir string, loaded *study.Study) {
+	s.Study = loaded
+	s.Dir = dir
+	s.reported = dir != "" && loaded.Done() == 1 && report.Exists(dir)
 }
 
-// RunStudy starts or resumes the study in a folder, as the command line would.
-func (w *Workspace) RunStudy(dir string) {
-	s, plan, processor := &w.Study, w.Study.Study, w.processor
+// Run starts or resumes the study in a folder, as the command line would.
+func (s *Study) Run(dir string) {
+	plan := s.Study
 	if s.Running() {
 		return
 	}
-	s.Dir, s.Left = dir, 0
-	s.job = start(w, func(ctx context.Context) (*study.Study, error) {
-		return report.Run(ctx, dir, plan, processor, func(p study.Progress) { w.Post(func() { s.Left = p.Left }) })
+	s.Dir = dir
+	s.Left = 0
+	s.job = start(s.scheduler, func(ctx context.Context) (*study.Study, error) {
+		return report.Run(ctx, dir, plan, s.processor, func(p study.Progress) { s.scheduler.Post(func() { s.Left = p.Left }) })
 	}, func(_ *study.Study, err error) {
 		s.job = nil
 		switch {
 		case err == nil:
 			s.reported = true
-			w.Say("The study is finished: see " + filepath.Join(dir, report.Page))
+			s.scheduler.notices.Say("The study is finished: see " + filepath.Join(dir, report.Page))
 		case !errors.Is(err, context.Canceled):
-			w.Fail(err)
+			s.scheduler.notices.Fail(err)
 			if plan.Done() == 0 {
-				s.Dir = "" // so that another folder, or other settings, can be chosen
+				s.Dir = "" // Another folder, or other settings, can then be chosen.
 			}
 		}
 	})
@@ -93,16 +99,15 @@ func (w *Workspace) RunStudy(dir string) {
 
 // Tuning returns the search of the whole grid at one level: the study's, or else
 // one that is made in the background. It is nil until that is done.
-func (w *Workspace) Tuning(variant string, level float64) ([]study.Fit, error) {
-	s, sample := &w.Study, study.Sample{Variant: variant, Level: level, Trial: study.Tuning}
+func (s *Study) Tuning(variant string, level float64) ([]study.Fit, error) {
+	sample := study.Sample{Variant: variant, Level: level, Trial: study.Tuning}
 	if fits := s.Fits(sample); fits != nil {
-		s.search.job.Cancel()
-		s.search = Derived[searchKey, []study.Fit]{}
+		s.search.Reset()
 		return fits, nil
 	}
-	spec, curves, processor := s.Spec(sample), s.Curves(), w.processor
-	fits, ready, err := s.search.Get(w, searchKey{spec, fmt.Sprint(curves)}, func(ctx context.Context) ([]study.Fit, error) {
-		return study.Search(ctx, processor, spec, curves)
+	spec, curves := s.Spec(sample), s.Curves()
+	fits, ready, err := s.search.Get(s.scheduler, searchKey{spec, fmt.Sprint(curves)}, func(ctx context.Context) ([]study.Fit, error) {
+		return study.Search(ctx, s.processor, spec, curves)
 	})
 	if !ready {
 		return nil, err
@@ -113,7 +118,7 @@ func (w *Workspace) Tuning(variant string, level float64) ([]study.Fit, error) {
 // Explore opens one of the study's samples with a view for each candidate, and
 // focuses the first. Of a method's plain and repaired forms, the first is shown.
 func (w *Workspace) Explore(sample study.Sample, candidates []study.Candidate) {
-	setup := Setup{Source: Source{Spec: w.Study.Spec(sample)}.normal()}
+	setup := Setup{Pipeline: compute.FromSpec(w.Study.Spec(sample))}
 	var look Look
 	for _, c := range candidates {
 		o := c.Options(0)
@@ -126,15 +131,15 @@ func (w *Workspace) Explore(sample study.Sample, candidates []study.Candidate) {
 	w.Restore(State{Setup: setup, Look: look})
 }
 
-// startStudy sets up the study that a launch names, or else the plan of the paper's.
-func (w *Workspace) startStudy(dir string) error {
+// start sets up the study that a launch names, or else the plan of the paper's.
+func (s *Study) start(dir string) error {
 	if dir == "" {
-		w.PlanStudy(study.Paper(), study.Experiments())
+		s.Plan(study.Paper(), study.Experiments())
 		return nil
 	}
 	loaded, err := report.Load(dir)
 	if err == nil {
-		w.adoptStudy(dir, loaded)
+		s.adopt(dir, loaded)
 	}
 	return err
 }

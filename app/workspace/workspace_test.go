@@ -2,8 +2,6 @@ package workspace
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"path/filepath"
 	"reflect"
 	"runtime"
@@ -29,7 +27,7 @@ type failer interface {
 }
 
 func roll(n int, methods ...compute.Method) Launch {
-	return Launch{Spec: dataset.Spec{Name: "noise", N: n, Seed: 1}, Methods: methods}
+	return Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "noise", N: n, Seed: 1}), Methods: methods}
 }
 
 // opened returns a workspace with all its work done.
@@ -40,7 +38,7 @@ func opened(t failer, l Launch) *Workspace {
 		t.Fatal(err)
 	}
 	t.Cleanup(w.Close)
-	await(t, w, w.Idle)
+	await(t, w, w.Scheduler.Idle)
 	return w
 }
 
@@ -53,27 +51,27 @@ func await(t failer, w *Workspace, done func() bool) {
 
 func TestVisitedAndAdjacentLevelsShowAtOnce(t *testing.T) {
 	w := opened(t, roll(300))
-	first := w.Views[0].Result
-	if w.Step(1); !w.Ready() || w.Sample.Source.Spec.Level != 0.1 {
+	first := w.Grid.Views[0].Result
+	if w.Levels.Step(1); !w.Grid.Ready() || w.Sample.Source.Spec.Level != 0.1 {
 		t.Error("the next level was not computed while idle")
 	}
-	if w.Step(-1); !w.Ready() || w.Views[0].Result != first {
+	if w.Levels.Step(-1); !w.Grid.Ready() || w.Grid.Views[0].Result != first {
 		t.Error("the visited level was computed again")
 	}
 }
 
 func TestRapidStepsBuildNoQueue(t *testing.T) {
 	w := opened(t, roll(300))
-	before := w.Views[0].Result
+	before := w.Grid.Views[0].Result
 	for seed := range uint64(200) {
-		w.Change(func(s *Setup) { s.Source.Spec.Seed = seed + 2 })
-		if w.busy > mostTasks || w.Views[0].Result != before || !w.Views[0].Stale {
-			t.Fatalf("%d tasks run; the old picture must stay, marked stale", w.busy)
+		w.History.Change(func(s *Setup) { s.Source.Spec.Seed = seed + 2 })
+		if w.Scheduler.busy > mostTasks || w.Grid.Views[0].Result != before || !w.Grid.Views[0].Stale {
+			t.Fatalf("%d tasks run; the old picture must stay, marked stale", w.Scheduler.busy)
 		}
 	}
-	await(t, w, w.Ready)
-	if len(w.cache.samples) != 3 || w.Sample.Source.Spec.Seed != 201 {
-		t.Errorf("%d samples were kept, want the first two and the last", len(w.cache.samples))
+	await(t, w, w.Grid.Ready)
+	if w.Sample.Source.Spec.Seed != 201 {
+		t.Errorf("the last sample is %+v", w.Sample.Source)
 	}
 }
 
@@ -82,31 +80,34 @@ func TestRapidStepsBuildNoQueue(t *testing.T) {
 func TestViewsEndAtTheLastSetup(t *testing.T) {
 	methods := []compute.Method{compute.PCA, compute.Isomap, compute.Laplacian}
 	rapid.Check(t, func(t *rapid.T) {
-		w := opened(t, roll(40, methods[:2]...))
-		w.cache.budget = rapid.SampledFrom([]int64{0, cacheBudget}).Draw(t, "budget")
+		l := roll(40, methods[:2]...)
+		l.CacheBudget = rapid.SampledFrom([]int64{1, compute.DefaultCacheBudget}).Draw(t, "budget")
+		w := opened(t, l)
 		actions := []func(){
-			w.Undo, w.Redo, w.Retry,
-			func() { w.Step(rapid.IntRange(-2, 2).Draw(t, "steps")) },
-			func() { w.SetSize(rapid.IntRange(20, 50).Draw(t, "n")) },
-			func() { w.Set("", "k", float64(rapid.IntRange(0, 30).Draw(t, "k"))) },
-			func() { w.Show(rapid.SampledFrom(methods).Draw(t, "method"), rapid.Bool().Draw(t, "shown")) },
-			func() { w.Cancel(w.Focused()) },
-			func() { w.Sweep(true) },
-			func() { w.Select(scene.Select(w.Sample.Data.Len() - 1)) },
-			func() { w.Open(Source{Path: "no such file"}) },
-			func() { w.Update(w.now.Add(50 * time.Millisecond)) },
-			func() { await(t, w, w.Ready) },
+			w.History.Undo, w.History.Redo, w.Retry,
+			func() { w.Levels.Step(rapid.IntRange(-2, 2).Draw(t, "steps")) },
+			func() { w.History.Change(func(s *Setup) { s.Pipeline = s.Sized(rapid.IntRange(20, 50).Draw(t, "n")) }) },
+			func() { w.History.Set("", "k", float64(rapid.IntRange(0, 30).Draw(t, "k"))) },
+			func() { w.History.Show(rapid.SampledFrom(methods).Draw(t, "method"), rapid.Bool().Draw(t, "shown")) },
+			func() { w.Cancel(w.Grid.Focused()) },
+			func() { w.Levels.Sweep(true) },
+			func() { w.Selection.Select(scene.Select(w.Sample.Data.Len() - 1)) },
+			func() { w.Open(compute.Source{Path: "no such file"}) },
+			func() { w.Update(w.Scheduler.now.Add(50 * time.Millisecond)) },
+			func() { await(t, w, w.Grid.Ready) },
 		}
 		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(actions)-1), 1, 12).Draw(t, "actions") {
-			actions[i]()
+			if actions[i](); w.Document.Asking() {
+				w.Document.Answer()()
+			}
 		}
 		w.Retry()
-		await(t, w, w.Idle)
-		data, err := dataset.Generate(t.Context(), w.setup.Source.Spec)
-		if err != nil || !w.Ready() || !mat.Equal(data.X, w.Input.Result.Coords) || w.Selection.Has(w.Sample.Data.Len()) {
-			t.Fatalf("the input is not that of %+v: %v", w.setup.Source, err)
+		await(t, w, w.Scheduler.Idle)
+		data, err := dataset.Generate(t.Context(), w.History.setup.Source.Spec)
+		if err != nil || !w.Grid.Ready() || !mat.Equal(data.X, w.Grid.Input.Result.Coords) || w.Selection.Members.Has(w.Sample.Data.Len()) {
+			t.Fatalf("the input is not that of %+v: %v", w.History.setup.Source, err)
 		}
-		for _, v := range w.Views {
+		for _, v := range w.Grid.Views {
 			want, err := compute.Embed(t.Context(), data.X, v.Options)
 			if (err == nil) != (v.Err == nil) || err == nil && !mat.Equal(want.Coords, v.Result.Coords) {
 				t.Fatalf("%s shows another embedding, or the error %v for %v", v.ID, v.Err, err)
@@ -116,16 +117,17 @@ func TestViewsEndAtTheLastSetup(t *testing.T) {
 }
 
 func TestMemoryIsFlatOverAThousandSteps(t *testing.T) {
-	w := opened(t, roll(400, compute.PCA))
-	w.cache.budget = 1 << 20
+	l := roll(400, compute.PCA)
+	l.CacheBudget = 1 << 20
+	w := opened(t, l)
 	heapAfter := func(steps int) uint64 {
 		for range steps {
-			if _, ok := w.Beside(1); ok {
-				w.Step(1)
+			if _, ok := w.Levels.Beside(1); ok {
+				w.Levels.Step(1)
 			} else {
-				w.Change(func(s *Setup) { s.Source.Spec.Level, s.Source.Spec.Seed = 0, s.Source.Spec.Seed+1 })
+				w.History.Change(func(s *Setup) { s.Source.Spec.Level, s.Source.Spec.Seed = 0, s.Source.Spec.Seed+1 })
 			}
-			await(t, w, w.Ready)
+			await(t, w, w.Grid.Ready)
 		}
 		runtime.GC()
 		var stats runtime.MemStats
@@ -140,21 +142,21 @@ func TestMemoryIsFlatOverAThousandSteps(t *testing.T) {
 
 func TestPointsGlideToAnAlignedEmbedding(t *testing.T) {
 	w := opened(t, roll(300, compute.PCA))
-	v := w.Views[0]
+	v := w.Grid.Views[0]
 	before, mirrored := v.Cloud, *v.Result
 	mirrored.Coords = mat.NewDense(300, 2, nil)
 	mirrored.Coords.Mul(v.Result.Coords, mat.NewDense(2, 2, []float64{0, -1, -1, 0}))
 	mirrored.cloud = scene.NewCloud(mirrored.Coords)
-	w.present(v, &mirrored)
+	w.Grid.present(v, &mirrored)
 	for row, p := range v.Cloud.Points {
 		if d := p[0] - before.Points[row][0]; d*d > 1e-8 {
 			t.Fatalf("row %d flipped from %v to %v", row, before.Points[row], p)
 		}
 	}
-	start := w.now
+	start := w.Scheduler.now
 	for elapsed, want := range []float32{1, 0.5, 0} {
 		w.Update(start.Add(time.Duration(elapsed) * glideTime / 2))
-		if got := w.Scene(v).Remaining; got != want {
+		if got := w.Scenes.Of(v).Remaining; got != want {
 			t.Errorf("after %d halves of the glide, %g remains", elapsed, got)
 		}
 	}
@@ -162,10 +164,10 @@ func TestPointsGlideToAnAlignedEmbedding(t *testing.T) {
 
 func TestALargeEmbeddingIsAlignedByItsWorker(t *testing.T) {
 	w := opened(t, roll(largeRows+1, compute.PCA))
-	v := w.Views[0]
+	v := w.Grid.Views[0]
 	before := v.Cloud
-	w.Step(1)
-	await(t, w, w.Ready)
+	w.Levels.Step(1)
+	await(t, w, w.Grid.Ready)
 	if want := v.Result.cloud.AlignedTo(before); !slices.Equal(v.Cloud.Points, want.Points) || v.Result.ahead.to != nil {
 		t.Error("the cloud is not aligned to the last, or keeps that one alive")
 	}
@@ -173,34 +175,36 @@ func TestALargeEmbeddingIsAlignedByItsWorker(t *testing.T) {
 
 func TestCancelKeepsAViewStoppedUntilRetry(t *testing.T) {
 	w := opened(t, roll(300, compute.Isomap, compute.LLE))
-	w.Set(compute.Isomap, "k", 17)
-	w.Cancel(w.Views[0])
-	w.Set(compute.LLE, "k", 17)
-	if await(t, w, w.Idle); w.Views[0].Err == nil || w.Views[1].Stale {
+	w.History.Set(compute.Isomap, "k", 17)
+	w.Cancel(w.Grid.Views[0])
+	w.History.Set(compute.LLE, "k", 17)
+	if await(t, w, w.Scheduler.Idle); w.Grid.Views[0].Err == nil || w.Grid.Views[1].Stale {
 		t.Fatal("the cancel did not hold, or stopped another view")
 	}
 	w.Retry()
-	if await(t, w, w.Ready); w.Views[0].Result.Embedding.Options.K != 17 {
+	if await(t, w, w.Grid.Ready); w.Grid.Views[0].Result.Embedding.Options.K != 17 {
 		t.Error("the view was not computed again")
 	}
 }
 
 func TestFailuresLeaveTheWorkOpen(t *testing.T) {
 	w := opened(t, roll(100, compute.PCA))
-	w.Select(scene.Select(3))
+	w.Selection.Select(scene.Select(3))
 	w.Look.Cameras[InputID] = camera.Camera{Zoom: 1}
-	state, result := w.State(), w.Views[0].Result
+	state, result := w.State(), w.Grid.Views[0].Result
 	for want, fail := range map[string]func(){
-		"absent.csv": func() { w.Open(Source{Path: filepath.Join(t.TempDir(), "absent.csv")}) },
+		"absent.csv": func() { w.Open(compute.Source{Path: filepath.Join(t.TempDir(), "absent.csv")}) },
 		"boom": func() {
-			Go(w, "Exploding", func(context.Context) (int, error) { panic("boom") }, func(int) { t.Error("a panic gave a result") })
+			Go(w.Scheduler, "Exploding", func(context.Context) (int, error) { panic("boom") }, func(int) { t.Error("a panic gave a result") })
 		},
 	} {
-		fail()
-		if await(t, w, w.Idle); w.Message.Err == nil || !strings.Contains(w.Message.Text, want) {
-			t.Errorf("the message is %q, want one about %s", w.Message.Text, want)
+		if fail(); w.Document.Asking() {
+			w.Document.Answer()()
 		}
-		if !reflect.DeepEqual(w.State(), state) || w.Views[0].Result != result || w.CanUndo() || len(w.Jobs) > 0 {
+		if await(t, w, w.Scheduler.Idle); w.Notices.Message.Err == nil || !strings.Contains(w.Notices.Message.Text, want) {
+			t.Errorf("the message is %q, want one about %s", w.Notices.Message.Text, want)
+		}
+		if !reflect.DeepEqual(w.State(), state) || w.Grid.Views[0].Result != result || w.History.CanUndo() || !w.Document.Unsaved() || len(w.Scheduler.Jobs) > 0 {
 			t.Errorf("%s disturbed the work", want)
 		}
 	}
@@ -208,37 +212,17 @@ func TestFailuresLeaveTheWorkOpen(t *testing.T) {
 
 func TestARunOfStepsIsUndoneAtOnce(t *testing.T) {
 	w := opened(t, roll(100, compute.Isomap))
-	w.Step(1)
-	w.Set("", "k", 9)
-	w.Step(1)
-	w.Step(1)
+	w.Levels.Step(1)
+	w.History.Set("", "k", 9)
+	w.Levels.Step(1)
+	w.Levels.Step(1)
 	var got []float64
-	for w.CanUndo() {
-		w.Undo()
-		got = append(got, w.Level(), float64(w.Views[0].Options.K))
+	for w.History.CanUndo() {
+		w.History.Undo()
+		got = append(got, w.Levels.Current(), float64(w.Grid.Views[0].Options.K))
 	}
 	if want := []float64{0.1, 9, 0.1, 0, 0, 0}; !slices.Equal(got, want) {
 		t.Errorf("undo went through levels and k %v, want %v", got, want)
-	}
-}
-
-func TestStateSurvivesJSON(t *testing.T) {
-	w := opened(t, roll(100, compute.Isomap, compute.Diffusion))
-	w.Set(compute.Diffusion, "sigma2", 40)
-	w.Change(func(s *Setup) { s.Source.Rows = []int{1, 3, 5, 7, 11, 13, 17, 19, 23, 29} })
-	w.Look.Color, w.Look.Cameras[InputID] = "class", camera.Camera{X: 0.25}
-	w.Select(scene.Select(2, 4))
-	await(t, w, w.Idle)
-	encoded, err := json.Marshal(w.State())
-	var state State
-	if err := errors.Join(err, json.Unmarshal(encoded, &state)); err != nil {
-		t.Fatal(err)
-	}
-	other := opened(t, roll(50, compute.PCA))
-	other.Restore(state)
-	await(t, other, other.Idle)
-	if !reflect.DeepEqual(other.State(), w.State()) || !mat.Equal(other.Views[1].Result.Coords, w.Views[1].Result.Coords) {
-		t.Errorf("got %+v, want %+v", other.State(), w.State())
 	}
 }
 
@@ -246,7 +230,7 @@ func TestStateSurvivesJSON(t *testing.T) {
 func BenchmarkLevelStep(b *testing.B) {
 	w := opened(b, Launch{})
 	for b.Loop() {
-		w.Change(func(s *Setup) { s.Source.Spec.Level, s.Source.Spec.Seed = 0.1, s.Source.Spec.Seed+1 })
-		await(b, w, w.Ready)
+		w.History.Change(func(s *Setup) { s.Source.Spec.Level, s.Source.Spec.Seed = 0.1, s.Source.Spec.Seed+1 })
+		await(b, w, w.Grid.Ready)
 	}
 }

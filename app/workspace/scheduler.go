@@ -5,10 +5,69 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/unroll-app/unroll/compute"
 )
+
+// Scheduler runs work on other goroutines, and brings the outcomes back to the workspace's.
+type Scheduler struct {
+	// Jobs are the running pieces of work that have a title.
+	Jobs []*Job
+
+	notices Notices
+	// now is the time of the last Update.
+	now     time.Time
+	ctx     context.Context
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
+	// busy counts the goroutines that have yet to report back.
+	busy int
+
+	wake   func()
+	posted chan struct{}
+	mu     sync.Mutex
+	inbox  []func()
+}
+
+func newScheduler(wake func()) *Scheduler {
+	s := &Scheduler{now: time.Now(), wake: wake, posted: make(chan struct{}, 1)}
+	s.notices.now = &s.now
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	return s
+}
+
+// Idle reports whether no work is running.
+func (s *Scheduler) Idle() bool { return s.busy == 0 }
+
+// Post has the workspace's goroutine run do. It may be called from any goroutine.
+func (s *Scheduler) Post(do func()) {
+	s.mu.Lock()
+	s.inbox = append(s.inbox, do)
+	s.mu.Unlock()
+	select {
+	case s.posted <- struct{}{}:
+	default:
+	}
+	if s.wake != nil {
+		s.wake()
+	}
+}
+
+// deliver sets the clock, runs what has been posted, and reports whether there was anything.
+func (s *Scheduler) deliver(now time.Time) bool {
+	s.now = now
+	s.mu.Lock()
+	inbox := s.inbox
+	s.inbox = nil
+	s.mu.Unlock()
+	for _, do := range inbox {
+		do()
+	}
+	return len(inbox) > 0
+}
 
 // Job is a piece of work on another goroutine.
 type Job struct {
@@ -51,32 +110,32 @@ func Report(ctx context.Context, done float64) {
 // Go runs work off the frame loop, and then done on it. An error or a panic
 // shows in the window instead. A job with a title shows there too, with Cancel.
 // work must not touch the workspace; a Sample or a Result's Embedding is safe to read.
-func Go[T any](w *Workspace, title string, work func(context.Context) (T, error), done func(T)) *Job {
+func Go[T any](s *Scheduler, title string, work func(context.Context) (T, error), done func(T)) *Job {
 	var job *Job
-	job = start(w, work, func(value T, err error) {
-		w.Jobs = slices.DeleteFunc(w.Jobs, func(j *Job) bool { return j == job })
+	job = start(s, work, func(value T, err error) {
+		s.Jobs = slices.DeleteFunc(s.Jobs, func(j *Job) bool { return j == job })
 		if err == nil {
 			done(value)
 		} else if !errors.Is(err, context.Canceled) {
-			w.Fail(err)
+			s.notices.Fail(err)
 		}
 	})
 	if job.Title = title; title != "" {
-		w.Jobs = append(w.Jobs, job)
+		s.Jobs = append(s.Jobs, job)
 	}
 	return job
 }
 
 // start runs work on a new goroutine, and hands its outcome to the workspace's.
-func start[T any](w *Workspace, work func(context.Context) (T, error), finish func(T, error)) *Job {
+func start[T any](s *Scheduler, work func(context.Context) (T, error), finish func(T, error)) *Job {
 	job := new(Job)
-	job.ctx, job.cancel = context.WithCancel(w.ctx)
+	job.ctx, job.cancel = context.WithCancel(s.ctx)
 	ctx := compute.WithProgress(context.WithValue(job.ctx, jobKey{}, job), func(stage string, done float64) { job.progress.Store(&progress{stage, done}) })
-	w.busy++
-	w.workers.Go(func() {
+	s.busy++
+	s.workers.Go(func() {
 		value, err := Guard(func() (T, error) { return work(ctx) })
-		w.Post(func() {
-			if w.busy--; ctx.Err() != nil {
+		s.Post(func() {
+			if s.busy--; ctx.Err() != nil {
 				err = ctx.Err()
 			}
 			job.cancel()
@@ -119,12 +178,12 @@ func (d *Derived[K, V]) Reset() {
 
 // Get starts work, and cancels any earlier work, if the key is new. Until the
 // value is ready it returns the last one. A failure is returned, not shown.
-func (d *Derived[K, V]) Get(w *Workspace, key K, work func(context.Context) (V, error)) (value V, ready bool, err error) {
+func (d *Derived[K, V]) Get(s *Scheduler, key K, work func(context.Context) (V, error)) (value V, ready bool, err error) {
 	if d.job == nil || key != d.key {
 		d.job.Cancel()
 		d.key, d.ready, d.err = key, false, nil
 		var job *Job
-		job = start(w, work, func(value V, err error) {
+		job = start(s, work, func(value V, err error) {
 			if d.job == job {
 				d.value, d.ready, d.err = value, err == nil, err
 			}

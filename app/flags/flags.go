@@ -1,0 +1,112 @@
+// Package flags gives each part of a compute.Pipeline its name, once. The command line
+// parses those names, "Copy the command" spells them, and a project file stores them.
+//
+// Each function here binds its flags to a pipeline, and leaves that pipeline as it is. So
+// the same table reads a pipeline and writes one. Users keep these names in their scripts
+// and their projects: add to them, but never rename one.
+package flags
+
+import (
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+// BuiltIn returns the flags that choose a built-in data set.
+func BuiltIn(p *compute.Pipeline) *pflag.FlagSet {
+	f, spec := newSet(), &p.Source.Spec
+	f.StringVar(&spec.Name, "dataset", spec.Name, "use the built-in data set `NAME`; 'unroll generate --help' lists them")
+	f.Float64Var(&spec.Level, "level", spec.Level, "the data set's difficulty `X`, such as the variance of its noise")
+	f.IntVar(&spec.N, "n", spec.N, "generate `N` rows")
+	f.Var(seed{&p.Source}, "seed", "draw random samples with seed `S`")
+	return f
+}
+
+// File returns the flags that say how to read a file.
+func File(p *compute.Pipeline) *pflag.FlagSet {
+	f, read := newSet(), &p.Source.Read
+	f.StringSliceVar(&read.Columns, "columns", read.Columns, "use only the columns `A,B` as features")
+	f.StringSliceVar(&read.Ignore, "ignore", read.Ignore, "do not use the columns `A,B` as features")
+	f.StringVar(&read.Label, "label", read.Label, "take each row's class from `COLUMN`")
+	f.StringVar(&read.Target, "target", read.Target, "take the regression target from `COLUMN`")
+	f.StringVar(&read.LabelFile, "labels", read.LabelFile, "read more labels from `FILE`, one line for each row")
+	addSwitch(f, optional{&read.Header}, "header", "the first row holds names, or not with =false (default: by its content)")
+	addSwitch(f, optional{&read.HeaderColumn}, "header-column", "with --transpose, the first column holds names, or not with =false (default: as --header)")
+	addSwitch(f, optional{&read.PairByName}, "pair-by-name", "pair a second file's rows by name, or by position with =false (default: by name if both files have names)")
+	f.StringVar(&read.Decimal, "decimal", read.Decimal, "read numbers such as 1.234 with the decimal mark `M`, a point or a comma")
+	f.StringVar(&read.Sheet, "sheet", read.Sheet, "read the sheet `NAME` of a workbook")
+	f.BoolVar(&read.Distances, "distances", read.Distances, "the file is a square matrix of distances")
+	f.BoolVar(&read.Transpose, "transpose", read.Transpose, "the file has samples in its columns")
+	f.IntVar(&read.Sample, "sample", read.Sample, "keep `N` rows of the file, drawn with --seed")
+	f.Var((*Size)(&read.Image), "image", "each row is a grey image of this size")
+	f.BoolVar(&read.Version1, "version1-cells", read.Version1, "split cells as they were for a version 1 project")
+	f.Lookup("version1-cells").Hidden = true
+	return f
+}
+
+// Preparation returns the flags that lead from any data to the distances between its rows.
+func Preparation(p *compute.Pipeline) *pflag.FlagSet {
+	f, steps := newSet(), &p.Preparation
+	addSwitch(f, optional{&steps.Standardize}, "standardize", "scale features to unit variance, or not with =false (default: if their units differ wildly)")
+	f.Var((*rowList)(&steps.Rows), "rows", "keep only these rows, as in 1-500,812")
+	f.Var((*metric)(&p.Metric), "metric", "the distance between rows: "+strings.Join(Metrics(), ", "))
+	return f
+}
+
+// Method returns --method, and a flag for each row of the engine's table of parameters.
+func Method(p *compute.Pipeline) *pflag.FlagSet {
+	f, o := newSet(), &p.Options
+	f.StringVar((*string)(&o.Method), "method", string(o.Method), "use the method `NAME`: "+strings.Join(Methods(), ", "))
+	for _, row := range compute.Parameters() {
+		if row.Switch {
+			addSwitch(f, parameter{row, o}, row.Name, row.Help)
+		} else {
+			f.Var(parameter{row, o}, row.Name, row.Help)
+		}
+	}
+	return f
+}
+
+// Metrics lists the values of --metric.
+func Metrics() []string {
+	return []string{compute.Euclidean: "euclidean", compute.Manhattan: "manhattan", compute.Cosine: "cosine"}
+}
+
+// Methods lists the values of --method.
+func Methods() (names []string) {
+	for _, m := range compute.Methods() {
+		names = append(names, string(m.Method))
+	}
+	return names
+}
+
+// IsSwitch reports whether a flag is on or off, and so needs no value.
+func IsSwitch(name string) bool {
+	f := all(new(compute.Pipeline)).Lookup(name)
+	return f != nil && f.NoOptDefVal != ""
+}
+
+// all returns every flag, with the file's path first.
+func all(p *compute.Pipeline) *pflag.FlagSet {
+	f := newSet()
+	f.StringVar(&p.Source.Path, pathName, p.Source.Path, "")
+	for _, group := range []*pflag.FlagSet{BuiltIn(p), File(p), Preparation(p), Method(p)} {
+		f.AddFlagSet(group)
+	}
+	return f
+}
+
+// pathName stands for the command line's argument, which has no flag.
+const pathName = "path"
+
+func newSet() *pflag.FlagSet {
+	f := pflag.NewFlagSet("pipeline", pflag.ContinueOnError)
+	f.SortFlags = false
+	return f
+}
+
+func addSwitch(f *pflag.FlagSet, value pflag.Value, name, help string) {
+	f.VarPF(value, name, "", help).NoOptDefVal = "true"
+}

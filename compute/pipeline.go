@@ -1,0 +1,182 @@
+package compute
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+// Pipeline describes one embedding from its source to its method, as plain data that survives
+// encoding/json. A Runner runs it. The zero value is Isomap on the swiss roll.
+//
+// Copies share their slices, so replace a slice instead of editing it.
+type Pipeline struct {
+	Source      Source
+	Preparation Preparation
+	// Metric measures the distances that the graph or the kernel is built from.
+	Metric Metric
+	// Options give the graph's and the method's parameters.
+	Options Options
+}
+
+// Source says where the data comes from: the file at Path if that is set, and otherwise the generator in Spec.
+type Source struct {
+	Spec dataset.Spec
+	// Path is "-" for standard input.
+	Path string
+	Read dataset.ReadOptions
+}
+
+// Preparation lists the steps between the source and the distances, in the order in which they run.
+type Preparation struct {
+	// Standardize scales each feature to unit variance. Nil decides by a file's columns, and leaves built-in data alone.
+	Standardize *bool
+	// Rows ascend from 0. If there are any, only they are kept.
+	Rows []int
+}
+
+// FromFile returns the pipeline that reads a file, with every default.
+func FromFile(path string) Pipeline { return Pipeline{Source: Source{Path: path}} }
+
+// FromSpec returns the pipeline that generates a built-in data set, with every default.
+func FromSpec(spec dataset.Spec) Pipeline { return Pipeline{Source: Source{Spec: spec}}.Normal() }
+
+const (
+	// DefaultSeed is the seed of the data that is shown first.
+	DefaultSeed = 1
+	// DefaultDataset is the built-in data set of a Source that names nothing.
+	DefaultDataset = "noise"
+	// sizedByLevel is the data set whose level is its number of rows.
+	sizedByLevel = "density"
+)
+
+// Normal gives each pipeline one spelling, so that equal ones compare equal and share their results.
+func (p Pipeline) Normal() Pipeline {
+	spec, read := &p.Source.Spec, &p.Source.Read
+	p.Preparation.Standardize = cmp.Or(read.Standardize, p.Preparation.Standardize)
+	read.Standardize = nil
+	if read.Sample == 0 {
+		read.Seed = 0
+	}
+	if p.Source.Path != "" {
+		*spec = dataset.Spec{}
+		return p
+	}
+	*read = dataset.ReadOptions{}
+	switch spec.Name {
+	case "":
+		spec.Name = DefaultDataset
+		spec.Seed = cmp.Or(spec.Seed, DefaultSeed)
+	case sizedByLevel:
+		spec.Level = cmp.Or(spec.Level, float64(spec.N), p.Info().DefaultLevel)
+		spec.N = 0
+	}
+	return p
+}
+
+// Validate reports what is wrong with a pipeline whatever its file holds.
+func (p Pipeline) Validate() error {
+	rows := p.Preparation.Rows
+	switch {
+	case p.Metric < Euclidean || p.Metric >= Precomputed:
+		return fmt.Errorf("there is no metric %d", p.Metric)
+	case p.Source.Read.Distances && p.Metric != Euclidean:
+		return errors.New("a metric does not apply to a matrix of distances: leave one of them out")
+	case len(rows) > 0 && (rows[0] < 0 || !slices.IsSorted(rows)):
+		return errors.New("the chosen rows must ascend from 0")
+	case p.Source.Path == "":
+		return cmp.Or(p.Options.Validate(), p.Normal().Source.Spec.Validate())
+	}
+	return p.Options.Validate()
+}
+
+// Reading returns the source with the steps of the preparation that its reader takes.
+func (p Pipeline) Reading() Source {
+	p = p.Normal()
+	p.Source.Read.Standardize = p.Preparation.Standardize
+	return p.Source
+}
+
+// Info describes the built-in data set. It is zero for a file.
+func (p Pipeline) Info() dataset.Info {
+	info, _ := dataset.Lookup(p.Source.Spec.Name)
+	return info
+}
+
+// Size is the number of rows that is asked of a built-in data set.
+func (p Pipeline) Size() int {
+	if p.Source.Spec.Name == sizedByLevel {
+		return int(p.Normal().Source.Spec.Level)
+	}
+	return cmp.Or(p.Source.Spec.N, p.Info().DefaultN)
+}
+
+// Sized returns the pipeline with n rows of its built-in data set.
+func (p Pipeline) Sized(n int) Pipeline {
+	if p.Source.Spec.Name == sizedByLevel {
+		return p.At(float64(n))
+	}
+	p.Source.Spec.N = n
+	return p
+}
+
+// Level is the present value of the parameter that the levels step through, which is the
+// generator's difficulty. Only Level, At and Levels know which parameter that is.
+func (p Pipeline) Level() float64 { return p.Source.Spec.Level }
+
+// At returns the pipeline at another level.
+func (p Pipeline) At(level float64) Pipeline {
+	p.Source.Spec.Level = level
+	return p
+}
+
+// Levels names the parameter that can be stepped through, and lists its values in
+// ascending order, the present one among them. There are none for a file or for chosen rows.
+func (p Pipeline) Levels() (name string, levels []float64) {
+	info := p.Info()
+	if len(info.Levels) == 0 || len(p.Preparation.Rows) > 0 {
+		return info.LevelName, nil
+	}
+	if i, found := slices.BinarySearch(info.Levels, p.Level()); !found {
+		return info.LevelName, slices.Insert(info.Levels, i, p.Level())
+	}
+	return info.LevelName, info.Levels
+}
+
+// SampleKey identifies what a pipeline does before its method, in a form that can be compared.
+type SampleKey struct {
+	source sourceKey
+	metric Metric
+	rows   digest
+}
+
+// sourceKey identifies the data before any rows are chosen from it.
+type sourceKey struct {
+	path    string
+	reading digest
+}
+
+type digest [sha256.Size]byte
+
+func digestOf(values ...any) digest {
+	text, _ := json.Marshal(values) // Plain data always encodes.
+	return sha256.Sum256(text)
+}
+
+// SampleKey takes time in proportion to the chosen rows and columns.
+func (p Pipeline) SampleKey() SampleKey {
+	s := p.Reading()
+	rows := digestOf(s.Path, s.Spec.Name, s.Spec.Seed, s.Read.Sheet, s.Read.Header, s.Read.Transpose, s.Read.Sample, s.Read.Seed, p.Preparation.Rows)
+	return SampleKey{sourceKey{s.Path, digestOf(s)}, p.Metric, rows}
+}
+
+// Path is the file that the sample is read from, if any.
+func (k SampleKey) Path() string { return k.source.path }
+
+// SameRows reports whether a row's number means the same point in both samples.
+func (k SampleKey) SameRows(other SampleKey) bool { return k.rows == other.rows }
