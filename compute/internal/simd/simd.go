@@ -10,6 +10,7 @@ package simd
 //go:generate go run -C gen . -pkg simd -out ../dense64_amd64.s -stubs ../dense64_amd64.go dense64
 //go:generate go run -C gen . -pkg simd -out ../quads_amd64.s -stubs ../quads_amd64.go quads
 //go:generate go run -C gen ./neon ../neon_arm64.s ../neon_arm64.go
+//go:generate go run -C gen . -pkg simd -out ../forces_amd64.s -stubs ../forces_amd64.go forces
 
 // The instruction sets. Each implies those before it that belong to its architecture.
 const (
@@ -41,6 +42,9 @@ type kernelSet struct {
 	innerTile                   func(sums *[3][4]float64, a *[4][]float64, b *[3][]float64, k int)
 	solveForward, solveBackward func(x []Quad, rows []int32, panel []float64, width int)
 	sparseStep                  func(y []Quad, start []int, columns []int32, values []float64, x []Quad)
+
+	attract [curves]attractKernel
+	repel   [curves]repelKernel
 }
 
 type (
@@ -66,4 +70,7 @@ var kernels = [levels]kernelSet{plain: {
 	solveForward:    solveForwardGo,
 	solveBackward:   solveBackwardGo,
 	sparseStep:      sparseStepGo,
+
+	attract: [curves]attractKernel{attractGo, attractGo},
+	repel:   [curves]repelKernel{repelGo, repelGo},
 }}

@@ -26,6 +26,9 @@ func init() {
 		solveForward:    solveForwardAVX2,
 		solveBackward:   solveBackwardAVX2,
 		sparseStep:      sparseStepAVX2,
+
+		attract: [curves]attractKernel{attractStudentAVX2, attractFuzzyAVX2},
+		repel:   [curves]repelKernel{repelStudentAVX2, repelFuzzyAVX2},
 	}
 	kernels[avx512] = kernelSet{
 		sumDifferences: [norms]tileKernel{sumSquaresAVX512, sumAbsolutesAVX512},
@@ -44,5 +47,8 @@ func init() {
 		solveForward:    solveForwardAVX2,
 		solveBackward:   solveBackwardAVX2,
 		sparseStep:      sparseStepAVX2,
+
+		attract: [curves]attractKernel{attractStudentAVX512, attractFuzzyAVX512},
+		repel:   [curves]repelKernel{repelStudentAVX512, repelFuzzyAVX512},
 	}
 }

@@ -15,6 +15,7 @@ var files = map[string][]func(vec){
 	"product": {multiplyStrip},
 	"dense64": {subtractProduct, innerTile},
 	"quads":   {narrow(solveForward), narrow(solveBackward), narrow(sparseStep)},
+	"forces":  {attractStudent, attractFuzzy, repelStudent, repelFuzzy},
 	"sweep":   {sweep},
 	"row":     {countBelow, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
 }
