@@ -9,6 +9,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // router is a back end that sends each call to the CPU or the device by its
@@ -28,6 +29,7 @@ const (
 	columnPrice  = 2e-11 // for each pair of rows
 	entryPrice   = 2e-9  // of making a matrix's entry and multiplying by it
 	edgePrice    = 5e-10 // for each source of shortest paths
+	springsPrice = 8e-6  // for each flock of springs, through a whole descent
 )
 
 // wantsDevice reports whether work of that price goes to the device, if there is one.
@@ -131,4 +133,24 @@ type deviceMatrix struct {
 
 func (m deviceMatrix) Apply(ctx context.Context, dst, src []float64) error {
 	return m.router.watch(m.Matrix.Apply(ctx, dst, src))
+}
+
+func (r *router) Descend(ctx context.Context, f *backend.Forces, points []simd.Body) (backend.Descent, error) {
+	return route(r, r.wantsDevice(float64(len(f.Springs))*springsPrice), func(b backend.Backend) (backend.Descent, error) {
+		d, err := b.Descend(ctx, f, points)
+		if b != (cpu.Backend{}) {
+			d = deviceDescent{d, r}
+		}
+		return d, err
+	})
+}
+
+// deviceDescent makes the failures of a descent on the device count as the device's.
+type deviceDescent struct {
+	backend.Descent
+	router *router
+}
+
+func (d deviceDescent) Advance(ctx context.Context, dst []simd.Body, plan *backend.Plan, steps []backend.Step) error {
+	return d.router.watch(d.Descent.Advance(ctx, dst, plan, steps))
 }

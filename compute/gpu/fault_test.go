@@ -53,12 +53,14 @@ func TestEverySkippedDispatchIsNoticed(t *testing.T) {
 func TestWrongResultsWithGoodReceiptsAreNoticed(t *testing.T) {
 	b := open(t)
 	b.launch = func(p *device.Program, groups int, uniforms device.Uniforms, buffers ...*device.Buffer) {
-		// Tiles read their left rows from the wrong buffer, and products square the wrong entries.
+		// Tiles read their left rows from the wrong buffer, products square the wrong entries, and springs pull too weakly.
 		if _, tiled := uniforms["slabs"]; tiled {
 			buffers[1] = must(device.NewBuffer(buffers[1].Size()))
 			device.Write(buffers[1], 0, slices.Repeat([]float32{0.1}, buffers[1].Size()/4))
 		} else if _, product := uniforms["square"]; product {
 			uniforms["square"] = false
+		} else if _, move := uniforms["rate"]; move {
+			uniforms["attraction"] = float32(2)
 		}
 		p.Dispatch(groups, uniforms, buffers...)
 	}

@@ -15,9 +15,11 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/backend/backendtest"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/progress"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 	"github.com/unroll-app/unroll/shaders/device"
 )
 
@@ -56,6 +58,13 @@ func everyCall(ctx context.Context) map[string]call {
 		"Geodesics": func(ctx context.Context, b backend.Backend) ([]float64, error) {
 			return rowSums(b.Geodesics(ctx, graph))
 		},
+		"Descend": func(ctx context.Context, b backend.Backend) (firsts []float64, err error) {
+			points, err := backendtest.NewSwarm(p.Len(), 2, simd.Curve{Soft: 1}).Descend(ctx, b)
+			for _, point := range points {
+				firsts = append(firsts, float64(point[0]))
+			}
+			return firsts, err
+		},
 	}
 }
 
@@ -87,6 +96,9 @@ func TestConcurrentCallsGiveTheSameBytes(t *testing.T) {
 func TestProgressEndsAtOneAndACancelStopsIt(t *testing.T) {
 	b := openCramped(t)
 	for name, call := range everyCall(t.Context()) {
+		if name == "Descend" { // Its caller counts the steps.
+			continue
+		}
 		for _, stopAt := range []float64{2, 0.01} {
 			ctx, cancel := context.WithCancel(t.Context())
 			var lock sync.Mutex

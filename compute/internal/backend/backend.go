@@ -10,6 +10,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // Backend computes over pairs of rows. Its methods are safe for concurrent use,
@@ -36,6 +37,9 @@ type Backend interface {
 	// Geodesics returns the squared lengths of all shortest paths in a
 	// connected graph, given as the symmetric matrix of its edge lengths.
 	Geodesics(ctx context.Context, graph *sparse.CSR) (Matrix, error)
+
+	// Descend starts to move points by the forces between them. They begin at rest.
+	Descend(ctx context.Context, f *Forces, points []simd.Body) (Descent, error)
 }
 
 // Matrix is a symmetric float32 matrix with a zero diagonal. It stays in the

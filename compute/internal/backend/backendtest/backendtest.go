@@ -1,5 +1,5 @@
 // Package backendtest is the conformance suite that every back end must pass.
-// Its oracles are a full sort, the math package and Floyd and Warshall's algorithm.
+// Its oracles are a full sort, the math package, Floyd and Warshall's algorithm, and plain sums of forces.
 package backendtest
 
 import (
@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // Run checks b against the contract of backend.Backend.
@@ -33,6 +34,7 @@ func Run(t *testing.T, b backend.Backend) {
 		}
 	})
 	t.Run("geodesics", func(t *testing.T) { checkGeodesics(t, b) })
+	t.Run("descents", func(t *testing.T) { checkDescents(t, b) })
 	t.Run("cancel", func(t *testing.T) { checkCancel(t, b) })
 }
 
@@ -129,6 +131,7 @@ func checkCancel(t *testing.T, b backend.Backend) {
 	}
 	graph, _ := randomGraph(n, 0, 0)
 	check(b.Geodesics(ctx, graph))
+	check(NewSwarm(n, 2, simd.Curve{Soft: 1}).Descend(ctx, b))
 }
 
 func must(t *testing.T, err error) {
