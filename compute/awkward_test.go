@@ -140,7 +140,9 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"sigma2 must be positive": {x, compute.Options{Sigma2: -1}},
 		"alpha must be at most 1": {x, compute.Options{Alpha: 2}},
 		"only one of them":        {x, compute.Options{K: 3, Radius: 1}},
-		"unknown method":          {x, compute.Options{Method: "tsne"}},
+		"unknown method":          {x, compute.Options{Method: "sammon"}},
+		"the perplexity is 30":    {x, compute.Options{Method: compute.TSNE, Perplexity: 30}},
+		"UMAP gives at most 3":    {x, compute.Options{Method: compute.UMAP, Dims: 4}},
 		"no two rows are joined":  {x, compute.Options{Method: compute.Diffusion, Sigma2: 1e-12}},
 	} {
 		if _, err := compute.Embed(t.Context(), c.x, c.o); err == nil || !strings.Contains(err.Error(), want) {
@@ -151,7 +153,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 
 func TestScaleAndShiftChangeNothing(t *testing.T) {
 	x := sheet(300)
-	eachMethod(t, func(t *testing.T, m compute.Method) {
+	eachSpectralMethod(t, func(t *testing.T, m compute.Method) {
 		want := embed(t, x, compute.Options{Method: m}).Coords
 		for _, factor := range []float64{1e-12, 1e12, 1e-60, 1e60} {
 			got := embed(t, mapped(x, func(v float64) float64 { return v * factor }), compute.Options{Method: m}).Coords

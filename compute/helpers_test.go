@@ -69,6 +69,15 @@ func eachMethod(t *testing.T, test func(t *testing.T, m compute.Method)) {
 	}
 }
 
+// eachSpectralMethod leaves out the methods of settle_test.go, whose answer is one of many.
+func eachSpectralMethod(t *testing.T, test func(t *testing.T, m compute.Method)) {
+	eachMethod(t, func(t *testing.T, m compute.Method) {
+		if m != compute.TSNE && m != compute.UMAP {
+			test(t, m)
+		}
+	})
+}
+
 // rowsOf builds a matrix from a function of the row's number and a seeded source.
 func rowsOf(n int, row func(i int, r *rand.Rand) []float64) *mat.Dense {
 	random := rand.New(rand.NewPCG(5, 5))

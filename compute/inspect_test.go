@@ -50,7 +50,7 @@ func TestInspectionSeesThroughRepeatedAndMissingRows(t *testing.T) {
 }
 
 func TestExtendedBeginsWithTheSameCoordinates(t *testing.T) {
-	eachMethod(t, func(t *testing.T, m compute.Method) {
+	eachSpectralMethod(t, func(t *testing.T, m compute.Method) {
 		e := embed(t, sheet(200), compute.Options{Method: m})
 		more, err := e.Extended(t.Context(), 6)
 		if err != nil {

@@ -20,6 +20,8 @@ const (
 	LTSA      Method = "ltsa"
 	Hessian   Method = "hessian"
 	MLLE      Method = "mlle"
+	TSNE      Method = "tsne"
+	UMAP      Method = "umap"
 )
 
 // MethodInfo describes a method to users.
@@ -69,6 +71,12 @@ type Options struct {
 	Detach bool
 	// Independent skips eigenvectors that only repeat earlier ones, or sit on a few rows.
 	Independent bool
+	// Perplexity is about how many neighbours t-SNE holds each row to; 0 means 30, or a third of a small table.
+	Perplexity float64
+	// MinDist is how near UMAP tries to put neighbours; 0 means 0.1.
+	MinDist float64
+	// Seed decides the random choices of t-SNE and UMAP. The command line's default is 1.
+	Seed uint64
 }
 
 // Parameter describes one of the Options, for validation, flags and controls. It has a

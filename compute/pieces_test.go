@@ -16,7 +16,7 @@ import (
 )
 
 func eachLinkedMethod(t *testing.T, test func(t *testing.T, o compute.Options)) {
-	eachMethod(t, func(t *testing.T, m compute.Method) {
+	eachSpectralMethod(t, func(t *testing.T, m compute.Method) {
 		switch m {
 		case compute.PCA, compute.KernelPCA:
 		case compute.Diffusion:

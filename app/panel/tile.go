@@ -111,7 +111,7 @@ func inputShape(input *workspace.View) string {
 // usedParameters lists the few that shape an embedding.
 func usedParameters(o compute.Options) string {
 	var parts []string
-	for _, name := range []string{"k", "radius", "sigma2", "t", "alpha"} {
+	for _, name := range []string{"k", "radius", "sigma2", "t", "alpha", "perplexity"} {
 		if value := o.Get(name); value != 0 && (name != "t" || value != 1) {
 			parts = append(parts, parameter(name).Title+" "+widget.Format(value))
 		}

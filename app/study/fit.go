@@ -132,7 +132,9 @@ func attempt(ctx context.Context, d *dataset.Dataset, data *compute.Data, c Cand
 	f = Fit{Candidate: c, Status: OK}
 	coords := d.Sheet
 	if c.Method != Floor {
-		e, err := data.Embed(ctx, c.Options(d.Dims))
+		o := c.Options(d.Dims)
+		o.Dims = min(o.Dims, data.MaxDims(o.Method))
+		e, err := data.Embed(ctx, o)
 		if err != nil {
 			return f, err
 		}

@@ -77,16 +77,17 @@ func Title(curve string) string {
 
 // Candidate is one point of a method's grid. Parameters that the method does not have are zero.
 type Candidate struct {
-	Method string  `json:"method"`
-	K      int     `json:"k,omitempty"`
-	Sigma2 float64 `json:"sigma2,omitempty"`
-	T      float64 `json:"t,omitempty"`
+	Method     string  `json:"method"`
+	K          int     `json:"k,omitempty"`
+	Sigma2     float64 `json:"sigma2,omitempty"`
+	T          float64 `json:"t,omitempty"`
+	Perplexity float64 `json:"perplexity,omitempty"`
 }
 
 // Options configures the engine for the candidate.
 func (c Candidate) Options(dims int) compute.Options {
 	method, repaired := Split(c.Method)
-	return compute.Options{Method: method, Dims: dims, K: c.K, Sigma2: c.Sigma2, T: c.T, Repair: repaired}
+	return compute.Options{Method: method, Dims: dims, K: c.K, Sigma2: c.Sigma2, T: c.T, Perplexity: c.Perplexity, Repair: repaired}
 }
 
 // Parameters spells the candidate's parameters by their flags' names, as in "sigma2=2 t=5".
@@ -95,7 +96,7 @@ func (c Candidate) Parameters() string {
 	for _, p := range []struct {
 		name  string
 		value float64
-	}{{"k", float64(c.K)}, {"sigma2", c.Sigma2}, {"t", c.T}} {
+	}{{"k", float64(c.K)}, {"sigma2", c.Sigma2}, {"t", c.T}, {"perplexity", c.Perplexity}} {
 		if p.value != 0 {
 			parts = append(parts, fmt.Sprintf("%s=%g", p.name, p.value))
 		}
@@ -112,6 +113,10 @@ func grid(curve string, variance float64) (candidates []Candidate) {
 	case has("k"):
 		for k := minK; k <= maxK; k++ {
 			candidates = append(candidates, Candidate{Method: curve, K: k})
+		}
+	case has("perplexity"):
+		for _, perplexity := range []float64{5, 10, 20, 30, 50} {
+			candidates = append(candidates, Candidate{Method: curve, Perplexity: perplexity})
 		}
 	case has("t"):
 		for _, sigma2 := range []float64{0.75, 1, 2, 3, 5} {

@@ -15,9 +15,13 @@ func checkPieces(ctx context.Context, d *diagnosis) error {
 	}
 	remedy, err := d.joiningRemedy(ctx, d.Solution.Pieces)
 	rows := pick.Where(len(d.DistinctOf), func(row int) bool { return d.DistinctOf[row] >= 0 && d.Solution.Piece[d.DistinctOf[row]] > 0 })
+	cause := "Each sizeable piece is embedded by itself"
+	if d.Recipe.Settles {
+		cause = "The pieces only push each other away"
+	}
 	d.report(Finding{Kind: Disconnected, Rows: rows, Remedy: remedy},
-		"The graph is in %d pieces, with %s outside the largest. Each sizeable piece is embedded by itself, so distances between pieces mean nothing.",
-		d.Solution.Pieces, counted(len(rows), "row"))
+		"The graph is in %d pieces, with %s outside the largest. %s, so distances between pieces mean nothing.",
+		d.Solution.Pieces, counted(len(rows), "row"), cause)
 	return err
 }
 

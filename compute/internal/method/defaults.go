@@ -21,6 +21,9 @@ type Chooser struct {
 // Solve embeds a problem by a method. It chooses the K or Sigma2 that p leaves
 // out, and the solution's Params hold those that it ended with.
 func Solve(ctx context.Context, problem *Problem, recipe Recipe, p Params, b backend.Backend) (*Solution, error) {
+	if recipe.sized != nil {
+		p = recipe.sized(p, problem.Len())
+	}
 	askedToDetach := p.Detach
 	p.Detach = p.Detach || recipe.choosesK(p)
 	s, err := Chooser{problem, recipe, b}.solve(ctx, p)

@@ -9,6 +9,7 @@
 // The spectral methods come in three families. PCA, Kernel PCA and Isomap scale a
 // matrix of all pairs (scaling.go), Laplacian eigenmaps and diffusion maps follow a
 // random walk (walk.go), and LLE and its relatives align patches (align.go).
+// t-SNE and UMAP start from a spectral picture and let it settle (settle.go).
 package method
 
 import (
@@ -36,6 +37,8 @@ func init() {
 		ltsaRecipe,
 		hessianRecipe,
 		modifiedLLERecipe,
+		tsneRecipe,
+		umapRecipe,
 	}
 	Parameters = parametersOf(Recipes)
 }
@@ -71,6 +74,9 @@ type Recipe struct {
 	Geodesic bool
 	// Directed means that it follows an edge only from the row that lists it.
 	Directed bool
+	// Settles means that it moves points by forces, from a start that depends on the seed.
+	// Its pieces push each other apart, so its fit takes them all at once.
+	Settles bool
 	// Loose, unless empty, says why a directed method may fold even a clean graph. Such
 	// a method can also move a closed group of neighbours at no cost.
 	Loose string
@@ -87,6 +93,8 @@ type Recipe struct {
 	// bytes, unless nil, is a lower estimate of the memory that a fit of n rows takes.
 	bytes func(n int, p Params) float64
 
+	// sized, unless nil, fills in the parameters whose defaults depend only on the number of rows.
+	sized func(p Params, n int) Params
 	// steadyK, unless nil, is the fewest neighbours with which the method works well.
 	steadyK func(dims int) int
 	// sigma2, unless nil, gives the kernel's usual width. A method with a graph uses none unless asked to.
@@ -122,6 +130,9 @@ func (r Recipe) Used(p Params) Params {
 	used := Params{Method: r.Name}
 	for _, parameter := range r.Parameters {
 		used = used.With(parameter.Name, cmp.Or(p.Get(parameter.Name), parameter.Default))
+	}
+	if r.Settles {
+		used.Seed = p.Seed
 	}
 	return used
 }

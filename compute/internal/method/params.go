@@ -23,6 +23,9 @@ type Params struct {
 	Repair      bool
 	Detach      bool
 	Independent bool
+	Perplexity  float64
+	MinDist     float64
+	Seed        uint64
 }
 
 // Parameter describes one of the Params, for validation, flags and controls.

@@ -70,6 +70,9 @@ func solvePieces(ctx context.Context, p *Problem, recipe Recipe, params Params, 
 		}
 	}
 
+	if recipe.Settles {
+		pieces = [][]int{sequence(p.Len())}
+	}
 	sizeable := 1
 	for sizeable < len(pieces) && len(pieces[sizeable]) >= max(job.Dims+2, min(p.Len()/100, fewRows)) {
 		sizeable++
