@@ -3,30 +3,21 @@ package inspect
 import (
 	"cmp"
 	"context"
-	"image"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/render/chart"
 	"github.com/unroll-app/unroll/render/colormap"
 )
 
-// Heat is the distance, geodesic and kernel matrices, in one order of the rows.
-type Heat struct {
-	// Maps lacks the geodesic one if no view has a graph, and the kernel if none has a σ².
-	Maps []HeatMap
-}
-
 // HeatMap has one pixel for each two bands of rows, which shows their closest pair.
 type HeatMap struct {
-	colormap.Legend
+	*chart.Heat
 	// Source is the embedding whose graph or σ² it uses, or nil.
-	Source  *compute.Embedding
-	Picture *image.NRGBA
-	Pairs   [][]compute.Pair
-	// Values holds the entries, line after line.
-	Values []float64
+	Source *compute.Embedding
+	Pairs  [][]compute.Pair
 }
 
 // Order is a way to sort rows along the manifold: by the regression target if Column is negative, or by that coordinate of the Subject.
@@ -56,8 +47,9 @@ type heatKey struct {
 	column int
 }
 
-// Heat returns the heat maps in one of Orders.
-func (in *Inspector) Heat(order Order) Answer[*Heat] {
+// Heat returns the distance, geodesic and kernel matrices in one of Orders. It leaves out
+// the geodesics if no view has a graph, and the kernel if none has a σ².
+func (in *Inspector) Heat(order Order) Answer[[]HeatMap] {
 	hasKernel := func(o compute.Options) bool { return o.Sigma2 > 0 }
 	kernel := cmp.Or(in.lender(is(compute.Diffusion)), in.lender(hasKernel))
 	if r := in.Subject(); r != nil && r.Embedding != nil && hasKernel(r.Embedding.Options) {
@@ -66,7 +58,7 @@ func (in *Inspector) Heat(order Order) Answer[*Heat] {
 	return fromPairs(in, &in.plots.heat, func(m measured) heatKey { return heatKey{m, kernel, order.Column} }, plotHeat)
 }
 
-func plotHeat(_ context.Context, k heatKey) (*Heat, error) {
+func plotHeat(_ context.Context, k heatKey) ([]HeatMap, error) {
 	const count = 64
 	bands := k.Bands(func(row int) float64 {
 		if k.column < 0 {
@@ -85,7 +77,7 @@ func plotHeat(_ context.Context, k heatKey) (*Heat, error) {
 		m := newHeatMap(k.kernel, direct, func(d float64) float64 { return 0 - d*d/(2*k.kernel.Options.Sigma2*math.Ln10) })
 		maps = append(maps, m.painted("log₁₀ kernel", colormap.Viridis, -decades, 0))
 	}
-	return &Heat{maps}, nil
+	return maps, nil
 }
 
 // distanceMap makes near pairs light, as they are in the kernel, and leaves pairs with no path grey.
@@ -104,7 +96,7 @@ func distanceMap(title string, source *compute.Embedding, pairs [][]compute.Pair
 }
 
 func newHeatMap(source *compute.Embedding, pairs [][]compute.Pair, entry func(distance float64) float64) HeatMap {
-	m := HeatMap{Source: source, Pairs: pairs}
+	m := HeatMap{Heat: &chart.Heat{Side: len(pairs)}, Source: source, Pairs: pairs}
 	for _, pair := range slices.Concat(pairs...) {
 		m.Values = append(m.Values, entry(pair.Distance))
 	}
@@ -112,10 +104,6 @@ func newHeatMap(source *compute.Embedding, pairs [][]compute.Pair, entry func(di
 }
 
 func (m HeatMap) painted(title string, ramp colormap.Ramp, lo, hi float64) HeatMap {
-	side, coloring := len(m.Pairs), colormap.Between(title, m.Values, ramp, lo, hi)
-	m.Legend, m.Picture = coloring.Legend, image.NewNRGBA(image.Rect(0, 0, side, side))
-	for i, c := range coloring.Colors {
-		m.Picture.SetNRGBA(i%side, i/side, c)
-	}
+	m.Coloring = colormap.Between(title, m.Values, ramp, lo, hi)
 	return m
 }

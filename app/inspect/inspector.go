@@ -142,6 +142,13 @@ func (in *Inspector) followSelection() {
 	}
 }
 
+// Focus makes a view the one that is described, unless it is the input's.
+func (in *Inspector) Focus(v *workspace.View) {
+	if v != in.w.Grid.Input {
+		in.w.Look.Focus = v.ID
+	}
+}
+
 // Subject returns the focused embedding's result if it is of the current data, or else nil.
 func (in *Inspector) Subject() *workspace.Result {
 	if v := in.w.Grid.Focused(); v != in.w.Grid.Input && in.current(v) {

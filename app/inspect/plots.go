@@ -17,7 +17,7 @@ type plots struct {
 	shepard   workspace.Derived[shepardKey, *Shepard]
 	residuals workspace.Derived[coordsKey, []float64]
 	dimension workspace.Derived[*workspace.Sample, float64]
-	heat      workspace.Derived[heatKey, *Heat]
+	heat      workspace.Derived[heatKey, []HeatMap]
 	rnx       map[string]*workspace.Derived[coordsKey, *compute.RNX] // by view ID
 }
 

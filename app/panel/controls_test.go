@@ -108,7 +108,7 @@ func TestParameterControls(t *testing.T) {
 	if isomap, lle := h.used(compute.Isomap).K, h.used(compute.LLE).K; isomap != 9 || lle != 14 || !h.Shows("mixed") {
 		t.Errorf("k is %d for Isomap and %d for LLE, want 9 and 14, shown as mixed", isomap, lle)
 	}
-	h.w.expanded = string(compute.Isomap)
+	h.w.controls.Expanded = string(compute.Isomap)
 	h.Frame()
 	h.Enter("Isomap: join all", "12.5")
 	if o := h.used(compute.Isomap); o.Radius != 12.5 || o.K != 0 {
@@ -214,31 +214,35 @@ func TestPanelsThemeAndHelp(t *testing.T) {
 	narrow := h.Find("Points of PCA").Dx()
 	h.Click("Show or hide the left panel")
 	h.Key("I", 0)
-	if h.Shows("Choose methods") || h.Shows(findingsTitle+"\n") || h.Find("Points of PCA").Dx() <= narrow {
+	if h.Shows("Choose methods") || h.Shows("Findings"+"\n") || h.Find("Points of PCA").Dx() <= narrow {
 		t.Error("the panels did not give their room to the views")
 	}
-	if h.Click("View", themeCommand); !h.ws.Preferences.Dark || h.scene("pca").Background.G > 100 {
+	if h.Click("View", "Dark theme"); !h.ws.Preferences.Dark || h.scene("pca").Background.G > 100 {
 		t.Error("the views did not turn dark")
 	}
 	if h.Key(key.NameF1, 0); !h.Shows("Ctrl+Z") && !h.Shows("Cmd+Z") {
 		t.Error("the help lacks the shortcuts")
 	}
-	if h.Key(key.NameEscape, 0); h.w.dialog != nil {
+	if h.Key(key.NameEscape, 0); h.w.ui.Dialog != nil {
 		t.Error("Escape left the help open")
 	}
 }
 
 func TestEveryControlHasATooltipAndEveryKeyOneCommand(t *testing.T) {
 	h := newHarness(t, smallRoll())
-	keys := map[string]string{}
+	keys, ids := map[string]string{}, map[string]bool{}
 	for _, c := range h.w.commands() {
-		if c.title != "" && c.tip == "" {
-			t.Errorf("%q has no tooltip", c.title)
+		if c.Title != "" && c.Tip == "" {
+			t.Errorf("%q has no tooltip", c.Title)
 		}
-		if other, taken := keys[c.shortcut()]; taken && c.key != "" {
-			t.Errorf("%q and %q share %s", c.title, other, c.shortcut())
+		if c.Title != "" && (c.ID == "" || ids[c.ID]) {
+			t.Errorf("%q has no ID of its own", c.Title)
 		}
-		keys[c.shortcut()] = c.title
+		ids[c.ID] = true
+		if other, taken := keys[c.Shortcut()]; taken && c.Key != "" {
+			t.Errorf("%q and %q share %s", c.Title, other, c.Shortcut())
+		}
+		keys[c.Shortcut()] = c.Title
 	}
 	h.Hover(h.Middle("Another seed"))
 	if h.Wait(time.Second); !h.Shows("Another seed draws") {

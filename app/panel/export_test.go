@@ -14,6 +14,7 @@ import (
 	"gioui.org/io/key"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/app/panel/files"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
@@ -84,19 +85,19 @@ func TestExportAsksBeforeReplacingAndNeverReplacesTheInput(t *testing.T) {
 	h.ws.Open(compute.Source{Path: path})
 	h.settle()
 	h.Click("Export", "Scores as CSV…")
-	if h.saveAs("roll.csv"); h.ws.Notices.Message.Err == nil || h.w.dialog != nil || h.contents(path) != original {
+	if h.saveAs("roll.csv"); h.ws.Notices.Message.Err == nil || h.w.ui.Dialog != nil || h.contents(path) != original {
 		t.Errorf("the input was not protected; the window says %q", h.ws.Notices.Message.Text)
 	}
 }
 
 func TestThePathDialogBrowses(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
-	want := filepath.Join(h.w.folder, "inner", "table.csv")
-	if err := os.CopyFS(h.w.folder, fstest.MapFS{"inner/table.csv": {}, "outer.csv": {}}); err != nil {
+	want := filepath.Join(h.w.picker.Folder, "inner", "table.csv")
+	if err := os.CopyFS(h.w.picker.Folder, fstest.MapFS{"inner/table.csv": {}, "outer.csv": {}}); err != nil {
 		t.Fatal(err)
 	}
 	var got string
-	h.w.askPath(pathRequest{title: "Choose", verb: "Take", accept: func(path string) { got = path }})
+	h.w.picker.Ask(files.PathRequest{Title: "Choose", Verb: "Take", Accept: func(path string) { got = path }})
 	for _, name := range []string{"inner", "Go up one folder", "outer.csv", "inner", "table.csv", "Take"} {
 		h.settle()
 		h.Click(name)
@@ -106,8 +107,8 @@ func TestThePathDialogBrowses(t *testing.T) {
 	}
 
 	// What is typed replaces the suggested name, and a whole path the folder too.
-	for typed, want := range map[string]string{"other.csv": filepath.Join(h.w.folder, "other.csv"), want: want} {
-		h.w.askPath(pathRequest{verb: "Take", name: "suggested.csv", accept: func(path string) { got = path }})
+	for typed, want := range map[string]string{"other.csv": filepath.Join(h.w.picker.Folder, "other.csv"), want: want} {
+		h.w.picker.Ask(files.PathRequest{Verb: "Take", Name: "suggested.csv", Accept: func(path string) { got = path }})
 		h.settle()
 		h.Send(key.EditEvent{Range: h.Router.EditorState().Selection.Range, Text: typed})
 		if h.Key(key.NameReturn, 0); got != want {

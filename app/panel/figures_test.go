@@ -2,12 +2,16 @@ package panel
 
 import (
 	"bytes"
+	"fmt"
 	"image/gif"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/compute"
 )
 
@@ -53,5 +57,58 @@ func TestLevelsSideBySideHaveAPanelEach(t *testing.T) {
 	svg := string(h.exported("levels.svg", "Export", "Levels side by side…"))
 	if got := strings.Count(svg, ">Noise σ² = "); got != len(h.ws.Levels.All()) || strings.Count(svg, "<path") < 300*got {
 		t.Errorf("%d panels for %d levels, or points are missing", got, len(h.ws.Levels.All()))
+	}
+}
+
+func TestEveryChartOnShowIsExported(t *testing.T) {
+	h := newHarness(t, smallRoll(compute.Isomap, compute.Diffusion))
+	for page, titles := range map[string][]string{
+		inspect.PlotsPage:    {"Q_reg against noise σ²", "Spectrum of Isomap", "Residual variance of Isomap", "Shepard diagram of Isomap", "Neighbourhoods kept"},
+		inspect.MatricesPage: {"Distance matrix", "Geodesic matrix", "log₁₀ kernel matrix"},
+	} {
+		h.ws.Look.Page = page
+		h.settle()
+		for _, title := range titles {
+			svg := string(h.exported(title+".svg", "Export", "Chart…", "Which chart is saved", title))
+			if !strings.Contains(svg, ">"+title+"<") || strings.Contains(svg, "NaN") {
+				t.Errorf("%s: the figure lacks its title, or has a NaN", title)
+			}
+		}
+	}
+}
+
+func TestAChartsFormatIsChosenAndItsNumbersAreExact(t *testing.T) {
+	h := newHarness(t, smallRoll(compute.Isomap))
+	h.ws.Look.Page = inspect.PlotsPage
+	h.settle()
+	if pdf := h.exported("chart.pdf", "Export", "Chart…"); !bytes.HasPrefix(pdf, []byte("%PDF")) {
+		t.Errorf("the PDF starts with %.8q", pdf)
+	}
+	h.Click("Export", "Chart…", "Which chart is saved", "Residual variance of Isomap", "The kind of file", ".csv", "Save")
+	h.settle()
+	want := "Dimension,Residual variance\n"
+	for i, v := range h.w.inspect.ResidualVariance().Value {
+		want += fmt.Sprintf("%d,%s\n", i+1, strconv.FormatFloat(v, 'f', -1, 64))
+	}
+	if got := h.contents(filepath.Join(h.w.picker.Folder, "noise-chart.csv")); got != want {
+		t.Errorf("wrote\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTheLegendOnScreenNamesEveryClass(t *testing.T) {
+	table := "a,b,label\n"
+	for i := range 200 {
+		table += fmt.Sprintf("%d.5,%d.25,kind %d\n", i*7%31, i*i%53, i%40)
+	}
+	path := filepath.Join(t.TempDir(), "kinds.csv")
+	if err := os.WriteFile(path, []byte(table), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	h := newHarness(t, smallRoll(compute.PCA))
+	h.Click("File", "Open data…")
+	h.Enter("Type a path", path)
+	h.settle()
+	for k := range 40 {
+		h.Find("kind " + strconv.Itoa(k))
 	}
 }

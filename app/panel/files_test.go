@@ -31,7 +31,7 @@ func birds() string {
 // answer gives a new file to the path dialog.
 func (h *harness) answer(name, content string) string {
 	h.t.Helper()
-	if err := os.WriteFile(filepath.Join(h.w.folder, name), []byte(content), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(h.w.picker.Folder, name), []byte(content), 0o600); err != nil {
 		h.t.Fatal(err)
 	}
 	return h.saveAs(name)

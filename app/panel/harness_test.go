@@ -23,6 +23,7 @@ type harness struct {
 	w  *Window
 	ws *workspace.Workspace
 
+	paint func(*image.RGBA, scene.Scene) error
 	mu    sync.Mutex
 	drawn []scene.Scene
 }
@@ -41,10 +42,12 @@ func newHarness(t *testing.T, l workspace.Launch) *harness {
 	}
 	t.Cleanup(ws.Close)
 	h := &harness{t: t, ws: ws}
-	h.w = New(ws, Graphics{Draw: h.draw, Rasterize: func(_ *op.Ops, size image.Point) (*image.RGBA, error) {
-		return image.NewRGBA(image.Rectangle{Max: size}), nil
-	}})
-	h.w.folder = t.TempDir()
+	h.paint = h.draw
+	h.w = New(ws, Graphics{Draw: func(picture *image.RGBA, s scene.Scene) error { return h.paint(picture, s) },
+		Rasterize: func(_ *op.Ops, size image.Point) (*image.RGBA, error) {
+			return image.NewRGBA(image.Rectangle{Max: size}), nil
+		}})
+	h.w.picker.Folder = t.TempDir()
 	h.Driver = widgettest.New(t, image.Pt(1600, 1400), h.w.Layout)
 	h.settle()
 	return h
@@ -74,13 +77,13 @@ func (h *harness) settle() {
 func (h *harness) scene(id string) scene.Scene {
 	h.t.Helper()
 	v := h.ws.Grid.View(id)
-	return h.w.scene(v, h.Find("Points of "+v.Title).Size(), 1)
+	return h.w.grid.Scene(v, h.Find("Points of "+v.Title).Size(), 1)
 }
 
 // saveAs answers the open dialog with a name in its folder, and returns the path.
 func (h *harness) saveAs(name string) string {
 	h.t.Helper()
-	path := filepath.Join(h.w.folder, name)
+	path := filepath.Join(h.w.picker.Folder, name)
 	h.Enter("Type a path", path)
 	h.settle()
 	return path

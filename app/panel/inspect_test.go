@@ -286,7 +286,7 @@ func TestHeatMapsAreLinkedToTheViews(t *testing.T) {
 		t.Errorf("the order is called %q, and the same column's colours %q", got, h.ws.Sample.ColorSource(h.ws.Look.Color).Title)
 	}
 	h.expect("Distance", "Geodesic", "log₁₀ kernel")
-	target, corner := h.ws.Sample.Data.Target, layout.FPt(h.Find("Geodesic matrix").Min).Add(f32.Pt(heatSide-1, 1))
+	target, corner := h.ws.Sample.Data.Target, layout.FPt(h.Find("Geodesic matrix").Min).Add(f32.Pt(float32(h.Find("Geodesic matrix").Dx()-1), 1))
 	h.Hover(corner)
 	h.settle()
 	pair := h.scene("diffusion").Lines[0].Edges[0]
@@ -305,8 +305,8 @@ func TestEveryPageSurvivesTinyAndFailedEmbeddings(t *testing.T) {
 		h := openTable(t, text, compute.Isomap, compute.Hessian, compute.Diffusion)
 		for _, v := range h.ws.Grid.Views {
 			h.ws.Look.Focus = v.ID
-			for _, kind := range overlayKinds() {
-				h.ws.Look.Overlay = kind.id
+			for _, overlay := range []string{"", inspect.Graph, inspect.Path, inspect.Weights, inspect.Diffusion} {
+				h.ws.Look.Overlay = overlay
 				h.pin(0)
 				h.pin(h.ws.Sample.Data.Len() - 2)
 			}

@@ -36,7 +36,7 @@ func TestNoTextIsClipped(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	for _, info := range compute.Methods() {
 		h.ws.History.Show(info.Method, true)
-		h.w.expanded = string(info.Method)
+		h.w.controls.Expanded = string(info.Method)
 		h.settle()
 		h.assertNothingClipped(info.Title)
 	}

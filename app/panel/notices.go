@@ -19,7 +19,7 @@ const remarkTime = 5 * time.Second
 // notices floats the message and the running jobs at the top, clear of the views' headings.
 func (w *Window) notices(gtx layout.Context) {
 	u, ws := w.ui, w.ws
-	if w.still != nil {
+	if w.ui.Still {
 		return
 	}
 	var cards []layout.Widget
@@ -30,13 +30,13 @@ func (w *Window) notices(gtx layout.Context) {
 			icon = u.Icon(icons.NavigationCheck, u.Accent)
 			gtx.Execute(op.InvalidateCmd{At: until})
 		}
-		card(widget.Line(theme.Gap, 1, icon, u.Label(sentence(m.Text), widget.Wrap), w.offerPreview(m.Err),
-			u.IconButton(icons.NavigationClose, "Dismiss this message", func() { ws.Notices.Message = workspace.Message{} })))
+		card(widget.Line(theme.Gap, 1, icon, u.Label(widget.Sentence(m.Text), widget.Wrap), w.files.OfferPreview(m.Err),
+			u.IconButton("window/dismiss-message", icons.NavigationClose, "Dismiss this message", func() { ws.Notices.Message = workspace.Message{} })))
 	}
 	for _, job := range ws.Scheduler.Jobs {
 		_, done := job.Progress()
 		card(widget.Column(
-			widget.Spread(u.Label(job.Title), u.Button(widget.Button{Text: "Cancel", Tip: "Stop this work", Flat: true, Do: job.Cancel})),
+			widget.Spread(u.Label(job.Title), u.Button(widget.Button{ID: "window/cancel", Text: "Cancel", Tip: "Stop this work", Flat: true, Do: job.Cancel})),
 			u.Progress(done)))
 	}
 	size := gtx.Constraints.Max

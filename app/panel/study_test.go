@@ -63,7 +63,7 @@ func TestAStudyRunsPausesResumesAndOpens(t *testing.T) {
 	h := planStudy(t, "isomap", "pca")
 	h.Enter("Fresh samples", "1000")                  // far more than can finish before the pause
 	h.Click("Show this experiment. One turn", "Run…") // starting moves to the experiment that runs first
-	dir := filepath.Join(h.w.folder, "study")
+	dir := filepath.Join(h.w.picker.Folder, "study")
 	h.Enter("Type a path", dir)
 	first := study.Sample{Variant: "noise", Level: 0, Trial: 1}
 	if err := h.ws.Await(t.Context(), func() bool { return h.ws.Study.Fits(first) != nil }); err != nil {
@@ -129,7 +129,7 @@ func TestTheParameterViewNeedsNoRun(t *testing.T) {
 		t.Errorf("want Explore's level, and a line for each t:\n%s", h.Text())
 	}
 	h.Click("The level whose parameters", "noise σ² = 0.25", "Kernel PCA's σ²")
-	if h.settle(); h.w.studyView.level != 0.25 || !h.Shows("None of the study's methods") {
+	if h.settle(); !h.Shows(" = 0.25") || !h.Shows("None of the study's methods") {
 		t.Errorf("want another level, and no Kernel PCA:\n%s", h.Text())
 	}
 }
@@ -137,7 +137,7 @@ func TestTheParameterViewNeedsNoRun(t *testing.T) {
 func TestOneActionSetsEveryMethodToItsBest(t *testing.T) {
 	h := planStudy(t, "isomap", "diffusion", "kpca")
 	for _, m := range []study.Measure{study.QReg, study.QClas} {
-		h.Click("Study", "Show this experiment. One turn", "The score that the parameters", measures()[m].title)
+		h.Click("Study", "Show this experiment. One turn", "The score that the parameters", m.Title())
 		h.settle()
 		tuning, _ := h.ws.Study.Tuning("dimension", 3)
 		h.Click("Use the best parameters")
@@ -158,12 +158,12 @@ func TestOneActionSetsEveryMethodToItsBest(t *testing.T) {
 
 func TestAFolderThatIsNoStudyIsRefused(t *testing.T) {
 	h := planStudy(t, "pca")
-	mine := filepath.Join(h.w.folder, "results.csv")
+	mine := filepath.Join(h.w.picker.Folder, "results.csv")
 	if err := os.WriteFile(mine, []byte("mine"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for button, want := range map[string]string{"Run…": "would be overwritten", "Show a study": "holds no study"} {
-		h.w.folder = filepath.Dir(mine)
+		h.w.picker.Folder = filepath.Dir(mine)
 		h.Click(button)
 		if h.saveAs("."); !strings.Contains(h.ws.Notices.Message.Text, want) || h.ws.Study.Dir != "" {
 			t.Errorf("%s gave %q, and the folder %q", button, h.ws.Notices.Message.Text, h.ws.Study.Dir)

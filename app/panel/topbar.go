@@ -10,6 +10,8 @@ import (
 	"gioui.org/op/paint"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"github.com/unroll-app/unroll/app/panel/command"
+	"github.com/unroll-app/unroll/app/panel/views"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
@@ -28,27 +30,31 @@ func (w *Window) topBar() layout.Widget {
 	u := w.ui
 	var tabs []layout.Widget
 	for i, t := range w.tabs() {
-		tabs = append(tabs, u.Button(widget.Button{Text: t.title, Tip: t.tip, Flat: true, On: i == w.tab, Do: func() { w.tab = i }}))
+		tabs = append(tabs, u.Button(widget.Button{ID: "tab", Text: t.title, Tip: t.tip, Flat: true, On: i == w.tab, Do: func() { w.tab = i }}))
 	}
-	button := func(command string, icon widget.Icon) layout.Widget {
-		b := w.button(command, icon)
-		b.On = b.On && command == lassoCommand
+	commands := w.commands()
+	button := func(id string, icon widget.Icon) layout.Widget {
+		b := command.Find(commands, id).Button(icon)
+		b.On = b.On && id == views.LassoCommand
 		return u.Button(b)
+	}
+	menu := func(menu command.Menu, title, tip string) layout.Widget {
+		return u.Menu(widget.Button{ID: "menu", Text: title, Tip: tip, Flat: true}, func() []widget.Item { return w.commands.Items(menu) })
 	}
 	const fill = 5
 	return widget.Pad(10, 6, widget.Line(2*theme.Gap, fill,
 		widget.Line(6, -1, widget.Sized(22, 22, widget.Picture(logo())), u.Label("Unroll", widget.Strong|widget.Large)),
 		widget.Row(tabs...),
 		widget.Line(0, -1,
-			w.menu(fileMenu, "Open your own data, or save the work"),
-			u.Menu(widget.Button{Text: "Examples", Tip: "Open a ready-made comparison, or a way in which a method fails", Flat: true}, w.examples),
-			w.menu(exportMenu, "Save pictures and tables"),
-			w.menu(viewMenu, "Arrange the window")),
-		widget.Row(button(undoCommand, icons.ContentUndo), button(redoCommand, icons.ContentRedo)),
-		widget.Row(button(lassoCommand, icons.ContentGesture), button(fitCommand, icons.ImageCropFree)),
+			menu(command.File, "File", "Open your own data, or save the work"),
+			u.Menu(widget.Button{ID: "window/examples", Text: "Examples", Tip: "Open a ready-made comparison, or a way in which a method fails", Flat: true}, w.examples),
+			menu(command.Export, "Export", "Save pictures and tables"),
+			menu(command.View, "View", "Arrange the window")),
+		widget.Row(button("undo", icons.ContentUndo), button("redo", icons.ContentRedo)),
+		widget.Row(button(views.LassoCommand, icons.ContentGesture), button(views.FitCommand, icons.ImageCropFree)),
 		widget.Align(layout.E, w.deviceLabel()),
-		widget.Row(button(controlsCommand, icons.ImageTune), button(inspectorCommand, icons.ActionInfoOutline),
-			button(themeCommand, icons.ActionInvertColors), button(helpCommand, icons.ActionHelpOutline)),
+		widget.Row(button("controls", icons.ImageTune), button("inspector", icons.ActionInfoOutline),
+			button("theme", icons.ActionInvertColors), button("help", icons.ActionHelpOutline)),
 	))
 }
 
@@ -69,7 +75,7 @@ func (w *Window) examples() (items []widget.Item) {
 		}
 		items = append(items, widget.Item{Text: e.Title, Tip: e.Summary, Do: func() {
 			w.ws.Restore(e.State)
-			w.tab, w.hideInspector = exploreTab, (w.hideInspector || e.State.Look.NoInput) && !e.Failure
+			w.tab, w.inspector.Hidden = exploreTab, (w.inspector.Hidden || e.State.Look.NoInput) && !e.Failure
 		}})
 	}
 	return items

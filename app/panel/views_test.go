@@ -11,7 +11,6 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
-	"pgregory.net/rapid"
 
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
@@ -122,7 +121,7 @@ func TestDigitsAreDrawnAsImagesAndHoverShowsOne(t *testing.T) {
 		t.Fatalf("%d images are drawn", len(tiles))
 	}
 	h.Hover(h.pixel("pca", tiles[0].Row))
-	if g := h.w.hovered; g == nil || g.picture.Size() != image.Pt(28, 28) || !h.Shows("Row "+strconv.Itoa(tiles[0].Row+1)) {
+	if _, ok := h.Lookup("The image of row"); !ok || !h.Shows("Row "+strconv.Itoa(tiles[0].Row+1)) {
 		t.Error("hovering shows no image")
 	}
 	if h.Click("Draw rows as images"); h.scene("pca").Images != nil {
@@ -138,7 +137,7 @@ func TestDigitsAreDrawnAsImagesAndHoverShowsOne(t *testing.T) {
 func TestASlowPictureDoesNotHoldUpTheFrame(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	release := make(chan struct{})
-	h.w.graphics.Draw = func(picture *image.RGBA, s scene.Scene) error {
+	h.paint = func(picture *image.RGBA, s scene.Scene) error {
 		<-release
 		return h.draw(picture, s)
 	}
@@ -159,7 +158,7 @@ func TestAFailureToDrawShowsInTheWindow(t *testing.T) {
 		"Internal error: boom": func(*image.RGBA, scene.Scene) error { panic("boom") },
 	} {
 		h := newHarness(t, smallRoll(compute.PCA))
-		h.w.graphics.Draw = draw
+		h.paint = draw
 		h.Key("D", 0)
 		if h.settle(); !h.Shows(want) {
 			t.Errorf("the window does not say %q", want)
@@ -168,20 +167,4 @@ func TestAFailureToDrawShowsInTheWindow(t *testing.T) {
 			t.Errorf("%q cannot be dismissed", want)
 		}
 	}
-}
-
-func TestCellsTileTheGrid(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		size := image.Pt(rapid.IntRange(200, 4000).Draw(t, "width"), rapid.IntRange(200, 3000).Draw(t, "height"))
-		n := rapid.IntRange(1, 14).Draw(t, "views")
-		all, area := cells(size, n, rapid.Bool().Draw(t, "leading")), 0
-		for i, cell := range all {
-			if area += cell.Dx() * cell.Dy(); cell.Empty() || slices.ContainsFunc(all[:i], cell.Overlaps) {
-				t.Fatalf("cell %d of %v is empty or overlaps", i, all)
-			}
-		}
-		if len(all) != n || area != size.X*size.Y {
-			t.Fatalf("%v does not fill %v with %d cells", all, size, n)
-		}
-	})
 }

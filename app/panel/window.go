@@ -1,13 +1,11 @@
-// Package panel lays out the window's contents, one file for each panel. It
-// knows nothing of window systems, so tests and screenshots use it as it is.
+// Package panel assembles the window from its parts, which are the packages below it.
+// It knows nothing of window systems, so tests and screenshots use it as it is.
 package panel
 
 import (
 	"context"
 	"image"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"gioui.org/layout"
 	"gioui.org/op"
@@ -15,58 +13,64 @@ import (
 	"gioui.org/unit"
 
 	"github.com/unroll-app/unroll/app/inspect"
+	"github.com/unroll-app/unroll/app/panel/command"
+	"github.com/unroll-app/unroll/app/panel/controls"
+	"github.com/unroll-app/unroll/app/panel/describe"
+	"github.com/unroll-app/unroll/app/panel/export"
+	"github.com/unroll-app/unroll/app/panel/files"
+	"github.com/unroll-app/unroll/app/panel/inspector"
+	"github.com/unroll-app/unroll/app/panel/levels"
+	"github.com/unroll-app/unroll/app/panel/scores"
+	"github.com/unroll-app/unroll/app/panel/studytab"
+	"github.com/unroll-app/unroll/app/panel/views"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
-	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/render/scene"
 )
 
-// Graphics is what the panels need of OpenGL. Both functions are called off the frame loop.
-type Graphics struct {
-	// Draw overwrites a picture of a scene's size with the scene.
-	Draw func(*image.RGBA, scene.Scene) error
-	// Rasterize makes the picture of a frame.
-	Rasterize func(*op.Ops, image.Point) (*image.RGBA, error)
-}
-
-// Window is all that a window shows. It belongs to the workspace's goroutine.
+// Window is all that a window shows. It joins the parts, which own their state
+// and do not know the window. It belongs to the workspace's goroutine.
 type Window struct {
 	ws       *workspace.Workspace
 	ui       *widget.UI
 	inspect  *inspect.Inspector
-	graphics Graphics
+	commands command.Table
 
-	tab           int
-	hideControls  bool
-	hideInspector bool
-	lasso         bool   // whether a plain drag selects
-	expanded      string // the method whose parameters all show
-	device        string // where the work runs
-	studyView     studyView
+	picker    *files.Picker
+	files     *files.Menu
+	export    *export.Menu
+	controls  *controls.Panel
+	grid      *views.Grid
+	levels    *levels.Bar
+	scores    *scores.Table
+	inspector *inspector.Panel
+	study     *studytab.Tab
 
-	// dialog, if not nil, covers the window. It is called in each frame.
-	dialog func() widget.Dialog
-	folder string // where the last file was opened or saved
-	copied string // waits for the clipboard
-
-	size     image.Point
-	deadline time.Time     // after which this frame waits for no picture
-	hovered  *gesture      // the one whose pointer is on a row
-	linked   *compute.Pair // the cell of a heat map that the pointer is on
-	still    *still        // set while laying out for an export
+	tab    int
+	device string  // where the work runs
+	width  unit.Dp // in the last frame; 0 before the first
 }
 
-const (
-	controlsWidth  unit.Dp = 236
-	inspectorWidth unit.Dp = 272
-	// roomyWidth is the narrowest window that opens with the inspector showing.
-	roomyWidth unit.Dp = 1500
-)
+// Graphics is what the window needs of OpenGL.
+type Graphics = views.Graphics
+
+// MaxSide is the most pixels on a side of a Still.
+const MaxSide = views.MaxSide
 
 // New returns the window of a workspace.
 func New(ws *workspace.Workspace, g Graphics) *Window {
-	w := &Window{ws: ws, ui: widget.New(), inspect: inspect.New(ws), graphics: g}
+	u, in := widget.New(), inspect.New(ws)
+	w := &Window{ws: ws, ui: u, inspect: in, picker: files.NewPicker(u, ws)}
+	explore := func() { w.tab = exploreTab }
+	w.commands = w.commandTable
+	w.files = files.NewMenu(u, ws, w.picker, explore)
+	w.export = export.New(u, ws, in, w.picker, export.Painter{Window: w.Still, View: w.stillOfView, Scene: g.Draw})
+	w.controls = controls.New(u, ws, w.files)
+	w.inspector = inspector.New(u, ws, in, w.picker)
+	w.grid = views.New(u, ws, in, g, w.inspector.Badge)
+	w.levels = levels.New(u, ws)
+	w.scores = scores.New(u, ws)
+	w.study = studytab.New(u, ws, w.picker, explore)
 	if ws.Study.Dir != "" {
 		w.tab = studyTab
 	}
@@ -85,7 +89,7 @@ func (w *Window) Title() string {
 	if w.ws.Sample == nil {
 		return "Unroll"
 	}
-	title := w.dataTitle()
+	title := describe.Data(w.ws)
 	if len(w.ws.Levels.All()) > 0 {
 		title += " " + widget.Format(w.ws.Levels.Current())
 	}
@@ -100,14 +104,15 @@ func (w *Window) Title() string {
 
 // Layout takes in finished work and input, and draws one frame.
 func (w *Window) Layout(gtx layout.Context) {
-	w.resize(gtx)
+	width := gtx.Metric.PxToDp(gtx.Constraints.Max.X)
+	w.fitInspector(width)
+	w.width = width
 	w.ws.Update(gtx.Now)
-	w.shortcuts(gtx)
-	w.deadline = time.Now().Add(pictureWait)
+	w.commands.RunShortcuts(gtx, w.ui)
+	w.grid.BeginFrame()
 	w.ui.Frame(gtx, w.root)
-	w.handOverCopy(gtx)
 	// Gio drops keys that a frame did not ask for, and this one may just have closed a menu.
-	if w.shortcuts(gtx) {
+	if w.commands.RunShortcuts(gtx, w.ui) {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 
@@ -115,20 +120,39 @@ func (w *Window) Layout(gtx layout.Context) {
 		gtx.Execute(op.InvalidateCmd{At: due})
 	}
 	if !w.ws.Grid.Ready() || len(w.ws.Scheduler.Jobs) > 0 {
-		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(patience)})
+		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(views.Patience)})
 	}
 }
 
-// resize shows the inspector if the window opens wide enough for it, or is made so.
-func (w *Window) resize(gtx layout.Context) {
-	roomy := func(size image.Point) bool { return size.X >= gtx.Dp(roomyWidth) && !w.ws.Look.NoInput }
-	if w.size == (image.Point{}) {
+// fitInspector shows the inspector if the window opens wide enough for it, or is made so.
+func (w *Window) fitInspector(width unit.Dp) {
+	roomy := func(width unit.Dp) bool { return width >= 1500 && !w.ws.Look.NoInput }
+	if w.width == 0 {
 		look := w.ws.State().Look
-		w.hideInspector = !roomy(gtx.Constraints.Max) && look.Finding == "" && look.Page == ""
-	} else if w.still == nil && !roomy(w.size) && roomy(gtx.Constraints.Max) {
-		w.hideInspector = false
+		w.inspector.Hidden = !roomy(width) && look.Finding == "" && look.Page == ""
+	} else if !roomy(w.width) && roomy(width) {
+		w.inspector.Hidden = false
 	}
-	w.size = gtx.Constraints.Max
+}
+
+// Still lays out the window at a size in pixels. The function that it returns
+// makes the picture, on any goroutine. Text grows with sizes above 1920 × 1200.
+func (w *Window) Still(size image.Point) func(context.Context) (*image.RGBA, error) {
+	fit := func(width, height float32) float32 { return min(float32(size.X)/width, float32(size.Y)/height) }
+	scale := min(fit(1280, 720), 1)
+	if size.X > 1920 && size.Y > 1200 {
+		scale = fit(1600, 1000)
+	}
+	if w.width == 0 {
+		w.fitInspector(unit.Dp(float32(size.X) / scale))
+	}
+	return w.grid.Still(size, scale, w.root)
+}
+
+func (w *Window) stillOfView(v *workspace.View, size image.Point) func(context.Context) (*image.RGBA, error) {
+	const designSide = 600 // dp
+	scale := max(1, float32(min(size.X, size.Y))/designSide)
+	return w.grid.Still(size, scale, func(gtx layout.Context) layout.Dimensions { return w.grid.Alone(v)(gtx) })
 }
 
 // tab is one of the window's pages.
@@ -145,80 +169,29 @@ const (
 func (w *Window) tabs() []tab {
 	return []tab{
 		{"Explore", "Compare the methods on one data set", w.explore},
-		{"Study", "Repeat the experiments of Mysling, Hauberg and Pedersen", w.studyPage},
+		{"Study", "Repeat the experiments of Mysling, Hauberg and Pedersen", w.study.Layout},
 	}
 }
 
 func (w *Window) root(gtx layout.Context) layout.Dimensions {
 	u := w.ui
 	u.Palette = theme.Of(w.ws.Preferences.Dark)
+	u.Question = w.files.Question()
 	paint.Fill(gtx.Ops, u.Panel)
-	w.hovered = nil
 	w.inspect.Update(gtx.Now)
 	dims := widget.Stack(0, 2, w.topBar(), u.Rule, w.tabs()[w.tab].page())(gtx)
-	w.relink()
+	w.inspector.EndFrame()
 	w.notices(gtx)
-	w.hoverCard(gtx)
-	if w.covered() {
-		d := w.topDialog()
-		if d.Close == nil {
-			d.Close = w.closeDialog
-		}
-		u.Dialog(d)(gtx)
-	}
+	w.grid.HoverCard(gtx)
 	return dims
 }
 
-func (w *Window) closeDialog() { w.dialog = nil }
-
-// explore is the main page: the views and the level bar, between two side panels.
+// explore is the main page: the views and the bar under them, between two side panels.
 func (w *Window) explore() layout.Widget {
-	return func(gtx layout.Context) layout.Dimensions {
-		u, size := w.ui, gtx.Constraints.Max
-		middle, line := image.Rectangle{Max: size}, max(1, gtx.Dp(1))
-		if !w.hideControls {
-			middle.Min.X = gtx.Dp(controlsWidth) + line
-			widget.Within(gtx, image.Rect(0, 0, middle.Min.X-line, size.Y), w.controls())
-			widget.Fill(gtx, image.Rect(middle.Min.X-line, 0, middle.Min.X, size.Y), u.Line)
-		}
-		if !w.hideInspector {
-			middle.Max.X -= gtx.Dp(inspectorWidth) + line
-			widget.Within(gtx, image.Rect(middle.Max.X+line, 0, size.X, size.Y), w.inspector())
-			widget.Fill(gtx, image.Rect(middle.Max.X, 0, middle.Max.X+line, size.Y), u.Line)
-		}
-		bottom := w.levelBar
-		if len(w.ws.Levels.All()) == 0 {
-			bottom = w.scoreTable
-		}
-		widget.Within(gtx, middle, widget.Stack(0, 0, w.grid(w.shownViews()...), u.Rule, bottom))
-		return layout.Dimensions{Size: size}
+	bottom := w.levels.Layout
+	if len(w.ws.Levels.All()) == 0 {
+		bottom = w.scores.Layout
 	}
-}
-
-// controls is the left-hand panel.
-func (w *Window) controls() layout.Widget {
-	u := w.ui
-	return u.Scroll("controls",
-		u.Section("Data", "What is embedded", true, w.dataSection),
-		u.Section("Methods", "Which methods run, and with what parameters", true, w.methodsSection),
-		u.Section("Colour and axes", "How the points are drawn", true, w.lookSection),
-		w.notesSection(),
-	)
-}
-
-// sentence starts a message or a help text with a capital letter, unless it starts with a name or a symbol.
-func sentence(s string) string {
-	word, _, _ := strings.Cut(s, " ")
-	if len(word) < 2 && word != "a" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" || strings.ContainsAny(word, "._/-") {
-		return s
-	}
-	return strings.ToUpper(s[:1]) + s[1:]
-}
-
-// when returns do if the condition holds, and otherwise nil, which disables a control.
-func when(condition bool, do func()) func() {
-	if !condition {
-		return nil
-	}
-	return do
+	middle := widget.Stack(0, 0, w.grid.Layout(!w.inspector.Hidden), w.ui.Rule, bottom)
+	return widget.Flanked(w.ui.Line, w.controls.Layout(), middle, w.inspector.Layout())
 }

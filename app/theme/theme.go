@@ -16,6 +16,9 @@ const (
 	Tight  unit.Dp = 4
 	Corner unit.Dp = 4
 	Icon   unit.Dp = 16
+
+	LeftPanel  unit.Dp = 236
+	RightPanel unit.Dp = 272
 )
 
 // Text sizes.

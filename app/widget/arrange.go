@@ -2,6 +2,7 @@ package widget
 
 import (
 	"image"
+	"image/color"
 	"math"
 
 	"gioui.org/layout"
@@ -165,4 +166,24 @@ func Within(gtx layout.Context, r image.Rectangle, w layout.Widget) {
 	defer op.Offset(r.Min).Push(gtx.Ops).Pop()
 	gtx.Constraints = layout.Exact(image.Pt(max(0, r.Dx()), max(0, r.Dy())))
 	w(gtx)
+}
+
+// Flanked sets middle between two side panels, either of which may be nil, with lines of a colour between them.
+func Flanked(line color.NRGBA, left, middle, right layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		size := gtx.Constraints.Max
+		rest, thickness := image.Rectangle{Max: size}, max(1, gtx.Dp(1))
+		if left != nil {
+			rest.Min.X = gtx.Dp(theme.LeftPanel) + thickness
+			Within(gtx, image.Rect(0, 0, rest.Min.X-thickness, size.Y), left)
+			Fill(gtx, image.Rect(rest.Min.X-thickness, 0, rest.Min.X, size.Y), line)
+		}
+		if right != nil {
+			rest.Max.X -= gtx.Dp(theme.RightPanel) + thickness
+			Within(gtx, image.Rect(rest.Max.X+thickness, 0, size.X, size.Y), right)
+			Fill(gtx, image.Rect(rest.Max.X, 0, rest.Max.X+thickness, size.Y), line)
+		}
+		Within(gtx, rest, middle)
+		return layout.Dimensions{Size: size}
+	}
 }

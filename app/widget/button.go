@@ -15,6 +15,7 @@ import (
 
 // Button has a text, an icon or both. It is disabled if Do is nil.
 type Button struct {
+	ID        ID
 	Text, Tip string
 	Icon      Icon
 	Do        func()
@@ -25,19 +26,27 @@ type Button struct {
 	Color   color.NRGBA // of the text and icon, if not the usual one
 }
 
+// When returns do if the condition holds, and otherwise nil, which disables a control.
+func When(condition bool, do func()) func() {
+	if !condition {
+		return nil
+	}
+	return do
+}
+
 // Button returns the control.
 func (u *UI) Button(b Button) layout.Widget {
-	return u.clickable(b.Text, b.Tip, b.Do, func(state *gio.Clickable) layout.Widget { return u.face(b, state, false) })
+	return u.clickable(b.ID, b.Text, b.Tip, b.Do, func(state *gio.Clickable) layout.Widget { return b.face(u, state, false) })
 }
 
 // IconButton is a flat button with no text.
-func (u *UI) IconButton(icon Icon, tip string, do func()) layout.Widget {
-	return u.Button(Button{Icon: icon, Tip: tip, Do: do, Flat: true})
+func (u *UI) IconButton(id ID, icon Icon, tip string, do func()) layout.Widget {
+	return u.Button(Button{ID: id, Icon: icon, Tip: tip, Do: do, Flat: true})
 }
 
 // Clickable makes w a button, whose background lights up under the pointer or while it is on.
-func (u *UI) Clickable(name, tip string, on bool, do func(), w layout.Widget) layout.Widget {
-	return u.clickable(name, tip, do, func(state *gio.Clickable) layout.Widget {
+func (u *UI) Clickable(id ID, name, tip string, on bool, do func(), w layout.Widget) layout.Widget {
+	return u.clickable(id, name, tip, do, func(state *gio.Clickable) layout.Widget {
 		var face color.NRGBA
 		if on {
 			face = u.Tint(u.Accent)
@@ -48,9 +57,9 @@ func (u *UI) Clickable(name, tip string, on bool, do func(), w layout.Widget) la
 	})
 }
 
-func (u *UI) clickable(name, tip string, do func(), look func(*gio.Clickable) layout.Widget) layout.Widget {
-	return u.described(name, tip, func(gtx layout.Context) layout.Dimensions {
-		state := State[gio.Clickable](u, name, tip)
+func (u *UI) clickable(id ID, name, tip string, do func(), look func(*gio.Clickable) layout.Widget) layout.Widget {
+	return u.described(id, name, tip, func(gtx layout.Context) layout.Dimensions {
+		state := State[gio.Clickable](u, id)
 		for state.Clicked(gtx) {
 			if do != nil {
 				u.Later(do)
@@ -65,8 +74,8 @@ func (u *UI) clickable(name, tip string, do func(), look func(*gio.Clickable) la
 }
 
 // face draws a button, with an arrow if it opens a menu.
-func (u *UI) face(b Button, state *gio.Clickable, arrow bool) layout.Widget {
-	face, edge, ink := u.buttonColors(b, state)
+func (b Button) face(u *UI, state *gio.Clickable, arrow bool) layout.Widget {
+	face, edge, ink := b.colors(u, state)
 	return func(gtx layout.Context) layout.Dimensions {
 		var icon layout.Widget
 		if b.Icon != nil {
@@ -92,7 +101,7 @@ func (u *UI) face(b Button, state *gio.Clickable, arrow bool) layout.Widget {
 	}
 }
 
-func (u *UI) buttonColors(b Button, state *gio.Clickable) (face, edge, ink color.NRGBA) {
+func (b Button) colors(u *UI, state *gio.Clickable) (face, edge, ink color.NRGBA) {
 	face, edge, ink = u.Control, u.Outline, u.Text
 	if b.Flat {
 		face, edge = color.NRGBA{}, color.NRGBA{}
@@ -122,12 +131,12 @@ func (u *UI) buttonColors(b Button, state *gio.Clickable) (face, edge, ink color
 }
 
 // Toggle is a check box. It is disabled if set is nil.
-func (u *UI) Toggle(text, tip string, on bool, set func(bool)) layout.Widget {
+func (u *UI) Toggle(id ID, text, tip string, on bool, set func(bool)) layout.Widget {
 	do, ink, accent := func() { set(!on) }, u.Text, u.Accent
 	if set == nil {
 		do, ink, accent = nil, u.Faint(), u.Faint()
 	}
-	return u.clickable(text, tip, do, func(state *gio.Clickable) layout.Widget {
+	return u.clickable(id, text, tip, do, func(state *gio.Clickable) layout.Widget {
 		const side unit.Dp = 15
 		box := Card(u.Control, u.Outline, Blank)
 		if on {
@@ -140,12 +149,9 @@ func (u *UI) Toggle(text, tip string, on bool, set func(bool)) layout.Widget {
 }
 
 // Section is a heading that folds its body away. The body is built only while it shows.
-func (u *UI) Section(title, tip string, open bool, body func() layout.Widget) layout.Widget {
+func (u *UI) Section(id ID, title, tip string, body func() layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		folded, ok := u.folded[title]
-		if !ok {
-			folded = !open
-		}
+		folded := u.folded[id]
 		arrow, content := icons.NavigationChevronRight, layout.Widget(nil)
 		if !folded {
 			arrow, content = icons.NavigationExpandMore, func(gtx layout.Context) layout.Dimensions {
@@ -154,10 +160,10 @@ func (u *UI) Section(title, tip string, open bool, body func() layout.Widget) la
 		}
 		gtx.Constraints.Min.X = gtx.Constraints.Max.X
 		heading := Sized(0, theme.Row, Middle(Pad(6, 0, Spread(u.Label(title, Strong), u.Icon(arrow, u.Muted)))))
-		fold := func() { u.folded[title] = !folded }
-		return Stack(0, -1, Pad(theme.Tight, theme.Tight, u.Clickable(title, tip, false, fold, heading)), content, u.Rule)(gtx)
+		fold := func() { u.folded[id] = !folded }
+		return Stack(0, -1, Pad(theme.Tight, theme.Tight, u.Clickable(id, title, tip, false, fold, heading)), content, u.Rule)(gtx)
 	}
 }
 
-// Unfold opens the section with a title.
-func (u *UI) Unfold(title string) { u.folded[title] = false }
+// Unfold opens the section with an ID.
+func (u *UI) Unfold(id ID) { u.folded[id] = false }

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -12,39 +13,24 @@ import (
 	"gioui.org/op/clip"
 
 	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/render/chart"
 )
 
-// Chart plots series against two axes. The point under the pointer is read out.
+// Chart shows a chart, and reads out the point under the pointer.
 type Chart struct {
-	Tip    string
-	X, Y   Axis
-	Series []Series
-	Cursor []float64 // values of X to mark with an upright band
-	Legend bool      // name the series under the plot
+	chart.Chart
+	ID  ID
+	Tip string
+	// Heading, if set, stands above the plot in place of the Y axis's title.
+	Heading string
+	// Compact leaves out the X axis's title, and Legend names the series under the plot.
+	Compact, Legend bool
+	// Stale says that the values are out of date, so that the chart is not offered for export.
+	Stale bool
 
 	Click  func(series, index int) // on a point; optional
 	ClickX func(x float64)         // anywhere, in place of Click; optional
 }
-
-// Series is a set of points. Those that are not finite leave a gap.
-type Series struct {
-	Name  string
-	Color color.NRGBA
-	X, Y  []float64
-	Error []float64 // half the length of each error bar; optional
-	Kind  SeriesKind
-}
-
-// SeriesKind says how a series is drawn.
-type SeriesKind int
-
-// The kinds of series.
-const (
-	Dotted  SeriesKind = iota // a line with a dot on each point
-	Curve                     // a line alone
-	Dashed                    // a reference line
-	Scatter                   // small dots; thousands are fine
-)
 
 type chartState struct {
 	at     f32.Point
@@ -53,26 +39,30 @@ type chartState struct {
 
 // plot is a chart's frame in pixels.
 type plot struct {
-	x, y scale
+	x, y chart.Scale
 	area image.Rectangle
 }
 
 // Chart returns the control. It takes all the width offered, and the least height if that is given, or else 130 dp.
 func (u *UI) Chart(c Chart) layout.Widget {
-	canvas := u.described(c.Y.Title, c.Tip, func(gtx layout.Context) layout.Dimensions {
+	c.Heading = cmp.Or(c.Heading, c.Y.Title)
+	canvas := u.described(c.ID, c.Heading, c.Tip, func(gtx layout.Context) layout.Dimensions {
 		size := gtx.Constraints.Max
-		p := u.axes(gtx, c, size)
+		p := c.axes(gtx, u, size)
 		for _, x := range c.Cursor {
 			at := int(p.point(x, 1).X)
 			Fill(gtx, image.Rect(at-gtx.Dp(5), p.area.Min.Y, at+gtx.Dp(5), p.area.Max.Y), u.Shade())
 		}
 		for _, s := range c.Series {
-			p.draw(gtx, s)
+			p.draw(gtx, s, seriesColor(u.Palette, s))
 		}
-		u.probe(gtx, c, p, size)
+		c.probe(gtx, u, p, size)
 		return layout.Dimensions{Size: size}
 	})
 	return func(gtx layout.Context) layout.Dimensions {
+		if !c.Stale {
+			u.Charts = append(u.Charts, c.Chart)
+		}
 		legend := If(c.Legend, u.SeriesLegend(c.Series))
 		if gtx.Constraints.Min.Y == 0 {
 			return Column(Sized(0, 130, canvas), legend)(gtx)
@@ -82,34 +72,45 @@ func (u *UI) Chart(c Chart) layout.Widget {
 	}
 }
 
+// seriesColor gives a series with no colour of its own the theme's ink, muted for a dashed reference line.
+func seriesColor(p theme.Palette, s chart.Series) color.NRGBA {
+	if s.Dashed {
+		return cmp.Or(s.Color, p.Muted)
+	}
+	return cmp.Or(s.Color, p.Text)
+}
+
 // SeriesLegend names the series that have names, beside their colours.
-func (u *UI) SeriesLegend(series []Series) layout.Widget {
+func (u *UI) SeriesLegend(series []chart.Series) layout.Widget {
 	var entries []layout.Widget
 	for _, s := range series {
+		ink := seriesColor(u.Palette, s)
+		sample := Swatch(ink)
+		if s.Dashed {
+			dash := Sized(4, 2, On(ink, Blank))
+			sample = Line(2, -1, dash, dash)
+		}
 		if s.Name != "" {
-			entries = append(entries, Row(Swatch(s.Color), u.Label(s.Name, Small|Muted)))
+			entries = append(entries, Row(sample, u.Label(s.Name, Small|Muted)))
 		}
 	}
 	return Wrapped(10, entries...)
 }
 
 // axes draws the titles, the grid and the tick labels.
-func (u *UI) axes(gtx layout.Context, c Chart, size image.Point) plot {
-	var xs, ys [][]float64
-	for _, s := range c.Series {
-		xs, ys = append(xs, s.X), append(ys, s.Y)
-	}
+func (c Chart) axes(gtx layout.Context, u *UI, size image.Point) plot {
 	line, gap := gtx.Sp(theme.Small+4), gtx.Dp(theme.Tight)
-	p := plot{c.X.fit(append(xs, c.Cursor)...), c.Y.fit(ys...), image.Rectangle{Min: image.Pt(0, line/2), Max: size.Sub(image.Pt(2*gap, line))}}
-	if c.Y.Title != "" {
-		Within(gtx, image.Rect(0, 0, size.X, line), u.Label(c.Y.Title, Small))
+	p := plot{area: image.Rectangle{Min: image.Pt(0, line/2), Max: size.Sub(image.Pt(2*gap, line))}}
+	p.x, p.y = c.Scales()
+	if c.Heading != "" {
+		Within(gtx, image.Rect(0, 0, size.X, line), u.Label(c.Heading, Small))
 		p.area.Min.Y += line
 	}
-	if c.X.Title != "" {
+	if c.X.Title != "" && !c.Compact {
 		Within(gtx, image.Rect(0, size.Y-line, p.area.Max.X, size.Y), u.Label(c.X.Title, Small|End))
 		p.area.Max.Y -= line
 	}
-	ticks := p.y.ticks(p.area.Dy() / gtx.Dp(28))
+	ticks := p.y.Marks(p.area.Dy() / gtx.Dp(28))
 	for _, y := range ticks {
 		_, extent := Measure(gtx, u.Label(Format(y), Small))
 		p.area.Min.X = max(p.area.Min.X, extent.X+gap+1, gtx.Dp(22))
@@ -121,7 +122,7 @@ func (u *UI) axes(gtx layout.Context, c Chart, size image.Point) plot {
 	}
 	Fill(gtx, image.Rect(p.area.Min.X, p.area.Max.Y, p.area.Max.X, p.area.Max.Y+hairline(gtx)), u.Outline)
 	free := 0
-	for _, x := range p.x.ticks(p.area.Dx() / gtx.Dp(56)) {
+	for _, x := range p.x.Marks(p.area.Dx() / gtx.Dp(56)) {
 		at := int(p.point(x, 1).X)
 		Fill(gtx, image.Rect(at, p.area.Max.Y, at+hairline(gtx), p.area.Max.Y+gap-1), u.Outline)
 		label, extent := Measure(gtx, u.Label(Format(x), Small|Muted))
@@ -136,19 +137,19 @@ func (u *UI) axes(gtx layout.Context, c Chart, size image.Point) plot {
 // point returns the pixel of a value, moved to the edge if it lies beyond.
 func (p plot) point(x, y float64) f32.Point {
 	return f32.Pt(
-		float32(p.area.Min.X)+float32(min(max(p.x.unit(x), 0), 1))*float32(p.area.Dx()),
-		float32(p.area.Max.Y)-float32(min(max(p.y.unit(y), 0), 1))*float32(p.area.Dy()))
+		float32(p.area.Min.X)+float32(p.x.Clamped(x))*float32(p.area.Dx()),
+		float32(p.area.Max.Y)-float32(p.y.Clamped(y))*float32(p.area.Dy()))
 }
 
-func (p plot) has(s Series, i int) bool { return finite(p.x.unit(s.X[i])) && finite(p.y.unit(s.Y[i])) }
+func (p plot) has(s chart.Series, i int) bool { return p.x.Shows(s.X[i]) && p.y.Shows(s.Y[i]) }
 
 // nearest finds the point closest to a pixel. The series is −1 if none is within reach.
-func (p plot) nearest(all []Series, at f32.Point, reach float64) (series, index int) {
+func (p plot) nearest(all []chart.Series, at f32.Point, reach float64) (series, index int) {
 	series = -1
 	for j, s := range all {
 		for i := range s.X {
 			offset := p.point(s.X[i], s.Y[i]).Sub(at)
-			if d := math.Hypot(float64(offset.X), float64(offset.Y)); p.has(s, i) && s.Kind != Scatter && d <= reach {
+			if d := math.Hypot(float64(offset.X), float64(offset.Y)); p.has(s, i) && s.Kind != chart.Scatter && d <= reach {
 				series, index, reach = j, i, d
 			}
 		}
@@ -157,18 +158,15 @@ func (p plot) nearest(all []Series, at f32.Point, reach float64) (series, index 
 }
 
 // probe reads out the point under the pointer, and reports clicks.
-func (u *UI) probe(gtx layout.Context, c Chart, p plot, size image.Point) {
-	state, reach := State[chartState](u, c.Y.Title, c.Tip), float64(gtx.Dp(10))
+func (c Chart) probe(gtx layout.Context, u *UI, p plot, size image.Point) {
+	state, reach := State[chartState](u, c.ID), float64(gtx.Dp(10))
 	for e := range Pointer(gtx, pointer.Filter{Target: state, Kinds: pointer.Move | pointer.Leave | pointer.Press}) {
 		state.at, state.inside = e.Position, e.Kind != pointer.Leave
 		if e.Kind != pointer.Press {
 			continue
 		}
 		if c.ClickX != nil {
-			x := p.x.lo + (p.x.hi-p.x.lo)*(float64(e.Position.X)-float64(p.area.Min.X))/float64(max(1, p.area.Dx()))
-			if c.X.Log {
-				x = math.Pow(10, x)
-			}
+			x := p.x.Value((float64(e.Position.X) - float64(p.area.Min.X)) / float64(max(1, p.area.Dx())))
 			u.Later(func() { c.ClickX(x) })
 		} else if series, i := p.nearest(c.Series, e.Position, reach); series >= 0 && c.Click != nil {
 			u.Later(func() { c.Click(series, i) })
@@ -181,7 +179,7 @@ func (u *UI) probe(gtx layout.Context, c Chart, p plot, size image.Point) {
 	}
 	if series, i := p.nearest(c.Series, state.at, reach); series >= 0 {
 		s := c.Series[series]
-		dots(gtx, []f32.Point{p.point(s.X[i], s.Y[i])}, 4.5, s.Color)
+		dots(gtx, []f32.Point{p.point(s.X[i], s.Y[i])}, 4.5, seriesColor(u.Palette, s))
 		text := Format(s.Y[i])
 		if s.Error != nil {
 			text += " ± " + Format(s.Error[i])

@@ -19,6 +19,7 @@ import (
 // Field is a line of text that the user can edit. It shows Text whenever it
 // lacks the keyboard or Text changes. All callbacks are optional.
 type Field struct {
+	ID        ID
 	Text, Tip string
 	Hint      string // shown while it is empty
 	Focus     bool   // take the keyboard on first appearing
@@ -41,9 +42,9 @@ type fieldState struct {
 func (u *UI) Field(f Field) layout.Widget { return u.field(f, nil) }
 
 func (u *UI) field(f Field, suffix layout.Widget) layout.Widget {
-	return u.described("", f.Tip, func(gtx layout.Context) layout.Dimensions {
-		s := State[fieldState](u, "", f.Tip)
-		u.edit(gtx, s, f)
+	return u.described(f.ID, "", f.Tip, func(gtx layout.Context) layout.Dimensions {
+		s := State[fieldState](u, f.ID)
+		s.edit(gtx, u, f)
 		edge := u.Outline
 		if s.focused {
 			edge, u.typing = u.Accent, true
@@ -66,7 +67,7 @@ func (u *UI) field(f Field, suffix layout.Widget) layout.Widget {
 }
 
 // edit feeds events to a field's editor, and turns what happened into callbacks.
-func (u *UI) edit(gtx layout.Context, s *fieldState, f Field) {
+func (s *fieldState) edit(gtx layout.Context, u *UI, f Field) {
 	editor := &s.editor
 	call := func(callback func(string)) {
 		if text := editor.Text(); callback != nil {
@@ -117,6 +118,7 @@ func (u *UI) edit(gtx layout.Context, s *fieldState, f Field) {
 
 // Number is a field for a number from Min to Max, with buttons that step it.
 type Number struct {
+	ID              ID
 	Tip             string
 	Value, Min, Max float64
 	Integer         bool
@@ -131,7 +133,7 @@ type Number struct {
 
 // Number returns the control. What is not a number is dropped, and one out of range is clamped.
 func (u *UI) Number(n Number) layout.Widget {
-	f := Field{Tip: n.Tip, Hint: n.Auto, Commit: n.parse}
+	f := Field{ID: n.ID, Tip: n.Tip, Hint: n.Auto, Commit: n.parse}
 	if n.Auto == "" {
 		f.Text = strconv.FormatFloat(n.Value, 'g', 6, 64)
 		if n.Integer {
@@ -145,7 +147,7 @@ func (u *UI) Number(n Number) layout.Widget {
 			Place(gtx, image.Pt(0, (half-size.X)/2), drawing)
 			return layout.Dimensions{Size: image.Pt(size.X, half)}
 		}
-		return u.Clickable(name, n.Tip, false, func() { n.set(n.stepped(direction)) }, arrow)
+		return u.Clickable(n.ID+"/step", name, n.Tip, false, func() { n.set(n.stepped(direction)) }, arrow)
 	}
 	return u.field(f, Pad(1, 0, Stack(0, -1,
 		stepper("More", icons.NavigationExpandLess, 1), stepper("Less", icons.NavigationExpandMore, -1))))

@@ -36,3 +36,12 @@ func Duration(d time.Duration) string {
 	}
 	return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + " s"
 }
+
+// Sentence starts a message or a help text with a capital letter, unless it starts with a name or a symbol.
+func Sentence(s string) string {
+	word, _, _ := strings.Cut(s, " ")
+	if len(word) < 2 && word != "a" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" || strings.ContainsAny(word, "._/-") {
+		return s
+	}
+	return strings.ToUpper(s[:1]) + s[1:]
+}

@@ -14,10 +14,10 @@ import (
 	"github.com/unroll-app/unroll/app/theme"
 )
 
-// List scrolls through n items, and builds only those that show. The name tells it from other lists.
-func (u *UI) List(name string, n int, item func(i int) layout.Widget) layout.Widget {
+// List scrolls through n items, and builds only those that show.
+func (u *UI) List(id ID, n int, item func(i int) layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		list := State[scroller](u, name, "")
+		list := State[scroller](u, id)
 		list.Axis = layout.Vertical
 		// The wheel is read here, since Gio's own list moves only twenty pixels a notch on X11.
 		for e := range Pointer(gtx, pointer.Filter{Target: list, Kinds: pointer.Scroll, ScrollY: list.reach}) {
@@ -37,7 +37,7 @@ func (u *UI) List(name string, n int, item func(i int) layout.Widget) layout.Wid
 		p := list.Position
 		if list.reach = (pointer.ScrollRange{}); p.Length > size.Y && (p.First > 0 || p.Offset > 0 || p.BeforeEnd) {
 			list.reach = AnyScroll
-			u.scrollbar(gtx, &list.List, n, size)
+			list.drawBar(gtx, u, n, size)
 		}
 		return layout.Dimensions{Size: size}
 	}
@@ -52,12 +52,12 @@ type scroller struct {
 var AnyScroll = pointer.ScrollRange{Min: -1 << 20, Max: 1 << 20}
 
 // Scroll is a column, with no gaps, that scrolls if it is too tall. It skips nil children.
-func (u *UI) Scroll(name string, children ...layout.Widget) layout.Widget {
+func (u *UI) Scroll(id ID, children ...layout.Widget) layout.Widget {
 	// As one item, its length is exact and controls out of sight keep their state.
-	return u.List(name, 1, func(int) layout.Widget { return Stack(0, -1, children...) })
+	return u.List(id, 1, func(int) layout.Widget { return Stack(0, -1, children...) })
 }
 
-func (u *UI) scrollbar(gtx layout.Context, list *gio.List, n int, size image.Point) {
+func (list *scroller) drawBar(gtx layout.Context, u *UI, n int, size image.Point) {
 	p := list.Position
 	shown := float32(size.Y) / float32(p.Length)
 	start := min(float32(p.First)/float32(n)+float32(p.Offset)/float32(p.Length), 1-shown)

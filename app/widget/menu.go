@@ -2,6 +2,7 @@ package widget
 
 import (
 	"image"
+	"strconv"
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
@@ -44,9 +45,9 @@ func (u *UI) Menu(b Button, items func() []Item) layout.Widget {
 			}
 			u.popup = &popup{anchor: anchor.Add(corner), items: items(), cursor: -1}
 		}
-		dims := u.clickable(b.Text, b.Tip, b.Do, func(c *gio.Clickable) layout.Widget {
+		dims := u.clickable(b.ID, b.Text, b.Tip, b.Do, func(c *gio.Clickable) layout.Widget {
 			state = c
-			return u.face(b, c, true)
+			return b.face(u, c, true)
 		})(gtx)
 		anchor.Max = dims.Size.Add(image.Pt(0, gtx.Dp(2)))
 		return dims
@@ -54,12 +55,12 @@ func (u *UI) Menu(b Button, items func() []Item) layout.Widget {
 }
 
 // Select is a drop-down list that shows the current option.
-func (u *UI) Select(tip string, options []string, current int, set func(int)) layout.Widget {
+func (u *UI) Select(id ID, tip string, options []string, current int, set func(int)) layout.Widget {
 	text := "–"
 	if current >= 0 && current < len(options) {
 		text = options[current]
 	}
-	return u.Menu(Button{Text: text, Tip: tip}, func() []Item {
+	return u.Menu(Button{ID: id, Text: text, Tip: tip}, func() []Item {
 		items := make([]Item, len(options))
 		for i, option := range options {
 			items[i] = Item{Text: option, Checked: i == current, Do: func() { set(i) }}
@@ -73,7 +74,7 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 	if p == nil {
 		return
 	}
-	u.steerPopup(gtx, p)
+	p.steer(gtx, u)
 	window := gtx.Constraints.Max
 	scrim := clip.Rect{Max: window}.Push(gtx.Ops)
 	event.Op(gtx.Ops, p)
@@ -88,13 +89,13 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 	}
 	room := max(p.anchor.Min.Y, window.Y-p.anchor.Max.Y) - gtx.Dp(theme.Gap)
 	gtx.Constraints = layout.Constraints{Min: image.Pt(p.width, 0), Max: image.Pt(p.width, max(room, 0))}
-	list := u.List("menu", len(p.items), func(i int) layout.Widget { return u.item(p.items[i], i == p.cursor) })
+	list := u.List("menu", len(p.items), func(i int) layout.Widget { return p.item(u, i) })
 	drawing, size := record(gtx, u.Floating(Pad(theme.Tight, theme.Tight, list)))
 	Place(gtx, below(p.anchor, size, window), drawing)
 }
 
-// steerPopup closes the menu on Escape or a press outside it, and lets keys choose an item.
-func (u *UI) steerPopup(gtx layout.Context, p *popup) {
+// steer closes the menu on Escape or a press outside it, and lets keys choose an item.
+func (p *popup) steer(gtx layout.Context, u *UI) {
 	for range Pointer(gtx, pointer.Filter{Target: p, Kinds: pointer.Press}) {
 		u.Later(u.closePopup)
 	}
@@ -125,7 +126,8 @@ func (p *popup) move(step int) {
 
 func (u *UI) closePopup() { u.popup = nil }
 
-func (u *UI) item(item Item, reached bool) layout.Widget {
+func (p *popup) item(u *UI, i int) layout.Widget {
+	item := p.items[i]
 	if item.Text == "" {
 		return Pad(0, theme.Tight, u.Rule)
 	}
@@ -141,7 +143,7 @@ func (u *UI) item(item Item, reached bool) layout.Widget {
 		check = u.Icon(icons.NavigationCheck, u.Accent)
 	}
 	line := Line(theme.Tight, 1, Sized(theme.Icon, 0, check), u.Colored(item.Text, ink, 0), u.Label(item.Key, Muted|Small))
-	return u.Clickable(item.Text, item.Tip, reached, do, Sized(0, theme.Row, Middle(Pad(theme.Tight, 0, line))))
+	return u.Clickable("menu/"+strconv.Itoa(i), item.Text, item.Tip, i == p.cursor, do, Sized(0, theme.Row, Middle(Pad(theme.Tight, 0, line))))
 }
 
 // Keys yields the pending key presses that match any of the filters.

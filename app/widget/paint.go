@@ -78,7 +78,7 @@ func (u *UI) Floating(w layout.Widget) layout.Widget {
 			rounded(gtx, shadow, gtx.Dp(theme.Corner+spread), color.NRGBA{A: 20}, color.NRGBA{})
 		}
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
-		shield := State[hover](u, "floating", "")
+		shield := State[hover](u, "floating")
 		shield.update(gtx)
 		event.Op(gtx.Ops, shield)
 		drawing.Add(gtx.Ops)

@@ -9,18 +9,19 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op/clip"
 	"gioui.org/op/paint"
+
+	"github.com/unroll-app/unroll/render/chart"
 )
 
 // draw paints one series. A value above the range becomes an arrowhead at the top.
-func (p plot) draw(gtx layout.Context, s Series) {
+func (p plot) draw(gtx layout.Context, s chart.Series, ink color.NRGBA) {
 	dp := gtx.Metric.PxPerDp
 	var run, inside, beyond []f32.Point
 	stroke := func() {
-		switch s.Kind {
-		case Dashed:
-			dashes(gtx, run, s.Color)
-		case Dotted, Curve:
-			Polyline(gtx, run, 1.4*dp, s.Color)
+		if s.Dashed {
+			dashes(gtx, run, ink)
+		} else if s.Kind != chart.Scatter {
+			Polyline(gtx, run, 1.4*dp, ink)
 		}
 		run = nil
 	}
@@ -30,24 +31,24 @@ func (p plot) draw(gtx layout.Context, s Series) {
 			continue
 		}
 		at := p.point(x, s.Y[i])
-		if run = append(run, at); p.y.unit(s.Y[i]) > 1 {
+		if run = append(run, at); p.y.Unit(s.Y[i]) > 1 {
 			beyond = append(beyond, at)
 			continue
 		}
 		inside = append(inside, at)
 		if s.Error != nil && s.Error[i] > 0 {
 			top, bottom := p.point(x, s.Y[i]+s.Error[i]).Round(), p.point(x, max(s.Y[i]-s.Error[i], 0)).Round()
-			Fill(gtx, image.Rect(int(at.X), top.Y, int(at.X)+hairline(gtx), bottom.Y), s.Color)
+			Fill(gtx, image.Rect(int(at.X), top.Y, int(at.X)+hairline(gtx), bottom.Y), ink)
 		}
 	}
 	stroke()
 	switch s.Kind {
-	case Dotted:
-		dots(gtx, inside, 2.6, s.Color)
-	case Scatter:
-		stamp(gtx, inside, 4, 1.3, s.Color)
+	case chart.Dotted:
+		dots(gtx, inside, 2.6, ink)
+	case chart.Scatter:
+		stamp(gtx, inside, 4, 1.3, ink)
 	}
-	stamp(gtx, beyond, 3, 5, s.Color)
+	stamp(gtx, beyond, 3, 5, ink)
 }
 
 func dots(gtx layout.Context, centres []f32.Point, radius float32, c color.NRGBA) {

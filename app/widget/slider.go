@@ -15,6 +15,7 @@ import (
 
 // Slider chooses a value from Min to Max.
 type Slider struct {
+	ID              ID
 	Tip             string
 	Value, Min, Max float64
 	Step            float64 // the distance between stops; 0 for none
@@ -23,11 +24,11 @@ type Slider struct {
 
 // Slider returns the control, which takes all the width offered.
 func (u *UI) Slider(s Slider) layout.Widget {
-	return u.described("", s.Tip, func(gtx layout.Context) layout.Dimensions {
+	return u.described(s.ID, "", s.Tip, func(gtx layout.Context) layout.Dimensions {
 		const mostTicks = 30
 		size, radius := image.Pt(gtx.Constraints.Max.X, gtx.Dp(theme.Row)), gtx.Dp(7)
 		length, span := float64(max(1, size.X-2*radius)), s.Max-s.Min
-		tag := State[byte](u, "slider", s.Tip)
+		tag := State[byte](u, s.ID)
 		value := s.Value
 		for e := range Pointer(gtx, pointer.Filter{Target: tag, Kinds: pointer.Press | pointer.Drag}) {
 			along := min(max((float64(e.Position.X)-float64(radius))/length, 0), 1) * span

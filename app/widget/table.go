@@ -10,7 +10,7 @@ import (
 
 // Table is a grid of text under a header. It scrolls if it is given less height than it needs.
 type Table struct {
-	Name    string
+	ID      ID
 	Columns []TableColumn
 	Rows    int
 	Cell    func(row, column int) string
@@ -41,10 +41,11 @@ func (u *UI) Table(t Table) layout.Widget {
 		if t.Click == nil {
 			return line
 		}
-		return u.Clickable(t.Name+" "+strconv.Itoa(r+1), t.Tip, t.Selected != nil && t.Selected(r), func() { t.Click(r) }, line)
+		id := t.ID + " " + strconv.Itoa(r+1)
+		return u.Clickable(id, id, t.Tip, t.Selected != nil && t.Selected(r), func() { t.Click(r) }, line)
 	}
 	titled := slices.ContainsFunc(t.Columns, func(c TableColumn) bool { return c.Title != "" })
-	return Stack(0, -1, If(titled, header), If(titled, u.Rule), u.List(t.Name, t.Rows, row))
+	return Stack(0, -1, If(titled, header), If(titled, u.Rule), u.List(t.ID, t.Rows, row))
 }
 
 func (t Table) line(cell func(column int, style Style) layout.Widget) layout.Widget {

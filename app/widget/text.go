@@ -67,7 +67,7 @@ func (u *UI) Colored(s string, c color.NRGBA, style Style) layout.Widget {
 		dims, info := label.LayoutDetailed(gtx, u.text.Shaper(s), face, size, s, material(gtx, c))
 		if info.Truncated > 0 {
 			defer pointer.PassOp{}.Push(gtx.Ops).Pop()
-			Within(gtx, image.Rectangle{Max: dims.Size}, u.described(Clipped, s, Blank))
+			Within(gtx, image.Rectangle{Max: dims.Size}, u.described("clipped", Clipped, s, Blank))
 		}
 		return dims
 	})
@@ -87,4 +87,9 @@ func (u *UI) Labelled(name string, control layout.Widget) layout.Widget {
 // Pair is a line of a read-out: a name at the left and its value at the right.
 func (u *UI) Pair(name, value string) layout.Widget {
 	return Spread(u.Label(name, Muted), u.Label(value))
+}
+
+// Failure is a paragraph that says what went wrong.
+func (u *UI) Failure(err error) layout.Widget {
+	return u.Colored(Sentence(err.Error()), u.Danger, Small|Wrap)
 }

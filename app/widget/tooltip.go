@@ -35,12 +35,12 @@ func (h *hover) update(gtx layout.Context) bool {
 }
 
 // Tip explains w when the pointer rests on it.
-func (u *UI) Tip(tip string, w layout.Widget) layout.Widget { return u.described("", tip, w) }
+func (u *UI) Tip(tip string, w layout.Widget) layout.Widget { return u.described("tip", "", tip, w) }
 
 // described gives w a tooltip, and a name by which screen readers and tests find it.
-func (u *UI) described(name, tip string, w layout.Widget) layout.Widget {
+func (u *UI) described(id ID, name, tip string, w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		h := State[hover](u, name, tip)
+		h := State[hover](u, id)
 		if h.update(gtx) && tip != "" {
 			u.tip.wanted, u.tip.eager = tip, false
 		}

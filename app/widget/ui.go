@@ -3,15 +3,17 @@
 // A control is a function of the value that it shows and of a callback that
 // changes that value. The UI remembers the rest, such as hover, focus and scroll
 // position, for as long as the control appears in every frame. It knows a control
-// by its text and tooltip, and among equals by its turn.
+// by its ID, so its text may change freely.
 //
 // Callbacks run after the layout, never during it, so they may change anything.
 package widget
 
 import (
 	"image"
-	"maps"
+	"io"
+	"strings"
 
+	"gioui.org/io/clipboard"
 	"gioui.org/io/event"
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
@@ -19,6 +21,7 @@ import (
 	"gioui.org/op/clip"
 
 	"github.com/unroll-app/unroll/app/theme"
+	"github.com/unroll-app/unroll/render/chart"
 )
 
 // UI makes controls and holds their state. It belongs to one goroutine.
@@ -26,12 +29,25 @@ type UI struct {
 	theme.Palette
 	// WheelStep is how far one notch of a mouse wheel scrolls, as Gio reports it.
 	WheelStep float32
+	// Size is the window's, in pixels.
+	Size image.Point
+	// Still is set while a frame is laid out for an exported picture.
+	Still bool
+	// Charts lists the charts that the latest frame showed with up-to-date values.
+	Charts []chart.Chart
+	// Copied, if set by a callback, goes to the clipboard at the end of the frame.
+	Copied string
+	// Dialog, if not nil, covers the window. It is called in each frame.
+	Dialog func() Dialog
+	// Question, if not nil, is a dialog that comes first. Any other waits behind it.
+	Question func() Dialog
 
 	text   theme.Type
 	icons  map[iconKey]layout.Widget
-	folded map[string]bool
+	folded map[ID]bool
 
 	states, previous map[identity]any
+	turns            map[identity]int
 	actions          []func()
 
 	pointer image.Point // in the window
@@ -48,19 +64,22 @@ type UI struct {
 func New() *UI {
 	return &UI{
 		Palette: theme.Of(false), WheelStep: 100,
-		icons: map[iconKey]layout.Widget{}, folded: map[string]bool{},
-		states: map[identity]any{}, previous: map[identity]any{},
+		icons: map[iconKey]layout.Widget{}, folded: map[ID]bool{},
+		states: map[identity]any{}, previous: map[identity]any{}, turns: map[identity]int{},
 	}
 }
 
-// Twin returns a UI with the same palette and open sections, but with no pointer, focus or menu.
-func (u *UI) Twin() *UI {
-	twin := New()
-	twin.Palette, twin.folded = u.Palette, maps.Clone(u.folded)
-	return twin
+// StillFrame is Frame for an exported picture. It has the window's palette and open sections,
+// but no pointer, focus, menu or dialog, and it leaves the state of the controls as it was.
+func (u *UI) StillFrame(gtx layout.Context, root layout.Widget) {
+	live := *u
+	defer func() { *u = live }()
+	*u = *New()
+	u.Palette, u.folded, u.Still = live.Palette, live.folded, true
+	u.Frame(gtx, root)
 }
 
-// Frame lays out root over the whole window, under any menu and tooltip, and
+// Frame lays out root over the whole window, under any dialog, menu and tooltip, and
 // runs the callbacks. If there were any it lays out again, to show their effect at once.
 func (u *UI) Frame(gtx layout.Context, root layout.Widget) {
 	for pass := 0; ; pass++ {
@@ -78,6 +97,10 @@ func (u *UI) Frame(gtx layout.Context, root layout.Widget) {
 			}
 			gtx.Execute(op.InvalidateCmd{})
 		}
+		if u.Copied != "" {
+			gtx.Execute(clipboard.WriteCmd{Type: "application/text", Data: io.NopCloser(strings.NewReader(u.Copied))})
+			u.Copied = ""
+		}
 		drawing.Add(gtx.Ops)
 		return
 	}
@@ -86,6 +109,8 @@ func (u *UI) Frame(gtx layout.Context, root layout.Widget) {
 func (u *UI) pass(gtx layout.Context, root layout.Widget) {
 	u.states, u.previous = u.previous, u.states
 	clear(u.states)
+	clear(u.turns)
+	u.Size, u.Charts = gtx.Constraints.Max, u.Charts[:0]
 	u.typing, u.pressed, u.tip.wanted = false, false, ""
 	for e := range Pointer(gtx, pointer.Filter{Target: u, Kinds: pointer.Move | pointer.Press | pointer.Release | pointer.Cancel}) {
 		if u.held = e.Kind == pointer.Press; e.Kind != pointer.Cancel {
@@ -98,6 +123,11 @@ func (u *UI) pass(gtx layout.Context, root layout.Widget) {
 	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
 	event.Op(gtx.Ops, u)
 	root(gtx)
+	if u.Question != nil {
+		u.layoutDialog(gtx, u.Question())
+	} else if u.Dialog != nil {
+		u.layoutDialog(gtx, u.Dialog())
+	}
 	u.layoutPopup(gtx)
 	u.layoutTooltip(gtx)
 }
@@ -108,21 +138,24 @@ func (u *UI) Notches(e pointer.Event) float64 { return float64(e.Scroll.Y / u.Wh
 // Later runs do after the layout, as a control's callback is.
 func (u *UI) Later(do func()) { u.actions = append(u.actions, do) }
 
-// Typing reports whether a field or a menu has the keyboard, so that shortcuts must wait.
-func (u *UI) Typing() bool { return u.typing || u.popup != nil }
+// Typing reports whether a field, a menu or a dialog has the keyboard, so that shortcuts must wait.
+func (u *UI) Typing() bool { return u.typing || u.popup != nil || u.Dialog != nil || u.Question != nil }
+
+// ID tells a control from the others of its kind, from one frame to the next. The user never sees it.
+// Controls that share one, as the rows of a list may, are told apart by the order in which they are laid out.
+type ID = string
 
 type identity struct {
-	kind       any
-	name, more string
-	turn       int
+	kind any
+	id   ID
+	turn int
 }
 
-// State returns what a control of type T with these names kept in the last frame, or a zero T.
-func State[T any](u *UI, name, more string) *T {
-	id := identity{kind: (*T)(nil), name: name, more: more}
-	for u.states[id] != nil {
-		id.turn++
-	}
+// State returns what a control of type T with this ID kept in the last frame, or a zero T.
+func State[T any](u *UI, name ID) *T {
+	first := identity{kind: (*T)(nil), id: name}
+	id := identity{first.kind, name, u.turns[first]}
+	u.turns[first]++
 	state, ok := u.previous[id].(*T)
 	if !ok {
 		state = new(T)

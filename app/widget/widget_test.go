@@ -12,9 +12,9 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
-	"pgregory.net/rapid"
 
 	"github.com/unroll-app/unroll/app/widget/widgettest"
+	"github.com/unroll-app/unroll/render/chart"
 )
 
 // drive shows a column of controls, which build makes anew for each frame.
@@ -32,7 +32,7 @@ func TestButtonsAndToggles(t *testing.T) {
 		twin := func(i int) layout.Widget {
 			return u.Button(Button{Text: "Twin", Do: func() { clicks = append(clicks, i) }})
 		}
-		return []layout.Widget{twin(0), twin(1), u.Button(Button{Text: "Disabled"}), u.Toggle("Switch", "", on, func(v bool) { on = v })}
+		return []layout.Widget{twin(0), twin(1), u.Button(Button{Text: "Disabled"}), u.Toggle("switch", "Switch", "", on, func(v bool) { on = v })}
 	})
 	d.Click("Twin", "Disabled", "Switch")
 	if !slices.Equal(clicks, []int{1}) || !on {
@@ -53,10 +53,23 @@ func TestACallbackShowsInTheSameFrame(t *testing.T) {
 	}
 }
 
+func TestAFieldKeepsItsEditWhenTextsAndNeighboursChange(t *testing.T) {
+	tip, above, got := "Before", false, ""
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{If(above, u.Field(Field{ID: "other"})), u.Field(Field{ID: "name", Tip: tip, Submit: func(s string) { got = s }})}
+	})
+	d.Type("Before", "typed")
+	tip, above = "After", true
+	d.Frame()
+	if d.Key(key.NameReturn, 0); got != "typed" {
+		t.Errorf("the field gave %q", got)
+	}
+}
+
 func TestSelect(t *testing.T) {
 	current := 0
 	d := drive(t, func(u *UI) []layout.Widget {
-		return []layout.Widget{Sized(0, 250, Blank), u.Select("Pick", []string{"a", "b", "c"}, current, func(i int) { current = i })}
+		return []layout.Widget{Sized(0, 250, Blank), u.Select("pick", "Pick", []string{"a", "b", "c"}, current, func(i int) { current = i })}
 	})
 	d.Click("Pick")
 	if item, button := d.Find("c"), d.Find("Pick"); item.Max.Y > button.Min.Y {
@@ -136,7 +149,7 @@ func TestATableScrollsAndBuildsOnlyWhatShows(t *testing.T) {
 	clicked, built := -1, map[int]bool{}
 	d := drive(t, func(u *UI) []layout.Widget {
 		return []layout.Widget{u.Table(Table{
-			Name: "line", Columns: []TableColumn{{}}, Rows: 1_000_000, Click: func(row int) { clicked = row },
+			ID: "line", Columns: []TableColumn{{}}, Rows: 1_000_000, Click: func(row int) { clicked = row },
 			Cell: func(row, _ int) string {
 				built[row] = true
 				return strconv.Itoa(row)
@@ -156,7 +169,7 @@ func TestATableScrollsAndBuildsOnlyWhatShows(t *testing.T) {
 
 func TestSectionFolds(t *testing.T) {
 	d := drive(t, func(u *UI) []layout.Widget {
-		return []layout.Widget{u.Section("Title", "", true, func() layout.Widget { return u.Label("Body") })}
+		return []layout.Widget{u.Section("title", "Title", "", func() layout.Widget { return u.Label("Body") })}
 	})
 	for _, want := range []bool{false, true} {
 		if d.Click("Title"); d.Shows("Body") != want {
@@ -166,15 +179,10 @@ func TestSectionFolds(t *testing.T) {
 }
 
 func TestADialogShieldsTheWindow(t *testing.T) {
-	u, open, reached := New(), true, 0
+	u, reached := New(), 0
+	u.Dialog = func() Dialog { return Dialog{Title: "Question", Body: Blank} }
 	d := widgettest.New(t, image.Pt(800, 600), func(gtx layout.Context) {
-		u.Frame(gtx, func(gtx layout.Context) layout.Dimensions {
-			dims := Column(u.Button(Button{Text: "Behind", Do: func() { reached++ }}))(gtx)
-			if open {
-				u.Dialog(Dialog{Title: "Question", Body: Blank, Close: func() { open = false }})(gtx)
-			}
-			return dims
-		})
+		u.Frame(gtx, Column(u.Button(Button{Text: "Behind", Do: func() { reached++ }})))
 	})
 	if d.Click("Behind", "Close", "Behind"); reached != 1 {
 		t.Errorf("%d clicks got through, want only the one after closing", reached)
@@ -196,8 +204,10 @@ func TestChartReadsOutAndReportsThePointClicked(t *testing.T) {
 	var clicked [2]int
 	d := drive(t, func(u *UI) []layout.Widget {
 		return []layout.Widget{u.Chart(Chart{
-			Tip: "Plot", Y: Axis{Min: 0, Max: 2}, Click: func(series, i int) { clicked = [2]int{series, i} },
-			Series: []Series{{X: []float64{0, 1, 2}, Y: []float64{0, math.NaN(), 99}}, {Name: "Second", X: []float64{0, 1}, Y: []float64{2, 1}}},
+			Tip: "Plot", Click: func(series, i int) { clicked = [2]int{series, i} },
+			Chart: chart.Chart{Y: chart.Axis{Max: 2}, Series: []chart.Series{
+				{X: []float64{0, 1, 2}, Y: []float64{0, math.NaN(), 99}}, {Name: "Second", X: []float64{0, 1}, Y: []float64{2, 1}},
+			}},
 		})}
 	})
 	if d.Drag(pointer.ButtonPrimary, 0, f32.Pt(207, 61)); clicked != [2]int{1, 1} {
@@ -206,19 +216,6 @@ func TestChartReadsOutAndReportsThePointClicked(t *testing.T) {
 	if d.Hover(f32.Pt(378, 8)); !d.Shows("99 at 2") {
 		t.Errorf("a value off the scale cannot be read: %q", d.Text())
 	}
-}
-
-func TestTicksAreFewAndWithinTheAxis(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		magnitude := math.Pow10(rapid.IntRange(-12, 12).Draw(t, "exponent"))
-		lo := float64(rapid.IntRange(1, 1000).Draw(t, "low")) * magnitude
-		hi := lo + float64(rapid.IntRange(0, 100_000).Draw(t, "span"))*magnitude
-		s := Axis{Log: rapid.Bool().Draw(t, "log")}.fit([]float64{lo, hi, math.NaN()})
-		ticks := s.ticks(5)
-		if len(ticks) < 1 || len(ticks) > 9 || s.unit(ticks[0]) < -1e-6 || s.unit(ticks[len(ticks)-1]) > 1+1e-6 {
-			t.Fatalf("the ticks from %g to %g are %v", lo, hi, ticks)
-		}
-	})
 }
 
 func TestNumbersAsText(t *testing.T) {

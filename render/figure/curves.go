@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -8,66 +9,93 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/unroll-app/unroll/render/chart"
 )
 
-// curves draws the series of one chart, each a little to the side so that no error bar hides another.
+// curves draws the series of one chart.
 type curves struct {
-	series []Series
-	Chart
+	all  []chart.Series
+	x, y chart.Scale
+}
+
+// series is one of them, in its colour on paper.
+type series struct{ chart.Series }
+
+func onPaper(s chart.Series) series {
+	s.Color = cmp.Or(s.Color, Ink)
+	return series{s}
+}
+
+func seriesLegend(all []chart.Series) (l legend) {
+	const length = 22
+	for _, one := range all {
+		if s := onPaper(one); s.Name != "" {
+			l = append(l, legendEntry{length, func(c draw.Canvas, left vg.Point) {
+				c.StrokeLine2(s.line(), left.X, left.Y, left.X+length, left.Y)
+				s.mark(c, left.Add(vg.Point{X: length / 2}), false)
+			}, s.Name})
+		}
+	}
+	return l
 }
 
 const (
 	markerRadius = 2.1
-	// All series together spread over this many points.
+	// Series with error bars are spread sideways over this many points, so that no bar hides another.
 	displacement = 9
 	// Values that are off the scale stand above the chart, in lines this high.
 	arrowLine = 9
 )
 
 // Plot implements plot.Plotter.
-func (cs curves) Plot(c draw.Canvas, p *plot.Plot) {
-	toX, toY := p.Transforms(&c)
+func (cs curves) Plot(c draw.Canvas, _ *plot.Plot) {
 	arrows := map[float64]int{}
-	for i, s := range cs.series {
-		shift := displacement * ((vg.Length(i)+0.5)/vg.Length(len(cs.series)) - 0.5)
-		place := func(x, y float64) vg.Point { return vg.Point{X: toX(x) + shift, Y: toY(min(max(y, 0), cs.Ceiling))} }
+	for i, one := range cs.all {
+		s := onPaper(one)
+		var shift vg.Length
+		if s.Error != nil {
+			shift = displacement * ((vg.Length(i)+0.5)/vg.Length(len(cs.all)) - 0.5)
+		}
+		place := func(x, y float64) vg.Point { return vg.Point{X: c.X(cs.x.Clamped(x)) + shift, Y: c.Y(cs.y.Clamped(y))} }
 
 		// The line breaks at a value that is off the scale, since its slope would be false.
-		var run []vg.Point
-		for _, v := range cs.Values[i] {
-			if v.Y <= cs.Ceiling {
-				run = append(run, place(v.X, v.Y))
+		runs, shown := [][]vg.Point{nil}, []int(nil)
+		for j, x := range s.X {
+			y := s.Y[j]
+			if cs.x.Shows(x) && cs.y.Shows(y) && cs.y.Unit(y) <= 1 {
+				runs[len(runs)-1], shown = append(runs[len(runs)-1], place(x, y)), append(shown, j)
 				continue
 			}
-			c.StrokeLines(s.line(), run)
-			run = nil
-			arrows[v.X]++
-			s.arrow(c, vg.Point{X: toX(v.X), Y: c.Max.Y + arrowLine*vg.Length(arrows[v.X])}, v.Y)
+			runs = append(runs, nil)
+			if cs.y.Unit(y) > 1 {
+				arrows[x]++
+				s.arrow(c, vg.Point{X: c.X(cs.x.Clamped(x)), Y: c.Max.Y + arrowLine*vg.Length(arrows[x])}, y)
+			}
 		}
-		c.StrokeLines(s.line(), run)
-
-		for _, v := range cs.Values[i] {
-			if v.Y > cs.Ceiling {
-				continue
+		c.StrokeLines(s.line(), runs...)
+		for _, j := range shown {
+			x, y := s.X[j], s.Y[j]
+			if s.Error != nil && s.Error[j] > 0 {
+				s.errorBar(c, place(x, max(y-s.Error[j], 0)), place(x, y+s.Error[j]))
 			}
-			if v.Error > 0 {
-				s.errorBar(c, place(v.X, v.Y-v.Error), place(v.X, v.Y+v.Error))
-			}
-			s.mark(c, place(v.X, v.Y), v.Hollow)
+			s.mark(c, place(x, y), s.Hollow != nil && s.Hollow[j])
 		}
 	}
 }
 
-func (s Series) line() draw.LineStyle {
+func (s series) line() draw.LineStyle {
 	style := draw.LineStyle{Color: s.Color, Width: 1}
-	if s.Dashed {
+	if s.Kind == chart.Scatter {
+		style.Width = 0
+	} else if s.Dashed {
 		style.Dashes = []vg.Length{3, 2}
 	}
 	return style
 }
 
 // errorBar leaves open an end that the chart cuts off.
-func (s Series) errorBar(c draw.Canvas, low, high vg.Point) {
+func (s series) errorBar(c draw.Canvas, low, high vg.Point) {
 	style := draw.LineStyle{Color: s.Color, Width: 0.6}
 	c.StrokeLine2(style, low.X, low.Y, high.X, high.Y)
 	for _, end := range []vg.Point{low, high} {
@@ -78,8 +106,12 @@ func (s Series) errorBar(c draw.Canvas, low, high vg.Point) {
 }
 
 // mark draws a shape by which the series can be told apart in grey too.
-func (s Series) mark(c draw.Canvas, at vg.Point, hollow bool) {
-	if s.Marker < 0 {
+func (s series) mark(c draw.Canvas, at vg.Point, hollow bool) {
+	if s.Kind == chart.Scatter {
+		c.SetColor(s.Color)
+		c.Fill(circle(at, 0.9))
+	}
+	if s.Kind != chart.Dotted {
 		return
 	}
 	shapes := []struct {
@@ -109,7 +141,7 @@ func (s Series) mark(c draw.Canvas, at vg.Point, hollow bool) {
 }
 
 // arrow points up from a value that is off the scale, and gives its number.
-func (s Series) arrow(c draw.Canvas, tip vg.Point, value float64) {
+func (s series) arrow(c draw.Canvas, tip vg.Point, value float64) {
 	at := func(x, y vg.Length) vg.Point { return tip.Add(vg.Point{X: x, Y: y}) }
 	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 1}, []vg.Point{at(0, -7), tip}, []vg.Point{at(-2.2, -2.8), tip, at(2.2, -2.8)})
 	style, text := Text(6.5), strconv.FormatFloat(value, 'g', 3, 64)
@@ -118,34 +150,4 @@ func (s Series) arrow(c draw.Canvas, tip vg.Point, value float64) {
 	}
 	style.YAlign = draw.YCenter
 	c.FillText(style, at(3.5, -3.5), text)
-}
-
-// span is the range of the horizontal axis, with room for the displaced markers.
-func (f Comparison) span() (lo, hi float64) {
-	const room = 0.05
-	lo, hi = f.Levels[0], f.Levels[len(f.Levels)-1]
-	if f.Logarithmic {
-		factor := math.Pow(max(hi/lo, 2), room)
-		return lo / factor, hi * factor
-	}
-	if lo == hi {
-		return lo - 1, hi + 1
-	}
-	return lo - room*(hi-lo), hi + room*(hi-lo)
-}
-
-// roundTicks steps from zero by 1, 2 or 5 times a power of ten, at most seven times.
-func roundTicks(_, top float64) (ticks []plot.Tick) {
-	power := math.Pow(10, math.Floor(math.Log10(top/7)))
-	step := power
-	for _, factor := range []float64{2, 5, 10} {
-		if top/step > 7.5 {
-			step = factor * power
-		}
-	}
-	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
-	for i := 0.0; i*step <= top; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: strconv.FormatFloat(i*step, 'f', decimals, 64)})
-	}
-	return ticks
 }

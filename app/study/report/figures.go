@@ -8,43 +8,54 @@ import (
 	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/camera"
+	"github.com/unroll-app/unroll/render/chart"
 	"github.com/unroll-app/unroll/render/colormap"
 	"github.com/unroll-app/unroll/render/figure"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
 // comparison is the figure of one experiment, as in the paper's Figs. 3–7.
-func comparison(s *study.Study, e study.Experiment) figure.Comparison {
+func comparison(s *study.Study, e study.Experiment) figure.Charts {
+	return figure.Charts{Chart(s, e, study.QClas), Chart(s, e, study.QReg)}
+}
+
+// Chart plots one measure against an experiment's levels. It has a series for each of
+// the study's curves, with a gap at each level that has no trial yet.
+func Chart(s *study.Study, e study.Experiment, m study.Measure) chart.Chart {
 	summary := fmt.Sprintf("Mean and standard error of %d trials", s.Trials)
 	if s.Trials == 1 {
 		summary = "One trial"
 	}
-	f := figure.Comparison{
-		Title: e.Info().Title, XLabel: e.Info().LevelName, Levels: e.Levels, Logarithmic: e.Logarithmic(),
-		Note: summary + "; lower is better. Hollow: some fits failed or were degenerate. Arrow: off the scale.",
+	units := []string{study.QClas: " (error rate)", study.QReg: " (RMS error of θ)"}
+	c := chart.Chart{
+		Title:   m.Task(),
+		Subject: e.Info().Title,
+		Note:    summary + "; lower is better. Hollow: some fits failed or were degenerate. Arrow: off the scale.",
+		X:       chart.Axis{Title: e.Info().LevelName, Ticks: e.Levels, Log: e.Logarithmic()},
+		Y:       chart.Axis{Title: m.Title() + units[m], Max: s.Ceiling(e, m)},
 	}
 	for _, curve := range s.Curves() {
-		_, repaired := study.Split(curve)
-		index := study.Index(curve)
-		series := figure.Series{Name: study.Title(curve), Color: colormap.Category(index), Marker: index, Dashed: repaired}
-		if curve == study.Floor {
-			series.Color, series.Dashed = figure.Ink, true
+		series := Series(curve)
+		series.X = e.Levels
+		for _, level := range e.Levels {
+			p := s.Point(e.Variant, level, curve, m)
+			series.Y = append(series.Y, p.Mean)
+			series.Error = append(series.Error, p.StdErr)
+			series.Hollow = append(series.Hollow, p.Troubled() > 0)
 		}
-		f.Series = append(f.Series, series)
+		c.Series = append(c.Series, series)
 	}
-	units := []string{study.QClas: " (error rate)", study.QReg: " (RMS error of θ)"}
-	for _, m := range study.Measures() {
-		chart := figure.Chart{Title: m.Task(), YLabel: m.Title() + units[m], Ceiling: s.Ceiling(e, m)}
-		for _, curve := range s.Curves() {
-			var values []figure.Value
-			for _, p := range s.Curve(e, curve, m) {
-				values = append(values, figure.Value{X: p.Level, Y: p.Mean, Error: p.StdErr, Hollow: p.Troubled() > 0})
-			}
-			chart.Values = append(chart.Values, values)
-		}
-		f.Charts = append(f.Charts, chart)
+	return c
+}
+
+// Series returns how a curve looks in every chart, with no points yet. A repaired method is dashed.
+func Series(curve string) chart.Series {
+	if curve == study.Floor {
+		return chart.Series{Name: study.Title(curve), Kind: chart.Line, Dashed: true}
 	}
-	return f
+	_, repaired := study.Split(curve)
+	index := study.Index(curve)
+	return chart.Series{Name: study.Title(curve), Color: colormap.Category(index), Marker: index, Dashed: repaired}
 }
 
 // oblique shows both the spiral at the end of a roll and its side.

@@ -1,0 +1,67 @@
+// Package inspector is the right-hand panel of the Explore tab, with one file for each page.
+package inspector
+
+import (
+	"slices"
+
+	"gioui.org/layout"
+
+	"github.com/unroll-app/unroll/app/inspect"
+	"github.com/unroll-app/unroll/app/panel/files"
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+)
+
+// Panel describes the focused view.
+type Panel struct {
+	Hidden bool
+
+	ui      *widget.UI
+	ws      *workspace.Workspace
+	inspect *inspect.Inspector
+	picker  *files.Picker
+
+	direct   bool // whether the Shepard diagram uses direct distances even if there are geodesics
+	matrices matrices
+}
+
+// New returns the panel, which shows what an inspector works out.
+func New(u *widget.UI, ws *workspace.Workspace, in *inspect.Inspector, picker *files.Picker) *Panel {
+	return &Panel{ui: u, ws: ws, inspect: in, picker: picker}
+}
+
+// Layout returns the panel, or nil while it is hidden.
+func (ins *Panel) Layout() layout.Widget {
+	if ins.Hidden {
+		return nil
+	}
+	u, ws, v := ins.ui, ins.ws, ins.ws.Grid.Focused()
+	var titles []string
+	for _, v := range ws.Grid.Views {
+		titles = append(titles, v.Title)
+	}
+	chooser := u.Select("inspector/view", "The embedding that this panel describes. A click on a view chooses it too", titles, slices.Index(ws.Grid.Views, v),
+		func(i int) { ins.inspect.Focus(ws.Grid.Views[i]) })
+	return widget.Stack(0, 2, widget.Pad(10, 6, widget.Spread(chooser)), u.Rule, ins.pages())
+}
+
+// pages puts the inspector's pages under a row of tabs.
+func (ins *Panel) pages() layout.Widget {
+	type page struct {
+		id, title, tip string
+		sections       func() []layout.Widget
+	}
+	pages := []page{
+		{"", "Summary", "Findings and scores", ins.summaryPage},
+		{inspect.PointsPage, "Points", "Rows, their neighbours, and overlays", ins.pointsPage},
+		{inspect.PlotsPage, "Plots", "The spectrum, the dimension, and how well distances are kept", ins.plotsPage},
+		{inspect.MatricesPage, "Matrices", "Heat maps of the distances, the geodesics and the kernel", ins.matricesPage},
+	}
+	u, look := ins.ui, &ins.ws.Look
+	current := pages[max(0, slices.IndexFunc(pages, func(p page) bool { return p.id == look.Page }))]
+	var tabs []layout.Widget
+	for _, p := range pages {
+		tabs = append(tabs, u.Button(widget.Button{ID: "inspector/page/" + p.id, Text: p.title, Tip: p.tip, Flat: true, On: p.id == current.id, Do: func() { look.Page = p.id }}))
+	}
+	return widget.Stack(0, 2, widget.Pad(4, 4, widget.Line(0, -1, tabs...)), u.Rule, u.Scroll("inspector "+current.id, current.sections()...))
+}

@@ -1,0 +1,174 @@
+package views
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"gioui.org/f32"
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/io/pointer"
+	"gioui.org/io/semantic"
+	"gioui.org/layout"
+	"gioui.org/op"
+
+	"github.com/unroll-app/unroll/app/widget"
+	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/render/scene"
+)
+
+const (
+	doubleClick = 400 * time.Millisecond
+	// settle is how long after the last turn of the wheel a view counts as moving.
+	settle = 150 * time.Millisecond
+	// slop is how far, in dp, the pointer may stray during a click.
+	slop = 4
+)
+
+// gesture is what the pointer is doing to a view.
+type gesture struct {
+	at, start f32.Point
+	inside    bool
+	pressed   pointer.Event // the press that is still held, if its Kind is set
+	dragging  bool
+	outline   []image.Point // of a lasso
+	zoomed    time.Time
+
+	clicks  bool             // whether a click may be the first of two
+	clicked time.Duration    // when it was
+	before  *scene.Selection // and what it replaced
+
+	row int // under the pointer, counted from 1; 0 for none
+}
+
+func (p *gesture) moving(gtx layout.Context) bool {
+	until := p.zoomed.Add(settle)
+	if gtx.Now.Before(until) {
+		gtx.Execute(op.InvalidateCmd{At: until})
+		return true
+	}
+	return p.dragging && p.outline == nil
+}
+
+// steer applies the pointer's events to the scene's camera, the hover and the selection.
+func (g *Grid) steer(gtx layout.Context, v *workspace.View, p *gesture, s *scene.Scene) {
+	filter := pointer.Filter{
+		Target: p, ScrollY: widget.AnyScroll,
+		Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Move | pointer.Leave | pointer.Scroll | pointer.Cancel,
+	}
+	stirred := false
+	for e := range widget.Pointer(gtx, filter) {
+		stirred = true
+		switch e.Kind {
+		case pointer.Press:
+			p.pressed, p.start = e, e.Position
+		case pointer.Drag:
+			g.drag(p, s, e.Position)
+		case pointer.Release:
+			g.release(v, p, s, e)
+		case pointer.Scroll:
+			factor := math.Pow(1.25, -min(max(g.ui.Notches(e), -4), 4))
+			s.Camera, p.zoomed = s.Camera.ZoomAt(factor, float64(e.Position.X), float64(e.Position.Y), s.Size), gtx.Now
+		case pointer.Cancel:
+			p.pressed, p.dragging, p.outline = pointer.Event{}, false, nil
+		}
+		if p.inside = e.Kind != pointer.Leave && e.Kind != pointer.Cancel; p.inside {
+			p.at = e.Position
+		}
+	}
+	if stirred {
+		g.ws.Look.Cameras[v.ID] = s.Camera
+		row := -1
+		if p.inside && !p.dragging && !v.Stale && p.at.Round().In(image.Rectangle{Max: s.Size}) {
+			row = s.Pick(p.at.X, p.at.Y)
+		}
+		if row != p.row-1 || row >= 0 && row != g.ws.Selection.Hover {
+			g.ui.Later(func() { g.hover(p, row) })
+		}
+	}
+	if p.inside && p.row > 0 && g.ws.Selection.Hover >= 0 {
+		g.hovering = true
+	}
+	semantic.LabelOp("Points of " + v.Title).Add(gtx.Ops)
+	event.Op(gtx.Ops, p)
+	if g.lasso || p.outline != nil {
+		pointer.CursorCrosshair.Add(gtx.Ops)
+	}
+}
+
+// hover makes row, or none if it is −1, the one that a gesture points at.
+func (g *Grid) hover(p *gesture, row int) {
+	// Another view may have taken over since the pointer left this one.
+	if row >= 0 || g.ws.Selection.Hover == p.row-1 {
+		g.ws.Selection.Hover = row
+	}
+	p.row = row + 1
+	if s := g.ws.Sample; row >= s.Data.Len() {
+		g.ws.Selection.Hover, p.row = -1, 0
+	}
+}
+
+func (g *Grid) drag(p *gesture, s *scene.Scene, to f32.Point) {
+	primary := p.pressed.Buttons == pointer.ButtonPrimary
+	if offset := to.Sub(p.start); !p.dragging {
+		if math.Hypot(float64(offset.X), float64(offset.Y)) < float64(slop*s.Dp()) {
+			return
+		}
+		p.dragging, p.at = true, p.start
+		if primary && (g.lasso || p.pressed.Modifiers.Contain(key.ModShift)) {
+			p.outline = []image.Point{p.start.Round()}
+		}
+	}
+	dx, dy := float64(to.X-p.at.X), float64(to.Y-p.at.Y)
+	switch {
+	case p.outline != nil:
+		// A held pointer is followed far beyond the window, where a long stroke would only cost time.
+		near := func(at, side int) int { return min(max(at, -2*side), 3*side) }
+		p.outline = append(p.outline, image.Pt(near(to.Round().X, s.Size.X), near(to.Round().Y, s.Size.Y)))
+	case s.Cloud.Dims == 3 && primary && !p.pressed.Modifiers.Contain(key.ModShortcut):
+		s.Camera = s.Camera.Orbit(dx, dy, s.Size)
+	default:
+		s.Camera = s.Camera.Pan(dx, dy, s.Size)
+	}
+}
+
+func (g *Grid) release(v *workspace.View, p *gesture, s *scene.Scene, e pointer.Event) {
+	ws, later := g.ws, g.ui.Later
+	switch {
+	case p.outline != nil:
+		selection := s.Lasso(p.outline)
+		later(func() { ws.Selection.Select(selection) })
+	case p.dragging || p.pressed.Buttons != pointer.ButtonPrimary:
+	case p.clicks && e.Time-p.clicked < doubleClick && p.pressed.Modifiers == 0:
+		// The first click was not meant to change the selection.
+		before := p.before
+		p.clicks = false
+		later(func() {
+			g.inspect.Focus(v)
+			if ws.Selection.Members = before; ws.Look.Enlarged == v.ID {
+				ws.Look.Enlarged = ""
+			} else {
+				ws.Look.Enlarged = v.ID
+			}
+		})
+	default:
+		row, adding := s.Pick(e.Position.X, e.Position.Y), p.pressed.Modifiers != 0
+		p.clicks, p.clicked, p.before = true, e.Time, ws.Selection.Members
+		later(func() { g.click(v, row, adding) })
+	}
+	p.pressed, p.dragging, p.outline = pointer.Event{}, false, nil
+}
+
+// click pins a row. On empty space it focuses the view or, if that is focused already, clears the selection.
+func (g *Grid) click(v *workspace.View, row int, adding bool) {
+	switch ws := g.ws; {
+	case row >= 0 && adding:
+		ws.Selection.Toggle(row)
+	case row >= 0:
+		ws.Selection.Select(scene.Select(row))
+	case !adding && (v == ws.Grid.Focused() || v == ws.Grid.Input):
+		ws.Selection.Select(nil)
+	}
+	g.inspect.Focus(v)
+}
