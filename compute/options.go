@@ -75,7 +75,7 @@ type Options struct {
 	Perplexity float64
 	// MinDist is how near UMAP tries to put neighbours; 0 means 0.1.
 	MinDist float64
-	// Seed decides the random choices of t-SNE and UMAP. The command line's default is 1.
+	// Seed decides the random choices of t-SNE and UMAP; 0 means 1.
 	Seed uint64
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/dataset"
@@ -55,6 +56,25 @@ const (
 	sizedByLevel = "density"
 )
 
+// isDrawn reports whether the rows are drawn at random. Their seed then serves the method too.
+func (s Source) isDrawn() bool { return s.Path == "" || s.Read.Sample > 0 }
+
+// typedZero stands for a seed of 0 among the Options, where 0 means DefaultSeed.
+const typedZero = math.MaxUint64
+
+// Seed is the pipeline's one seed, or 0 if it has none.
+func (p Pipeline) Seed() uint64 {
+	return cmp.Or(p.Source.Spec.Seed, p.Source.Read.Seed, p.Options.Seed%typedZero)
+}
+
+// Seeded returns the pipeline with one seed for its generator, its sample of rows and its method.
+func (p Pipeline) Seeded(seed uint64) Pipeline {
+	p.Source.Spec.Seed = seed
+	p.Source.Read.Seed = seed
+	p.Options.Seed = cmp.Or(seed, typedZero)
+	return p
+}
+
 // Normal gives each pipeline one spelling, so that equal ones compare equal and share their results.
 func (p Pipeline) Normal() Pipeline {
 	spec, read := &p.Source.Spec, &p.Source.Read
@@ -62,6 +82,9 @@ func (p Pipeline) Normal() Pipeline {
 	read.Standardize = nil
 	if read.Sample == 0 {
 		read.Seed = 0
+	}
+	if p.Source.isDrawn() || p.Options.Seed == DefaultSeed {
+		p.Options.Seed = 0
 	}
 	if p.Source.Path != "" {
 		*spec = dataset.Spec{}

@@ -119,13 +119,17 @@ func (r Runner) Forget(path string) {
 	}
 }
 
-// Embed runs a method. The dimensions and the k that o leaves out are those that the data set suggests, if it does.
+// Embed runs a method. The dimensions and the k that o leaves out are those that the data set suggests,
+// if it does. Data that is drawn at random lends the method its seed.
 func (s *Sample) Embed(ctx context.Context, o Options) (*Embedding, error) {
 	if o.Dims == 0 {
 		o.Dims = min(s.Data.Dims, s.Engine.MaxDims(o.Method))
 	}
 	if o.K == 0 && o.Radius == 0 && s.Data.K < s.Data.Len() {
 		o.K = s.Data.K
+	}
+	if s.Source.isDrawn() {
+		o.Seed = s.Seeded(s.Seed()).Options.Seed
 	}
 	return s.Engine.Embed(ctx, o)
 }

@@ -20,7 +20,7 @@ func BuiltIn(p *compute.Pipeline) *pflag.FlagSet {
 	f.StringVar(&spec.Name, "dataset", spec.Name, "use the built-in data set `NAME`; 'unroll generate --help' lists them")
 	f.Float64Var(&spec.Level, "level", spec.Level, "the data set's difficulty `X`, such as the variance of its noise")
 	f.IntVar(&spec.N, "n", spec.N, "generate `N` rows")
-	f.Var(seed{&p.Source}, "seed", "draw random samples with seed `S`")
+	f.Var(seed{p}, "seed", "seed random samples, t-SNE and UMAP with `S`")
 	return f
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/unroll-app/unroll/compute"
@@ -28,6 +29,9 @@ func eachVariation(v reflect.Value, name string, visit func(name string)) {
 		*field = true
 	case *float64:
 		*field = 0.1
+		if strings.HasSuffix(name, "Perplexity") {
+			*field = 2.5
+		}
 	case *uint64:
 		*field = 1<<63 + 1
 	default:
@@ -53,7 +57,7 @@ func eachVariation(v reflect.Value, name string, visit func(name string)) {
 // This fails when a field is added to a pipeline with no flag, since a project would lose it.
 func TestEveryFieldSurvivesTheCommandLineAndJSON(t *testing.T) {
 	sampled := compute.Pipeline{Source: compute.Source{Path: "table.csv", Read: dataset.ReadOptions{Sample: 9}}}
-	for _, p := range []compute.Pipeline{compute.FromSpec(dataset.Spec{Name: "hole"}), sampled} {
+	for _, p := range []compute.Pipeline{compute.FromSpec(dataset.Spec{Name: "hole"}), sampled, compute.FromFile("table.csv")} {
 		eachVariation(reflect.ValueOf(&p).Elem(), "Pipeline", func(name string) {
 			want := p.Normal()
 			var parsed compute.Pipeline
@@ -83,5 +87,15 @@ func TestRowList(t *testing.T) {
 		if rows.Set(bad) == nil {
 			t.Errorf("%q is accepted", bad)
 		}
+	}
+}
+
+func TestAZeroThatIsTypedIsNotTheDefault(t *testing.T) {
+	p := compute.FromFile("table.csv")
+	if err := all(&p).Parse([]string{"--seed", "0", "--min-dist", "0"}); err != nil {
+		t.Fatal(err)
+	}
+	if o := p.Normal().Options; o.Seed <= compute.DefaultSeed || o.MinDist <= 0 || o.MinDist > 1e-6 || Arguments(p)[2] != "0" {
+		t.Errorf("the options are %+v, and are spelt %q", o, Arguments(p))
 	}
 }

@@ -17,7 +17,7 @@ func given(p compute.Pipeline) (needed []*pflag.Flag) {
 	zero := all(new(compute.Pipeline))
 	always := map[string]bool{
 		"level": len(p.Info().Levels) > 0,
-		"seed":  p.Source.Spec.Name != "" || p.Source.Read.Sample > 0,
+		"seed":  p.Source.Spec.Name != "" || p.Source.Read.Sample > 0 || p.Options.Seed != 0,
 	}
 	all(&p).VisitAll(func(f *pflag.Flag) {
 		if always[f.Name] || f.DefValue != zero.Lookup(f.Name).DefValue {

@@ -68,7 +68,7 @@ func (v parameter) parse(text string) (float64, error) {
 	case v.Integer && value != math.Trunc(value):
 		return 0, errors.New("give a whole number")
 	}
-	return value, v.Check(value)
+	return v.Typed(value), v.Check(value)
 }
 
 // optional is a switch that stays nil unless it is given.
@@ -89,15 +89,15 @@ func (o optional) Set(text string) error {
 	return err
 }
 
-// seed serves both the generator and the sample of a file's rows.
-type seed struct{ *compute.Source }
+// seed serves the generator, the sample of a file's rows, and a method that needs one.
+type seed struct{ *compute.Pipeline }
 
 func (seed) Type() string     { return "uint64" }
-func (s seed) String() string { return strconv.FormatUint(cmp.Or(s.Spec.Seed, s.Read.Seed), 10) }
+func (s seed) String() string { return strconv.FormatUint(s.Seed(), 10) }
 
-func (s seed) Set(text string) (err error) {
-	s.Spec.Seed, err = strconv.ParseUint(text, 0, 64)
-	s.Read.Seed = s.Spec.Seed
+func (s seed) Set(text string) error {
+	value, err := strconv.ParseUint(text, 0, 64)
+	*s.Pipeline = s.Seeded(value)
 	return err
 }
 

@@ -113,6 +113,7 @@ func (h *History) Show(m compute.Method, shown bool) {
 		added := compute.Options{Method: m}
 		for _, o := range s.Methods {
 			added.Dims = o.Dims
+			added.Seed = o.Seed
 			added.Repair = added.Repair || o.Repair && Takes(m, "repair")
 		}
 		s.Methods = append(s.Methods, added)

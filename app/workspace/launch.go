@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/unroll-app/unroll/app/project"
 	"github.com/unroll-app/unroll/compute"
@@ -15,7 +16,7 @@ import (
 type Launch struct {
 	// Pipeline's path may name a project. Each of its parameters goes to every method that takes it.
 	Pipeline compute.Pipeline
-	// Methods fills the grid. If it is empty, the pipeline's method does so alone, or else the usual six do.
+	// Methods fills the grid. If it is empty, the pipeline's method does so alone, or else the usual ones for the data do.
 	Methods []compute.Method
 
 	// Example names one of Examples, in place of the data and the methods. The parameters still apply.
@@ -48,6 +49,9 @@ func (l Launch) state(ctx context.Context) (s State, saved *project.Project, err
 	}
 	s.Setup = Setup{Pipeline: l.Pipeline.Normal(), Methods: gridOf(l.Methods)}
 	s.Setup.Options = compute.Options{}
+	if len(l.Methods) == 0 {
+		s.Setup.Methods = gridOf(usualMethods(s.Setup.Source))
+	}
 	if path := s.Setup.Source.Path; l.Example != "" {
 		s, err = example(l.Example)
 	} else if path != "" && project.Is(path) {
@@ -66,6 +70,10 @@ func (l Launch) state(ctx context.Context) (s State, saved *project.Project, err
 		if value := given.Get(p.Name); value != 0 {
 			SetParameter(&s.Setup, "", p.Name, value)
 		}
+	}
+	for i := range s.Setup.Methods {
+		seed := &s.Setup.Methods[i].Seed
+		*seed = cmp.Or(l.Pipeline.Normal().Options.Seed, *seed)
 	}
 	err = cmp.Or(given.Validate(), s.Setup.Validate())
 	for _, o := range s.Setup.Methods {
@@ -89,11 +97,17 @@ func withMethods(s State, methods []compute.Method) State {
 	return s
 }
 
-// gridOf gives each method, or else each of the usual six, its default options.
-func gridOf(methods []compute.Method) (grid []compute.Options) {
-	if len(methods) == 0 {
-		methods = []compute.Method{compute.Isomap, compute.LLE, compute.Laplacian, compute.Diffusion, compute.KernelPCA, compute.PCA}
+// usualMethods are the paper's six, and UMAP too unless the data is a made-up shape.
+func usualMethods(source compute.Source) []compute.Method {
+	methods := []compute.Method{compute.Isomap, compute.LLE, compute.Laplacian, compute.Diffusion, compute.KernelPCA, compute.PCA}
+	if source.Path != "" || strings.HasPrefix(source.Spec.Name, "mnist") {
+		methods = append(methods, compute.UMAP)
 	}
+	return methods
+}
+
+// gridOf gives each method its default options.
+func gridOf(methods []compute.Method) (grid []compute.Options) {
 	for _, m := range methods {
 		if o := (compute.Options{Method: m}); !slices.Contains(grid, o) {
 			grid = append(grid, o)

@@ -12,14 +12,21 @@ import (
 )
 
 // Open shows other data with the same methods, once the user has decided about any unsaved
-// changes. The parameters, which suited the old data, are chosen anew.
+// changes. The parameters, which suited the old data, are chosen anew, and the usual
+// methods for the old data become those for the new.
 func (w *Workspace) Open(source compute.Source) {
 	w.Document.Confirm(func() {
 		w.forget(source.Path)
 		w.History.Change(func(s *Setup) {
+			usual := slices.EqualFunc(s.Methods, usualMethods(s.Source), func(o compute.Options, m compute.Method) bool { return o.Method == m })
 			*s = Setup{Pipeline: compute.Pipeline{Source: source}, Methods: s.Methods}
 			for i, o := range s.Methods {
 				s.Methods[i] = compute.Options{Method: o.Method, Repair: o.Repair}
+			}
+			if usual { // The usual methods for the two kinds of data differ only at their end.
+				grid := gridOf(usualMethods(source))
+				copy(grid, s.Methods)
+				s.Methods = grid
 			}
 		})
 		w.reconcile()

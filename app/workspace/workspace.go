@@ -228,7 +228,7 @@ func (w *Workspace) abandon(err error) {
 	}
 	back := w.fallback
 	if w.Sample == nil {
-		back.state.Setup = Setup{Pipeline: compute.Pipeline{}.Normal(), Methods: gridOf(nil)}
+		back.state.Setup = Setup{Pipeline: compute.Pipeline{}.Normal(), Methods: gridOf(usualMethods(compute.Source{}))}
 		back.project.saved = back.state
 	} else {
 		w.loader.reinstate(w.Sample)

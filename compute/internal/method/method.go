@@ -132,7 +132,7 @@ func (r Recipe) Used(p Params) Params {
 		used = used.With(parameter.Name, cmp.Or(p.Get(parameter.Name), parameter.Default))
 	}
 	if r.Settles {
-		used.Seed = p.Seed
+		used.Seed = cmp.Or(p.Seed, 1)
 	}
 	return used
 }

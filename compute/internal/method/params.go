@@ -109,6 +109,15 @@ func (p Parameter) Check(value float64) error {
 	return advice.BadOption.Errorf("%s must be at least %g, not %g", p.Name, p.Min, value)
 }
 
+// Typed returns what to store for a value that a user gave. Zero would ask for the
+// default, so where the two differ a value that acts like zero takes its place.
+func (p Parameter) Typed(value float64) float64 {
+	if value == 0 && p.Default != 0 {
+		return 1e-6 * p.Default
+	}
+	return value
+}
+
 func (p *Params) field(name string) any {
 	for _, parameter := range Parameters {
 		if parameter.Name == name {
