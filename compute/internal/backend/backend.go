@@ -42,6 +42,13 @@ type Backend interface {
 	Descend(ctx context.Context, f *Forces, points []simd.Body) (Descent, error)
 }
 
+// Approximator is a Backend that can give up a few neighbours for speed.
+type Approximator interface {
+	// Approximate is Nearest, but for at most 1% of the neighbours, in whose places
+	// stand farther rows. It returns nil where Nearest would be about as quick.
+	Approximate(ctx context.Context, p Points, queries *mat.Dense, k int) (*Neighbors, error)
+}
+
 // Matrix is a symmetric float32 matrix with a zero diagonal. It stays in the
 // memory of the back end that made it, and is safe for concurrent use.
 type Matrix interface {
@@ -59,6 +66,8 @@ type Neighbors struct {
 	K        int
 	Index    []int32
 	Distance []float64
+	// Recall is the measured share of the true neighbours that approximate lists hold, and 0 for exact ones.
+	Recall float64
 }
 
 // NewNeighbors allocates the lists of n queries.
@@ -84,6 +93,13 @@ func (nb *Neighbors) Row(i int) (index []int32, distance []float64) {
 	return nb.Index[lo:hi:hi], nb.Distance[lo:hi:hi]
 }
 
+// SetRow makes list i the start of list j of from.
+func (nb *Neighbors) SetRow(i int, from *Neighbors, j int) {
+	index, distance := nb.Row(i)
+	copy(index, from.Index[j*from.K:])
+	copy(distance, from.Distance[j*from.K:])
+}
+
 // First returns the k nearest of each list: nb itself if it has no more.
 func (nb *Neighbors) First(ctx context.Context, k int) (*Neighbors, error) {
 	if k >= nb.K {
@@ -93,11 +109,10 @@ func (nb *Neighbors) First(ctx context.Context, k int) (*Neighbors, error) {
 	if err != nil {
 		return nil, err
 	}
+	first.Recall = nb.Recall
 	return first, parallel.For(ctx, nb.Len(), 4096, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			index, distance := nb.Row(i)
-			copy(first.Index[i*k:], index[:k])
-			copy(first.Distance[i*k:], distance[:k])
+			first.SetRow(i, nb, i)
 		}
 	})
 }

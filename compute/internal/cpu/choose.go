@@ -10,22 +10,73 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
-// cheapest picks the searcher with the least predicted cost. How well a tree
+// Costs are nanoseconds on one core. Only their ratios matter, and they are
+// constants, so that the choice of search does not depend on the machine.
+
+// pairCost is that of one entry of a tile.
+func (t *task) pairCost() float64 { return float64(t.Columns()+4) / 120 }
+
+// listsCost is that of keeping and ranking the lists of k rows.
+func (t *task) listsCost(k int) float64 {
+	return float64(t.queryCount()) * float64(k) * (20*math.Log(float64(t.Len())/float64(k)+1) + float64(t.Columns())/8)
+}
+
+// tilesCost is that of comparing all pairs.
+func (t *task) tilesCost(k int) float64 {
+	pairs := float64(t.Len()) * float64(t.queryCount())
+	if t.own {
+		pairs /= 2
+	}
+	return 2*float64(t.Len())*float64(t.Columns()) + pairs*t.pairCost() + t.listsCost(k)
+}
+
+// probingCost is that of comparing so many pairs cell by cell.
+func (t *task) probingCost(pairs float64, k int) float64 {
+	const gathering = 1.25
+	return gathering*pairs*t.pairCost() + t.listsCost(k)
+}
+
+func (t *task) treeBuildingCost() float64 {
+	return float64(t.Len()) * (4*math.Log2(float64(t.Len())) + 12*float64(t.Columns()))
+}
+
+// leavesCost is that of opening so many leaves of a tree for each query.
+func (t *task) leavesCost(leaves float64) float64 {
+	return leaves * float64(60+4*t.Columns()) * float64(t.queryCount())
+}
+
+// suitsCells reports whether the approximate search promises to be well ahead of
+// both exact ones. It tries a tree on a few thousand rows.
+func (t *task) suitsCells(ctx context.Context, k int) bool {
+	const (
+		likelyCells = 12  // that a query visits
+		lead        = 1.5 // that is worth the lost neighbours
+		deeper      = 2   // The whole tree opens so many times the leaves of the small one.
+	)
+	if t.Metric == backend.Precomputed {
+		return false
+	}
+	n, queries, cells := float64(t.Len()), float64(t.queryCount()), float64(t.cellCount(k))
+	setup := 4*n*float64(t.Columns()) + (cells*(n+queries+lloydRounds*rowsPerCentre*cells)+witnesses*n)*t.pairCost()
+	cost := lead * (setup + t.probingCost(queries*likelyCells*n/cells, k))
+	switch {
+	case cost > t.tilesCost(k):
+		return false
+	case cost < t.treeBuildingCost():
+		return true
+	}
+	leaves, _ := t.trialLeaves(ctx, k)
+	return cost < t.treeBuildingCost()+t.leavesCost(deeper*leaves)
+}
+
+// cheapest picks the exact searcher with the least predicted cost. How well a tree
 // prunes depends on the data's intrinsic dimension, so one is built and tried
-// wherever that costs little beside comparing all pairs. Costs are nanoseconds
-// on one core; only their ratios matter.
+// wherever that costs little beside comparing all pairs.
 func cheapest(ctx context.Context, t task, k int) (searcher, error) {
 	if t.Metric == backend.Precomputed {
 		return lookup{t}, nil
 	}
-	n, columns, queries := float64(t.Len()), float64(t.Columns()), float64(t.queryCount())
-	pairs := n * queries
-	if t.own {
-		pairs /= 2
-	}
-	tilesCost := 2*n*columns + pairs*(columns+4)/120 + queries*float64(k)*(20*math.Log(n/float64(k)+1)+columns/8)
-	leafCost := 60 + 4*columns
-	if buildCost := n * (4*math.Log2(n) + 12*columns); 3*buildCost > tilesCost {
+	if 3*t.treeBuildingCost() > t.tilesCost(k) {
 		return newTiling(ctx, t)
 	}
 	// A tree of every 16th row opens no more leaves than the whole one, so it can rule that out.
@@ -34,7 +85,7 @@ func cheapest(ctx context.Context, t task, k int) (searcher, error) {
 		if err != nil {
 			return nil, err
 		}
-		if tree.leavesPerQuery(min(k, trial.Len()))*leafCost*queries > tilesCost {
+		if t.leavesCost(tree.leavesPerQuery(min(k, trial.Len()))) > t.tilesCost(k) {
 			break
 		}
 		if trial == t {

@@ -68,16 +68,21 @@ type searcher interface {
 // chooser picks the searcher for a task that wants about k rows for each query.
 type chooser func(ctx context.Context, t task, k int) (searcher, error)
 
-func findNearest(ctx context.Context, t task, k int, choose chooser) (*backend.Neighbors, error) {
+// admit refuses lists of k that the rows cannot fill, or the memory cannot hold.
+func (t *task) admit(k int) error {
 	available := t.Len()
 	if t.own {
 		available--
 	}
 	if k < 1 || k > available {
-		return nil, fmt.Errorf("cannot list %d neighbours among %d other rows", k, available)
+		return fmt.Errorf("cannot list %d neighbours among %d other rows", k, available)
 	}
 	const bytesPerNeighbor = 20 // in the result and in a shortlist
-	if err := memory.Check("finding neighbours", bytesPerNeighbor*int64(k)*int64(t.queryCount()), advice.SmallerK, advice.FewerRows); err != nil {
+	return memory.Check("finding neighbours", bytesPerNeighbor*int64(k)*int64(t.queryCount()), advice.SmallerK, advice.FewerRows)
+}
+
+func findNearest(ctx context.Context, t task, k int, choose chooser) (*backend.Neighbors, error) {
+	if err := t.admit(k); err != nil {
 		return nil, err
 	}
 	s, err := choose(ctx, t, k)

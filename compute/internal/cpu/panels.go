@@ -44,36 +44,65 @@ type tiling struct {
 	task
 	frame               *nearest.Frame
 	queryPanels, panels []panel
+	// rowIn, unless nil, is the row at each place in panels.
+	rowIn []int
+}
+
+func (t *task) newFrame(ctx context.Context) (*nearest.Frame, error) {
+	if t.own {
+		return nearest.NewFrame(ctx, t.X, nil)
+	}
+	return nearest.NewFrame(ctx, t.X, t.queries)
 }
 
 func newTiling(ctx context.Context, t task) (*tiling, error) {
-	var outside *mat.Dense
-	if !t.own {
-		outside = t.queries
-	}
-	frame, err := nearest.NewFrame(ctx, t.X, outside)
+	frame, err := t.newFrame(ctx)
 	if err != nil {
 		return nil, err
 	}
 	tl := &tiling{task: t, frame: frame}
-	tl.panels, err = tl.pack(ctx, t.X)
+	tl.panels, err = tl.pack(ctx, t.X, nil)
 	if tl.queryPanels = tl.panels; err == nil && !t.own {
-		tl.queryPanels, err = tl.pack(ctx, t.queries)
+		tl.queryPanels, err = tl.pack(ctx, t.queries, nil)
 	}
 	return tl, err
 }
 
 func (t *tiling) depth() int { return len(t.frame.Columns) }
 
-func (t *tiling) pack(ctx context.Context, x *mat.Dense) ([]panel, error) {
-	rows, length := x.RawMatrix().Rows, t.depth()*side
-	if err := memory.Check("comparing rows", 4*int64(rows)*int64(t.depth()), advice.FewerRows, advice.FewerColumns); err != nil {
+func (t *tiling) words() int { return parallel.Chunks(t.depth(), depthStep) }
+
+// pack lays out the listed rows of x, or all if the list is nil. The places that
+// are left in a panel may be listed as -1.
+func (t *tiling) pack(ctx context.Context, x *mat.Dense, rows []int) ([]panel, error) {
+	count, rowAt := len(rows), func(place int) int { return rows[place] }
+	if rows == nil {
+		count, rowAt = x.RawMatrix().Rows, func(place int) int { return place }
+	}
+	if err := memory.Check("comparing rows", 4*int64(count)*int64(t.depth()), advice.FewerRows, advice.FewerColumns); err != nil {
 		return nil, err
 	}
-	panels := huge.Make[panel](parallel.Chunks(rows, side))
-	words := parallel.Chunks(t.depth(), depthStep)
+	panels, length, words := huge.Make[panel](parallel.Chunks(count, side)), t.depth()*side, t.words()
 	store, used := huge.Make[float32](len(panels)*length), make([]uint64, len(panels)*words)
+	return panels, parallel.For(ctx, len(panels), 1+1<<16/length, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			p := &panels[i]
+			p.first, p.coordinates, p.used = i*side, store[i*length:(i+1)*length], used[i*words:(i+1)*words]
+			for p.size < min(side, count-p.first) && rowAt(p.first+p.size) >= 0 {
+				p.size++
+			}
+			t.fill(p, func(r int) []float64 { return x.RawRowView(rowAt(p.first + r)) })
+		}
+	})
+}
 
+// newPanel returns one that can be filled again and again.
+func (t *tiling) newPanel() *panel {
+	return &panel{coordinates: make([]float32, t.depth()*side), used: make([]uint64, t.words())}
+}
+
+// fill gives a panel as many rows as its size says.
+func (t *tiling) fill(p *panel, row func(r int) []float64) {
 	// Each row is off by at most roundoff of its norm, and the other row's norm is at
 	// most this one's plus their distance. The last term covers squares that underflow.
 	root := math.Sqrt(float64(t.depth()))
@@ -81,20 +110,14 @@ func (t *tiling) pack(ctx context.Context, x *mat.Dense) ([]panel, error) {
 	if t.norm == simd.Absolutes {
 		perNorm *= root
 	}
-	return panels, parallel.For(ctx, len(panels), 1+1<<16/length, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			p := &panels[i]
-			p.first, p.size, p.coordinates = i*side, min(side, rows-i*side), store[i*length:(i+1)*length]
-			for r := range p.size {
-				p.blur[r] = float32(perNorm*t.frame.Put(p.coordinates[r:], side, x.RawRowView(p.first+r)) + least)
-			}
-			p.used = used[i*words : (i+1)*words]
-			p.markUsed()
-		}
-	})
+	for r := range p.size {
+		p.blur[r] = float32(perNorm*t.frame.Put(p.coordinates[r:], side, row(r)) + least)
+	}
+	p.markUsed()
 }
 
 func (p *panel) markUsed() {
+	clear(p.used)
 	p.used[0] = 1 // so that every tile is written
 	for j := range len(p.coordinates) / side {
 		if *(*[side]float32)(p.coordinates[j*side:]) != [side]float32{} {

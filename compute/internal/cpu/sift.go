@@ -42,6 +42,10 @@ func (t *tiling) widen(query int, length float64) float32 {
 // candidate is a row under the bits of its sum, so that candidates order as their sums do.
 type candidate uint64
 
+func newCandidate(row int, sum float32) candidate {
+	return candidate(math.Float32bits(sum))<<32 | candidate(row)
+}
+
 func (c candidate) row() int     { return int(uint32(c)) }
 func (c candidate) sum() float32 { return math.Float32frombits(uint32(c >> 32)) }
 
@@ -62,7 +66,10 @@ func (t *tiling) nearest(ctx context.Context, nb *backend.Neighbors) error {
 		}
 	}
 	s.take = func(query, row int, sum float32) {
-		c := candidate(math.Float32bits(sum))<<32 | candidate(row)
+		if t.rowIn != nil {
+			row = t.rowIn[row]
+		}
+		c := newCandidate(row, sum)
 		list, at := shortlists[query*room:][:room], int(sizes[query])
 		if at < room {
 			sizes[query]++

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"math"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -9,10 +10,20 @@ import (
 
 // TreeSuits reports whether the points have so few intrinsic dimensions that a
 // search skips most pairs, which no faster comparison of all pairs can match.
-// It tries a tree on a few thousand of them.
 func TreeSuits(ctx context.Context, p backend.Points) bool {
-	const sampleRows, k = 4096, 8
-	sample := newTask(p, nil).thinned(parallel.Chunks(p.Len(), sampleRows))
+	const k = 8
+	leaves, rows := newTask(p, nil).trialLeaves(ctx, k)
+	return leaves*side < float64(rows)/4
+}
+
+// trialLeaves returns how many leaves a search opens in a tree of a few thousand
+// of the points, and how many points those are. A tree that fails opens infinitely many.
+func (t task) trialLeaves(ctx context.Context, k int) (leaves float64, rows int) {
+	const sampleRows = 4096
+	sample := t.thinned(parallel.Chunks(t.Len(), sampleRows))
 	tree, err := newTree(ctx, sample)
-	return err == nil && tree.leavesPerQuery(min(k, sample.Len()))*side < float64(sample.Len())/4
+	if err != nil {
+		return math.Inf(1), sample.Len()
+	}
+	return tree.leavesPerQuery(min(k, sample.Len())), sample.Len()
 }

@@ -39,9 +39,7 @@ func (t *tree) nearest(ctx context.Context, nb *backend.Neighbors) error {
 		// The lists are made side by side, since their places in nb are not in the cache.
 		lists := w.nearest(lo, hi, 1, nb.K)
 		for i := lo; i < hi; i++ {
-			index, distance := lists.Row(i - lo)
-			copy(nb.Index[t.queryAt(i)*nb.K:], index)
-			copy(nb.Distance[t.queryAt(i)*nb.K:], distance)
+			nb.SetRow(t.queryAt(i), lists, i-lo)
 		}
 	})
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
-// Graph joins two rows if either lists the other. The lists must be exact, as Backend.Nearest's are.
+// Graph joins two rows if either lists the other.
 func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 	n := nb.Len()
 	oneWay, err := unreturned(ctx, nb)
@@ -112,9 +112,13 @@ func unreturned(ctx context.Context, nb *backend.Neighbors) ([][]arc, error) {
 		for i := int32(lo); i < int32(hi); i++ {
 			index, distance := nb.Row(int(i))
 			for slot, j := range index {
-				// A list holds every row that is nearer than its last, so only a near tie needs a look.
+				// An exact list holds every row that is nearer than its last, so only a near tie needs a look.
 				const nearTie = 1 - 1e-9
-				if d := distance[slot]; d >= nearTie*farthest[j] && (nearTie*d > farthest[j] || !slices.Contains(nb.Index[int(j)*k:][:k], i)) {
+				d := distance[slot]
+				if nb.Recall == 0 && d < nearTie*farthest[j] {
+					continue
+				}
+				if nearTie*d > farthest[j] || !slices.Contains(nb.Index[int(j)*k:][:k], i) {
 					part = append(part, arc{i, j, d})
 				}
 			}

@@ -28,6 +28,7 @@ var level = plain
 // bounds, and its loops run at least once: the exported functions see to both.
 type kernelSet struct {
 	sumDifferences [norms]tileKernel
+	sumGathered    [norms]gatheredKernel
 	atMost         func(marks *[Side]uint32, t *Tile, rowLimit, columnLimit *[Side]float32) uint32
 	quadratic      func(dst, src *Tile, a, b float32)
 	exponential    func(t *Tile, factor, offset float32)
@@ -49,12 +50,14 @@ type kernelSet struct {
 
 type (
 	tileKernel     func(t *Tile, rows, columns []float32, used uint64, onto bool)
+	gatheredKernel func(t *Tile, points []float32, starts []int, columns []float32, used uint64, onto bool)
 	distanceKernel func(a, b []float64) float64
 	leafKernel     func(sums *[Side]float64, query, points []float64, stride int, limit float64) uint32
 )
 
 var kernels = [levels]kernelSet{plain: {
 	sumDifferences: [norms]tileKernel{Squares.sumDifferencesGo, Absolutes.sumDifferencesGo},
+	sumGathered:    [norms]gatheredKernel{Squares.sumGatheredGo, Absolutes.sumGatheredGo},
 	atMost:         atMostGo,
 	quadratic:      quadraticGo,
 	exponential:    exponentialGo,

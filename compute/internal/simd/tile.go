@@ -35,25 +35,30 @@ func (n Norm) SumDifferences(t *Tile, rows, columns []float32, used uint64, onto
 }
 
 func (n Norm) sumDifferencesGo(t *Tile, rows, columns []float32, used uint64, onto bool) {
-	if !onto {
-		clear(t[:])
-	}
 	for r := range Side {
-		for c := 0; c < Side; c += 4 {
-			var s0, s1, s2, s3 float32
-			for left := used; left != 0; left &= left - 1 {
-				at := bits.TrailingZeros64(left) * Side
-				x, y := rows[at+r], (*[4]float32)(columns[at+c:])
-				d0, d1, d2, d3 := x-y[0], x-y[1], x-y[2], x-y[3]
-				if n == Squares {
-					s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
-				} else {
-					s0, s1, s2, s3 = s0+abs32(d0), s1+abs32(d1), s2+abs32(d2), s3+abs32(d3)
-				}
+		n.sumRow((*[Side]float32)(t[r*Side:]), rows[r:], Side, columns, used, onto)
+	}
+}
+
+// sumRow makes one row of a tile, for a point whose coordinates lie stride apart.
+func (n Norm) sumRow(row *[Side]float32, point []float32, stride int, columns []float32, used uint64, onto bool) {
+	if !onto {
+		clear(row[:])
+	}
+	for c := 0; c < Side; c += 4 {
+		var s0, s1, s2, s3 float32
+		for left := used; left != 0; left &= left - 1 {
+			j := bits.TrailingZeros64(left)
+			x, y := point[j*stride], (*[4]float32)(columns[j*Side+c:])
+			d0, d1, d2, d3 := x-y[0], x-y[1], x-y[2], x-y[3]
+			if n == Squares {
+				s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
+			} else {
+				s0, s1, s2, s3 = s0+abs32(d0), s1+abs32(d1), s2+abs32(d2), s3+abs32(d3)
 			}
-			sums := (*[4]float32)(t[r*Side+c:])
-			*sums = [4]float32{sums[0] + s0, sums[1] + s1, sums[2] + s2, sums[3] + s3}
 		}
+		sums := (*[4]float32)(row[c:])
+		*sums = [4]float32{sums[0] + s0, sums[1] + s1, sums[2] + s2, sums[3] + s3}
 	}
 }
 

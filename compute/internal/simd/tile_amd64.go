@@ -15,6 +15,18 @@ func sumAbsolutesAVX2(t *[1024]float32, rows []float32, columns []float32, used 
 func sumAbsolutesAVX512(t *[1024]float32, rows []float32, columns []float32, used uint64, onto bool)
 
 //go:noescape
+func gatheredSquaresAVX2(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+
+//go:noescape
+func gatheredSquaresAVX512(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+
+//go:noescape
+func gatheredAbsolutesAVX2(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+
+//go:noescape
+func gatheredAbsolutesAVX512(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+
+//go:noescape
 func atMostAVX2(marks *[32]uint32, t *[1024]float32, rowLimit *[32]float32, columnLimit *[32]float32) uint32
 
 //go:noescape

@@ -24,7 +24,7 @@ block:
 	VXORPS Y7, Y7, Y7
 	MOVQ   used+56(FP), DI
 
-coordinate:
+blockCoordinate:
 	TZCNTQ       DI, R8
 	SHLQ         $0x07, R8
 	VMOVUPS      (DX)(R8*1), Y8
@@ -50,9 +50,9 @@ coordinate:
 	VSUBPS       Y10, Y9, Y8
 	VFMADD231PS  Y8, Y8, Y7
 	BLSRQ        DI, DI
-	JNZ          coordinate
+	JNZ          blockCoordinate
 	CMPB         onto+64(FP), $0x00
-	JE           store
+	JE           blockStore
 	VADDPS       (AX), Y0, Y0
 	VADDPS       32(AX), Y1, Y1
 	VADDPS       128(AX), Y2, Y2
@@ -62,7 +62,7 @@ coordinate:
 	VADDPS       384(AX), Y6, Y6
 	VADDPS       416(AX), Y7, Y7
 
-store:
+blockStore:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 128(AX)
@@ -113,7 +113,7 @@ block:
 	VXORPS Z15, Z15, Z15
 	MOVQ   used+56(FP), DI
 
-coordinate:
+blockCoordinate:
 	TZCNTQ       DI, R8
 	SHLQ         $0x07, R8
 	VMOVUPS      (DX)(R8*1), Z16
@@ -159,9 +159,9 @@ coordinate:
 	VSUBPS       Z18, Z17, Z16
 	VFMADD231PS  Z16, Z16, Z15
 	BLSRQ        DI, DI
-	JNZ          coordinate
+	JNZ          blockCoordinate
 	CMPB         onto+64(FP), $0x00
-	JE           store
+	JE           blockStore
 	VADDPS       (AX), Z0, Z0
 	VADDPS       64(AX), Z1, Z1
 	VADDPS       128(AX), Z2, Z2
@@ -179,7 +179,7 @@ coordinate:
 	VADDPS       896(AX), Z14, Z14
 	VADDPS       960(AX), Z15, Z15
 
-store:
+blockStore:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -233,7 +233,7 @@ block:
 	VXORPS Y8, Y8, Y8
 	MOVQ   used+56(FP), DI
 
-coordinate:
+blockCoordinate:
 	TZCNTQ       DI, R8
 	SHLQ         $0x07, R8
 	VMOVUPS      (DX)(R8*1), Y9
@@ -267,9 +267,9 @@ coordinate:
 	VANDPS       Y0, Y9, Y9
 	VADDPS       Y9, Y8, Y8
 	BLSRQ        DI, DI
-	JNZ          coordinate
+	JNZ          blockCoordinate
 	CMPB         onto+64(FP), $0x00
-	JE           store
+	JE           blockStore
 	VADDPS       (AX), Y1, Y1
 	VADDPS       32(AX), Y2, Y2
 	VADDPS       128(AX), Y3, Y3
@@ -279,7 +279,7 @@ coordinate:
 	VADDPS       384(AX), Y7, Y7
 	VADDPS       416(AX), Y8, Y8
 
-store:
+blockStore:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 128(AX)
@@ -333,7 +333,7 @@ block:
 	VXORPS Z16, Z16, Z16
 	MOVQ   used+56(FP), DI
 
-coordinate:
+blockCoordinate:
 	TZCNTQ       DI, R8
 	SHLQ         $0x07, R8
 	VMOVUPS      (DX)(R8*1), Z17
@@ -395,9 +395,9 @@ coordinate:
 	VANDPS       Z0, Z17, Z17
 	VADDPS       Z17, Z16, Z16
 	BLSRQ        DI, DI
-	JNZ          coordinate
+	JNZ          blockCoordinate
 	CMPB         onto+64(FP), $0x00
-	JE           store
+	JE           blockStore
 	VADDPS       (AX), Z1, Z1
 	VADDPS       64(AX), Z2, Z2
 	VADDPS       128(AX), Z3, Z3
@@ -415,7 +415,7 @@ coordinate:
 	VADDPS       896(AX), Z15, Z15
 	VADDPS       960(AX), Z16, Z16
 
-store:
+blockStore:
 	VMOVUPS Z1, (AX)
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS Z3, 128(AX)
@@ -441,6 +441,612 @@ store:
 	ADDQ    $0x00000080, DX
 	DECQ    BX
 	JNZ     strip
+	VZEROUPPER
+	RET
+
+// func gatheredSquaresAVX2(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+// Requires: AVX, BMI, FMA3
+TEXT ·gatheredSquaresAVX2(SB), NOSPLIT, $0-89
+	MOVQ t+0(FP), AX
+	MOVQ starts_base+32(FP), CX
+	MOVQ starts_len+40(FP), DX
+	MOVQ columns_base+56(FP), BX
+
+rows:
+	CMPQ   DX, $0x00000004
+	JL     rowsDone
+	MOVQ   points_base+8(FP), SI
+	MOVQ   (CX), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   8(CX), R8
+	LEAQ   (SI)(R8*4), R8
+	MOVQ   16(CX), R9
+	LEAQ   (SI)(R9*4), R9
+	MOVQ   24(CX), R10
+	LEAQ   (SI)(R10*4), R10
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   used+80(FP), SI
+
+block0Coordinate:
+	TZCNTQ       SI, R11
+	SHLQ         $0x07, R11
+	VMOVUPS      (BX)(R11*1), Y8
+	VMOVUPS      32(BX)(R11*1), Y9
+	SHRQ         $0x05, R11
+	VBROADCASTSS (DI)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y0
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y1
+	VBROADCASTSS (R8)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y2
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y3
+	VBROADCASTSS (R9)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y4
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y5
+	VBROADCASTSS (R10)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y8
+	VFMADD231PS  Y8, Y8, Y6
+	VSUBPS       Y10, Y9, Y8
+	VFMADD231PS  Y8, Y8, Y7
+	BLSRQ        SI, SI
+	JNZ          block0Coordinate
+	CMPB         onto+88(FP), $0x00
+	JE           block0Store
+	VADDPS       (AX), Y0, Y0
+	VADDPS       32(AX), Y1, Y1
+	VADDPS       128(AX), Y2, Y2
+	VADDPS       160(AX), Y3, Y3
+	VADDPS       256(AX), Y4, Y4
+	VADDPS       288(AX), Y5, Y5
+	VADDPS       384(AX), Y6, Y6
+	VADDPS       416(AX), Y7, Y7
+
+block0Store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 128(AX)
+	VMOVUPS Y3, 160(AX)
+	VMOVUPS Y4, 256(AX)
+	VMOVUPS Y5, 288(AX)
+	VMOVUPS Y6, 384(AX)
+	VMOVUPS Y7, 416(AX)
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    used+80(FP), SI
+
+block64Coordinate:
+	TZCNTQ       SI, R11
+	SHLQ         $0x07, R11
+	VMOVUPS      64(BX)(R11*1), Y8
+	VMOVUPS      96(BX)(R11*1), Y9
+	SHRQ         $0x05, R11
+	VBROADCASTSS (DI)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y0
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y1
+	VBROADCASTSS (R8)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y2
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y3
+	VBROADCASTSS (R9)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y4
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y5
+	VBROADCASTSS (R10)(R11*1), Y10
+	VSUBPS       Y10, Y8, Y8
+	VFMADD231PS  Y8, Y8, Y6
+	VSUBPS       Y10, Y9, Y8
+	VFMADD231PS  Y8, Y8, Y7
+	BLSRQ        SI, SI
+	JNZ          block64Coordinate
+	CMPB         onto+88(FP), $0x00
+	JE           block64Store
+	VADDPS       64(AX), Y0, Y0
+	VADDPS       96(AX), Y1, Y1
+	VADDPS       192(AX), Y2, Y2
+	VADDPS       224(AX), Y3, Y3
+	VADDPS       320(AX), Y4, Y4
+	VADDPS       352(AX), Y5, Y5
+	VADDPS       448(AX), Y6, Y6
+	VADDPS       480(AX), Y7, Y7
+
+block64Store:
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS Y1, 96(AX)
+	VMOVUPS Y2, 192(AX)
+	VMOVUPS Y3, 224(AX)
+	VMOVUPS Y4, 320(AX)
+	VMOVUPS Y5, 352(AX)
+	VMOVUPS Y6, 448(AX)
+	VMOVUPS Y7, 480(AX)
+	ADDQ    $0x00000200, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000004, DX
+	JMP     rows
+
+rowsDone:
+	VZEROUPPER
+	RET
+
+// func gatheredSquaresAVX512(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·gatheredSquaresAVX512(SB), NOSPLIT, $0-89
+	MOVQ t+0(FP), AX
+	MOVQ starts_base+32(FP), CX
+	MOVQ starts_len+40(FP), DX
+	MOVQ columns_base+56(FP), BX
+
+rows:
+	CMPQ   DX, $0x00000008
+	JL     rowsDone
+	MOVQ   points_base+8(FP), SI
+	MOVQ   (CX), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   8(CX), R8
+	LEAQ   (SI)(R8*4), R8
+	MOVQ   16(CX), R9
+	LEAQ   (SI)(R9*4), R9
+	MOVQ   24(CX), R10
+	LEAQ   (SI)(R10*4), R10
+	MOVQ   32(CX), R11
+	LEAQ   (SI)(R11*4), R11
+	MOVQ   40(CX), R12
+	LEAQ   (SI)(R12*4), R12
+	MOVQ   48(CX), R13
+	LEAQ   (SI)(R13*4), R13
+	MOVQ   56(CX), R14
+	LEAQ   (SI)(R14*4), R14
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   used+80(FP), SI
+
+block0Coordinate:
+	TZCNTQ       SI, R15
+	SHLQ         $0x07, R15
+	VMOVUPS      (BX)(R15*1), Z16
+	VMOVUPS      64(BX)(R15*1), Z17
+	SHRQ         $0x05, R15
+	VBROADCASTSS (DI)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z19
+	VFMADD231PS  Z19, Z19, Z0
+	VSUBPS       Z18, Z17, Z18
+	VFMADD231PS  Z18, Z18, Z1
+	VBROADCASTSS (R8)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z19
+	VFMADD231PS  Z19, Z19, Z2
+	VSUBPS       Z18, Z17, Z18
+	VFMADD231PS  Z18, Z18, Z3
+	VBROADCASTSS (R9)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z19
+	VFMADD231PS  Z19, Z19, Z4
+	VSUBPS       Z18, Z17, Z18
+	VFMADD231PS  Z18, Z18, Z5
+	VBROADCASTSS (R10)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z19
+	VFMADD231PS  Z19, Z19, Z6
+	VSUBPS       Z18, Z17, Z18
+	VFMADD231PS  Z18, Z18, Z7
+	VBROADCASTSS (R11)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z19
+	VFMADD231PS  Z19, Z19, Z8
+	VSUBPS       Z18, Z17, Z18
+	VFMADD231PS  Z18, Z18, Z9
+	VBROADCASTSS (R12)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z19
+	VFMADD231PS  Z19, Z19, Z10
+	VSUBPS       Z18, Z17, Z18
+	VFMADD231PS  Z18, Z18, Z11
+	VBROADCASTSS (R13)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z19
+	VFMADD231PS  Z19, Z19, Z12
+	VSUBPS       Z18, Z17, Z18
+	VFMADD231PS  Z18, Z18, Z13
+	VBROADCASTSS (R14)(R15*1), Z18
+	VSUBPS       Z18, Z16, Z16
+	VFMADD231PS  Z16, Z16, Z14
+	VSUBPS       Z18, Z17, Z16
+	VFMADD231PS  Z16, Z16, Z15
+	BLSRQ        SI, SI
+	JNZ          block0Coordinate
+	CMPB         onto+88(FP), $0x00
+	JE           block0Store
+	VADDPS       (AX), Z0, Z0
+	VADDPS       64(AX), Z1, Z1
+	VADDPS       128(AX), Z2, Z2
+	VADDPS       192(AX), Z3, Z3
+	VADDPS       256(AX), Z4, Z4
+	VADDPS       320(AX), Z5, Z5
+	VADDPS       384(AX), Z6, Z6
+	VADDPS       448(AX), Z7, Z7
+	VADDPS       512(AX), Z8, Z8
+	VADDPS       576(AX), Z9, Z9
+	VADDPS       640(AX), Z10, Z10
+	VADDPS       704(AX), Z11, Z11
+	VADDPS       768(AX), Z12, Z12
+	VADDPS       832(AX), Z13, Z13
+	VADDPS       896(AX), Z14, Z14
+	VADDPS       960(AX), Z15, Z15
+
+block0Store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z7, 448(AX)
+	VMOVUPS Z8, 512(AX)
+	VMOVUPS Z9, 576(AX)
+	VMOVUPS Z10, 640(AX)
+	VMOVUPS Z11, 704(AX)
+	VMOVUPS Z12, 768(AX)
+	VMOVUPS Z13, 832(AX)
+	VMOVUPS Z14, 896(AX)
+	VMOVUPS Z15, 960(AX)
+	ADDQ    $0x00000400, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000008, DX
+	JMP     rows
+
+rowsDone:
+	VZEROUPPER
+	RET
+
+// func gatheredAbsolutesAVX2(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+// Requires: AVX, AVX2, BMI
+TEXT ·gatheredAbsolutesAVX2(SB), NOSPLIT, $0-89
+	MOVQ         t+0(FP), AX
+	MOVQ         starts_base+32(FP), CX
+	MOVQ         starts_len+40(FP), DX
+	MOVQ         columns_base+56(FP), BX
+	MOVQ         $0x7fffffff7fffffff, SI
+	VMOVQ        SI, X0
+	VBROADCASTSD X0, Y0
+
+rows:
+	CMPQ   DX, $0x00000004
+	JL     rowsDone
+	MOVQ   points_base+8(FP), SI
+	MOVQ   (CX), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   8(CX), R8
+	LEAQ   (SI)(R8*4), R8
+	MOVQ   16(CX), R9
+	LEAQ   (SI)(R9*4), R9
+	MOVQ   24(CX), R10
+	LEAQ   (SI)(R10*4), R10
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	MOVQ   used+80(FP), SI
+
+block0Coordinate:
+	TZCNTQ       SI, R11
+	SHLQ         $0x07, R11
+	VMOVUPS      (BX)(R11*1), Y9
+	VMOVUPS      32(BX)(R11*1), Y10
+	SHRQ         $0x05, R11
+	VBROADCASTSS (DI)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y12
+	VANDPS       Y0, Y12, Y12
+	VADDPS       Y12, Y1, Y1
+	VSUBPS       Y11, Y10, Y11
+	VANDPS       Y0, Y11, Y11
+	VADDPS       Y11, Y2, Y2
+	VBROADCASTSS (R8)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y12
+	VANDPS       Y0, Y12, Y12
+	VADDPS       Y12, Y3, Y3
+	VSUBPS       Y11, Y10, Y11
+	VANDPS       Y0, Y11, Y11
+	VADDPS       Y11, Y4, Y4
+	VBROADCASTSS (R9)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y12
+	VANDPS       Y0, Y12, Y12
+	VADDPS       Y12, Y5, Y5
+	VSUBPS       Y11, Y10, Y11
+	VANDPS       Y0, Y11, Y11
+	VADDPS       Y11, Y6, Y6
+	VBROADCASTSS (R10)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y9
+	VANDPS       Y0, Y9, Y9
+	VADDPS       Y9, Y7, Y7
+	VSUBPS       Y11, Y10, Y9
+	VANDPS       Y0, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	BLSRQ        SI, SI
+	JNZ          block0Coordinate
+	CMPB         onto+88(FP), $0x00
+	JE           block0Store
+	VADDPS       (AX), Y1, Y1
+	VADDPS       32(AX), Y2, Y2
+	VADDPS       128(AX), Y3, Y3
+	VADDPS       160(AX), Y4, Y4
+	VADDPS       256(AX), Y5, Y5
+	VADDPS       288(AX), Y6, Y6
+	VADDPS       384(AX), Y7, Y7
+	VADDPS       416(AX), Y8, Y8
+
+block0Store:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 128(AX)
+	VMOVUPS Y4, 160(AX)
+	VMOVUPS Y5, 256(AX)
+	VMOVUPS Y6, 288(AX)
+	VMOVUPS Y7, 384(AX)
+	VMOVUPS Y8, 416(AX)
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	MOVQ    used+80(FP), SI
+
+block64Coordinate:
+	TZCNTQ       SI, R11
+	SHLQ         $0x07, R11
+	VMOVUPS      64(BX)(R11*1), Y9
+	VMOVUPS      96(BX)(R11*1), Y10
+	SHRQ         $0x05, R11
+	VBROADCASTSS (DI)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y12
+	VANDPS       Y0, Y12, Y12
+	VADDPS       Y12, Y1, Y1
+	VSUBPS       Y11, Y10, Y11
+	VANDPS       Y0, Y11, Y11
+	VADDPS       Y11, Y2, Y2
+	VBROADCASTSS (R8)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y12
+	VANDPS       Y0, Y12, Y12
+	VADDPS       Y12, Y3, Y3
+	VSUBPS       Y11, Y10, Y11
+	VANDPS       Y0, Y11, Y11
+	VADDPS       Y11, Y4, Y4
+	VBROADCASTSS (R9)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y12
+	VANDPS       Y0, Y12, Y12
+	VADDPS       Y12, Y5, Y5
+	VSUBPS       Y11, Y10, Y11
+	VANDPS       Y0, Y11, Y11
+	VADDPS       Y11, Y6, Y6
+	VBROADCASTSS (R10)(R11*1), Y11
+	VSUBPS       Y11, Y9, Y9
+	VANDPS       Y0, Y9, Y9
+	VADDPS       Y9, Y7, Y7
+	VSUBPS       Y11, Y10, Y9
+	VANDPS       Y0, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	BLSRQ        SI, SI
+	JNZ          block64Coordinate
+	CMPB         onto+88(FP), $0x00
+	JE           block64Store
+	VADDPS       64(AX), Y1, Y1
+	VADDPS       96(AX), Y2, Y2
+	VADDPS       192(AX), Y3, Y3
+	VADDPS       224(AX), Y4, Y4
+	VADDPS       320(AX), Y5, Y5
+	VADDPS       352(AX), Y6, Y6
+	VADDPS       448(AX), Y7, Y7
+	VADDPS       480(AX), Y8, Y8
+
+block64Store:
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y2, 96(AX)
+	VMOVUPS Y3, 192(AX)
+	VMOVUPS Y4, 224(AX)
+	VMOVUPS Y5, 320(AX)
+	VMOVUPS Y6, 352(AX)
+	VMOVUPS Y7, 448(AX)
+	VMOVUPS Y8, 480(AX)
+	ADDQ    $0x00000200, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000004, DX
+	JMP     rows
+
+rowsDone:
+	VZEROUPPER
+	RET
+
+// func gatheredAbsolutesAVX512(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·gatheredAbsolutesAVX512(SB), NOSPLIT, $0-89
+	MOVQ         t+0(FP), AX
+	MOVQ         starts_base+32(FP), CX
+	MOVQ         starts_len+40(FP), DX
+	MOVQ         columns_base+56(FP), BX
+	MOVQ         $0x7fffffff7fffffff, SI
+	VMOVQ        SI, X0
+	VBROADCASTSD X0, Z0
+
+rows:
+	CMPQ   DX, $0x00000008
+	JL     rowsDone
+	MOVQ   points_base+8(FP), SI
+	MOVQ   (CX), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   8(CX), R8
+	LEAQ   (SI)(R8*4), R8
+	MOVQ   16(CX), R9
+	LEAQ   (SI)(R9*4), R9
+	MOVQ   24(CX), R10
+	LEAQ   (SI)(R10*4), R10
+	MOVQ   32(CX), R11
+	LEAQ   (SI)(R11*4), R11
+	MOVQ   40(CX), R12
+	LEAQ   (SI)(R12*4), R12
+	MOVQ   48(CX), R13
+	LEAQ   (SI)(R13*4), R13
+	MOVQ   56(CX), R14
+	LEAQ   (SI)(R14*4), R14
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	MOVQ   used+80(FP), SI
+
+block0Coordinate:
+	TZCNTQ       SI, R15
+	SHLQ         $0x07, R15
+	VMOVUPS      (BX)(R15*1), Z17
+	VMOVUPS      64(BX)(R15*1), Z18
+	SHRQ         $0x05, R15
+	VBROADCASTSS (DI)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z20
+	VANDPS       Z0, Z20, Z20
+	VADDPS       Z20, Z1, Z1
+	VSUBPS       Z19, Z18, Z19
+	VANDPS       Z0, Z19, Z19
+	VADDPS       Z19, Z2, Z2
+	VBROADCASTSS (R8)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z20
+	VANDPS       Z0, Z20, Z20
+	VADDPS       Z20, Z3, Z3
+	VSUBPS       Z19, Z18, Z19
+	VANDPS       Z0, Z19, Z19
+	VADDPS       Z19, Z4, Z4
+	VBROADCASTSS (R9)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z20
+	VANDPS       Z0, Z20, Z20
+	VADDPS       Z20, Z5, Z5
+	VSUBPS       Z19, Z18, Z19
+	VANDPS       Z0, Z19, Z19
+	VADDPS       Z19, Z6, Z6
+	VBROADCASTSS (R10)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z20
+	VANDPS       Z0, Z20, Z20
+	VADDPS       Z20, Z7, Z7
+	VSUBPS       Z19, Z18, Z19
+	VANDPS       Z0, Z19, Z19
+	VADDPS       Z19, Z8, Z8
+	VBROADCASTSS (R11)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z20
+	VANDPS       Z0, Z20, Z20
+	VADDPS       Z20, Z9, Z9
+	VSUBPS       Z19, Z18, Z19
+	VANDPS       Z0, Z19, Z19
+	VADDPS       Z19, Z10, Z10
+	VBROADCASTSS (R12)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z20
+	VANDPS       Z0, Z20, Z20
+	VADDPS       Z20, Z11, Z11
+	VSUBPS       Z19, Z18, Z19
+	VANDPS       Z0, Z19, Z19
+	VADDPS       Z19, Z12, Z12
+	VBROADCASTSS (R13)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z20
+	VANDPS       Z0, Z20, Z20
+	VADDPS       Z20, Z13, Z13
+	VSUBPS       Z19, Z18, Z19
+	VANDPS       Z0, Z19, Z19
+	VADDPS       Z19, Z14, Z14
+	VBROADCASTSS (R14)(R15*1), Z19
+	VSUBPS       Z19, Z17, Z17
+	VANDPS       Z0, Z17, Z17
+	VADDPS       Z17, Z15, Z15
+	VSUBPS       Z19, Z18, Z17
+	VANDPS       Z0, Z17, Z17
+	VADDPS       Z17, Z16, Z16
+	BLSRQ        SI, SI
+	JNZ          block0Coordinate
+	CMPB         onto+88(FP), $0x00
+	JE           block0Store
+	VADDPS       (AX), Z1, Z1
+	VADDPS       64(AX), Z2, Z2
+	VADDPS       128(AX), Z3, Z3
+	VADDPS       192(AX), Z4, Z4
+	VADDPS       256(AX), Z5, Z5
+	VADDPS       320(AX), Z6, Z6
+	VADDPS       384(AX), Z7, Z7
+	VADDPS       448(AX), Z8, Z8
+	VADDPS       512(AX), Z9, Z9
+	VADDPS       576(AX), Z10, Z10
+	VADDPS       640(AX), Z11, Z11
+	VADDPS       704(AX), Z12, Z12
+	VADDPS       768(AX), Z13, Z13
+	VADDPS       832(AX), Z14, Z14
+	VADDPS       896(AX), Z15, Z15
+	VADDPS       960(AX), Z16, Z16
+
+block0Store:
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	VMOVUPS Z5, 256(AX)
+	VMOVUPS Z6, 320(AX)
+	VMOVUPS Z7, 384(AX)
+	VMOVUPS Z8, 448(AX)
+	VMOVUPS Z9, 512(AX)
+	VMOVUPS Z10, 576(AX)
+	VMOVUPS Z11, 640(AX)
+	VMOVUPS Z12, 704(AX)
+	VMOVUPS Z13, 768(AX)
+	VMOVUPS Z14, 832(AX)
+	VMOVUPS Z15, 896(AX)
+	VMOVUPS Z16, 960(AX)
+	ADDQ    $0x00000400, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000008, DX
+	JMP     rows
+
+rowsDone:
 	VZEROUPPER
 	RET
 

@@ -11,7 +11,7 @@ import (
 )
 
 var files = map[string][]func(vec){
-	"tile":    {sumSquares, sumAbsolutes, atMost, quadratic, exponential},
+	"tile":    {sumSquares, sumAbsolutes, gatheredSquares, gatheredAbsolutes, atMost, quadratic, exponential},
 	"product": {multiplyStrip},
 	"dense64": {subtractProduct, innerTile},
 	"quads":   {narrow(solveForward), narrow(solveBackward), narrow(sparseStep)},

@@ -40,7 +40,7 @@ func dot(v vec) {
 	v.returnTotal(sums)
 }
 
-// term adds a function of a float64 difference, which it may overwrite, to a sum.
+// term adds a function of a difference, which it may overwrite, to a sum.
 type term func(difference, sum VecVirtual)
 
 // square rounds the product before it adds, as the plain loops do.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -8,62 +9,97 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-func sumSquares(v vec) {
-	sumDifferences(v, "sumSquares", func() func(difference, sum VecVirtual) {
-		return func(difference, sum VecVirtual) { VFMADD231PS(difference, difference, sum) }
-	})
+func sumSquares(v vec)        { sumDifferences(v, "sumSquares", square32) }
+func sumAbsolutes(v vec)      { sumDifferences(v, "sumAbsolutes", absolute32) }
+func gatheredSquares(v vec)   { sumGathered(v, "gatheredSquares", square32) }
+func gatheredAbsolutes(v vec) { sumGathered(v, "gatheredAbsolutes", absolute32) }
+
+func square32(vec) term {
+	return func(difference, sum VecVirtual) { VFMADD231PS(difference, difference, sum) }
 }
 
-func sumAbsolutes(v vec) {
-	sumDifferences(v, "sumAbsolutes", func() func(difference, sum VecVirtual) {
-		magnitude := v.pattern(0x7fffffff_7fffffff)
-		return func(difference, sum VecVirtual) {
-			VANDPS(magnitude, difference, difference)
-			VADDPS(difference, sum, sum)
+func absolute32(v vec) term {
+	magnitude := v.pattern(0x7fffffff_7fffffff)
+	return func(difference, sum VecVirtual) {
+		VANDPS(magnitude, difference, difference)
+		VADDPS(difference, sum, sum)
+	}
+}
+
+// A block is the part of a tile whose sums stay in registers through the whole depth of the panels.
+const blockWidth = 2
+
+func (v vec) blockHeight() int { return v.bytes / 8 }
+
+// sumBlock makes the block at tile. Given the offset of a coordinate in a panel,
+// which it may change, locate says where that coordinate of each row lies.
+func (v vec) sumBlock(label string, tile, columns Mem, accumulate term, locate func(offset Register) func(r int) Mem) {
+	sums := v.zeros(v.blockHeight() * blockWidth)
+	eachBit(label+"Coordinate", Load(Param("used"), GP64()), func(at Register) {
+		SHLQ(U8(7), at)
+		across := v.load(columns.Idx(at, 1), blockWidth)
+		ofRow := locate(at)
+		for r := range v.blockHeight() {
+			down := v.broadcast32(ofRow(r))
+			for c := range blockWidth {
+				difference := v.reg()
+				VSUBPS(down, across[c], difference)
+				accumulate(difference, sums[r*blockWidth+c])
+			}
 		}
 	})
+	CMPB(address("onto"), U8(0))
+	JE(LabelRef(label + "Store"))
+	for i, sum := range sums {
+		VADDPS(tile.Offset(i/blockWidth*rowBytes+i%blockWidth*v.bytes), sum, sum)
+	}
+	Label(label + "Store")
+	for r := range v.blockHeight() {
+		v.store(sums[r*blockWidth:][:blockWidth], tile.Offset(r*rowBytes))
+	}
 }
 
-// sumDifferences covers the tile with blocks, two registers wide, whose sums
-// stay in registers through the whole depth of the panels.
-func sumDifferences(v vec, name string, prepare func() func(difference, sum VecVirtual)) {
-	const width = 2
-	height := v.bytes / 8
+func sumDifferences(v vec, name string, prepare func(vec) term) {
 	v.text(name, "func(t *[1024]float32, rows, columns []float32, used uint64, onto bool)")
 	tile, rows, columns := pointer("t"), base("rows"), base("columns")
-	accumulate := prepare()
+	accumulate := prepare(v)
 
-	repeat("strip", U32(v.perRow()/width), func() {
-		repeat("block", U32(side/height), func() {
-			sums := v.zeros(height * width)
-			eachBit("coordinate", Load(Param("used"), GP64()), func(at Register) {
-				SHLQ(U8(7), at)
-				row, column := rows.Idx(at, 1), columns.Idx(at, 1)
-				across := v.load(column, width)
-				for r := range height {
-					down := v.broadcast32(row.Offset(4 * r))
-					for c := range width {
-						difference := v.reg()
-						VSUBPS(down, across[c], difference)
-						accumulate(difference, sums[r*width+c])
-					}
-				}
+	repeat("strip", U32(v.perRow()/blockWidth), func() {
+		repeat("block", U32(side/v.blockHeight()), func() {
+			v.sumBlock("block", tile, columns, accumulate, func(offset Register) func(int) Mem {
+				return func(r int) Mem { return rows.Idx(offset, 1).Offset(4 * r) }
 			})
-			CMPB(address("onto"), U8(0))
-			JE(LabelRef("store"))
-			for i, sum := range sums {
-				VADDPS(tile.Offset(i/width*rowBytes+i%width*v.bytes), sum, sum)
-			}
-			Label("store")
-			for r := range height {
-				v.store(sums[r*width:][:width], tile.Offset(r*rowBytes))
-			}
-			advance(tile, height*rowBytes)
-			advance(rows, height*4)
+			advance(tile, v.blockHeight()*rowBytes)
+			advance(rows, v.blockHeight()*4)
 		})
-		SUBQ(U32(side*rowBytes-width*v.bytes), tile.Base)
+		SUBQ(U32(side*rowBytes-blockWidth*v.bytes), tile.Base)
 		SUBQ(U32(rowBytes), rows.Base)
-		advance(columns, width*v.bytes)
+		advance(columns, blockWidth*v.bytes)
+	})
+	finish()
+}
+
+// sumGathered holds a pointer to each row of a block.
+func sumGathered(v vec, name string, prepare func(vec) term) {
+	v.text(name, "func(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)")
+	tile, starts, left, columns := pointer("t"), base("starts"), length("starts"), base("columns")
+	accumulate := prepare(v)
+
+	while("rows", left, v.blockHeight(), func() {
+		points, rows := base("points"), make([]Mem, v.blockHeight())
+		for r := range rows {
+			rows[r] = Mem{Base: GP64()}
+			MOVQ(starts.Offset(8*r), rows[r].Base)
+			LEAQ(points.Idx(rows[r].Base, 4), rows[r].Base)
+		}
+		for at := 0; at < rowBytes; at += blockWidth * v.bytes {
+			v.sumBlock(fmt.Sprint("block", at), tile.Offset(at), columns.Offset(at), accumulate, func(offset Register) func(int) Mem {
+				SHRQ(U8(5), offset)
+				return func(r int) Mem { return rows[r].Idx(offset, 1) }
+			})
+		}
+		advance(tile, v.blockHeight()*rowBytes)
+		advance(starts, v.blockHeight()*8)
 	})
 	finish()
 }
