@@ -54,7 +54,7 @@ func (r *Renderer) Draw(picture *image.RGBA, s scene.Scene) error {
 	if err != nil {
 		return fmt.Errorf("drawing a view: %w", err)
 	}
-	s.DrawTiles(picture)
+	s.DrawThumbnails(picture)
 	return nil
 }
 

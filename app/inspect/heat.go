@@ -42,7 +42,7 @@ func (in *Inspector) Orders() (orders []Order) {
 }
 
 type heatKey struct {
-	measured
+	pairDistances
 	kernel *compute.Embedding
 	column int
 }
@@ -51,11 +51,11 @@ type heatKey struct {
 // the geodesics if no view has a graph, and the kernel if none has a σ².
 func (in *Inspector) Heat(order Order) Answer[[]HeatMap] {
 	hasKernel := func(o compute.Options) bool { return o.Sigma2 > 0 }
-	kernel := cmp.Or(in.lender(is(compute.Diffusion)), in.lender(hasKernel))
+	kernel := cmp.Or(in.embeddingWith(is(compute.Diffusion)), in.embeddingWith(hasKernel))
 	if r := in.Subject(); r != nil && r.Embedding != nil && hasKernel(r.Embedding.Options) {
 		kernel = r.Embedding
 	}
-	return fromPairs(in, &in.plots.heat, func(m measured) heatKey { return heatKey{m, kernel, order.Column} }, plotHeat)
+	return fromPairs(in, &in.plots.heat, func(m pairDistances) heatKey { return heatKey{m, kernel, order.Column} }, plotHeat)
 }
 
 func plotHeat(_ context.Context, k heatKey) ([]HeatMap, error) {

@@ -1,5 +1,5 @@
 // Package inspect looks into a workspace's results: one row and its neighbours,
-// overlays, plots, the unrolling film and figures. It holds plain data and no Gio.
+// overlays, plots, and the animation of the unrolling. It holds plain data and no Gio.
 //
 // A method that needs slow work starts it in the background when first asked,
 // and answers with the last value until the new one is ready.
@@ -33,19 +33,19 @@ type Inspector struct {
 	w   *workspace.Workspace
 	now time.Time
 
-	seen      *scene.Selection // the selection that ends was taken from
-	ends      []int            // the last one or two rows picked
-	link      *scene.Lines
-	query     string
-	searching *workspace.Job
-	nearby    workspace.Derived[rowKey, *Neighbors]
+	lastSelection *scene.Selection // the selection that picked was taken from
+	picked        []int            // the last one or two rows picked
+	link          *scene.Lines
+	query         string
+	searching     *workspace.Job
+	nearby        workspace.Derived[rowKey, *Neighbors]
 
 	sizes map[string]image.Point // of the views on screen, by ID
 
-	drawing workspace.Derived[overlayKey, *Drawing]
-	graphs  map[string]*workspace.Derived[*compute.Embedding, *scene.Lines] // by view ID
-	plots   plots
-	film    film
+	drawing   workspace.Derived[overlayKey, *Drawing]
+	graphs    map[string]*workspace.Derived[*compute.Embedding, *scene.Lines] // by view ID
+	plots     plots
+	animation animation
 }
 
 // Answer is a value from background work.
@@ -60,8 +60,8 @@ type Answer[V any] struct {
 
 func (a Answer[V]) pending() bool { return !a.Ready && a.Err == nil }
 
-// ask returns d's answer for a key.
-func ask[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key K, work func(context.Context) (V, error)) (a Answer[V]) {
+// derive returns d's answer for a key.
+func derive[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key K, work func(context.Context) (V, error)) (a Answer[V]) {
 	a.Value, a.Ready, a.Err = d.Get(in.w.Scheduler, key, work)
 	return a
 }
@@ -84,7 +84,7 @@ func New(w *workspace.Workspace) *Inspector { return &Inspector{w: w, sizes: map
 func (in *Inspector) Update(now time.Time) {
 	in.now = now
 	in.followSelection()
-	in.advanceFilm()
+	in.advanceAnimation()
 	in.releaseHidden()
 }
 
@@ -92,7 +92,7 @@ func (in *Inspector) Update(now time.Time) {
 func (in *Inspector) releaseHidden() {
 	look, p := &in.w.Look, &in.plots
 	release(in.Pinned() < 0, &in.nearby)
-	release(in.film.position == 0 && in.film.speed == 0, &in.film.frames)
+	release(in.animation.position == 0 && in.animation.speed == 0, &in.animation.frames)
 	release(look.Overlay == "" || look.Overlay == Graph, &in.drawing)
 	release(look.Page != PlotsPage, &p.shepard, &p.residuals, &p.dimension)
 	release(look.Page != MatricesPage, &p.heat)
@@ -125,20 +125,20 @@ func release(hidden bool, values ...interface{ Reset() }) {
 // followSelection keeps the last two rows that were picked, one after the other or together.
 // A new selection turns the first page to the one that describes it.
 func (in *Inspector) followSelection() {
-	if in.seen == in.w.Selection.Members {
+	if in.lastSelection == in.w.Selection.Members {
 		return
 	}
-	in.seen = in.w.Selection.Members
-	if in.seen != nil && in.w.Look.Page == "" && !in.w.Selection.Highlighting() {
+	in.lastSelection = in.w.Selection.Members
+	if in.lastSelection != nil && in.w.Look.Page == "" && !in.w.Selection.Highlighting() {
 		in.w.Look.Page = PointsPage
 	}
-	switch rows := in.seen.Rows(); {
-	case len(rows) == 1 && len(in.ends) > 0 && !slices.Contains(in.ends, rows[0]):
-		in.ends = []int{in.ends[len(in.ends)-1], rows[0]}
+	switch rows := in.lastSelection.Rows(); {
+	case len(rows) == 1 && len(in.picked) > 0 && !slices.Contains(in.picked, rows[0]):
+		in.picked = []int{in.picked[len(in.picked)-1], rows[0]}
 	case len(rows) <= 2:
-		in.ends = rows
+		in.picked = rows
 	default:
-		in.ends = nil
+		in.picked = nil
 	}
 }
 
@@ -173,7 +173,7 @@ var (
 func (in *Inspector) Scene(v *workspace.View) scene.Scene {
 	s := in.w.Scenes.Of(v)
 	if v == in.w.Grid.Input {
-		in.showFilm(&s)
+		in.showAnimation(&s)
 	}
 	if in.w.Look.Overlay == "" {
 		in.showNeighbors(v, &s)

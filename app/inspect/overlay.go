@@ -66,16 +66,16 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 	key := overlayKey{overlay: in.w.Look.Overlay, sample: in.w.Sample, from: in.Pinned()}
 	switch key.overlay {
 	case Path:
-		key.source, key.from = in.lender(hasGraph), -1
-		if len(in.ends) == 2 && in.has(in.ends[1]) {
-			key.from, key.to = in.ends[0], in.ends[1]
-		} else if len(in.ends) == 1 && in.has(in.w.Selection.Hover) {
-			key.from, key.to = in.ends[0], in.w.Selection.Hover
+		key.source, key.from = in.embeddingWith(hasGraph), -1
+		if len(in.picked) == 2 && in.has(in.picked[1]) {
+			key.from, key.to = in.picked[0], in.picked[1]
+		} else if len(in.picked) == 1 && in.has(in.w.Selection.Hover) {
+			key.from, key.to = in.picked[0], in.w.Selection.Hover
 		}
 	case Weights:
-		key.source = cmp.Or(in.lender(is(compute.LLE)), in.lender(hasGraph))
+		key.source = cmp.Or(in.embeddingWith(is(compute.LLE)), in.embeddingWith(hasGraph))
 	case Diffusion:
-		key.source, key.steps = in.lender(is(compute.Diffusion)), in.Steps()
+		key.source, key.steps = in.embeddingWith(is(compute.Diffusion)), in.Steps()
 	default:
 		key.from = -1
 	}
@@ -84,9 +84,9 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 	}
 	var a Answer[*Drawing]
 	if key.source == nil && !in.w.Grid.Ready() {
-		a.Value = in.drawing.Last() // The view to borrow from may be on its way.
+		a.Value = in.drawing.Last() // The view whose graph or kernel it needs may be on its way.
 	} else {
-		a = ask(in, &in.drawing, key, key.draw)
+		a = derive(in, &in.drawing, key, key.draw)
 	}
 	if a.Value != nil && a.Value.key.overlay != key.overlay {
 		a.Value = nil
@@ -103,10 +103,10 @@ func is(m compute.Method) func(compute.Options) bool {
 	return func(o compute.Options) bool { return o.Method == m }
 }
 
-// lender returns the focused embedding if its options suit, or else the first that does, or nil.
-func (in *Inspector) lender(suits func(compute.Options) bool) *compute.Embedding {
+// embeddingWith returns the focused embedding if its options match, or else the first that does, or nil.
+func (in *Inspector) embeddingWith(matches func(compute.Options) bool) *compute.Embedding {
 	for _, v := range slices.Insert(slices.Clone(in.w.Grid.Views), 0, in.w.Grid.Focused()) {
-		if in.current(v) && v.Result.Embedding != nil && suits(v.Result.Embedding.Options) {
+		if in.current(v) && v.Result.Embedding != nil && matches(v.Result.Embedding.Options) {
 			return v.Result.Embedding
 		}
 	}
@@ -202,7 +202,7 @@ func (in *Inspector) showOverlay(v *workspace.View, s *scene.Scene) {
 		}
 		return
 	}
-	if in.w.Look.Overlay == Path && len(in.ends) > 0 {
+	if in.w.Look.Overlay == Path && len(in.picked) > 0 {
 		s.Selection = nil // The path is only of interest against the whole.
 	}
 	if d := in.Drawing().Value; d != nil {
@@ -215,12 +215,12 @@ func (in *Inspector) showOverlay(v *workspace.View, s *scene.Scene) {
 func (in *Inspector) graph(v *workspace.View) *scene.Lines {
 	e := v.Result.Embedding
 	if v == in.w.Grid.Input {
-		e = in.lender(hasGraph)
+		e = in.embeddingWith(hasGraph)
 	}
 	if e == nil || !hasGraph(e.Options) {
 		return nil
 	}
-	a := ask(in, byView(&in.graphs, v), e, func(context.Context) (*scene.Lines, error) { return edgesOf(e), nil })
+	a := derive(in, byView(&in.graphs, v), e, func(context.Context) (*scene.Lines, error) { return edgesOf(e), nil })
 	if !a.Ready {
 		return nil
 	}

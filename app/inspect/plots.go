@@ -28,8 +28,8 @@ type pairsKey struct {
 	graph  compute.Options   // those that shape it
 }
 
-// measured is the distances that all plots draw on, with the Subject and the embedding that lent its graph.
-type measured struct {
+// pairDistances is the distances that all plots draw on, with the Subject and the embedding whose graph they follow.
+type pairDistances struct {
 	*compute.Pairs
 	result *workspace.Result
 	graph  *compute.Embedding
@@ -42,7 +42,7 @@ func (in *Inspector) mayPlot() bool {
 }
 
 // fromPairs asks d for a value that work makes from the Subject's distances.
-func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key func(measured) K, work func(context.Context, K) (V, error)) Answer[V] {
+func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], key func(pairDistances) K, work func(context.Context, K) (V, error)) Answer[V] {
 	if !in.mayPlot() {
 		return Answer[V]{Value: d.Last()}
 	}
@@ -51,18 +51,18 @@ func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], k
 		return Answer[V]{Value: d.Last(), Err: pairs.Err}
 	}
 	k := key(pairs.Value)
-	return ask(in, d, k, func(ctx context.Context) (V, error) { return work(ctx, k) })
+	return derive(in, d, k, func(ctx context.Context) (V, error) { return work(ctx, k) })
 }
 
 // distances asks for the Subject's, which must exist.
-func (in *Inspector) distances() Answer[measured] {
-	m := measured{result: in.Subject(), graph: in.lender(hasGraph)}
-	a := ask(in, &in.plots.pairs, m.key(), m.measure)
+func (in *Inspector) distances() Answer[pairDistances] {
+	m := pairDistances{result: in.Subject(), graph: in.embeddingWith(hasGraph)}
+	a := derive(in, &in.plots.pairs, m.key(), m.measure)
 	m.Pairs, in.plots.pairsOf = a.Value, m.result.Sample
-	return Answer[measured]{Value: m, Ready: a.Ready, Err: a.Err}
+	return Answer[pairDistances]{Value: m, Ready: a.Ready, Err: a.Err}
 }
 
-func (m measured) key() pairsKey {
+func (m pairDistances) key() pairsKey {
 	key := pairsKey{sample: m.result.Sample}
 	if m.result.Embedding == nil {
 		key.file = m.result
@@ -74,7 +74,7 @@ func (m measured) key() pairsKey {
 	return key
 }
 
-func (m measured) measure(ctx context.Context) (*compute.Pairs, error) {
+func (m pairDistances) measure(ctx context.Context) (*compute.Pairs, error) {
 	var graph *sparse.CSR
 	if m.graph != nil {
 		graph = m.graph.Graph()
@@ -100,13 +100,13 @@ type Shepard struct {
 }
 
 type shepardKey struct {
-	measured
+	pairDistances
 	direct bool
 }
 
 // Shepard returns the Subject's diagram, of geodesic distances if some view has a graph and direct is not set.
 func (in *Inspector) Shepard(direct bool) Answer[*Shepard] {
-	return fromPairs(in, &in.plots.shepard, func(m measured) shepardKey { return shepardKey{m, direct} }, plotShepard)
+	return fromPairs(in, &in.plots.shepard, func(m pairDistances) shepardKey { return shepardKey{m, direct} }, plotShepard)
 }
 
 func plotShepard(_ context.Context, k shepardKey) (*Shepard, error) {
@@ -124,7 +124,7 @@ func plotShepard(_ context.Context, k shepardKey) (*Shepard, error) {
 }
 
 type coordsKey struct {
-	measured
+	pairDistances
 	coords *mat.Dense
 }
 
@@ -134,7 +134,7 @@ func (in *Inspector) RNX(v *workspace.View) Answer[*compute.RNX] {
 	if !in.current(v) {
 		return Answer[*compute.RNX]{Value: d.Last(), Err: v.Err}
 	}
-	return fromPairs(in, d, func(m measured) coordsKey { return coordsKey{measured{Pairs: m.Pairs}, v.Result.Coords} }, plotRNX)
+	return fromPairs(in, d, func(m pairDistances) coordsKey { return coordsKey{pairDistances{Pairs: m.Pairs}, v.Result.Coords} }, plotRNX)
 }
 
 // plotRNX keeps as many sizes as a logarithmic axis can show.
@@ -150,9 +150,9 @@ func plotRNX(ctx context.Context, k coordsKey) (*compute.RNX, error) {
 	return curve, nil
 }
 
-// widest returns the Subject's embedding with as many eigenvectors as the plots show, or nil while there is none to plot.
+// extendedEmbedding returns the Subject's embedding with as many eigenvectors as the plots show, or nil while there is none to plot.
 // Large data takes long to get more, so its own stand in meanwhile, and partial is set.
-func (in *Inspector) widest() (e *compute.Embedding, partial bool, err error) {
+func (in *Inspector) extendedEmbedding() (e *compute.Embedding, partial bool, err error) {
 	if !in.mayPlot() || in.Subject().Embedding == nil {
 		return nil, false, nil
 	}
@@ -171,7 +171,7 @@ func (in *Inspector) Spectrum() Answer[[]float64] {
 	if r := in.Subject(); r != nil && r.Embedding == nil {
 		return Answer[[]float64]{Ready: true}
 	}
-	e, partial, err := in.widest()
+	e, partial, err := in.extendedEmbedding()
 	if e != nil {
 		in.plots.spectrum = e.Eigenvalues
 	}
@@ -185,10 +185,10 @@ func (in *Inspector) ResidualVariance() Answer[[]float64] {
 		return Answer[[]float64]{Value: in.plots.residuals.Last(), Err: spectrum.Err}
 	}
 	coords := in.Subject().Coords
-	if e, _, _ := in.widest(); e != nil {
+	if e, _, _ := in.extendedEmbedding(); e != nil {
 		coords = e.Coords
 	}
-	a := fromPairs(in, &in.plots.residuals, func(m measured) coordsKey { return coordsKey{m, coords} }, plotResiduals)
+	a := fromPairs(in, &in.plots.residuals, func(m pairDistances) coordsKey { return coordsKey{m, coords} }, plotResiduals)
 	a.Partial = spectrum.Partial
 	return a
 }
@@ -208,5 +208,5 @@ func (in *Inspector) Dimension() Answer[float64] {
 	if s == nil || !in.w.Grid.Ready() && !in.mayPlot() {
 		return Answer[float64]{Value: in.plots.dimension.Last()}
 	}
-	return ask(in, &in.plots.dimension, s, s.Engine.IntrinsicDimension)
+	return derive(in, &in.plots.dimension, s, s.Engine.IntrinsicDimension)
 }

@@ -54,7 +54,7 @@ func (in *Inspector) Neighbors() *Neighbors {
 	if key.result == nil || key.row < 0 {
 		return nil
 	}
-	a := ask(in, &in.nearby, key, key.neighbors)
+	a := derive(in, &in.nearby, key, key.neighbors)
 	if !a.Ready {
 		return nil
 	}

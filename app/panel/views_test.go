@@ -116,7 +116,7 @@ func TestDoubleClickEnlargesAndKeepsTheSelection(t *testing.T) {
 func TestDigitsAreDrawnAsImagesAndHoverShowsOne(t *testing.T) {
 	h := newHarness(t, workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "mnist-ones", N: 100}), Methods: []compute.Method{compute.PCA}})
 	s := h.scene("pca")
-	tiles := s.Tiles()
+	tiles := s.Thumbnails()
 	if len(tiles) < 10 || !h.Shows("Times and scores") {
 		t.Fatalf("%d images are drawn", len(tiles))
 	}

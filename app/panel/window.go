@@ -120,7 +120,7 @@ func (w *Window) Layout(gtx layout.Context) {
 		gtx.Execute(op.InvalidateCmd{At: due})
 	}
 	if !w.ws.Grid.Ready() || len(w.ws.Scheduler.Jobs) > 0 {
-		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(views.Patience)})
+		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(views.ProgressDelay)})
 	}
 }
 

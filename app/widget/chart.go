@@ -56,7 +56,7 @@ func (u *UI) Chart(c Chart) layout.Widget {
 		for _, s := range c.Series {
 			p.draw(gtx, s, seriesColor(u.Palette, s))
 		}
-		c.probe(gtx, u, p, size)
+		c.handlePointer(gtx, u, p, size)
 		return layout.Dimensions{Size: size}
 	})
 	return func(gtx layout.Context) layout.Dimensions {
@@ -157,8 +157,8 @@ func (p plot) nearest(all []chart.Series, at f32.Point, reach float64) (series, 
 	return series, index
 }
 
-// probe reads out the point under the pointer, and reports clicks.
-func (c Chart) probe(gtx layout.Context, u *UI, p plot, size image.Point) {
+// handlePointer reads out the point under the pointer, and reports clicks.
+func (c Chart) handlePointer(gtx layout.Context, u *UI, p plot, size image.Point) {
 	state, reach := State[chartState](u, c.ID), float64(gtx.Dp(10))
 	for e := range Pointer(gtx, pointer.Filter{Target: state, Kinds: pointer.Move | pointer.Leave | pointer.Press}) {
 		state.at, state.inside = e.Position, e.Kind != pointer.Leave

@@ -74,7 +74,7 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 	if p == nil {
 		return
 	}
-	p.steer(gtx, u)
+	p.handleInput(gtx, u)
 	window := gtx.Constraints.Max
 	scrim := clip.Rect{Max: window}.Push(gtx.Ops)
 	event.Op(gtx.Ops, p)
@@ -94,8 +94,8 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 	Place(gtx, below(p.anchor, size, window), drawing)
 }
 
-// steer closes the menu on Escape or a press outside it, and lets keys choose an item.
-func (p *popup) steer(gtx layout.Context, u *UI) {
+// handleInput closes the menu on Escape or a press outside it, and lets keys choose an item.
+func (p *popup) handleInput(gtx layout.Context, u *UI) {
 	for range Pointer(gtx, pointer.Filter{Target: p, Kinds: pointer.Press}) {
 		u.Later(u.closePopup)
 	}

@@ -18,7 +18,7 @@ const (
 	vectorLimit = 30_000
 	// A scene is laid out on a grid of pixels this much finer than printer's points.
 	pixelsPerPoint = 4
-	// pointsPerDp sets the size of marks, lines and tiles on paper.
+	// pointsPerDp sets the size of marks, lines and thumbnails on paper.
 	pointsPerDp = 0.7
 )
 
@@ -45,7 +45,7 @@ func paintCloud(c draw.Canvas, s scene.Scene) {
 		p.line(corners[edge[0]], corners[edge[1]], p.Ink(scene.FrameInk), 1)
 	}
 	p.lines(true)
-	grey, vivid := p.Order(vectorLimit)
+	grey, colored := p.Order(vectorLimit)
 	radius := p.Radius(min(p.Cloud.Len(), vectorLimit))
 	for _, row := range grey {
 		p.point(int(row), p.Ink(scene.GreyInk), radius)
@@ -53,12 +53,12 @@ func paintCloud(c draw.Canvas, s scene.Scene) {
 	if p.Selection != nil {
 		radius = p.SelectedRadius(radius)
 	}
-	for _, row := range vivid {
+	for _, row := range colored {
 		p.point(int(row), p.Color(int(row)), radius)
 	}
 	p.lines(false)
-	for _, tile := range p.Tiles() {
-		p.tile(tile)
+	for _, thumbnail := range p.Thumbnails() {
+		p.thumbnail(thumbnail)
 	}
 	if p.Added != nil {
 		count, radius := min(p.Added.Len(), vectorLimit), vg.Length(p.AddedRadius())
@@ -109,15 +109,15 @@ func (p *cloudPainter) line(from, to camera.Vec, ink color.Color, width float32)
 	p.canvas.StrokeLines(style, p.canvas.ClipLinesXY([]vg.Point{p.place(from), p.place(to)})...)
 }
 
-func (p *cloudPainter) tile(tile scene.Tile) {
-	if !tile.Bounds.In(image.Rectangle{Max: p.Size}) {
+func (p *cloudPainter) thumbnail(thumbnail scene.Thumbnail) {
+	if !thumbnail.Bounds.In(image.Rectangle{Max: p.Size}) {
 		return
 	}
 	rectangle := func(r image.Rectangle) vg.Rectangle {
 		return vg.Rectangle{Min: p.fromPixel(float32(r.Min.X), float32(r.Max.Y)), Max: p.fromPixel(float32(r.Max.X), float32(r.Min.Y))}
 	}
-	fillRectangle(p.canvas, rectangle(tile.Bounds), p.Color(tile.Row))
-	p.canvas.DrawImage(rectangle(tile.Picture), p.TilePicture(tile.Row))
+	fillRectangle(p.canvas, rectangle(thumbnail.Bounds), p.Color(thumbnail.Row))
+	p.canvas.DrawImage(rectangle(thumbnail.Picture), p.ThumbnailImage(thumbnail.Row))
 }
 
 func (p *cloudPainter) mark(position camera.Vec, mark scene.Mark, radius vg.Length) {

@@ -13,18 +13,18 @@ import (
 // less those that are out of sight or hidden behind another on the same pixel.
 // Rows with no value to colour by go behind all that have one. Rows at one depth, as all
 // are in a flat view, come in a fixed shuffled order, so that sorted data favours no class.
-func (v *View) Order(limit int) (grey, vivid []uint32) { return new(Sorter).Order(v, limit) }
+func (v *View) Order(limit int) (grey, colored []uint32) { return new(Sorter).Order(v, limit) }
 
 // Sorter keeps the memory that ordering needs from one frame to the next.
 // Each call overwrites the lists of the last. The zero value is ready for use.
 type Sorter struct {
-	seen, spare   []sighting
+	seen, spare   []visibleRow
 	foremost      []int32
 	all, selected []uint32
 }
 
 // Order is [View.Order].
-func (s *Sorter) Order(v *View, limit int) (grey, vivid []uint32) {
+func (s *Sorter) Order(v *View, limit int) (grey, colored []uint32) {
 	s.look(v, v.Cloud.Len(), limit, func(i int) int { return i })
 	s.all = s.byHeight(s.all)
 	if v.Selection == nil {
@@ -55,8 +55,8 @@ func Sample(i, count, n int) int {
 	return lo + int(hash*uint64(hi-lo)>>32)
 }
 
-// sighting is a visible row. Where two overlap, the higher one is on top.
-type sighting struct{ row, height uint32 }
+// visibleRow is a row that falls in the view. Where two overlap, the higher one is on top.
+type visibleRow struct{ row, height uint32 }
 
 // A height holds a level of depth in its leading bits, and the row's place in the shuffle in the rest.
 const (
@@ -93,7 +93,7 @@ func (s *Sorter) look(v *View, n, limit int, rowAt func(i int) int) {
 		if !v.shows(x, y, margin) {
 			continue
 		}
-		next := sighting{uint32(row), v.height(row, &projection.Away, position)}
+		next := visibleRow{uint32(row), v.height(row, &projection.Away, position)}
 		if foremost != nil && v.shows(x, y, 0) {
 			slot := &foremost[int(y)*v.Size.X+int(x)]
 			if *slot != 0 {
@@ -129,9 +129,9 @@ func shuffle(row uint32) uint32 {
 
 // Shuffled lists the rows below n in the order in which a flat view draws them.
 func Shuffled(n int) []uint32 {
-	all := make([]sighting, n)
+	all := make([]visibleRow, n)
 	for row := range uint32(n) {
-		all[row] = sighting{row, shuffle(row)}
+		all[row] = visibleRow{row, shuffle(row)}
 	}
 	return (&Sorter{seen: all}).byHeight(nil)
 }

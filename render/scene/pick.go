@@ -11,9 +11,9 @@ const pickReach = 8
 // Pick returns the row under pixel (x, y), or −1. That is the picture or the
 // point that is drawn on top there, or else the nearest point within reach.
 func (s *Scene) Pick(x, y float32) int {
-	for _, tile := range s.Tiles() {
-		if image.Pt(int(x), int(y)).In(tile.Bounds) {
-			return tile.Row
+	for _, thumbnail := range s.Thumbnails() {
+		if image.Pt(int(x), int(y)).In(thumbnail.Bounds) {
+			return thumbnail.Row
 		}
 	}
 	projection, now := s.Projection(), s.Snapshot()
@@ -50,7 +50,7 @@ func (v *View) Locate(row int) (x, y float32, visible bool) {
 	}
 	projection, position := v.Projection(), v.Position(row)
 	x, y = projection.Pixel(&position)
-	return x, y, v.shows(x, y, tileSide*v.Dp())
+	return x, y, v.shows(x, y, thumbnailSide*v.Dp())
 }
 
 // Lasso returns the visible rows inside a closed outline of pixels, by the even-odd rule.

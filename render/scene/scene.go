@@ -120,7 +120,7 @@ func (v *View) Box() camera.Box {
 func (v *View) Projection() camera.Projection {
 	c := v.Camera
 	if v.Images != nil { // Leave room for the pictures at the edges.
-		c.Zoom += math.Log2(max(0.5, 1-0.6*tileSide*float64(v.Dp())/float64(min(v.Size.X, v.Size.Y))))
+		c.Zoom += math.Log2(max(0.5, 1-0.6*thumbnailSide*float64(v.Dp())/float64(min(v.Size.X, v.Size.Y))))
 	}
 	return c.Project(v.Box(), v.Size)
 }

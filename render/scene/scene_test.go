@@ -108,7 +108,7 @@ func TestNoPictureBecomesANegative(t *testing.T) {
 				v := View{Images: NewImages(mat.NewDense(1, 6, values), image.Pt(3, 2)), Colors: colormap.Categorical("", []int{class}, nil), Background: colormap.RGB(paper)}
 				brightness := func(value float64) int {
 					i := slices.Index(values, value)
-					return int(color.GrayModel.Convert(v.TilePicture(0).At(i%3, i/3)).(color.Gray).Y)
+					return int(color.GrayModel.Convert(v.ThumbnailImage(0).At(i%3, i/3)).(color.Gray).Y)
 				}
 				if black, grey, white := brightness(0), brightness(4), brightness(9); grey < black+40 || white < grey+40 {
 					t.Errorf("%s, class %d on %06x: black, grey and white show as %d, %d and %d", name, class, paper, black, grey, white)
@@ -117,7 +117,7 @@ func TestNoPictureBecomesANegative(t *testing.T) {
 		}
 	}
 	v := View{Images: NewImages(mat.NewDense(1, 9, []float64{0, 0, 0, 9, 0, 9, 0, 0, 0}), image.Pt(3, 1))}
-	if got := v.TilePicture(0).RGBAAt(1, 0); got != (color.RGBA{255, 0, 255, 255}) {
+	if got := v.ThumbnailImage(0).RGBAAt(1, 0); got != (color.RGBA{255, 0, 255, 255}) {
 		t.Errorf("magenta shows as %v", got)
 	}
 }
@@ -127,8 +127,8 @@ func TestSortedRowsGetEqualSharesOfAFlatView(t *testing.T) {
 	v := randomView(n, 2, 1)
 	v.Images = NewImages(mat.NewDense(n, 1, nil), image.Pt(1, 1))
 	var pictured []uint32
-	for _, tile := range v.Tiles() {
-		pictured = append(pictured, uint32(tile.Row))
+	for _, thumbnail := range v.Thumbnails() {
+		pictured = append(pictured, uint32(thumbnail.Row))
 	}
 	v.Images, v.Size = nil, image.Pt(30, 30)
 	_, onTop := v.Order(n)
@@ -163,11 +163,11 @@ func TestPickFindsThePointOnTopOrTheNearest(t *testing.T) {
 	v := randomView(1000, 2, 1)
 	v.Selection = v.Lasso([]image.Point{{0, 0}, {400, 0}, {0, 300}})
 	p, radius := v.Projection(), float64(v.Radius(1000))
-	grey, vivid := v.Order(1000)
+	grey, colored := v.Order(1000)
 	rapid.Check(t, func(t *rapid.T) {
 		x, y := rapid.Float32Range(120, 280).Draw(t, "x"), rapid.Float32Range(0, 300).Draw(t, "y")
 		want, least := -1, float64(pickReach)
-		for _, row := range slices.Concat(grey, vivid) {
+		for _, row := range slices.Concat(grey, colored) {
 			px, py := p.Pixel(&v.Cloud.Points[row])
 			if d := math.Hypot(float64(px-x), float64(py-y)); d < max(least, radius) {
 				want, least = int(row), d
@@ -254,18 +254,18 @@ func TestSampleAscendsWithinRange(t *testing.T) {
 	})
 }
 
-func TestTilesNeverOverlapAndMultiplyOnZooming(t *testing.T) {
+func TestThumbnailsNeverOverlapAndMultiplyOnZooming(t *testing.T) {
 	v := randomView(1000, 2, 4)
 	v.Images = NewImages(randomMatrix(1000, 6, 5), image.Pt(3, 2))
 	middle, last := v.Lasso([]image.Point{{180, 130}, {220, 130}, {220, 170}, {180, 170}}), -1
 	for range 3 {
-		tiles, shown := v.Tiles(), 0
-		for i, a := range tiles {
+		thumbnails, shown := v.Thumbnails(), 0
+		for i, a := range thumbnails {
 			if middle.Has(a.Row) {
 				shown++
 			}
-			if slices.ContainsFunc(tiles[:i], func(b Tile) bool { return a.Bounds.Overlaps(b.Bounds) }) {
-				t.Errorf("%v overlaps another tile", a)
+			if slices.ContainsFunc(thumbnails[:i], func(b Thumbnail) bool { return a.Bounds.Overlaps(b.Bounds) }) {
+				t.Errorf("%v overlaps another thumbnail", a)
 			}
 			if got := v.Pick(float32(a.Bounds.Min.X), float32(a.Bounds.Min.Y)); got != a.Row {
 				t.Errorf("the corner of %v picks row %d", a, got)

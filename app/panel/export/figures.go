@@ -27,7 +27,7 @@ func (x *Menu) FigureCommands() []command.Command {
 		{ID: "export-levels-sheet", Menu: command.Export, Title: "Levels side by side…", Tip: "Save a PDF or SVG figure of one view at every level",
 			Do: widget.When(stepped, x.exportLevelSheet)},
 		{ID: "export-levels-gif", Menu: command.Export, Title: "Levels as GIF…", Tip: "Save an animation that steps through all the levels",
-			Do: widget.When(stepped, x.exportLevelFilm)},
+			Do: widget.When(stepped, x.exportLevelGIF)},
 		{ID: "export-chart", Menu: command.Export, Title: "Chart…", Tip: "Save any chart or heat map that is on show, as SVG, PDF, PNG or CSV",
 			Do: widget.When(len(x.ui.Charts) > 0, x.exportChart)},
 	}

@@ -14,15 +14,15 @@ import (
 	"github.com/unroll-app/unroll/render/figure"
 )
 
-func (x *Menu) exportLevelFilm() {
+func (x *Menu) exportLevelGIF() {
 	choice, chosen := x.viewsChoice()
 	x.picker.Save(files.SaveRequest{Title: "Export the levels as an animated GIF", Suffix: "-levels.gif", Options: choice, Prepare: func(string) files.Writer {
-		sweep, film := x.sweep(chosen()...), figure.Animation{Render: x.painter.Scene}
+		sweep, animation := x.sweep(chosen()...), figure.Animation{Render: x.painter.Scene}
 		return func(ctx context.Context, out io.Writer) error {
-			if err := sweep(ctx, func(_ string, sheet figure.Sheet) error { return film.GlideTo(ctx, sheet) }); err != nil {
+			if err := sweep(ctx, func(_ string, sheet figure.Sheet) error { return animation.GlideTo(ctx, sheet) }); err != nil {
 				return err
 			}
-			return film.Write(out)
+			return animation.Write(out)
 		}
 	}})
 }

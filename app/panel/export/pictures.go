@@ -56,9 +56,9 @@ func (x *Menu) exportView() {
 	})
 }
 
-func writePNG(develop func(context.Context) (*image.RGBA, error)) files.Writer {
+func writePNG(finish func(context.Context) (*image.RGBA, error)) files.Writer {
 	return func(ctx context.Context, out io.Writer) error {
-		picture, err := develop(ctx)
+		picture, err := finish(ctx)
 		if err != nil {
 			return err
 		}

@@ -58,7 +58,7 @@ func (g *Grid) canvas(gtx layout.Context, v *workspace.View) {
 		return
 	}
 	g.inspect.Shown(v, size)
-	g.steer(gtx, v, &c.gesture, &s)
+	g.handlePointer(gtx, v, &c.gesture, &s)
 	if s.Moving = s.Moving || c.gesture.moving(gtx); s.Moving && s.Gliding() {
 		gtx.Execute(op.InvalidateCmd{})
 	}
@@ -101,15 +101,15 @@ func (g *Grid) repaint(c *canvas, s scene.Scene) {
 }
 
 // collect takes the picture that is being made, if it is ready within some time.
-func (g *Grid) collect(c *canvas, patience time.Duration) {
+func (g *Grid) collect(c *canvas, wait time.Duration) {
 	p := c.pending
 	if p == nil {
 		return
 	}
-	if patience > 0 {
+	if wait > 0 {
 		select {
 		case <-p.done:
-		case <-time.After(patience):
+		case <-time.After(wait):
 		}
 	}
 	select {

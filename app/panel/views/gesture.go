@@ -20,10 +20,10 @@ import (
 
 const (
 	doubleClick = 400 * time.Millisecond
-	// settle is how long after the last turn of the wheel a view counts as moving.
-	settle = 150 * time.Millisecond
-	// slop is how far, in dp, the pointer may stray during a click.
-	slop = 4
+	// wheelRest is how long after the last turn of the wheel a view counts as moving.
+	wheelRest = 150 * time.Millisecond
+	// clickTolerance is how far, in dp, the pointer may stray during a click.
+	clickTolerance = 4
 )
 
 // gesture is what the pointer is doing to a view.
@@ -43,7 +43,7 @@ type gesture struct {
 }
 
 func (p *gesture) moving(gtx layout.Context) bool {
-	until := p.zoomed.Add(settle)
+	until := p.zoomed.Add(wheelRest)
 	if gtx.Now.Before(until) {
 		gtx.Execute(op.InvalidateCmd{At: until})
 		return true
@@ -51,15 +51,15 @@ func (p *gesture) moving(gtx layout.Context) bool {
 	return p.dragging && p.outline == nil
 }
 
-// steer applies the pointer's events to the scene's camera, the hover and the selection.
-func (g *Grid) steer(gtx layout.Context, v *workspace.View, p *gesture, s *scene.Scene) {
+// handlePointer applies the pointer's events to the scene's camera, the hover and the selection.
+func (g *Grid) handlePointer(gtx layout.Context, v *workspace.View, p *gesture, s *scene.Scene) {
 	filter := pointer.Filter{
 		Target: p, ScrollY: widget.AnyScroll,
 		Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Move | pointer.Leave | pointer.Scroll | pointer.Cancel,
 	}
-	stirred := false
+	hadEvents := false
 	for e := range widget.Pointer(gtx, filter) {
-		stirred = true
+		hadEvents = true
 		switch e.Kind {
 		case pointer.Press:
 			p.pressed, p.start = e, e.Position
@@ -77,7 +77,7 @@ func (g *Grid) steer(gtx layout.Context, v *workspace.View, p *gesture, s *scene
 			p.at = e.Position
 		}
 	}
-	if stirred {
+	if hadEvents {
 		g.ws.Look.Cameras[v.ID] = s.Camera
 		row := -1
 		if p.inside && !p.dragging && !v.Stale && p.at.Round().In(image.Rectangle{Max: s.Size}) {
@@ -112,7 +112,7 @@ func (g *Grid) hover(p *gesture, row int) {
 func (g *Grid) drag(p *gesture, s *scene.Scene, to f32.Point) {
 	primary := p.pressed.Buttons == pointer.ButtonPrimary
 	if offset := to.Sub(p.start); !p.dragging {
-		if math.Hypot(float64(offset.X), float64(offset.Y)) < float64(slop*s.Dp()) {
+		if math.Hypot(float64(offset.X), float64(offset.Y)) < float64(clickTolerance*s.Dp()) {
 			return
 		}
 		p.dragging, p.at = true, p.start

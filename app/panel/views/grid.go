@@ -22,10 +22,10 @@ type Grid struct {
 	graphics Graphics
 	badge    func(*workspace.View) layout.Widget
 
-	lasso    bool       // whether a plain drag selects
-	hovering bool       // whether the pointer is on a row in this frame
-	deadline time.Time  // after which this frame waits for no picture
-	blanks   []painting // the pictures that the still being laid out waits for
+	lasso        bool       // whether a plain drag selects
+	hovering     bool       // whether the pointer is on a row in this frame
+	deadline     time.Time  // after which this frame waits for no picture
+	placeholders []painting // the pictures that the still being laid out waits for
 }
 
 // Graphics is what the panels need of OpenGL. Both functions are called off the frame loop.

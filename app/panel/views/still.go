@@ -18,14 +18,14 @@ import (
 // MaxSide is the most pixels on a side of an exported picture.
 const MaxSide = 8192
 
-// reserve paints a blank, which is later filled with a scene at rest.
+// reserve paints a placeholder, which is later filled with a scene at rest.
 func (g *Grid) reserve(gtx layout.Context, sc scene.Scene) {
 	if sc.Moving {
 		sc.From, sc.Remaining, sc.Moving = nil, 0, false
 	}
-	blank := image.NewRGBA(image.Rectangle{Max: sc.Size})
-	g.blanks = append(g.blanks, painting{scene: sc, picture: blank})
-	paintPicture(gtx, paint.NewImageOp(blank))
+	placeholder := image.NewRGBA(image.Rectangle{Max: sc.Size})
+	g.placeholders = append(g.placeholders, painting{scene: sc, picture: placeholder})
+	paintPicture(gtx, paint.NewImageOp(placeholder))
 }
 
 // Still lays out content, which may hold the grid, at a size in pixels and a scale. That is quick,
@@ -36,12 +36,12 @@ func (g *Grid) Still(size image.Point, scale float32, content layout.Widget) fun
 		Metric: unit.Metric{PxPerDp: scale, PxPerSp: scale}, Constraints: layout.Exact(size),
 	}
 	g.ui.StillFrame(gtx, content)
-	blanks := g.blanks
-	g.blanks = nil
+	placeholders := g.placeholders
+	g.placeholders = nil
 
 	return func(ctx context.Context) (*image.RGBA, error) {
-		for _, blank := range blanks {
-			if err := cmp.Or(g.graphics.Draw(blank.picture, blank.scene), ctx.Err()); err != nil {
+		for _, placeholder := range placeholders {
+			if err := cmp.Or(g.graphics.Draw(placeholder.picture, placeholder.scene), ctx.Err()); err != nil {
 				return nil, err
 			}
 		}

@@ -14,8 +14,8 @@ import (
 	"github.com/unroll-app/unroll/app/workspace"
 )
 
-// Patience is how long work runs before its stage and a Cancel button show, and the time between updates of them.
-const Patience = 400 * time.Millisecond
+// ProgressDelay is how long work runs before its stage and a Cancel button show, and the time between updates of them.
+const ProgressDelay = 400 * time.Millisecond
 
 // tile is a view between its heading and a legend, which may be nil.
 func (g *Grid) tile(v *workspace.View, legend layout.Widget) layout.Widget {
@@ -100,7 +100,7 @@ func (g *Grid) tileStatus(gtx layout.Context, v *workspace.View) {
 		status = widget.Stack(theme.Gap, -1,
 			u.Colored(widget.Sentence(v.Err.Error()), u.Danger, widget.Wrap|widget.Small|widget.Center),
 			widget.Align(layout.Center, u.Button(widget.Button{ID: "views/retry/" + v.ID, Text: "Try again", Tip: "Compute this view again", Do: g.ws.Retry})))
-	case v.Result == nil || gtx.Now.Sub(v.Current) >= Patience:
+	case v.Result == nil || gtx.Now.Sub(v.Current) >= ProgressDelay:
 		stage, done := "waiting", 0.0
 		if v.Job != nil {
 			stage, done = v.Job.Progress()

@@ -11,23 +11,23 @@ import (
 	"github.com/unroll-app/unroll/render/colormap"
 )
 
-// Tile is the place of a row's picture in a view.
-type Tile struct {
+// Thumbnail is the place of a row's picture in a view.
+type Thumbnail struct {
 	Row int
 	// Bounds includes any frame around Picture.
 	Bounds, Picture image.Rectangle
 }
 
-// tileSide is the longer side of a tile in device-independent pixels.
-const tileSide = 24
+// thumbnailSide is the longer side of a thumbnail in device-independent pixels.
+const thumbnailSide = 24
 
-// Tiles centres a picture on each row, in a fixed shuffled order, whose picture would
+// Thumbnails centres a picture on each row, in a fixed shuffled order, whose picture would
 // touch no earlier one. With a selection only its rows have pictures.
-func (v *View) Tiles() []Tile {
+func (v *View) Thumbnails() []Thumbnail {
 	if v.Images == nil || v.Gliding() {
 		return nil
 	}
-	size := v.tileSize()
+	size := v.thumbnailSize()
 	pitch := size.Add(image.Pt(1, 1).Mul(int(math.Ceil(float64(v.Dp())))))
 	// Rows out of sight compete too, and on a lattice that moves with the
 	// picture, so that panning does not change which rows are chosen.
@@ -39,7 +39,7 @@ func (v *View) Tiles() []Tile {
 	if v.Images.drawn {
 		frame = 0
 	}
-	var tiles []Tile
+	var thumbnails []Thumbnail
 	for _, index := range v.Images.shuffled {
 		row := int(index)
 		if !v.Cloud.Has(row) || v.Selection != nil && !v.Selection.Has(row) {
@@ -49,46 +49,46 @@ func (v *View) Tiles() []Tile {
 		at := image.Pt(int(math.Round(float64(x))), int(math.Round(float64(y))))
 		bounds := image.Rectangle{Max: size}.Add(origin.Add(at))
 		if taken.claim(at) && bounds.Overlaps(image.Rectangle{Max: v.Size}) {
-			tiles = append(tiles, Tile{row, bounds, bounds.Inset(frame)})
+			thumbnails = append(thumbnails, Thumbnail{row, bounds, bounds.Inset(frame)})
 		}
 	}
-	return tiles
+	return thumbnails
 }
 
-// DrawTiles draws the rows' pictures over a picture of the scene, each in
+// DrawThumbnails draws the rows' pictures over a picture of the scene, each in
 // its row's colour or its mark's. A ringed row always shows its picture, larger and on top.
-func (s *Scene) DrawTiles(dst *image.RGBA) {
+func (s *Scene) DrawThumbnails(dst *image.RGBA) {
 	if s.Images == nil || s.Gliding() {
 		return
 	}
-	for _, tile := range s.Tiles() {
-		frame := s.Color(tile.Row)
-		if i := slices.IndexFunc(s.Marks, func(m Mark) bool { return m.Row == tile.Row }); i >= 0 {
-			frame, tile.Picture = s.Marks[i].Color, tile.Bounds.Inset(int(2*s.Dp()+0.5))
+	for _, thumbnail := range s.Thumbnails() {
+		frame := s.Color(thumbnail.Row)
+		if i := slices.IndexFunc(s.Marks, func(m Mark) bool { return m.Row == thumbnail.Row }); i >= 0 {
+			frame, thumbnail.Picture = s.Marks[i].Color, thumbnail.Bounds.Inset(int(2*s.Dp()+0.5))
 		}
-		s.drawTile(dst, tile, frame)
+		s.drawThumbnail(dst, thumbnail, frame)
 	}
-	size := s.tileSize().Mul(2)
+	size := s.thumbnailSize().Mul(2)
 	for _, mark := range s.Marks {
 		if x, y, visible := s.Locate(mark.Row); visible && mark.Shape == Ring && mark.Row < s.Images.x.RawMatrix().Rows {
 			bounds := image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y)).Sub(size.Div(2)))
-			s.drawTile(dst, Tile{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
+			s.drawThumbnail(dst, Thumbnail{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
 		}
 	}
 }
 
-func (v *View) drawTile(dst *image.RGBA, tile Tile, frame color.NRGBA) {
-	draw.Draw(dst, tile.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
-	picture, scaler := v.TilePicture(tile.Row), draw.ApproxBiLinear
-	if picture.Rect.Dx() > 2*tile.Picture.Dx() {
+func (v *View) drawThumbnail(dst *image.RGBA, thumbnail Thumbnail, frame color.NRGBA) {
+	draw.Draw(dst, thumbnail.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
+	picture, scaler := v.ThumbnailImage(thumbnail.Row), draw.ApproxBiLinear
+	if picture.Rect.Dx() > 2*thumbnail.Picture.Dx() {
 		scaler = draw.BiLinear // Slower, but it skips no pixel.
 	}
-	scaler.Scale(dst, tile.Picture, picture, picture.Rect, draw.Src, nil)
+	scaler.Scale(dst, thumbnail.Picture, picture, picture.Rect, draw.Src, nil)
 }
 
-// TilePicture returns a row's picture as its tile shows it. The plain ground of a drawing
+// ThumbnailImage returns a row's picture as its thumbnail shows it. The plain ground of a drawing
 // takes on the row's colour. What is darker stays darker in either theme, so no picture becomes a negative.
-func (v *View) TilePicture(row int) *image.RGBA {
+func (v *View) ThumbnailImage(row int) *image.RGBA {
 	picture := v.Images.At(row)
 	if !v.Images.drawn {
 		return picture
@@ -106,9 +106,9 @@ func (v *View) TilePicture(row int) *image.RGBA {
 	return picture
 }
 
-func (v *View) tileSize() image.Point {
+func (v *View) thumbnailSize() image.Point {
 	size := v.Images.size
-	scale := tileSide * v.Dp() / float32(max(size.X, size.Y))
+	scale := thumbnailSide * v.Dp() / float32(max(size.X, size.Y))
 	return image.Pt(max(3, int(float32(size.X)*scale+0.5)), max(3, int(float32(size.Y)*scale+0.5)))
 }
 

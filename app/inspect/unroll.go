@@ -8,11 +8,11 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// filmTime is how long the input takes to unroll.
-const filmTime = 3 * time.Second
+// unrollTime is how long the input takes to unroll.
+const unrollTime = 3 * time.Second
 
-// film is the state of the animation, which plays in the input's view.
-type film struct {
+// animation is the state of the unrolling, which plays in the input's view.
+type animation struct {
 	frames workspace.Derived[[2]*scene.Cloud, *scene.Unrolling]
 	// position moves from 0, the input, to 1, the focused embedding, at speed.
 	position, speed float64
@@ -21,15 +21,17 @@ type film struct {
 
 // Unrolled returns how far the input is unrolled, from 0 to 1, and whether it is moving.
 func (in *Inspector) Unrolled() (position float64, playing bool) {
-	return in.film.position, in.film.speed != 0
+	return in.animation.position, in.animation.speed != 0
 }
 
 // SetUnrolled stops the animation at a position.
-func (in *Inspector) SetUnrolled(position float64) { in.film.position, in.film.speed = position, 0 }
+func (in *Inspector) SetUnrolled(position float64) {
+	in.animation.position, in.animation.speed = position, 0
+}
 
 // Unroll plays the animation: backwards from its end, and otherwise forwards. If it is playing, it pauses.
 func (in *Inspector) Unroll() {
-	switch f := &in.film; {
+	switch f := &in.animation; {
 	case f.speed != 0:
 		f.speed = 0
 	case f.position == 1:
@@ -39,8 +41,8 @@ func (in *Inspector) Unroll() {
 	}
 }
 
-func (in *Inspector) advanceFilm() {
-	f := &in.film
+func (in *Inspector) advanceAnimation() {
+	f := &in.animation
 	elapsed := in.now.Sub(f.ticked)
 	f.ticked = in.now
 	if in.w.Grid.Focused() == in.w.Grid.Input || in.w.Grid.Focused().Err != nil {
@@ -49,8 +51,8 @@ func (in *Inspector) advanceFilm() {
 	if f.speed == 0 || !in.frames().Ready {
 		return
 	}
-	// A slow frame, or the wait since the last one, must not skip the film.
-	f.position += f.speed * min(elapsed, 100*time.Millisecond).Seconds() / filmTime.Seconds()
+	// A slow frame, or the wait since the last one, must not skip the animation.
+	f.position += f.speed * min(elapsed, 100*time.Millisecond).Seconds() / unrollTime.Seconds()
 	if f.position < 0 || f.position > 1 {
 		in.SetUnrolled(min(max(f.position, 0), 1))
 	}
@@ -61,21 +63,21 @@ func (in *Inspector) frames() Answer[*scene.Unrolling] {
 		return Answer[*scene.Unrolling]{}
 	}
 	ends := [2]*scene.Cloud{in.w.Grid.Input.Cloud, in.w.Grid.Focused().Cloud}
-	return ask(in, &in.film.frames, ends, func(context.Context) (*scene.Unrolling, error) { return scene.Unroll(ends[0], ends[1]), nil })
+	return derive(in, &in.animation.frames, ends, func(context.Context) (*scene.Unrolling, error) { return scene.Unroll(ends[0], ends[1]), nil })
 }
 
-func (in *Inspector) showFilm(s *scene.Scene) {
-	if in.film.position == 0 {
+func (in *Inspector) showAnimation(s *scene.Scene) {
+	if in.animation.position == 0 {
 		return
 	}
 	in.frames()
-	frames := in.film.frames.Last()
+	frames := in.animation.frames.Last()
 	if frames == nil {
 		return
 	}
 	shown := s.View
-	if frames.Show(&shown, in.film.position); shown.Cloud.Len() == s.Cloud.Len() {
-		shown.Moving = in.film.speed != 0
+	if frames.Show(&shown, in.animation.position); shown.Cloud.Len() == s.Cloud.Len() {
+		shown.Moving = in.animation.speed != 0
 		s.View = shown
 	}
 }
