@@ -3,17 +3,17 @@ package compute
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/huge"
-	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/internal/method"
-	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // Config says how rows are compared, and where. The zero value is Euclidean
@@ -23,6 +23,8 @@ type Config struct {
 	Processor *Processor
 	// Features names the columns in findings. Without it they are numbered from 1.
 	Features []string
+	// Cache keeps the stages that are computed on the data. If it is nil, the data gets one of its own.
+	Cache *Cache
 }
 
 // Data is a matrix made ready for embedding, with the stages that have been
@@ -37,8 +39,6 @@ type Data struct {
 	first, distinctOf []int
 	features          []string
 	processor         *Processor
-	reference         memo.Cache[struct{}, *quality.Reference]
-	solutions         memo.Cache[Options, *solution]
 }
 
 // Prepare checks x, whose rows are samples. A row that holds a NaN is missing:
@@ -77,6 +77,9 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 		all.Mass[d.first[d.distinctOf[row]]]++
 	}
 	d.problem = all.Subset(d.first)
+	if d.problem.Stages = cache.ForRows(len(d.first)); c.Cache != nil {
+		d.problem.Stages = c.Cache.Scope(ctx)
+	}
 	if c.Metric != Cosine {
 		d.unit = lengthUnit(d.problem.X)
 	}
@@ -125,13 +128,12 @@ func (d *Data) MaxDims(m Method) int {
 	return recipe.MaxDims(d.problem)
 }
 
-// Bytes estimates the memory that the data and its cached stages hold.
-func (d *Data) Bytes() int64 {
-	bytes := int64(d.input.Len())*int64(8*d.input.Columns()+24) + d.problem.Bytes()
-	if d.problem.X != d.input.X {
-		bytes += int64(d.problem.Len()) * int64(8*d.problem.Columns())
+// bytes estimates the memory that the data holds beyond x, which it was prepared from.
+func (d *Data) bytes(x *mat.Dense) int64 {
+	bytes := 24 * int64(d.input.Len())
+	for _, copied := range slices.Compact([]*mat.Dense{x, d.input.X, d.problem.X})[1:] {
+		bytes += 8 * int64(len(copied.RawMatrix().Data))
 	}
-	d.solutions.Each(func(_ Options, s *solution) { bytes += s.Bytes() })
 	return bytes
 }
 

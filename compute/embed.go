@@ -11,6 +11,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -60,7 +61,9 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 	}
 	o = Options(recipe.Used(method.Params(o)))
 	key := o.With("t", 0)
-	s, err := d.solutions.Get(ctx, key, func() (*solution, error) { return d.solve(ctx, key, recipe) })
+	s, err := cache.Get(ctx, d.problem.Stages, key, (*solution).Bytes, func(ctx context.Context) (*solution, error) {
+		return d.solve(ctx, key, recipe)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ func (e *Embedding) Path(ctx context.Context, from, to int) (rows []int, length,
 	if e.solution.Graph == nil || d.distinctOf[from] < 0 || d.distinctOf[to] < 0 {
 		return nil, math.Inf(1), direct, nil
 	}
-	router, err := e.solution.Graph.Router(ctx)
+	router, err := e.data.problem.Router(ctx, e.solution.Graph)
 	if err != nil {
 		return nil, 0, 0, err
 	}

@@ -15,7 +15,7 @@ import (
 // least recently used beyond a budget. It is safe for concurrent use.
 type Cache = cache.Cache
 
-// DefaultCacheBudget is the budget in bytes of data that was prepared without a Cache.
+// DefaultCacheBudget suits a window, in bytes.
 const DefaultCacheBudget = cache.DefaultBudget
 
 // NewCache returns a cache that keeps about budget bytes, beyond what is in use.
@@ -97,7 +97,7 @@ func (r Runner) readAll(ctx context.Context, s Source) (d *dataset.Dataset, err 
 
 // Prepare makes a sample of the data that Read gave for a pipeline.
 func (r Runner) Prepare(ctx context.Context, p Pipeline, d *dataset.Dataset) (*Sample, error) {
-	config := Config{Metric: p.Metric, Processor: r.Processor, Features: d.Features}
+	config := Config{Metric: p.Metric, Processor: r.Processor, Features: d.Features, Cache: r.Cache}
 	if d.Distances {
 		config.Metric = Precomputed
 	}
@@ -137,7 +137,13 @@ func (s *Sample) Embed(ctx context.Context, o Options) (*Embedding, error) {
 // Truth is what the scores are measured against.
 func (s *Sample) Truth() Truth { return Truth{Class: s.Data.Class, Target: s.Data.Target} }
 
-func (s *Sample) bytes() int64 { return s.Engine.Bytes() }
+// bytes leaves out the data that Read has counted already.
+func (s *Sample) bytes() int64 {
+	if len(s.Preparation.Rows) > 0 {
+		return s.Engine.bytes(s.Data.X) + datasetBytes(s.Data)
+	}
+	return s.Engine.bytes(s.Data.X)
+}
 
 func datasetBytes(d *dataset.Dataset) int64 {
 	const perLabel = 32 // A label may be held both as text and as a number.

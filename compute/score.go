@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
@@ -81,9 +82,12 @@ func (d *Data) referenceFor(ctx context.Context, coords *mat.Dense) (*quality.Re
 	if n, _ := coords.Dims(); n != d.input.Len() {
 		return nil, advice.BadData.Errorf("the embedding has %d rows, but the data has %d", n, d.input.Len())
 	}
-	search := func() (*quality.Reference, error) { return quality.NewReference(ctx, d.input, coords) }
-	if first, err := d.reference.Get(ctx, struct{}{}, search); err != nil || first.Serves(coords) {
+	type referenceKey struct{}
+	search := func(ctx context.Context) (*quality.Reference, error) {
+		return quality.NewReference(ctx, d.input, coords)
+	}
+	if first, err := cache.Get(ctx, d.problem.Stages, referenceKey{}, (*quality.Reference).Bytes, search); err != nil || first.Serves(coords) {
 		return first, err
 	}
-	return search()
+	return search(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -27,7 +28,7 @@ func (d *Data) only(rows []int) (*Data, error) {
 	if len(sources) < 2 {
 		return nil, advice.BadData.Errorf("too few distinct rows are left to embed")
 	}
-	s.problem = &method.Problem{Points: d.problem.Subset(sources).Points, Mass: pick.Values(copies, sources)}
+	s.problem = &method.Problem{Points: d.problem.Subset(sources).Points, Mass: pick.Values(copies, sources), Stages: cache.ForRows(len(sources))}
 	s.first, s.distinctOf = make([]int, len(sources)), huge.Repeat(-1, len(d.distinctOf))
 	for _, row := range slices.Backward(rows) {
 		s.distinctOf[row], _ = slices.BinarySearch(sources, d.distinctOf[row])

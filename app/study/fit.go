@@ -44,25 +44,26 @@ type Fit struct {
 
 // fitter runs several fits at once, which fills the cores that a solver's serial parts leave idle.
 type fitter struct {
-	processor *compute.Processor
-	width     int
-	slots     *semaphore.Weighted
+	runner compute.Runner
+	width  int
+	slots  *semaphore.Weighted
 }
 
 // newFitter keeps the n × n matrices of simultaneous fits within a budget.
 func newFitter(processor *compute.Processor, n int) fitter {
 	const budget = 2 << 30
 	width := max(1, min(runtime.GOMAXPROCS(0), budget/4/n/n))
-	return fitter{processor, width, semaphore.NewWeighted(int64(width))}
+	return fitter{compute.Runner{Processor: processor}, width, semaphore.NewWeighted(int64(width))}
 }
 
 // Search tries the whole grid of each curve on one sample, as a run does on a tuning sample.
-func Search(ctx context.Context, processor *compute.Processor, spec dataset.Spec, curves []string) ([]Fit, error) {
-	d, err := dataset.Generate(ctx, spec)
+func Search(ctx context.Context, processor *compute.Processor, p compute.Pipeline, curves []string) ([]Fit, error) {
+	f := newFitter(processor, p.Size())
+	s, err := f.runner.Load(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	return newFitter(processor, d.Len()).fitAll(ctx, d, grids(d, curves))
+	return f.fitAll(ctx, s, grids(s.Data, curves))
 }
 
 func grids(d *dataset.Dataset, curves []string) []Candidate {
@@ -74,14 +75,10 @@ func grids(d *dataset.Dataset, curves []string) []Candidate {
 	return candidates
 }
 
-// fitAll fits the candidates to one prepared copy of the data, so that they
+// fitAll fits the candidates to one sample, so that they
 // share its neighbour search. Those that differ only in t follow one another,
 // and so share their solve.
-func (f fitter) fitAll(ctx context.Context, d *dataset.Dataset, candidates []Candidate) ([]Fit, error) {
-	data, err := compute.Prepare(ctx, d.X, compute.Config{Processor: f.processor})
-	if err != nil {
-		return nil, err
-	}
+func (f fitter) fitAll(ctx context.Context, s *compute.Sample, candidates []Candidate) ([]Fit, error) {
 	fits := make([]Fit, len(candidates))
 	group, ctx := errgroup.WithContext(compute.WithProgress(ctx, nil))
 	group.SetLimit(f.width)
@@ -97,7 +94,7 @@ func (f fitter) fitAll(ctx context.Context, d *dataset.Dataset, candidates []Can
 			}
 			defer f.slots.Release(1)
 			for i := first; i < end && err == nil; i++ {
-				fits[i], err = fit(ctx, d, data, candidates[i])
+				fits[i], err = fit(ctx, s, candidates[i])
 			}
 			return err
 		})
@@ -111,41 +108,39 @@ func sameSolve(a, b Candidate) bool {
 }
 
 // fit returns an error only for a cancel. Any other failure is a result.
-func fit(ctx context.Context, d *dataset.Dataset, data *compute.Data, c Candidate) (Fit, error) {
-	f, err := attempt(ctx, d, data, c)
+func fit(ctx context.Context, s *compute.Sample, c Candidate) (Fit, error) {
+	f, err := attempt(ctx, s, c)
 	if ctx.Err() != nil {
 		return f, ctx.Err()
 	}
 	if err != nil {
 		f = Fit{Candidate: c, Status: Failed, Error: err.Error()}
-		f.Scores, err = score(ctx, d, mat.NewDense(d.Len(), 1, nil))
+		f.Scores, err = score(ctx, s, mat.NewDense(s.Data.Len(), 1, nil))
 	}
 	return f, err
 }
 
-func attempt(ctx context.Context, d *dataset.Dataset, data *compute.Data, c Candidate) (f Fit, err error) {
+func attempt(ctx context.Context, s *compute.Sample, c Candidate) (f Fit, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
 	f = Fit{Candidate: c, Status: OK}
-	coords := d.Sheet
+	coords := s.Data.Sheet
 	if c.Method != Floor {
-		o := c.Options(d.Dims)
-		o.Dims = min(o.Dims, data.MaxDims(o.Method))
-		e, err := data.Embed(ctx, o)
+		e, err := s.Embed(ctx, c.Options())
 		if err != nil {
 			return f, err
 		}
 		coords, f.Status, f.Pieces, f.Backend = e.Coords, status(e), e.Pieces, e.Backend
 	}
-	f.Scores, err = score(ctx, d, coords)
+	f.Scores, err = score(ctx, s, coords)
 	return f, err
 }
 
-func score(ctx context.Context, d *dataset.Dataset, coords *mat.Dense) (scores [2]float64, err error) {
-	s, err := compute.Truth{Class: d.Class, Target: d.Target}.Score(ctx, coords)
+func score(ctx context.Context, sample *compute.Sample, coords *mat.Dense) (scores [2]float64, err error) {
+	s, err := sample.Truth().Score(ctx, coords)
 	if err != nil {
 		return scores, err
 	}

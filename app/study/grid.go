@@ -85,9 +85,9 @@ type Candidate struct {
 }
 
 // Options configures the engine for the candidate.
-func (c Candidate) Options(dims int) compute.Options {
+func (c Candidate) Options() compute.Options {
 	method, repaired := Split(c.Method)
-	return compute.Options{Method: method, Dims: dims, K: c.K, Sigma2: c.Sigma2, T: c.T, Perplexity: c.Perplexity, Repair: repaired}
+	return compute.Options{Method: method, K: c.K, Sigma2: c.Sigma2, T: c.T, Perplexity: c.Perplexity, Repair: repaired}
 }
 
 // Parameters spells the candidate's parameters by their flags' names, as in "sigma2=2 t=5".

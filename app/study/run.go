@@ -30,7 +30,7 @@ func (s *Study) Run(ctx context.Context, processor *compute.Processor, save func
 	largest := 1
 	for _, e := range s.Experiments {
 		for _, sample := range s.Samples(e) {
-			largest = max(largest, s.Spec(sample).N)
+			largest = max(largest, s.Pipeline(sample).Size())
 			r.total += s.cost(sample)
 			if s.Fits(sample) == nil {
 				r.left += s.cost(sample)
@@ -68,7 +68,7 @@ func (s *Study) Done() float64 {
 // cost is roughly proportional to the time that a sample takes.
 func (s *Study) cost(sample Sample) float64 {
 	const searchToTrial = 8
-	cost := math.Pow(float64(s.Spec(sample).N), 1.5)
+	cost := math.Pow(float64(s.Pipeline(sample).Size()), 1.5)
 	if sample.Trial == Tuning {
 		cost *= searchToTrial
 	}
@@ -116,11 +116,11 @@ func (r *run) sample(ctx context.Context, sample Sample, candidates func(*datase
 	if err := ctx.Err(); err != nil || r.Fits(sample) != nil {
 		return err
 	}
-	d, err := dataset.Generate(ctx, r.Spec(sample))
+	loaded, err := r.runner.Load(ctx, r.Pipeline(sample))
 	if err != nil {
 		return err
 	}
-	fits, err := r.fitAll(ctx, d, candidates(d))
+	fits, err := r.fitAll(ctx, loaded, candidates(loaded.Data))
 	if err != nil {
 		return fmt.Errorf("%s at level %g: %w", sample.Variant, sample.Level, err)
 	}

@@ -70,7 +70,7 @@ func TestGridsAreThePapers(t *testing.T) {
 			t.Errorf("%s runs over %q, want %q", curve, got, want)
 		}
 	}
-	if o := grid(isomap+repairSuffix, 1)[0].Options(2); o != (compute.Options{Method: compute.Isomap, Dims: 2, K: 4, Repair: true}) {
+	if o := grid(isomap+repairSuffix, 1)[0].Options(); o != (compute.Options{Method: compute.Isomap, K: 4, Repair: true}) {
 		t.Errorf("repaired Isomap has %+v", o)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
 
@@ -79,13 +80,9 @@ type Sample struct {
 // Tuning is the Trial of the sample on which parameters are chosen.
 const Tuning = 0
 
-// Spec says how to generate a sample.
-func (p Protocol) Spec(s Sample) dataset.Spec {
-	spec := dataset.Spec{Name: s.Variant, Level: s.Level, N: p.N, Seed: p.Seed + uint64(s.Trial)}
-	if s.Variant == density {
-		spec.N = int(s.Level)
-	}
-	return spec
+// Pipeline says how to make a sample. Each candidate completes it with its Options.
+func (p Protocol) Pipeline(s Sample) compute.Pipeline {
+	return compute.FromSpec(dataset.Spec{Name: s.Variant, N: p.N, Seed: p.Seed + uint64(s.Trial)}).At(s.Level)
 }
 
 // Study is a plan and the part of it that is done. It is safe for concurrent
@@ -146,12 +143,12 @@ func pick(kind string, known, asked []string) ([]string, error) {
 func (s *Study) checkSamples() error {
 	for _, e := range s.Experiments {
 		for _, level := range e.Levels {
-			spec := s.Spec(Sample{e.Variant, level, Tuning})
-			if err := spec.Validate(); err != nil {
+			p := s.Pipeline(Sample{e.Variant, level, Tuning})
+			if err := p.Validate(); err != nil {
 				return err
 			}
-			if spec.N < MinRows {
-				return fmt.Errorf("%s cannot be studied on %d rows: the search goes up to k = %d, so use at least %d", e.Variant, spec.N, maxK, MinRows)
+			if n := p.Size(); n < MinRows {
+				return fmt.Errorf("%s cannot be studied on %d rows: the search goes up to k = %d, so use at least %d", e.Variant, n, maxK, MinRows)
 			}
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/app/study/report"
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // Study is the window's copy of a study, which may be no more than a plan.
@@ -31,7 +30,7 @@ type Study struct {
 }
 
 type searchKey struct {
-	spec    dataset.Spec
+	sample  compute.SampleKey
 	methods string
 }
 
@@ -105,9 +104,9 @@ func (s *Study) Tuning(variant string, level float64) ([]study.Fit, error) {
 		s.search.Reset()
 		return fits, nil
 	}
-	spec, curves := s.Spec(sample), s.Curves()
-	fits, ready, err := s.search.Get(s.scheduler, searchKey{spec, fmt.Sprint(curves)}, func(ctx context.Context) ([]study.Fit, error) {
-		return study.Search(ctx, s.processor, spec, curves)
+	pipeline, curves := s.Pipeline(sample), s.Curves()
+	fits, ready, err := s.search.Get(s.scheduler, searchKey{pipeline.SampleKey(), fmt.Sprint(curves)}, func(ctx context.Context) ([]study.Fit, error) {
+		return study.Search(ctx, s.processor, pipeline, curves)
 	})
 	if !ready {
 		return nil, err
@@ -118,10 +117,10 @@ func (s *Study) Tuning(variant string, level float64) ([]study.Fit, error) {
 // Explore opens one of the study's samples with a view for each candidate, and
 // focuses the first. Of a method's plain and repaired forms, the first is shown.
 func (w *Workspace) Explore(sample study.Sample, candidates []study.Candidate) {
-	setup := Setup{Pipeline: compute.FromSpec(w.Study.Spec(sample))}
+	setup := Setup{Pipeline: w.Study.Pipeline(sample)}
 	var look Look
 	for _, c := range candidates {
-		o := c.Options(0)
+		o := c.Options()
 		if c.Method != study.Floor && !slices.ContainsFunc(setup.Methods, func(shown compute.Options) bool { return shown.Method == o.Method }) {
 			setup.Methods = append(setup.Methods, o)
 		}

@@ -164,7 +164,7 @@ func (t *Tab) bestSection() layout.Widget {
 			case !found:
 				return "…"
 			case column == 1:
-				return describe.Parameters(best.Options(0))
+				return describe.Parameters(best.Options())
 			}
 			return widget.Format(best.Scores[m])
 		},

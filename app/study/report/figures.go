@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/render/camera"
 	"github.com/unroll-app/unroll/render/chart"
@@ -78,7 +79,7 @@ func dataSheet() (figure.Sheet, error) {
 		{"(c) Hole", "h = 0.5", study.Sample{Variant: "hole", Level: 0.5}, []int{0, 1, 2}},
 		{"(d) Intrinsic dimension", "d = 1", study.Sample{Variant: "dimension", Level: 1}, []int{0, 1}},
 	} {
-		d, err := dataset.Generate(context.Background(), study.Paper().Spec(panel.sample))
+		d, err := compute.Runner{}.Read(context.Background(), study.Paper().Pipeline(panel.sample))
 		if err != nil {
 			return sheet, err
 		}
@@ -91,7 +92,7 @@ func dataSheet() (figure.Sheet, error) {
 // targetSheet shows the classes and the regression target, as in the paper's Fig. 2.
 func targetSheet() (figure.Sheet, error) {
 	var sheet figure.Sheet
-	d, err := dataset.Generate(context.Background(), study.Paper().Spec(study.Sample{Variant: "noise"}))
+	d, err := compute.Runner{}.Read(context.Background(), study.Paper().Pipeline(study.Sample{Variant: "noise"}))
 	if err != nil {
 		return sheet, err
 	}

@@ -127,7 +127,7 @@ func statusCells(f study.Fit) []string {
 }
 
 func seed(s *study.Study, sample study.Sample) string {
-	return strconv.FormatUint(s.Spec(sample).Seed, 10)
+	return strconv.FormatUint(s.Pipeline(sample).Source.Spec.Seed, 10)
 }
 
 // number is the shortest text that reads back as v, and empty for NaN.

@@ -55,22 +55,17 @@ func New(budget int64) *Cache {
 	return &Cache{store: &store{budget: budget, entries: map[address]*entry{}}}
 }
 
-// Scope returns a cache with its own keys and c's budget, for the stages that belong to
-// the value that is being computed under ctx. If c is nil, it has a budget of its own.
-func (c *Cache) Scope(ctx context.Context) *Cache {
-	if c == nil {
-		return New(DefaultBudget)
-	}
-	owner, _ := ctx.Value(running{c.store}).(*entry)
-	return &Cache{c.store, owner}
+// ForRows returns a cache for data that shares none. Its budget grows with
+// the rows, so that one embedding and its diagnosis never repeat a stage.
+func ForRows(n int) *Cache {
+	const perRow = 2 << 10
+	return New(max(DefaultBudget, perRow*int64(n)))
 }
 
-// Sibling returns a cache with its own keys, whose stages belong to the same value as c's.
-func (c *Cache) Sibling() *Cache {
-	if c == nil {
-		return nil
-	}
-	return &Cache{c.store, c.owner}
+// Scope returns a cache with its own keys and c's budget, for the stages that belong to the value that is being computed under ctx.
+func (c *Cache) Scope(ctx context.Context) *Cache {
+	owner, _ := ctx.Value(running{c.store}).(*entry)
+	return &Cache{c.store, owner}
 }
 
 // Get is Cache.Get for values of one type, which size measures in bytes.
@@ -111,6 +106,9 @@ func (c *Cache) Get(ctx context.Context, key any, compute func(context.Context) 
 
 // Find returns the value for a key, or nil if it has not been computed.
 func (c *Cache) Find(key any) any {
+	if c == nil {
+		return nil
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if e := c.entries[address{c, key}]; e != nil {

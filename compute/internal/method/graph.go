@@ -7,7 +7,7 @@ import (
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
-	"github.com/unroll-app/unroll/compute/internal/memo"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
@@ -18,13 +18,16 @@ type Graph struct {
 	Lists [][]int32
 	// Removed holds the short circuits that repair took out.
 	Removed [][2]int
-
-	router memo.Cache[struct{}, *neighbors.Router]
 }
 
-// Router returns g's finder of shortest paths, which it keeps.
-func (g *Graph) Router(ctx context.Context) (*neighbors.Router, error) {
-	return g.router.Get(ctx, struct{}{}, func() (*neighbors.Router, error) { return neighbors.NewRouter(ctx, g.Lengths) })
+type routerKey struct{ *Graph }
+
+// Router returns the finder of shortest paths in one of p's graphs.
+func (p *Problem) Router(ctx context.Context, g *Graph) (*neighbors.Router, error) {
+	size := func(r *neighbors.Router) int64 { return r.Bytes() + g.bytes() }
+	return cache.Get(ctx, p.Stages, routerKey{g}, size, func(ctx context.Context) (*neighbors.Router, error) {
+		return neighbors.NewRouter(ctx, g.Lengths)
+	})
 }
 
 type graphKey struct {
@@ -35,7 +38,7 @@ type graphKey struct {
 
 // Graph returns the k-nearest or ε-ball graph that params ask for.
 func (p *Problem) Graph(ctx context.Context, b backend.Backend, params Params) (*Graph, error) {
-	return p.graphs.Get(ctx, graphKey{params.K, params.Radius, params.Repair}, func() (*Graph, error) {
+	return cache.Get(ctx, p.Stages, graphKey{params.K, params.Radius, params.Repair}, (*Graph).bytes, func(ctx context.Context) (*Graph, error) {
 		switch {
 		case params.Repair:
 			return p.repairedGraph(ctx, b, params)
@@ -111,7 +114,5 @@ func (g *Graph) withEdges(ctx context.Context, lengths *sparse.CSR, rows []int) 
 }
 
 func (g *Graph) bytes() int64 {
-	bytes := (entryBytes+4)*int64(g.Lengths.NNZ()) + 32*int64(len(g.Lists))
-	g.router.Each(func(_ struct{}, r *neighbors.Router) { bytes += r.Bytes() })
-	return bytes
+	return (entryBytes+4)*int64(g.Lengths.NNZ()) + 32*int64(len(g.Lists))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -31,7 +32,8 @@ type kernelShape struct {
 }
 
 func (job *Job) kernelShape(ctx context.Context) (kernelShape, error) {
-	return job.shapes.Get(ctx, job.Sigma2, func() (kernelShape, error) { return job.probeKernel(ctx) })
+	type shapeKey float64
+	return cache.Get(ctx, job.Stages, shapeKey(job.Sigma2), func(kernelShape) int64 { return 0 }, job.probeKernel)
 }
 
 func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/huge"
-	"github.com/unroll-app/unroll/compute/internal/layers"
-	"github.com/unroll-app/unroll/compute/internal/memo"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -21,13 +21,15 @@ type Problem struct {
 	backend.Points
 	// Mass is the number of input rows that each row stands for.
 	Mass []float64
+	// Stages keeps the searches, the graphs and what is found in them. If it is nil, nothing is kept.
+	Stages *cache.Cache
 
-	searches memo.Cache[int, *backend.Neighbors]
-	graphs   memo.Cache[graphKey, *Graph]
-	shapes   memo.Cache[float64, kernelShape]
-	circuits memo.Cache[graphKey, [][2]int]
-	outlines memo.Cache[struct{}, *layers.Outline]
+	// widestSearch is the largest k whose search has finished.
+	widestSearch atomic.Int64
 }
+
+// searchKey is the k of a search among the Stages.
+type searchKey int
 
 // longRow is the number of columns beyond which reading a row costs more than finding it.
 const longRow = 100
@@ -45,12 +47,18 @@ func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*bac
 		}
 	}
 	search = min(search, p.Len()-1)
-	p.searches.Each(func(found int, _ *backend.Neighbors) { search = max(search, found) })
-	nb, err := p.searches.Get(ctx, search, func() (*backend.Neighbors, error) {
+	if widest := int(p.widestSearch.Load()); widest > search && p.Stages.Find(searchKey(widest)) != nil {
+		search = widest
+	}
+	size := func(nb *backend.Neighbors) int64 { return 12 * int64(len(nb.Index)) }
+	nb, err := cache.Get(ctx, p.Stages, searchKey(search), size, func(ctx context.Context) (*backend.Neighbors, error) {
 		return b.Nearest(ctx, p.Points, nil, search)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if widest := p.widestSearch.Load(); widest < int64(search) {
+		p.widestSearch.CompareAndSwap(widest, int64(search))
 	}
 	return nb.First(ctx, k)
 }
@@ -74,15 +82,7 @@ func (p *Problem) LocalDimension(ctx context.Context, b backend.Backend, k int) 
 	return math.Inf(1), nil
 }
 
-// Bytes is the memory that the cached stages hold.
-func (p *Problem) Bytes() (bytes int64) {
-	p.searches.Each(func(_ int, nb *backend.Neighbors) { bytes += 12 * int64(len(nb.Index)) })
-	p.graphs.Each(func(_ graphKey, g *Graph) { bytes += g.bytes() })
-	p.outlines.Each(func(_ struct{}, o *layers.Outline) { bytes += o.Bytes() })
-	return bytes
-}
-
-// Subset returns the problem of the given rows, which ascend.
+// Subset returns the problem of the given rows, which ascend. Its stages end with it.
 func (p *Problem) Subset(rows []int) *Problem {
 	if len(rows) == p.Len() {
 		return p
@@ -90,6 +90,7 @@ func (p *Problem) Subset(rows []int) *Problem {
 	return &Problem{
 		Points: backend.Points{X: p.Queries(p.X, rows, rows), Metric: p.Metric},
 		Mass:   pick.Values(p.Mass, rows),
+		Stages: cache.ForRows(len(rows)),
 	}
 }
 

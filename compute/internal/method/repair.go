@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/layers"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
@@ -64,7 +65,7 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 	if params.Radius == 0 && params.K <= k {
 		return own, nil
 	}
-	further, err := p.circuits.Get(ctx, graphKey{params.K, params.Radius, params.Repair}, func() ([][2]int, error) {
+	further, err := cache.Get(ctx, p.Stages, circuitsKey{params.K, params.Radius, params.Repair}, edgeBytes, func(ctx context.Context) ([][2]int, error) {
 		dense, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
 		if err != nil {
 			return nil, err
@@ -86,7 +87,9 @@ func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params 
 			return nil, err
 		}
 	}
-	outline, err := p.outlines.Get(ctx, struct{}{}, func() (*layers.Outline, error) { return layers.Trace(ctx, p.Points) })
+	outline, err := cache.Get(ctx, p.Stages, outlineKey{}, (*layers.Outline).Bytes, func(ctx context.Context) (*layers.Outline, error) {
+		return layers.Trace(ctx, p.Points)
+	})
 	if outline == nil {
 		return nil, err
 	}
@@ -101,13 +104,21 @@ func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params 
 	return neighbors.Dispensable(ctx, g.Lengths, edges)
 }
 
+// These are keys among a problem's Stages.
+type (
+	circuitsKey graphKey
+	outlineKey  struct{}
+)
+
+func edgeBytes(edges [][2]int) int64 { return 16 * int64(len(edges)) }
+
 // judge returns the k-nearest graph and its short circuits.
 func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Params) (*Graph, [][2]int, error) {
 	g, err := p.Graph(ctx, b, Params{K: k})
 	if err != nil {
 		return nil, nil, err
 	}
-	edges, err := p.circuits.Get(ctx, graphKey{k: k, repair: params.Repair}, func() ([][2]int, error) {
+	edges, err := cache.Get(ctx, p.Stages, circuitsKey{k: k, repair: params.Repair}, edgeBytes, func(ctx context.Context) ([][2]int, error) {
 		near, err := p.withoutOutliers(ctx, g.Lengths)
 		if err != nil {
 			return nil, err

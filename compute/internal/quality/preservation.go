@@ -77,6 +77,11 @@ func NewReference(ctx context.Context, input backend.Points, y *mat.Dense) (r *R
 	return r, err
 }
 
+// Bytes estimates the memory that the reference holds.
+func (r *Reference) Bytes() int64 {
+	return 8*int64(len(r.rows)) + int64(cmp.Or(r.sampled, len(r.rows)))*int64(32+4*r.k)
+}
+
 // Serves says whether y places the reference's rows and no others.
 func (r *Reference) Serves(y *mat.Dense) bool { return slices.Equal(r.rows, placedRows(y, everyRow)) }
 
