@@ -108,6 +108,9 @@ func (p *Project) migrateVersion1(ctx context.Context) (err error) {
 		source.Read.Content = bytes.NewReader(p.Data)
 	}
 	source.Read, err = dataset.FromVersion1(ctx, source.Path, source.Read)
+	if len(p.Setup.Embeddings) > 0 {
+		source.Read.PairByName = new(false) // Their rows were paired by position.
+	}
 	return err
 }
 
