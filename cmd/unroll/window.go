@@ -2,6 +2,18 @@
 
 package main
 
-import "github.com/unroll-app/unroll/app"
+import (
+	"github.com/spf13/cobra"
 
-func init() { platform.Window, platform.Screenshot = app.Run, app.Screenshot }
+	"github.com/unroll-app/unroll/app"
+	"github.com/unroll-app/unroll/app/desktop"
+)
+
+func init() {
+	platform.Window = app.Run
+	platform.Screenshot = app.Screenshot
+
+	// On Windows, cobra would otherwise refuse to start from a double click.
+	cobra.MousetrapHelpText = ""
+	desktop.LeaveConsole()
+}
