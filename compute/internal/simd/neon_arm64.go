@@ -9,6 +9,12 @@ func sumSquaresNEON(t *[1024]float32, rows, columns []float32, used uint64, onto
 func sumAbsolutesNEON(t *[1024]float32, rows, columns []float32, used uint64, onto bool)
 
 //go:noescape
+func gatheredSquaresNEON(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+
+//go:noescape
+func gatheredAbsolutesNEON(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+
+//go:noescape
 func atMostNEON(marks *[32]uint32, t *[1024]float32, rowLimit, columnLimit *[32]float32) uint32
 
 //go:noescape
@@ -58,3 +64,21 @@ func solveBackwardNEON(x [][4]float64, rows []int32, panel []float64, width int)
 
 //go:noescape
 func sparseStepNEON(y [][4]float64, start []int, columns []int32, values []float64, x [][4]float64)
+
+//go:noescape
+func attractStudentNEON(pulls, own, bodies [][4]float32, start []int32, springs []struct {
+	To     [16]int32
+	Weight [16]float32
+}, soft, b, offset float32)
+
+//go:noescape
+func attractFuzzyNEON(pulls, own, bodies [][4]float32, start []int32, springs []struct {
+	To     [16]int32
+	Weight [16]float32
+}, soft, b, offset float32)
+
+//go:noescape
+func repelStudentNEON(pushes *[16][4]float32, rows *[16]int32, bodies [][4]float32, sources []int32, soft, b, offset float32)
+
+//go:noescape
+func repelFuzzyNEON(pushes *[16][4]float32, rows *[16]int32, bodies [][4]float32, sources []int32, soft, b, offset float32)

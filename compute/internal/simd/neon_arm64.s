@@ -6,10 +6,9 @@
 TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-65
 	MOVD t+0(FP), R0
 	MOVD rows_base+8(FP), R1
-	MOVD columns_base+32(FP), R2
-	MOVBU onto+64(FP), R3
-	MOVD $16, R4
+	MOVD $16, R2
 L1:
+	MOVD columns_base+32(FP), R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -26,17 +25,17 @@ L1:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD used+56(FP), R5
+	MOVD used+56(FP), R4
 L2:
-	RBIT R5, R6
-	CLZ R6, R7
-	ADD R7<<7, R1, R6
-	ADD R7<<7, R2, R8
-	FLDPQ 0(R8), (F16, F17)
-	FLDPQ 32(R8), (F18, F19)
-	FLDPQ 64(R8), (F20, F21)
-	FLDPQ 96(R8), (F22, F23)
-	FMOVS 0(R6), F24
+	RBIT R4, R5
+	CLZ R5, R6
+	ADD R6<<7, R3, R5
+	FLDPQ 0(R5), (F16, F17)
+	FLDPQ 32(R5), (F18, F19)
+	FLDPQ 64(R5), (F20, F21)
+	FLDPQ 96(R5), (F22, F23)
+	ADD R6<<7, R1, R5
+	FMOVS 0(R5), F24
 	VDUP V24.S[0], V25.S4
 	WORD $0x4eb9d618 // fsub.S4 V24, V16, V25
 	WORD $0x4e38cf00 // fmla.S4 V0, V24, V24
@@ -54,7 +53,7 @@ L2:
 	WORD $0x4e38cf06 // fmla.S4 V6, V24, V24
 	WORD $0x4eb9d6f8 // fsub.S4 V24, V23, V25
 	WORD $0x4e38cf07 // fmla.S4 V7, V24, V24
-	FMOVS 4(R6), F24
+	FMOVS 4(R5), F24
 	VDUP V24.S[0], V25.S4
 	WORD $0x4eb9d618 // fsub.S4 V24, V16, V25
 	WORD $0x4e38cf08 // fmla.S4 V8, V24, V24
@@ -72,10 +71,11 @@ L2:
 	WORD $0x4e30ce0e // fmla.S4 V14, V16, V16
 	WORD $0x4eb9d6f0 // fsub.S4 V16, V23, V25
 	WORD $0x4e30ce0f // fmla.S4 V15, V16, V16
-	SUB $1, R5, R6
-	ANDS R6, R5
+	SUB $1, R4, R5
+	ANDS R5, R4
 	BNE L2
-	CBZ R3, L3
+	MOVBU onto+64(FP), R5
+	CBZ R5, L3
 	FLDPQ 0(R0), (F16, F17)
 	FLDPQ 32(R0), (F18, F19)
 	FLDPQ 64(R0), (F20, F21)
@@ -111,7 +111,7 @@ L3:
 	FSTPQ (F14, F15), 224(R0)
 	ADD $256, R0
 	ADD $8, R1
-	SUBS $1, R4
+	SUBS $1, R2
 	BNE L1
 	RET
 
@@ -119,10 +119,9 @@ L3:
 TEXT ·sumAbsolutesNEON(SB), NOSPLIT, $0-65
 	MOVD t+0(FP), R0
 	MOVD rows_base+8(FP), R1
-	MOVD columns_base+32(FP), R2
-	MOVBU onto+64(FP), R3
-	MOVD $16, R4
+	MOVD $16, R2
 L1:
+	MOVD columns_base+32(FP), R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -139,17 +138,17 @@ L1:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD used+56(FP), R5
+	MOVD used+56(FP), R4
 L2:
-	RBIT R5, R6
-	CLZ R6, R7
-	ADD R7<<7, R1, R6
-	ADD R7<<7, R2, R8
-	FLDPQ 0(R8), (F16, F17)
-	FLDPQ 32(R8), (F18, F19)
-	FLDPQ 64(R8), (F20, F21)
-	FLDPQ 96(R8), (F22, F23)
-	FMOVS 0(R6), F24
+	RBIT R4, R5
+	CLZ R5, R6
+	ADD R6<<7, R3, R5
+	FLDPQ 0(R5), (F16, F17)
+	FLDPQ 32(R5), (F18, F19)
+	FLDPQ 64(R5), (F20, F21)
+	FLDPQ 96(R5), (F22, F23)
+	ADD R6<<7, R1, R5
+	FMOVS 0(R5), F24
 	VDUP V24.S[0], V25.S4
 	WORD $0x6eb9d618 // fabd.S4 V24, V16, V25
 	WORD $0x4e38d400 // fadd.S4 V0, V0, V24
@@ -167,7 +166,7 @@ L2:
 	WORD $0x4e38d4c6 // fadd.S4 V6, V6, V24
 	WORD $0x6eb9d6f8 // fabd.S4 V24, V23, V25
 	WORD $0x4e38d4e7 // fadd.S4 V7, V7, V24
-	FMOVS 4(R6), F24
+	FMOVS 4(R5), F24
 	VDUP V24.S[0], V25.S4
 	WORD $0x6eb9d618 // fabd.S4 V24, V16, V25
 	WORD $0x4e38d508 // fadd.S4 V8, V8, V24
@@ -185,10 +184,11 @@ L2:
 	WORD $0x4e30d5ce // fadd.S4 V14, V14, V16
 	WORD $0x6eb9d6f0 // fabd.S4 V16, V23, V25
 	WORD $0x4e30d5ef // fadd.S4 V15, V15, V16
-	SUB $1, R5, R6
-	ANDS R6, R5
+	SUB $1, R4, R5
+	ANDS R5, R4
 	BNE L2
-	CBZ R3, L3
+	MOVBU onto+64(FP), R5
+	CBZ R5, L3
 	FLDPQ 0(R0), (F16, F17)
 	FLDPQ 32(R0), (F18, F19)
 	FLDPQ 64(R0), (F20, F21)
@@ -224,6 +224,246 @@ L3:
 	FSTPQ (F14, F15), 224(R0)
 	ADD $256, R0
 	ADD $8, R1
+	SUBS $1, R2
+	BNE L1
+	RET
+
+// func gatheredSquaresNEON(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+TEXT ·gatheredSquaresNEON(SB), NOSPLIT, $0-89
+	MOVD t+0(FP), R0
+	MOVD points_base+8(FP), R1
+	MOVD starts_base+32(FP), R2
+	MOVD starts_len+40(FP), R3
+	LSR $1, R3, R4
+L1:
+	MOVD 0(R2), R3
+	ADD R3<<2, R1, R5
+	MOVD 8(R2), R3
+	ADD R3<<2, R1, R6
+	MOVD columns_base+56(FP), R3
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD used+80(FP), R7
+L2:
+	RBIT R7, R8
+	CLZ R8, R9
+	ADD R9<<7, R3, R8
+	FLDPQ 0(R8), (F16, F17)
+	FLDPQ 32(R8), (F18, F19)
+	FLDPQ 64(R8), (F20, F21)
+	FLDPQ 96(R8), (F22, F23)
+	ADD R9<<2, R5, R8
+	ADD R9<<2, R6, R10
+	FMOVS 0(R8), F24
+	VDUP V24.S[0], V25.S4
+	WORD $0x4eb9d618 // fsub.S4 V24, V16, V25
+	WORD $0x4e38cf00 // fmla.S4 V0, V24, V24
+	WORD $0x4eb9d638 // fsub.S4 V24, V17, V25
+	WORD $0x4e38cf01 // fmla.S4 V1, V24, V24
+	WORD $0x4eb9d658 // fsub.S4 V24, V18, V25
+	WORD $0x4e38cf02 // fmla.S4 V2, V24, V24
+	WORD $0x4eb9d678 // fsub.S4 V24, V19, V25
+	WORD $0x4e38cf03 // fmla.S4 V3, V24, V24
+	WORD $0x4eb9d698 // fsub.S4 V24, V20, V25
+	WORD $0x4e38cf04 // fmla.S4 V4, V24, V24
+	WORD $0x4eb9d6b8 // fsub.S4 V24, V21, V25
+	WORD $0x4e38cf05 // fmla.S4 V5, V24, V24
+	WORD $0x4eb9d6d8 // fsub.S4 V24, V22, V25
+	WORD $0x4e38cf06 // fmla.S4 V6, V24, V24
+	WORD $0x4eb9d6f8 // fsub.S4 V24, V23, V25
+	WORD $0x4e38cf07 // fmla.S4 V7, V24, V24
+	FMOVS 0(R10), F24
+	VDUP V24.S[0], V25.S4
+	WORD $0x4eb9d618 // fsub.S4 V24, V16, V25
+	WORD $0x4e38cf08 // fmla.S4 V8, V24, V24
+	WORD $0x4eb9d630 // fsub.S4 V16, V17, V25
+	WORD $0x4e30ce09 // fmla.S4 V9, V16, V16
+	WORD $0x4eb9d650 // fsub.S4 V16, V18, V25
+	WORD $0x4e30ce0a // fmla.S4 V10, V16, V16
+	WORD $0x4eb9d670 // fsub.S4 V16, V19, V25
+	WORD $0x4e30ce0b // fmla.S4 V11, V16, V16
+	WORD $0x4eb9d690 // fsub.S4 V16, V20, V25
+	WORD $0x4e30ce0c // fmla.S4 V12, V16, V16
+	WORD $0x4eb9d6b0 // fsub.S4 V16, V21, V25
+	WORD $0x4e30ce0d // fmla.S4 V13, V16, V16
+	WORD $0x4eb9d6d0 // fsub.S4 V16, V22, V25
+	WORD $0x4e30ce0e // fmla.S4 V14, V16, V16
+	WORD $0x4eb9d6f0 // fsub.S4 V16, V23, V25
+	WORD $0x4e30ce0f // fmla.S4 V15, V16, V16
+	SUB $1, R7, R8
+	ANDS R8, R7
+	BNE L2
+	MOVBU onto+88(FP), R8
+	CBZ R8, L3
+	FLDPQ 0(R0), (F16, F17)
+	FLDPQ 32(R0), (F18, F19)
+	FLDPQ 64(R0), (F20, F21)
+	FLDPQ 96(R0), (F22, F23)
+	WORD $0x4e30d400 // fadd.S4 V0, V0, V16
+	WORD $0x4e31d421 // fadd.S4 V1, V1, V17
+	WORD $0x4e32d442 // fadd.S4 V2, V2, V18
+	WORD $0x4e33d463 // fadd.S4 V3, V3, V19
+	WORD $0x4e34d484 // fadd.S4 V4, V4, V20
+	WORD $0x4e35d4a5 // fadd.S4 V5, V5, V21
+	WORD $0x4e36d4c6 // fadd.S4 V6, V6, V22
+	WORD $0x4e37d4e7 // fadd.S4 V7, V7, V23
+	FLDPQ 128(R0), (F16, F17)
+	FLDPQ 160(R0), (F18, F19)
+	FLDPQ 192(R0), (F20, F21)
+	FLDPQ 224(R0), (F22, F23)
+	WORD $0x4e30d508 // fadd.S4 V8, V8, V16
+	WORD $0x4e31d529 // fadd.S4 V9, V9, V17
+	WORD $0x4e32d54a // fadd.S4 V10, V10, V18
+	WORD $0x4e33d56b // fadd.S4 V11, V11, V19
+	WORD $0x4e34d58c // fadd.S4 V12, V12, V20
+	WORD $0x4e35d5ad // fadd.S4 V13, V13, V21
+	WORD $0x4e36d5ce // fadd.S4 V14, V14, V22
+	WORD $0x4e37d5ef // fadd.S4 V15, V15, V23
+L3:
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+	FSTPQ (F4, F5), 64(R0)
+	FSTPQ (F6, F7), 96(R0)
+	FSTPQ (F8, F9), 128(R0)
+	FSTPQ (F10, F11), 160(R0)
+	FSTPQ (F12, F13), 192(R0)
+	FSTPQ (F14, F15), 224(R0)
+	ADD $256, R0
+	ADD $16, R2
+	SUBS $1, R4
+	BNE L1
+	RET
+
+// func gatheredAbsolutesNEON(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)
+TEXT ·gatheredAbsolutesNEON(SB), NOSPLIT, $0-89
+	MOVD t+0(FP), R0
+	MOVD points_base+8(FP), R1
+	MOVD starts_base+32(FP), R2
+	MOVD starts_len+40(FP), R3
+	LSR $1, R3, R4
+L1:
+	MOVD 0(R2), R3
+	ADD R3<<2, R1, R5
+	MOVD 8(R2), R3
+	ADD R3<<2, R1, R6
+	MOVD columns_base+56(FP), R3
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD used+80(FP), R7
+L2:
+	RBIT R7, R8
+	CLZ R8, R9
+	ADD R9<<7, R3, R8
+	FLDPQ 0(R8), (F16, F17)
+	FLDPQ 32(R8), (F18, F19)
+	FLDPQ 64(R8), (F20, F21)
+	FLDPQ 96(R8), (F22, F23)
+	ADD R9<<2, R5, R8
+	ADD R9<<2, R6, R10
+	FMOVS 0(R8), F24
+	VDUP V24.S[0], V25.S4
+	WORD $0x6eb9d618 // fabd.S4 V24, V16, V25
+	WORD $0x4e38d400 // fadd.S4 V0, V0, V24
+	WORD $0x6eb9d638 // fabd.S4 V24, V17, V25
+	WORD $0x4e38d421 // fadd.S4 V1, V1, V24
+	WORD $0x6eb9d658 // fabd.S4 V24, V18, V25
+	WORD $0x4e38d442 // fadd.S4 V2, V2, V24
+	WORD $0x6eb9d678 // fabd.S4 V24, V19, V25
+	WORD $0x4e38d463 // fadd.S4 V3, V3, V24
+	WORD $0x6eb9d698 // fabd.S4 V24, V20, V25
+	WORD $0x4e38d484 // fadd.S4 V4, V4, V24
+	WORD $0x6eb9d6b8 // fabd.S4 V24, V21, V25
+	WORD $0x4e38d4a5 // fadd.S4 V5, V5, V24
+	WORD $0x6eb9d6d8 // fabd.S4 V24, V22, V25
+	WORD $0x4e38d4c6 // fadd.S4 V6, V6, V24
+	WORD $0x6eb9d6f8 // fabd.S4 V24, V23, V25
+	WORD $0x4e38d4e7 // fadd.S4 V7, V7, V24
+	FMOVS 0(R10), F24
+	VDUP V24.S[0], V25.S4
+	WORD $0x6eb9d618 // fabd.S4 V24, V16, V25
+	WORD $0x4e38d508 // fadd.S4 V8, V8, V24
+	WORD $0x6eb9d630 // fabd.S4 V16, V17, V25
+	WORD $0x4e30d529 // fadd.S4 V9, V9, V16
+	WORD $0x6eb9d650 // fabd.S4 V16, V18, V25
+	WORD $0x4e30d54a // fadd.S4 V10, V10, V16
+	WORD $0x6eb9d670 // fabd.S4 V16, V19, V25
+	WORD $0x4e30d56b // fadd.S4 V11, V11, V16
+	WORD $0x6eb9d690 // fabd.S4 V16, V20, V25
+	WORD $0x4e30d58c // fadd.S4 V12, V12, V16
+	WORD $0x6eb9d6b0 // fabd.S4 V16, V21, V25
+	WORD $0x4e30d5ad // fadd.S4 V13, V13, V16
+	WORD $0x6eb9d6d0 // fabd.S4 V16, V22, V25
+	WORD $0x4e30d5ce // fadd.S4 V14, V14, V16
+	WORD $0x6eb9d6f0 // fabd.S4 V16, V23, V25
+	WORD $0x4e30d5ef // fadd.S4 V15, V15, V16
+	SUB $1, R7, R8
+	ANDS R8, R7
+	BNE L2
+	MOVBU onto+88(FP), R8
+	CBZ R8, L3
+	FLDPQ 0(R0), (F16, F17)
+	FLDPQ 32(R0), (F18, F19)
+	FLDPQ 64(R0), (F20, F21)
+	FLDPQ 96(R0), (F22, F23)
+	WORD $0x4e30d400 // fadd.S4 V0, V0, V16
+	WORD $0x4e31d421 // fadd.S4 V1, V1, V17
+	WORD $0x4e32d442 // fadd.S4 V2, V2, V18
+	WORD $0x4e33d463 // fadd.S4 V3, V3, V19
+	WORD $0x4e34d484 // fadd.S4 V4, V4, V20
+	WORD $0x4e35d4a5 // fadd.S4 V5, V5, V21
+	WORD $0x4e36d4c6 // fadd.S4 V6, V6, V22
+	WORD $0x4e37d4e7 // fadd.S4 V7, V7, V23
+	FLDPQ 128(R0), (F16, F17)
+	FLDPQ 160(R0), (F18, F19)
+	FLDPQ 192(R0), (F20, F21)
+	FLDPQ 224(R0), (F22, F23)
+	WORD $0x4e30d508 // fadd.S4 V8, V8, V16
+	WORD $0x4e31d529 // fadd.S4 V9, V9, V17
+	WORD $0x4e32d54a // fadd.S4 V10, V10, V18
+	WORD $0x4e33d56b // fadd.S4 V11, V11, V19
+	WORD $0x4e34d58c // fadd.S4 V12, V12, V20
+	WORD $0x4e35d5ad // fadd.S4 V13, V13, V21
+	WORD $0x4e36d5ce // fadd.S4 V14, V14, V22
+	WORD $0x4e37d5ef // fadd.S4 V15, V15, V23
+L3:
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+	FSTPQ (F4, F5), 64(R0)
+	FSTPQ (F6, F7), 96(R0)
+	FSTPQ (F8, F9), 128(R0)
+	FSTPQ (F10, F11), 160(R0)
+	FSTPQ (F12, F13), 192(R0)
+	FSTPQ (F14, F15), 224(R0)
+	ADD $256, R0
+	ADD $16, R2
 	SUBS $1, R4
 	BNE L1
 	RET
@@ -2388,5 +2628,641 @@ L2:
 	FSTPQ (F2, F0), 0(R0)
 	ADD $32, R0
 	SUBS $1, R4
+	BNE L1
+	RET
+
+// func attractStudentNEON(pulls, own, bodies [][4]float32, start []int32, springs []struct{To [16]int32; Weight [16]float32}, soft, b, offset float32)
+TEXT ·attractStudentNEON(SB), NOSPLIT, $0-132
+	MOVD pulls_base+0(FP), R0
+	MOVD own_base+24(FP), R1
+	MOVD bodies_base+48(FP), R2
+	MOVD start_base+72(FP), R3
+	MOVD springs_base+96(FP), R4
+	MOVD $0x3f8000003f800000, R5
+	VDUP R5, V0.D2
+	FMOVS soft+120(FP), F0
+	VDUP V0.S[0], V1.S4
+	MOVD own_len+32(FP), R5
+L1:
+	FMOVQ 0(R1), F0
+	VDUP V0.S[0], V2.S4
+	VDUP V0.S[1], V3.S4
+	VDUP V0.S[2], V4.S4
+	VMOVI $0, V0.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVW 0(R3), R6
+	ADD R6<<7, R4, R7
+	MOVW 4(R3), R6
+	ADD R6<<7, R4, R8
+L2:
+	MOVW 0(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F8
+	MOVW 4(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F9
+	MOVW 8(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F10
+	MOVW 12(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F11
+	VZIP1 V9.S4, V8.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V8.S4, V14.S4
+	VZIP2 V11.S4, V10.S4, V8.S4
+	VZIP1 V13.D2, V12.D2, V9.D2
+	VZIP2 V13.D2, V12.D2, V10.D2
+	VZIP1 V8.D2, V14.D2, V11.D2
+	VZIP2 V8.D2, V14.D2, V12.D2
+	WORD $0x4ea2d528 // fsub.S4 V8, V9, V2
+	WORD $0x4ea3d549 // fsub.S4 V9, V10, V3
+	WORD $0x4ea4d56a // fsub.S4 V10, V11, V4
+	VORR V1.B16, V1.B16, V11.B16
+	WORD $0x4e28cd0b // fmla.S4 V11, V8, V8
+	WORD $0x4e29cd2b // fmla.S4 V11, V9, V9
+	WORD $0x4e2acd4b // fmla.S4 V11, V10, V10
+	FMOVQ 64(R7), F12
+	WORD $0x6e2bfd8c // fdiv.S4 V12, V12, V11
+	WORD $0x4e28cd80 // fmla.S4 V0, V12, V8
+	WORD $0x4e29cd85 // fmla.S4 V5, V12, V9
+	WORD $0x4e2acd86 // fmla.S4 V6, V12, V10
+	WORD $0x4e2cd4e7 // fadd.S4 V7, V7, V12
+	MOVW 16(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F8
+	MOVW 20(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F9
+	MOVW 24(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F10
+	MOVW 28(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F11
+	VZIP1 V9.S4, V8.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V8.S4, V14.S4
+	VZIP2 V11.S4, V10.S4, V8.S4
+	VZIP1 V13.D2, V12.D2, V9.D2
+	VZIP2 V13.D2, V12.D2, V10.D2
+	VZIP1 V8.D2, V14.D2, V11.D2
+	VZIP2 V8.D2, V14.D2, V12.D2
+	WORD $0x4ea2d528 // fsub.S4 V8, V9, V2
+	WORD $0x4ea3d549 // fsub.S4 V9, V10, V3
+	WORD $0x4ea4d56a // fsub.S4 V10, V11, V4
+	VORR V1.B16, V1.B16, V11.B16
+	WORD $0x4e28cd0b // fmla.S4 V11, V8, V8
+	WORD $0x4e29cd2b // fmla.S4 V11, V9, V9
+	WORD $0x4e2acd4b // fmla.S4 V11, V10, V10
+	FMOVQ 80(R7), F12
+	WORD $0x6e2bfd8c // fdiv.S4 V12, V12, V11
+	WORD $0x4e28cd80 // fmla.S4 V0, V12, V8
+	WORD $0x4e29cd85 // fmla.S4 V5, V12, V9
+	WORD $0x4e2acd86 // fmla.S4 V6, V12, V10
+	WORD $0x4e2cd4e7 // fadd.S4 V7, V7, V12
+	MOVW 32(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F8
+	MOVW 36(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F9
+	MOVW 40(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F10
+	MOVW 44(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F11
+	VZIP1 V9.S4, V8.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V8.S4, V14.S4
+	VZIP2 V11.S4, V10.S4, V8.S4
+	VZIP1 V13.D2, V12.D2, V9.D2
+	VZIP2 V13.D2, V12.D2, V10.D2
+	VZIP1 V8.D2, V14.D2, V11.D2
+	VZIP2 V8.D2, V14.D2, V12.D2
+	WORD $0x4ea2d528 // fsub.S4 V8, V9, V2
+	WORD $0x4ea3d549 // fsub.S4 V9, V10, V3
+	WORD $0x4ea4d56a // fsub.S4 V10, V11, V4
+	VORR V1.B16, V1.B16, V11.B16
+	WORD $0x4e28cd0b // fmla.S4 V11, V8, V8
+	WORD $0x4e29cd2b // fmla.S4 V11, V9, V9
+	WORD $0x4e2acd4b // fmla.S4 V11, V10, V10
+	FMOVQ 96(R7), F12
+	WORD $0x6e2bfd8c // fdiv.S4 V12, V12, V11
+	WORD $0x4e28cd80 // fmla.S4 V0, V12, V8
+	WORD $0x4e29cd85 // fmla.S4 V5, V12, V9
+	WORD $0x4e2acd86 // fmla.S4 V6, V12, V10
+	WORD $0x4e2cd4e7 // fadd.S4 V7, V7, V12
+	MOVW 48(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F8
+	MOVW 52(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F9
+	MOVW 56(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F10
+	MOVW 60(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F11
+	VZIP1 V9.S4, V8.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V8.S4, V14.S4
+	VZIP2 V11.S4, V10.S4, V8.S4
+	VZIP1 V13.D2, V12.D2, V9.D2
+	VZIP2 V13.D2, V12.D2, V10.D2
+	VZIP1 V8.D2, V14.D2, V11.D2
+	VZIP2 V8.D2, V14.D2, V12.D2
+	WORD $0x4ea2d528 // fsub.S4 V8, V9, V2
+	WORD $0x4ea3d549 // fsub.S4 V9, V10, V3
+	WORD $0x4ea4d56a // fsub.S4 V10, V11, V4
+	VORR V1.B16, V1.B16, V11.B16
+	WORD $0x4e28cd0b // fmla.S4 V11, V8, V8
+	WORD $0x4e29cd2b // fmla.S4 V11, V9, V9
+	WORD $0x4e2acd4b // fmla.S4 V11, V10, V10
+	FMOVQ 112(R7), F12
+	WORD $0x6e2bfd8c // fdiv.S4 V12, V12, V11
+	WORD $0x4e28cd80 // fmla.S4 V0, V12, V8
+	WORD $0x4e29cd85 // fmla.S4 V5, V12, V9
+	WORD $0x4e2acd86 // fmla.S4 V6, V12, V10
+	WORD $0x4e2cd4e7 // fadd.S4 V7, V7, V12
+	ADD $128, R7
+	CMP R8, R7
+	BLO L2
+	WORD $0x6e25d408 // faddp.S4 V8, V0, V5
+	WORD $0x6e27d4c0 // faddp.S4 V0, V6, V7
+	WORD $0x6e20d502 // faddp.S4 V2, V8, V0
+	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $4, R3
+	SUBS $1, R5
+	BNE L1
+	RET
+
+// func attractFuzzyNEON(pulls, own, bodies [][4]float32, start []int32, springs []struct{To [16]int32; Weight [16]float32}, soft, b, offset float32)
+TEXT ·attractFuzzyNEON(SB), NOSPLIT, $0-132
+	MOVD pulls_base+0(FP), R0
+	MOVD own_base+24(FP), R1
+	MOVD bodies_base+48(FP), R2
+	MOVD start_base+72(FP), R3
+	MOVD springs_base+96(FP), R4
+	MOVD $0x3f8000003f800000, R5
+	VDUP R5, V0.D2
+	FMOVS soft+120(FP), F1
+	VDUP V1.S[0], V2.S4
+	FMOVS b+124(FP), F1
+	VDUP V1.S[0], V3.S4
+	FMOVS offset+128(FP), F1
+	VDUP V1.S[0], V4.S4
+	MOVD $0x7fffff007fffff, R5
+	VDUP R5, V1.D2
+	MOVD $0x4b0000004b000000, R5
+	VDUP R5, V5.D2
+	MOVD $0x3400000034000000, R5
+	VDUP R5, V6.D2
+	MOVD $0x3ed886593ed88659, R5
+	VDUP R5, V7.D2
+	MOVD $0xbe230553be230553, R5
+	VDUP R5, V8.D2
+	MOVD $0xbe9be76dbe9be76d, R5
+	VDUP R5, V9.D2
+	MOVD $0xbda12d77bda12d77, R5
+	VDUP R5, V10.D2
+	MOVD own_len+32(FP), R5
+L1:
+	FMOVQ 0(R1), F11
+	VDUP V11.S[0], V12.S4
+	VDUP V11.S[1], V13.S4
+	VDUP V11.S[2], V14.S4
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVW 0(R3), R6
+	ADD R6<<7, R4, R7
+	MOVW 4(R3), R6
+	ADD R6<<7, R4, R8
+L2:
+	MOVW 0(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F18
+	MOVW 4(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F19
+	MOVW 8(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F20
+	MOVW 12(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F21
+	VZIP1 V19.S4, V18.S4, V22.S4
+	VZIP1 V21.S4, V20.S4, V23.S4
+	VZIP2 V19.S4, V18.S4, V24.S4
+	VZIP2 V21.S4, V20.S4, V18.S4
+	VZIP1 V23.D2, V22.D2, V19.D2
+	VZIP2 V23.D2, V22.D2, V20.D2
+	VZIP1 V18.D2, V24.D2, V21.D2
+	VZIP2 V18.D2, V24.D2, V22.D2
+	WORD $0x4eacd672 // fsub.S4 V18, V19, V12
+	WORD $0x4eadd693 // fsub.S4 V19, V20, V13
+	WORD $0x4eaed6b4 // fsub.S4 V20, V21, V14
+	VORR V2.B16, V2.B16, V21.B16
+	WORD $0x4e32ce55 // fmla.S4 V21, V18, V18
+	WORD $0x4e33ce75 // fmla.S4 V21, V19, V19
+	WORD $0x4e34ce95 // fmla.S4 V21, V20, V20
+	FMOVQ 64(R7), F22
+	WORD $0x4e21dab7 // scvtf.S4 V23, V21
+	WORD $0x6e26def8 // fmul.S4 V24, V23, V6
+	VAND V1.B16, V21.B16, V23.B16
+	VORR V0.B16, V23.B16, V25.B16
+	WORD $0x4ea0d737 // fsub.S4 V23, V25, V0
+	VORR V7.B16, V7.B16, V25.B16
+	WORD $0x4e37cd19 // fmla.S4 V25, V8, V23
+	WORD $0x4eb7cef7 // fmls.S4 V23, V23, V23
+	WORD $0x4e37cf38 // fmla.S4 V24, V25, V23
+	VORR V4.B16, V4.B16, V23.B16
+	WORD $0x4e23cf17 // fmla.S4 V23, V24, V3
+	WORD $0x4e219af8 // frintm.S4 V24, V23
+	WORD $0x4eb8d6f9 // fsub.S4 V25, V23, V24
+	VORR V9.B16, V9.B16, V24.B16
+	WORD $0x4e39cd58 // fmla.S4 V24, V10, V25
+	WORD $0x4eb9cf39 // fmls.S4 V25, V25, V25
+	WORD $0x4e39cf17 // fmla.S4 V23, V24, V25
+	WORD $0x6e25def8 // fmul.S4 V24, V23, V5
+	WORD $0x4ea1bb17 // fcvtzs.S4 V23, V24
+	WORD $0x6e37ded6 // fmul.S4 V22, V22, V23
+	WORD $0x4e37ceb5 // fmla.S4 V21, V21, V23
+	WORD $0x6e35fed6 // fdiv.S4 V22, V22, V21
+	WORD $0x4e32cecb // fmla.S4 V11, V22, V18
+	WORD $0x4e33cecf // fmla.S4 V15, V22, V19
+	WORD $0x4e34ced0 // fmla.S4 V16, V22, V20
+	WORD $0x4e36d631 // fadd.S4 V17, V17, V22
+	MOVW 16(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F18
+	MOVW 20(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F19
+	MOVW 24(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F20
+	MOVW 28(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F21
+	VZIP1 V19.S4, V18.S4, V22.S4
+	VZIP1 V21.S4, V20.S4, V23.S4
+	VZIP2 V19.S4, V18.S4, V24.S4
+	VZIP2 V21.S4, V20.S4, V18.S4
+	VZIP1 V23.D2, V22.D2, V19.D2
+	VZIP2 V23.D2, V22.D2, V20.D2
+	VZIP1 V18.D2, V24.D2, V21.D2
+	VZIP2 V18.D2, V24.D2, V22.D2
+	WORD $0x4eacd672 // fsub.S4 V18, V19, V12
+	WORD $0x4eadd693 // fsub.S4 V19, V20, V13
+	WORD $0x4eaed6b4 // fsub.S4 V20, V21, V14
+	VORR V2.B16, V2.B16, V21.B16
+	WORD $0x4e32ce55 // fmla.S4 V21, V18, V18
+	WORD $0x4e33ce75 // fmla.S4 V21, V19, V19
+	WORD $0x4e34ce95 // fmla.S4 V21, V20, V20
+	FMOVQ 80(R7), F22
+	WORD $0x4e21dab7 // scvtf.S4 V23, V21
+	WORD $0x6e26def8 // fmul.S4 V24, V23, V6
+	VAND V1.B16, V21.B16, V23.B16
+	VORR V0.B16, V23.B16, V25.B16
+	WORD $0x4ea0d737 // fsub.S4 V23, V25, V0
+	VORR V7.B16, V7.B16, V25.B16
+	WORD $0x4e37cd19 // fmla.S4 V25, V8, V23
+	WORD $0x4eb7cef7 // fmls.S4 V23, V23, V23
+	WORD $0x4e37cf38 // fmla.S4 V24, V25, V23
+	VORR V4.B16, V4.B16, V23.B16
+	WORD $0x4e23cf17 // fmla.S4 V23, V24, V3
+	WORD $0x4e219af8 // frintm.S4 V24, V23
+	WORD $0x4eb8d6f9 // fsub.S4 V25, V23, V24
+	VORR V9.B16, V9.B16, V24.B16
+	WORD $0x4e39cd58 // fmla.S4 V24, V10, V25
+	WORD $0x4eb9cf39 // fmls.S4 V25, V25, V25
+	WORD $0x4e39cf17 // fmla.S4 V23, V24, V25
+	WORD $0x6e25def8 // fmul.S4 V24, V23, V5
+	WORD $0x4ea1bb17 // fcvtzs.S4 V23, V24
+	WORD $0x6e37ded6 // fmul.S4 V22, V22, V23
+	WORD $0x4e37ceb5 // fmla.S4 V21, V21, V23
+	WORD $0x6e35fed6 // fdiv.S4 V22, V22, V21
+	WORD $0x4e32cecb // fmla.S4 V11, V22, V18
+	WORD $0x4e33cecf // fmla.S4 V15, V22, V19
+	WORD $0x4e34ced0 // fmla.S4 V16, V22, V20
+	WORD $0x4e36d631 // fadd.S4 V17, V17, V22
+	MOVW 32(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F18
+	MOVW 36(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F19
+	MOVW 40(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F20
+	MOVW 44(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F21
+	VZIP1 V19.S4, V18.S4, V22.S4
+	VZIP1 V21.S4, V20.S4, V23.S4
+	VZIP2 V19.S4, V18.S4, V24.S4
+	VZIP2 V21.S4, V20.S4, V18.S4
+	VZIP1 V23.D2, V22.D2, V19.D2
+	VZIP2 V23.D2, V22.D2, V20.D2
+	VZIP1 V18.D2, V24.D2, V21.D2
+	VZIP2 V18.D2, V24.D2, V22.D2
+	WORD $0x4eacd672 // fsub.S4 V18, V19, V12
+	WORD $0x4eadd693 // fsub.S4 V19, V20, V13
+	WORD $0x4eaed6b4 // fsub.S4 V20, V21, V14
+	VORR V2.B16, V2.B16, V21.B16
+	WORD $0x4e32ce55 // fmla.S4 V21, V18, V18
+	WORD $0x4e33ce75 // fmla.S4 V21, V19, V19
+	WORD $0x4e34ce95 // fmla.S4 V21, V20, V20
+	FMOVQ 96(R7), F22
+	WORD $0x4e21dab7 // scvtf.S4 V23, V21
+	WORD $0x6e26def8 // fmul.S4 V24, V23, V6
+	VAND V1.B16, V21.B16, V23.B16
+	VORR V0.B16, V23.B16, V25.B16
+	WORD $0x4ea0d737 // fsub.S4 V23, V25, V0
+	VORR V7.B16, V7.B16, V25.B16
+	WORD $0x4e37cd19 // fmla.S4 V25, V8, V23
+	WORD $0x4eb7cef7 // fmls.S4 V23, V23, V23
+	WORD $0x4e37cf38 // fmla.S4 V24, V25, V23
+	VORR V4.B16, V4.B16, V23.B16
+	WORD $0x4e23cf17 // fmla.S4 V23, V24, V3
+	WORD $0x4e219af8 // frintm.S4 V24, V23
+	WORD $0x4eb8d6f9 // fsub.S4 V25, V23, V24
+	VORR V9.B16, V9.B16, V24.B16
+	WORD $0x4e39cd58 // fmla.S4 V24, V10, V25
+	WORD $0x4eb9cf39 // fmls.S4 V25, V25, V25
+	WORD $0x4e39cf17 // fmla.S4 V23, V24, V25
+	WORD $0x6e25def8 // fmul.S4 V24, V23, V5
+	WORD $0x4ea1bb17 // fcvtzs.S4 V23, V24
+	WORD $0x6e37ded6 // fmul.S4 V22, V22, V23
+	WORD $0x4e37ceb5 // fmla.S4 V21, V21, V23
+	WORD $0x6e35fed6 // fdiv.S4 V22, V22, V21
+	WORD $0x4e32cecb // fmla.S4 V11, V22, V18
+	WORD $0x4e33cecf // fmla.S4 V15, V22, V19
+	WORD $0x4e34ced0 // fmla.S4 V16, V22, V20
+	WORD $0x4e36d631 // fadd.S4 V17, V17, V22
+	MOVW 48(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F18
+	MOVW 52(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F19
+	MOVW 56(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F20
+	MOVW 60(R7), R6
+	ADD R6<<4, R2, R9
+	FMOVQ 0(R9), F21
+	VZIP1 V19.S4, V18.S4, V22.S4
+	VZIP1 V21.S4, V20.S4, V23.S4
+	VZIP2 V19.S4, V18.S4, V24.S4
+	VZIP2 V21.S4, V20.S4, V18.S4
+	VZIP1 V23.D2, V22.D2, V19.D2
+	VZIP2 V23.D2, V22.D2, V20.D2
+	VZIP1 V18.D2, V24.D2, V21.D2
+	VZIP2 V18.D2, V24.D2, V22.D2
+	WORD $0x4eacd672 // fsub.S4 V18, V19, V12
+	WORD $0x4eadd693 // fsub.S4 V19, V20, V13
+	WORD $0x4eaed6b4 // fsub.S4 V20, V21, V14
+	VORR V2.B16, V2.B16, V21.B16
+	WORD $0x4e32ce55 // fmla.S4 V21, V18, V18
+	WORD $0x4e33ce75 // fmla.S4 V21, V19, V19
+	WORD $0x4e34ce95 // fmla.S4 V21, V20, V20
+	FMOVQ 112(R7), F22
+	WORD $0x4e21dab7 // scvtf.S4 V23, V21
+	WORD $0x6e26def8 // fmul.S4 V24, V23, V6
+	VAND V1.B16, V21.B16, V23.B16
+	VORR V0.B16, V23.B16, V25.B16
+	WORD $0x4ea0d737 // fsub.S4 V23, V25, V0
+	VORR V7.B16, V7.B16, V25.B16
+	WORD $0x4e37cd19 // fmla.S4 V25, V8, V23
+	WORD $0x4eb7cef7 // fmls.S4 V23, V23, V23
+	WORD $0x4e37cf38 // fmla.S4 V24, V25, V23
+	VORR V4.B16, V4.B16, V23.B16
+	WORD $0x4e23cf17 // fmla.S4 V23, V24, V3
+	WORD $0x4e219af8 // frintm.S4 V24, V23
+	WORD $0x4eb8d6f9 // fsub.S4 V25, V23, V24
+	VORR V9.B16, V9.B16, V24.B16
+	WORD $0x4e39cd58 // fmla.S4 V24, V10, V25
+	WORD $0x4eb9cf39 // fmls.S4 V25, V25, V25
+	WORD $0x4e39cf17 // fmla.S4 V23, V24, V25
+	WORD $0x6e25def8 // fmul.S4 V24, V23, V5
+	WORD $0x4ea1bb17 // fcvtzs.S4 V23, V24
+	WORD $0x6e37ded6 // fmul.S4 V22, V22, V23
+	WORD $0x4e37ceb5 // fmla.S4 V21, V21, V23
+	WORD $0x6e35fed6 // fdiv.S4 V22, V22, V21
+	WORD $0x4e32cecb // fmla.S4 V11, V22, V18
+	WORD $0x4e33cecf // fmla.S4 V15, V22, V19
+	WORD $0x4e34ced0 // fmla.S4 V16, V22, V20
+	WORD $0x4e36d631 // fadd.S4 V17, V17, V22
+	ADD $128, R7
+	CMP R8, R7
+	BLO L2
+	WORD $0x6e2fd572 // faddp.S4 V18, V11, V15
+	WORD $0x6e31d60b // faddp.S4 V11, V16, V17
+	WORD $0x6e2bd64c // faddp.S4 V12, V18, V11
+	FMOVQ F12, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $4, R3
+	SUBS $1, R5
+	BNE L1
+	RET
+
+// func repelStudentNEON(pushes *[16][4]float32, rows *[16]int32, bodies [][4]float32, sources []int32, soft, b, offset float32)
+TEXT ·repelStudentNEON(SB), NOSPLIT, $0-76
+	MOVD pushes+0(FP), R0
+	MOVD rows+8(FP), R1
+	MOVD bodies_base+16(FP), R2
+	MOVD $0x3f8000003f800000, R3
+	VDUP R3, V0.D2
+	FMOVS soft+64(FP), F1
+	VDUP V1.S[0], V2.S4
+	MOVD $4, R3
+L1:
+	MOVW 0(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F1
+	MOVW 4(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F3
+	MOVW 8(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F4
+	MOVW 12(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F5
+	VZIP1 V3.S4, V1.S4, V6.S4
+	VZIP1 V5.S4, V4.S4, V7.S4
+	VZIP2 V3.S4, V1.S4, V8.S4
+	VZIP2 V5.S4, V4.S4, V1.S4
+	VZIP1 V7.D2, V6.D2, V3.D2
+	VZIP2 V7.D2, V6.D2, V4.D2
+	VZIP1 V1.D2, V8.D2, V5.D2
+	VZIP2 V1.D2, V8.D2, V6.D2
+	MOVD sources_base+40(FP), R4
+	VMOVI $0, V1.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD sources_len+48(FP), R5
+L2:
+	MOVW 0(R4), R6
+	ADD R6<<4, R2, R7
+	FMOVQ 0(R7), F9
+	VDUP V9.S[0], V10.S4
+	VDUP V9.S[1], V11.S4
+	VDUP V9.S[2], V12.S4
+	WORD $0x4eaad46d // fsub.S4 V13, V3, V10
+	WORD $0x4eabd48a // fsub.S4 V10, V4, V11
+	WORD $0x4eacd4ab // fsub.S4 V11, V5, V12
+	VORR V2.B16, V2.B16, V12.B16
+	WORD $0x4e2dcdac // fmla.S4 V12, V13, V13
+	WORD $0x4e2acd4c // fmla.S4 V12, V10, V10
+	WORD $0x4e2bcd6c // fmla.S4 V12, V11, V11
+	WORD $0x6e2cfc0e // fdiv.S4 V14, V0, V12
+	WORD $0x4fa999cc // fmul.S4 V12, V14, V9[3]
+	WORD $0x4e2cd508 // fadd.S4 V8, V8, V12
+	WORD $0x6e2edd89 // fmul.S4 V9, V12, V14
+	WORD $0x4e2dcd21 // fmla.S4 V1, V9, V13
+	WORD $0x4e2acd26 // fmla.S4 V6, V9, V10
+	WORD $0x4e2bcd27 // fmla.S4 V7, V9, V11
+	ADD $4, R4
+	SUBS $1, R5
+	BNE L2
+	VZIP1 V6.S4, V1.S4, V9.S4
+	VZIP1 V8.S4, V7.S4, V3.S4
+	VZIP2 V6.S4, V1.S4, V4.S4
+	VZIP2 V8.S4, V7.S4, V1.S4
+	VZIP1 V3.D2, V9.D2, V5.D2
+	VZIP2 V3.D2, V9.D2, V6.D2
+	VZIP1 V1.D2, V4.D2, V3.D2
+	VZIP2 V1.D2, V4.D2, V7.D2
+	FSTPQ (F5, F6), 0(R0)
+	FSTPQ (F3, F7), 32(R0)
+	ADD $64, R0
+	ADD $16, R1
+	SUBS $1, R3
+	BNE L1
+	RET
+
+// func repelFuzzyNEON(pushes *[16][4]float32, rows *[16]int32, bodies [][4]float32, sources []int32, soft, b, offset float32)
+TEXT ·repelFuzzyNEON(SB), NOSPLIT, $0-76
+	MOVD pushes+0(FP), R0
+	MOVD rows+8(FP), R1
+	MOVD bodies_base+16(FP), R2
+	MOVD $0x3f8000003f800000, R3
+	VDUP R3, V0.D2
+	FMOVS soft+64(FP), F1
+	VDUP V1.S[0], V2.S4
+	FMOVS b+68(FP), F1
+	VDUP V1.S[0], V3.S4
+	FMOVS offset+72(FP), F1
+	VDUP V1.S[0], V4.S4
+	MOVD $0x7fffff007fffff, R3
+	VDUP R3, V1.D2
+	MOVD $0x4b0000004b000000, R3
+	VDUP R3, V5.D2
+	MOVD $0x3400000034000000, R3
+	VDUP R3, V6.D2
+	MOVD $0x3ed886593ed88659, R3
+	VDUP R3, V7.D2
+	MOVD $0xbe230553be230553, R3
+	VDUP R3, V8.D2
+	MOVD $0xbe9be76dbe9be76d, R3
+	VDUP R3, V9.D2
+	MOVD $0xbda12d77bda12d77, R3
+	VDUP R3, V10.D2
+	MOVD $4, R3
+L1:
+	MOVW 0(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F11
+	MOVW 4(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F12
+	MOVW 8(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F13
+	MOVW 12(R1), R4
+	ADD R4<<4, R2, R5
+	FMOVQ 0(R5), F14
+	VZIP1 V12.S4, V11.S4, V15.S4
+	VZIP1 V14.S4, V13.S4, V16.S4
+	VZIP2 V12.S4, V11.S4, V17.S4
+	VZIP2 V14.S4, V13.S4, V11.S4
+	VZIP1 V16.D2, V15.D2, V12.D2
+	VZIP2 V16.D2, V15.D2, V13.D2
+	VZIP1 V11.D2, V17.D2, V14.D2
+	VZIP2 V11.D2, V17.D2, V15.D2
+	MOVD sources_base+40(FP), R4
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD sources_len+48(FP), R5
+L2:
+	MOVW 0(R4), R6
+	ADD R6<<4, R2, R7
+	FMOVQ 0(R7), F18
+	VDUP V18.S[0], V19.S4
+	VDUP V18.S[1], V20.S4
+	VDUP V18.S[2], V21.S4
+	WORD $0x4eb3d596 // fsub.S4 V22, V12, V19
+	WORD $0x4eb4d5b3 // fsub.S4 V19, V13, V20
+	WORD $0x4eb5d5d4 // fsub.S4 V20, V14, V21
+	VORR V2.B16, V2.B16, V21.B16
+	WORD $0x4e36ced5 // fmla.S4 V21, V22, V22
+	WORD $0x4e33ce75 // fmla.S4 V21, V19, V19
+	WORD $0x4e34ce95 // fmla.S4 V21, V20, V20
+	WORD $0x4e21dab7 // scvtf.S4 V23, V21
+	WORD $0x6e26def8 // fmul.S4 V24, V23, V6
+	VAND V1.B16, V21.B16, V23.B16
+	VORR V0.B16, V23.B16, V25.B16
+	WORD $0x4ea0d737 // fsub.S4 V23, V25, V0
+	VORR V7.B16, V7.B16, V25.B16
+	WORD $0x4e37cd19 // fmla.S4 V25, V8, V23
+	WORD $0x4eb7cef7 // fmls.S4 V23, V23, V23
+	WORD $0x4e37cf38 // fmla.S4 V24, V25, V23
+	VORR V4.B16, V4.B16, V23.B16
+	WORD $0x4e23cf17 // fmla.S4 V23, V24, V3
+	WORD $0x4e219af8 // frintm.S4 V24, V23
+	WORD $0x4eb8d6f9 // fsub.S4 V25, V23, V24
+	VORR V9.B16, V9.B16, V24.B16
+	WORD $0x4e39cd58 // fmla.S4 V24, V10, V25
+	WORD $0x4eb9cf39 // fmls.S4 V25, V25, V25
+	WORD $0x4e39cf17 // fmla.S4 V23, V24, V25
+	WORD $0x6e25def8 // fmul.S4 V24, V23, V5
+	WORD $0x4ea1bb17 // fcvtzs.S4 V23, V24
+	WORD $0x4e37ceb5 // fmla.S4 V21, V21, V23
+	VDUP V18.S[3], V23.S4
+	WORD $0x6e35fef2 // fdiv.S4 V18, V23, V21
+	WORD $0x4e36ce4b // fmla.S4 V11, V18, V22
+	WORD $0x4e33ce4f // fmla.S4 V15, V18, V19
+	WORD $0x4e34ce50 // fmla.S4 V16, V18, V20
+	ADD $4, R4
+	SUBS $1, R5
+	BNE L2
+	VZIP1 V15.S4, V11.S4, V18.S4
+	VZIP1 V17.S4, V16.S4, V12.S4
+	VZIP2 V15.S4, V11.S4, V13.S4
+	VZIP2 V17.S4, V16.S4, V11.S4
+	VZIP1 V12.D2, V18.D2, V14.D2
+	VZIP2 V12.D2, V18.D2, V15.D2
+	VZIP1 V11.D2, V13.D2, V12.D2
+	VZIP2 V11.D2, V13.D2, V16.D2
+	FSTPQ (F14, F15), 0(R0)
+	FSTPQ (F12, F16), 32(R0)
+	ADD $64, R0
+	ADD $16, R1
+	SUBS $1, R3
 	BNE L1
 	RET

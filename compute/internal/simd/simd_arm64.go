@@ -7,6 +7,7 @@ func init() {
 	*k = kernels[plain] // A kernel with no version here keeps its twin.
 
 	k.sumDifferences = [norms]tileKernel{sumSquaresNEON, sumAbsolutesNEON}
+	k.sumGathered = [norms]gatheredKernel{gatheredSquaresNEON, gatheredAbsolutesNEON}
 	k.atMost = atMostNEON
 	k.quadratic = quadraticNEON
 	k.exponential = exponentialNEON
@@ -22,4 +23,7 @@ func init() {
 	k.solveForward = solveForwardNEON
 	k.solveBackward = solveBackwardNEON
 	k.sparseStep = sparseStepNEON
+
+	k.attract = [curves]attractKernel{student: attractStudentNEON, fuzzy: attractFuzzyNEON}
+	k.repel = [curves]repelKernel{student: repelStudentNEON, fuzzy: repelFuzzyNEON}
 }

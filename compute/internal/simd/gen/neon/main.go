@@ -19,11 +19,12 @@ const side, rowBytes = 32, 4 * 32
 const perRow = rowBytes / vectorBytes
 
 var kernels = []func(){
-	sumSquares, sumAbsolutes, atMost, quadratic, exponential,
+	sumSquares, sumAbsolutes, gatheredSquares, gatheredAbsolutes, atMost, quadratic, exponential,
 	multiplyStrip, sweep,
 	countBelow, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf,
 	subtractProduct, innerTile,
 	solveForward, solveBackward, sparseStep,
+	attractStudent, attractFuzzy, repelStudent, repelFuzzy,
 }
 
 func main() {

@@ -44,7 +44,7 @@ func squaredDistance()  { distance("squaredDistance", addSquare) }
 func absoluteDistance() { distance("absoluteDistance", f64.addAbsolute) }
 
 // distance keeps the 16 sums that every instruction set does.
-func distance(name string, add func(sum, a, b vector)) {
+func distance(name string, add term) {
 	text(name, "func(a, b []float64) float64")
 	a, b, sums := base("a"), base("b"), zeros(perRow)
 	repeat(shifted(length("a"), 4), func() {
@@ -61,7 +61,7 @@ func distance(name string, add func(sum, a, b vector)) {
 func squaredLeaf()  { leaf("squaredLeaf", addSquare) }
 func absoluteLeaf() { leaf("absoluteLeaf", f64.addAbsolute) }
 
-func leaf(name string, add func(sum, a, b vector)) {
+func leaf(name string, add term) {
 	text(name, "func(sums *[32]float64, query, points []float64, stride int, limit float64) uint32")
 	query, points, stride, sums := base("query"), base("points"), integer("stride"), zeros(2*perRow)
 	repeat(length("query"), func() {

@@ -2,47 +2,68 @@ package main
 
 import "math"
 
-func sumSquares() {
-	sumDifferences("sumSquares", func(sum, a, b vector) {
-		difference := f32.op(fsub, a, b)
-		f32.update(fmla, sum, difference, difference)
+func sumSquares()        { sumDifferences("sumSquares", fuseSquare) }
+func sumAbsolutes()      { sumDifferences("sumAbsolutes", f32.addAbsolute) }
+func gatheredSquares()   { sumGathered("gatheredSquares", fuseSquare) }
+func gatheredAbsolutes() { sumGathered("gatheredAbsolutes", f32.addAbsolute) }
+
+// term adds a function of a − b to sum.
+type term func(sum, a, b vector)
+
+func fuseSquare(sum, a, b vector) {
+	difference := f32.op(fsub, a, b)
+	f32.update(fmla, sum, difference, difference)
+}
+
+func (l lanes) addAbsolute(sum, a, b vector) { l.accumulate(sum, l.op(fabd, a, b)) }
+
+func sumDifferences(name string, add term) {
+	text(name, "func(t *[1024]float32, rows, columns []float32, used uint64, onto bool)")
+	tile, rows := pointer("t"), base("rows")
+	repeat(constant(side/2), func() {
+		sumTwoRows(tile, add, func(coordinate word) [2]address {
+			first := rows.at(coordinate, 7)
+			return [2]address{first, first.plus(4)}
+		})
+		rows.advance(2 * 4)
 	})
 }
 
-func sumAbsolutes() { sumDifferences("sumAbsolutes", f32.addAbsolute) }
-
-// addAbsolute adds |a − b| to sum.
-func (l lanes) addAbsolute(sum, a, b vector) { l.accumulate(sum, l.op(fabd, a, b)) }
-
-// sumDifferences keeps two rows of the tile in registers through the whole depth of the panels.
-func sumDifferences(name string, add func(sum, a, b vector)) {
-	const height = 2
-	text(name, "func(t *[1024]float32, rows, columns []float32, used uint64, onto bool)")
-	tile, rows, columns := pointer("t"), base("rows"), base("columns")
-	onto := compute("MOVBU %s", frame(parameter("onto")))
-	repeat(constant(side/height), func() {
-		sums := zeros(height * perRow)
-		eachBit(integer("used"), func(coordinate word) {
-			row, across := rows.at(coordinate, 7), load(columns.at(coordinate, 7), perRow)
-			for r := range height {
-				down := f32.broadcast(row.plus(4 * r))
-				for c := range across {
-					add(sums[r*perRow+c], across[c], down)
-				}
-			}
+func sumGathered(name string, add term) {
+	text(name, "func(t *[1024]float32, points []float32, starts []int, columns []float32, used uint64, onto bool)")
+	tile, points, starts := pointer("t"), base("points"), base("starts")
+	repeat(shifted(length("starts"), 1), func() {
+		first, second := points.at(compute("MOVD %v", starts), 2), points.at(compute("MOVD %v", starts.plus(8)), 2)
+		sumTwoRows(tile, add, func(coordinate word) [2]address {
+			return [2]address{first.at(coordinate, 2), second.at(coordinate, 2)}
 		})
-		skipping(func(past string) {
-			emit("CBZ %v, %s", onto, past)
-			for r := range height {
-				for c, old := range load(tile.plus(r*rowBytes), perRow) {
-					f32.accumulate(sums[r*perRow+c], old)
-				}
-			}
-		})
-		store(tile, sums...)
-		tile.advance(height * rowBytes)
-		rows.advance(height * 4)
+		starts.advance(2 * 8)
 	})
+}
+
+// sumTwoRows keeps two rows of a tile in registers through the whole depth of a panel, and
+// then moves tile past them. locate says where a coordinate of their two points lies.
+func sumTwoRows(tile address, add term, locate func(coordinate word) [2]address) {
+	columns, sums := base("columns"), zeros(2*perRow)
+	eachBit(integer("used"), func(coordinate word) {
+		across := load(columns.at(coordinate, 7), perRow)
+		for r, at := range locate(coordinate) {
+			down := f32.broadcast(at)
+			for c := range across {
+				add(sums[r*perRow+c], across[c], down)
+			}
+		}
+	})
+	skipping(func(past string) {
+		emit("CBZ %v, %s", compute("MOVBU %s", frame(parameter("onto"))), past)
+		for r := range 2 {
+			for c, old := range load(tile.plus(r*rowBytes), perRow) {
+				f32.accumulate(sums[r*perRow+c], old)
+			}
+		}
+	})
+	store(tile, sums...)
+	tile.advance(2 * rowBytes)
 }
 
 func atMost() {
