@@ -21,10 +21,11 @@ build:
 	@scripts/packages.sh
 	go build -o $(unroll) ./cmd/unroll
 
-# Lints, runs the tests, and checks that the two smaller builds still compile.
+# Lints, runs the tests, those of the NEON kernels under qemu too, and checks that the two smaller builds still compile.
 test: lint
 	@scripts/packages.sh xvfb xauth xdotool
 	go test ./...
+	@if [ "$$(uname -sm)" = "Linux x86_64" ]; then scripts/platforms.sh kernels; fi
 	go build -tags nowindow -o $(unroll)-nowindow ./cmd/unroll
 	CGO_ENABLED=0 go build -o $(unroll)-batch ./cmd/unroll
 
