@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -102,6 +103,10 @@ func TestAClickOpensTheVeryTrial(t *testing.T) {
 	dir := h.saveAs("study")
 	if !h.Shows("Finished") || !h.Shows("Performance deteriorates") || !report.Exists(dir) {
 		t.Fatalf("the study did not finish:\n%s", h.Text())
+	}
+	table := string(h.exported("curves.csv", "Export", "Chart…", "Which chart is saved", "Regression"))
+	if p := h.ws.Study.Point("noise", 0.25, "lle", study.QReg); !strings.Contains(table, fmt.Sprintf("\n0.25,%v,%v,LLE\n", p.Mean, p.StdErr)) {
+		t.Errorf("the chart's table lacks %v ± %v:\n%s", p.Mean, p.StdErr, table)
 	}
 	h.Enter("Which of a point's samples", "2")
 	h.clickPoint("Mean Q_clas", lastPoint, "LLE")

@@ -110,9 +110,10 @@ func (l legend) paint(c draw.Canvas) {
 func paintShape(c draw.Canvas, at vg.Point, radius vg.Length, shape scene.Shape, ink color.Color) {
 	style := draw.LineStyle{Color: ink, Width: radius * scene.MarkStroke / scene.MarkRadius}
 	c.SetLineStyle(style)
-	if shape == scene.Ring {
+	switch shape {
+	case scene.Ring:
 		c.Stroke(circle(at, radius))
-	} else if shape == scene.Dot {
+	case scene.Dot:
 		c.Fill(circle(at, 0.65*radius))
 	}
 	for _, stroke := range shape.Outline() {

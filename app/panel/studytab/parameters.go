@@ -154,7 +154,7 @@ func (t *Tab) bestSection() layout.Widget {
 	m, methods := by[t.by], t.ws.Study.Methods
 	rows = append(rows, u.Table(widget.Table{
 		ID: "best parameters", Rows: len(methods),
-		Columns: []widget.TableColumn{{Title: "Method", Weight: 2.6}, {Title: "Parameters", Weight: 2}, {Title: m.Title(), Numeric: true}},
+		Columns: []widget.TableColumn{{Title: "Method", Weight: 2.1}, {Title: "Parameters", Weight: 2.5}, {Title: m.Title(), Numeric: true}},
 		Cell: func(row, column int) string {
 			best, found := study.Best(tuning, methods[row], m)
 			switch {
