@@ -114,7 +114,7 @@ func (d *Data) embedding(ctx context.Context, s *solution, t float64) (*Embeddin
 	}
 	e := &Embedding{
 		Options: Options(s.Params.Scaled(d.unit)).With("t", t), Eigenvalues: slices.Clone(layout.Values),
-		Residual: s.Residual, Converged: s.Converged, Approximation: s.Approximation,
+		Residual: s.Residual, Converged: s.Converged, Approximation: s.Approximation, Recall: s.Recall,
 		Piece: huge.Repeat(-1, len(d.distinctOf)), Pieces: s.Pieces,
 		Backend: s.ran.backend, Fallback: s.ran.fallback, Elapsed: s.elapsed,
 		data: d, solution: s.Solution, layout: layout, unit: 1,

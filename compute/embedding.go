@@ -36,6 +36,8 @@ type Embedding struct {
 	Fallback string
 	// Approximation says in plain words what stood in for the exact method, if anything did.
 	Approximation string
+	// Recall is the measured share of the true neighbours that an approximate search found, and 0 if none was used.
+	Recall float64
 	// Elapsed is the time that the solve took.
 	Elapsed time.Duration
 

@@ -78,13 +78,26 @@ func (r *router) Name() string {
 }
 
 func (r *router) Nearest(ctx context.Context, p backend.Points, queries *mat.Dense, k int) (*backend.Neighbors, error) {
-	count := p.Len()
-	if queries != nil {
-		count, _ = queries.Dims()
-	}
-	return route(r, r.wantsSearch(ctx, p, count), func(b backend.Backend) (*backend.Neighbors, error) {
+	return route(r, r.wantsSearch(ctx, p, queryCount(p, queries)), func(b backend.Backend) (*backend.Neighbors, error) {
 		return b.Nearest(ctx, p, queries, k)
 	})
+}
+
+// Approximate leaves a search to the device if there is one, since that compares all pairs sooner.
+func (r *router) Approximate(ctx context.Context, p backend.Points, queries *mat.Dense, k int) (*backend.Neighbors, error) {
+	if r.wantsSearch(ctx, p, queryCount(p, queries)) {
+		if _, err := r.processor.acquire(); err == nil {
+			return nil, ctx.Err()
+		}
+	}
+	return cpu.Backend{}.Approximate(ctx, p, queries, k)
+}
+
+func queryCount(p backend.Points, queries *mat.Dense) int {
+	if queries == nil {
+		return p.Len()
+	}
+	return queries.RawMatrix().Rows
 }
 
 func (r *router) Within(ctx context.Context, p backend.Points, radius []float64) (*sparse.CSR, error) {

@@ -16,6 +16,7 @@ type embedReport struct {
 	Notes         []string        `json:"notes,omitempty"`
 	Parameters    map[string]any  `json:"parameters"`
 	Approximation string          `json:"approximation,omitempty"`
+	Recall        float64         `json:"recall,omitempty"`
 	Backend       string          `json:"backend"`
 	Seconds       float64         `json:"seconds"`
 	Eigenvalues   []float64       `json:"eigenvalues"`
@@ -39,7 +40,7 @@ type findingReport struct {
 func newEmbedReport(d *dataset.Dataset, e *compute.Embedding, elapsed time.Duration, scores scoresReport, findings []compute.Finding) embedReport {
 	r := embedReport{
 		Method: e.Options.Method, Rows: d.Len(), Features: d.Features, Standardized: d.Standardized, Notes: readingNotes(d),
-		Parameters: parameters(e.Options), Approximation: e.Approximation, Backend: e.Backend, Seconds: elapsed.Seconds(),
+		Parameters: parameters(e.Options), Approximation: e.Approximation, Recall: e.Recall, Backend: e.Backend, Seconds: elapsed.Seconds(),
 		Eigenvalues: e.Eigenvalues, Residual: finite(e.Residual), Converged: e.Converged, Pieces: e.Pieces,
 		Removed: edgesFromOne(e.Removed), Scores: scores, Findings: []findingReport{},
 	}

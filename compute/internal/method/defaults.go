@@ -21,6 +21,12 @@ type Chooser struct {
 // Solve embeds a problem by a method. It chooses the K or Sigma2 that p leaves
 // out, and the solution's Params hold those that it ended with.
 func Solve(ctx context.Context, problem *Problem, recipe Recipe, p Params, b backend.Backend) (*Solution, error) {
+	return problem.measuringRecall(ctx, p.Exact, b, func(ctx context.Context, problem *Problem) (*Solution, error) {
+		return chooseAndSolve(ctx, problem, recipe, p, b)
+	})
+}
+
+func chooseAndSolve(ctx context.Context, problem *Problem, recipe Recipe, p Params, b backend.Backend) (*Solution, error) {
 	if recipe.sized != nil {
 		p = recipe.sized(p, problem.Len())
 	}

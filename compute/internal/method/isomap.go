@@ -19,7 +19,7 @@ var isomapRecipe = Recipe{
 	Name:       "isomap",
 	Title:      "Isomap",
 	Summary:    "Keeps the distances along the neighbour graph.",
-	Parameters: graphParameters(landmarksParameter, exactParameter),
+	Parameters: graphParameters(landmarksParameter),
 	Fit:        isomap,
 	Links:      ByGraph,
 	Isometric:  true,
@@ -120,7 +120,7 @@ func landmarkIsomap(ctx context.Context, job *Job) (*Fit, error) {
 // graphEntries returns the edges that join new points to the graph. Those
 // outside an ε-ball have infinite length.
 func graphEntries(ctx context.Context, b backend.Backend, job *Job, queries *mat.Dense) (*backend.Neighbors, error) {
-	nb, err := b.Nearest(ctx, job.Points, queries, job.placementK())
+	nb, err := job.Nearest(ctx, b, queries, job.placementK())
 	if err != nil {
 		return nil, err
 	}

@@ -180,7 +180,7 @@ func (f *frame) side(j int) float64 {
 // equals that row gets its coordinates.
 func (l *Layout) Place(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 	s := l.solution
-	nearest, err := b.Nearest(ctx, s.Problem.Points, queries, 1)
+	nearest, err := s.Problem.Nearest(ctx, b, queries, 1)
 	if err != nil {
 		return nil, err
 	}

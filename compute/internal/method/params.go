@@ -75,7 +75,7 @@ var (
 
 // graphParameters lists those of a spectral method on the neighbour graph, with some of its own.
 func graphParameters(own ...Parameter) []Parameter {
-	return append([]Parameter{dimsParameter, kParameter, radiusParameter, repairParameter, detachParameter, independentParameter}, own...)
+	return append([]Parameter{dimsParameter, kParameter, radiusParameter, repairParameter, detachParameter, independentParameter, exactParameter}, own...)
 }
 
 // Parameters lists the parameters of all methods: numbers first, then switches.

@@ -22,9 +22,9 @@ type weigher func(weights, query []float64, index []int32, distance []float64)
 // neighborPlacer puts a new point at a weighted sum of its neighbours'
 // coordinates, with column j divided by shrink[j] to undo that smoothing.
 func neighborPlacer(job *Job, k int, coords *mat.Dense, shrink []float64, newWeigher func() weigher) Placer {
-	points, radius := job.Points, job.Radius
+	problem, radius := job.Problem, job.Radius
 	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
-		nb, err := b.Nearest(ctx, points, queries, min(k, points.Len()))
+		nb, err := problem.Nearest(ctx, b, queries, min(k, problem.Len()))
 		if err != nil {
 			return nil, err
 		}

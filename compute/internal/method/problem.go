@@ -24,43 +24,10 @@ type Problem struct {
 	// Stages keeps the searches, the graphs and what is found in them. If it is nil, nothing is kept.
 	Stages *cache.Cache
 
-	// widestSearch is the largest k whose search has finished.
+	// exhaustive forbids approximate neighbours.
+	exhaustive bool
+	// widestSearch is the largest k whose exact search has finished.
 	widestSearch atomic.Int64
-}
-
-// searchKey is the k of a search among the Stages.
-type searchKey int
-
-// longRow is the number of columns beyond which reading a row costs more than finding it.
-const longRow = 100
-
-// Neighbors returns the k nearest rows of every row, for k below Len. Any
-// earlier search for as many or more serves it.
-func (p *Problem) Neighbors(ctx context.Context, b backend.Backend, k int) (*backend.Neighbors, error) {
-	// On small data a wider search serves the next k too. It costs little,
-	// unless rows are so long that ranking them dominates.
-	search := max(k, JudgedK)
-	if p.Len() <= ExactLimit {
-		search = max(k, UsualK)
-		if k > UsualK || p.Columns() <= longRow {
-			search = max(k, widestK)
-		}
-	}
-	search = min(search, p.Len()-1)
-	if widest := int(p.widestSearch.Load()); widest > search && p.Stages.Find(searchKey(widest)) != nil {
-		search = widest
-	}
-	size := func(nb *backend.Neighbors) int64 { return 12 * int64(len(nb.Index)) }
-	nb, err := cache.Get(ctx, p.Stages, searchKey(search), size, func(ctx context.Context) (*backend.Neighbors, error) {
-		return b.Nearest(ctx, p.Points, nil, search)
-	})
-	if err != nil {
-		return nil, err
-	}
-	if widest := p.widestSearch.Load(); widest < int64(search) {
-		p.widestSearch.CompareAndSwap(widest, int64(search))
-	}
-	return nb.First(ctx, k)
 }
 
 // LocalDimension estimates in how many dimensions the rows spread, judging by the
@@ -91,6 +58,8 @@ func (p *Problem) Subset(rows []int) *Problem {
 		Points: backend.Points{X: p.Queries(p.X, rows, rows), Metric: p.Metric},
 		Mass:   pick.Values(p.Mass, rows),
 		Stages: cache.ForRows(len(rows)),
+
+		exhaustive: p.exhaustive,
 	}
 }
 

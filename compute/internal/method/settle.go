@@ -27,9 +27,9 @@ func (job *Job) settle(ctx context.Context, model force.Model, lists *backend.Ne
 }
 
 // springPlacer ties each new point to its k nearest rows.
-func springPlacer(points backend.Points, model force.Model, k int, coords *mat.Dense) Placer {
+func springPlacer(problem *Problem, model force.Model, k int, coords *mat.Dense) Placer {
 	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
-		nb, err := b.Nearest(ctx, points, queries, min(k, points.Len()))
+		nb, err := problem.Nearest(ctx, b, queries, min(k, problem.Len()))
 		if err != nil {
 			return nil, err
 		}

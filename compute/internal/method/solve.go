@@ -28,6 +28,8 @@ type Solution struct {
 	Residual      float64
 	Converged     bool
 	Approximation string
+	// Recall is the measured share of the true neighbours that an approximate search found, and 0 if none was used.
+	Recall float64
 
 	detached bool // Params.Detach made some of the pieces.
 	parts    []*part

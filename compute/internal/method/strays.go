@@ -38,7 +38,7 @@ func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart []
 	p, b, owner := s.Problem, job.Backend, s.owners()
 	strays := slices.Sorted(slices.Values(slices.Concat(small...)))
 	hosts := pick.Where(p.Len(), func(row int) bool { return owner[row] >= 0 })
-	nearest, err := b.Nearest(ctx, p.Subset(hosts).Points, p.Queries(p.X, strays, hosts), 1)
+	nearest, err := p.Subset(hosts).Nearest(ctx, b, p.Queries(p.X, strays, hosts), 1)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ var tsneRecipe = Recipe{
 	Title:   "t-SNE",
 	Summary: "Keeps each point's nearest neighbours near, and spreads the rest evenly.",
 	Parameters: []Parameter{
-		dimsParameter,
+		dimsParameter, exactParameter,
 		{Name: "perplexity", Title: "Perp.", Help: "about how many neighbours t-SNE holds each point to",
 			Min: 1, Max: 1e6, field: func(p *Params) any { return &p.Perplexity }},
 	},
@@ -60,5 +60,5 @@ func tsne(ctx context.Context, job *Job) (*Fit, error) {
 		return nil, err
 	}
 	placing := min(job.Perplexity, placingPerplexity)
-	return &Fit{Coords: coords, Place: springPlacer(job.Points, force.TSNE(placing), listedFor(placing), coords)}, nil
+	return &Fit{Coords: coords, Place: springPlacer(job.Problem, force.TSNE(placing), listedFor(placing), coords)}, nil
 }

@@ -19,7 +19,7 @@ var umapRecipe = Recipe{
 	Title:   "UMAP",
 	Summary: "Pulls neighbours together along the graph, and pushes all other points apart.",
 	Parameters: []Parameter{
-		dimsParameter, kParameter, repairParameter,
+		dimsParameter, kParameter, repairParameter, exactParameter,
 		{Name: "min-dist", Title: "Min. distance", Help: "how near UMAP tries to put neighbours",
 			Max: 1, Default: 0.1, field: func(p *Params) any { return &p.MinDist }},
 	},
@@ -49,7 +49,7 @@ func umap(ctx context.Context, job *Job) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Fit{Coords: coords, Place: springPlacer(job.Points, model, job.K, coords)}, nil
+	return &Fit{Coords: coords, Place: springPlacer(job.Problem, model, job.K, coords)}, nil
 }
 
 // neighborLists returns each row's own neighbours, nearest first. A short list ends in infinite distances.

@@ -1,0 +1,67 @@
+package compute_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute"
+)
+
+// solid returns n rows of a Gaussian with unequal axes, turned into some columns.
+func solid(n, dims, columns int, seed uint64) *mat.Dense {
+	draw := func(rows, columns int, seed uint64, scale func(j int) float64) *mat.Dense {
+		random, m := rand.New(rand.NewPCG(seed, 7)), mat.NewDense(rows, columns, nil)
+		m.Apply(func(_, j int, _ float64) float64 { return scale(j) * random.NormFloat64() }, m)
+		return m
+	}
+	var x mat.Dense
+	x.Mul(draw(n, dims, seed, func(j int) float64 { return 1 + 2/float64(j+1) }), draw(dims, columns, 0, func(int) float64 { return 1 }))
+	return &x
+}
+
+func TestApproximateNeighbors(t *testing.T) {
+	x := solid(21_000, 8, 120, 1)
+	solve := func(d *compute.Data, o compute.Options) *compute.Embedding {
+		t.Helper()
+		o.Method = compute.Laplacian
+		e, err := d.Embed(t.Context(), o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return e
+	}
+	fresh := func() *compute.Data {
+		d, err := compute.Prepare(t.Context(), x, compute.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d
+	}
+	d := fresh()
+	quick, exact := solve(d, compute.Options{K: 12}), solve(d, compute.Options{K: 12, Exact: true})
+	if quick.Recall < 0.99 || !strings.Contains(quick.Approximation, "recall") || exact.Recall != 0 || exact.Approximation != "" {
+		t.Errorf("by default %g and %q; if exact, %g and %q", quick.Recall, quick.Approximation, exact.Recall, exact.Approximation)
+	}
+	found, g := 0, quick.Graph()
+	exact.Graph().DoNonZero(func(i, j int, length float64) {
+		if g.At(i, j) == length {
+			found++
+		}
+	})
+	if edges := exact.Graph().NNZ(); found == edges || 100*found < 99*edges {
+		t.Errorf("%d of the %d true edges were found", found, edges)
+	}
+	if again := solve(d, compute.Options{K: 12, Dims: 1}); again.Recall != quick.Recall {
+		t.Errorf("a kept graph has a recall of %g, not %g", again.Recall, quick.Recall)
+	}
+
+	d = fresh()
+	solve(d, compute.Options{K: 30})
+	solve(d, compute.Options{K: 12, Exact: true})
+	if !mat.Equal(solve(d, compute.Options{K: 12}).Coords, quick.Coords) {
+		t.Error("earlier searches changed the embedding")
+	}
+}
