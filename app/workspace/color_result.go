@@ -61,7 +61,7 @@ func preservationColors(title string, r *Result, values []float64) *colormap.Col
 
 // scoredRows returns the rows that have a trustworthiness, or nil unless they are a sample.
 func scoredRows(scores *compute.Scores) *scene.Selection {
-	if scores == nil || scores.Sampled == 0 {
+	if scores.Sampled == 0 {
 		return nil
 	}
 	var rows []int

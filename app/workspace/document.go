@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
-	"sync"
 	"time"
 
 	"github.com/unroll-app/unroll/app/project"
@@ -27,9 +26,11 @@ type Document struct {
 
 	backup *project.Backup // It is nil if nothing is to be kept.
 	// kept is the state in the backup, or nil if there is none.
-	kept    *State
-	keeping bool
-	writing sync.Mutex
+	kept *State
+	// keeping says that a backup is being written, and warned that one has failed.
+	keeping, warned bool
+	// written is closed when the last write that was asked for has ended.
+	written chan struct{}
 }
 
 // work is what a Document needs of the workspace.
@@ -43,14 +44,15 @@ type work interface {
 type openProject struct {
 	// Path names the open project. It is empty if the work has never been saved.
 	Path string
-	// saved is the state as it was opened or last saved.
-	saved State
+	// saved is the state as it was opened or last saved. Saving changes it in place, and opening replaces it.
+	saved *State
 	// recovered is the backup that the work came from. It stays until the work is safe elsewhere.
 	recovered *project.Backup
 }
 
 func newDocument(preferences string, w *Workspace) *Document {
-	d := &Document{scheduler: w.Scheduler, work: w}
+	d := &Document{scheduler: w.Scheduler, work: w, written: make(chan struct{})}
+	close(d.written)
 	if preferences != "" {
 		folder := filepath.Join(filepath.Dir(preferences), "unsaved")
 		d.backup = project.NewBackup(folder)
@@ -61,13 +63,13 @@ func newDocument(preferences string, w *Workspace) *Document {
 
 // begin takes the present state as unchanged, and as that of the project at path, if any.
 func (d *Document) begin(path string) {
-	d.openProject = openProject{Path: absolute(path), saved: d.work.State()}
+	d.openProject = openProject{Path: absolute(path), saved: new(d.work.State())}
 }
 
 // Unsaved reports whether there are changes that the user may want to keep.
 func (d *Document) Unsaved() bool {
 	isProject := d.Path != ""
-	return !reflect.DeepEqual(essence(d.work.State(), isProject), essence(d.saved, isProject))
+	return d.recovered != nil || d.saved != nil && !reflect.DeepEqual(essence(d.work.State(), isProject), essence(*d.saved, isProject))
 }
 
 // essence leaves out of a state what changes by merely looking at it. Outside a project, that is the whole look and the level.
@@ -120,27 +122,34 @@ func (d *Document) Dismiss(remove bool) {
 // Save writes the project to path in the background, and makes that the open
 // project. If that succeeds, it calls done. The data must be Loaded.
 func (d *Document) Save(path string, done func()) {
-	before, state, snapshot := d.openProject, d.work.State(), d.work.snapshot()
-	Go(d.scheduler, "Saving "+filepath.Base(path), func(context.Context) (struct{}, error) {
-		return struct{}{}, d.write(snapshot, func(p project.Project) error { return p.Write(path) })
-	}, func(struct{}) {
-		before.recovered.Remove()
-		if reflect.DeepEqual(d.saved, before.saved) { // Otherwise other data has been opened meanwhile.
-			d.openProject = openProject{Path: path, saved: state}
+	from, state, snapshot := d.openProject, d.work.State(), d.work.snapshot()
+	write := d.inTurn(func() error {
+		p, err := snapshot()
+		if err != nil {
+			return err
+		}
+		return p.Write(path)
+	})
+	Go(d.scheduler, "Saving "+filepath.Base(path), func(context.Context) (any, error) { return nil, write() }, func(any) {
+		from.recovered.Remove()
+		if *from.saved = state; d.saved == from.saved { // Otherwise other data has been opened meanwhile.
+			d.openProject = openProject{Path: path, saved: d.saved}
 		}
 		d.scheduler.notices.Say("Saved " + path)
 		done()
 	})
 }
 
-func (d *Document) write(snapshot func() (project.Project, error), to func(project.Project) error) error {
-	d.writing.Lock()
-	defer d.writing.Unlock()
-	p, err := snapshot()
-	if err != nil {
-		return err
+// inTurn returns a function, to be called once on any goroutine, that
+// writes after all earlier ones. So an older state never replaces a newer one.
+func (d *Document) inTurn(write func() error) func() error {
+	earlier, own := d.written, make(chan struct{})
+	d.written = own
+	return func() error {
+		defer close(own)
+		<-earlier
+		return write()
 	}
-	return to(p)
 }
 
 // backupPause is the least time between two backups. Slow ones wait longer, so that they take at most a tenth of the time.
@@ -155,65 +164,59 @@ func (d *Document) KeepBackup() {
 	if d.keeping = update != nil; !d.keeping {
 		return
 	}
-	start(d.scheduler, func(ctx context.Context) (struct{}, error) {
+	start(d.scheduler, func(ctx context.Context) (any, error) {
 		began := time.Now()
-		err := update(ctx)
+		err := update()
 		select {
 		case <-time.After(max(backupPause, 9*time.Since(began))):
 		case <-ctx.Done():
 		}
-		return struct{}{}, err
-	}, func(_ struct{}, err error) {
-		if d.keeping = false; err != nil {
-			d.backup = nil // One message is enough.
+		return nil, err
+	}, func(_ any, err error) {
+		if d.keeping = false; err != nil && !d.warned {
+			d.warned = true
 			d.scheduler.notices.Fail(fmt.Errorf("unsaved changes cannot be backed up: %w", err))
 		}
 	})
 }
 
-// backupUpdate returns the work that the backup needs, or nil. Any goroutine may do it.
-func (d *Document) backupUpdate() func(context.Context) error {
-	backup, from, state := d.backup, d.openProject, d.work.State()
+// backupUpdate returns the write that the backup needs, or nil.
+func (d *Document) backupUpdate() func() error {
+	from, state := d.openProject, d.work.State()
 	switch unsaved := d.Unsaved(); {
-	case backup == nil, !unsaved && d.kept == nil:
+	case d.backup == nil, !unsaved && d.kept == nil:
 		return nil
 	case !d.work.Loaded():
 		return nil // If the data fails to load, the work in the backup comes back.
 	case !unsaved:
 		d.kept = nil
-		return func(context.Context) error {
-			d.writing.Lock()
-			defer d.writing.Unlock()
-			backup.Remove()
+		return d.inTurn(func() error {
+			d.backup.Remove()
 			return nil
-		}
+		})
 	case d.kept != nil && reflect.DeepEqual(*d.kept, state):
 		return nil
 	}
 	d.kept = &state
 	snapshot := d.work.snapshot()
-	return func(ctx context.Context) error {
-		return d.write(snapshot, func(p project.Project) (err error) {
-			if p.Origin = from.Path; ctx.Err() != nil {
-				return ctx.Err() // The window is closing, and writes a newer state itself.
-			}
-			if err = backup.Write(p); err == nil {
-				from.recovered.Remove()
-			}
-			return err
-		})
-	}
+	return d.inTurn(func() error {
+		p, err := snapshot()
+		if p.Origin = from.Path; err == nil {
+			err = d.backup.Write(p)
+		}
+		if err == nil {
+			from.recovered.Remove()
+		}
+		return err
+	})
 }
 
-// close leaves a backup only if there are unsaved changes. The scheduler has been cancelled.
+// close leaves a backup only if there are unsaved changes.
 func (d *Document) close() {
-	if d.keeping {
-		d.kept = new(State) // The backup that was being written may not have been.
-	}
 	if update := d.backupUpdate(); update != nil {
-		_ = update(context.Background()) // Nobody is left to tell.
+		_ = update() // Nobody is left to tell.
 	}
-	if !d.Unsaved() {
+	if <-d.written; !d.Unsaved() {
 		d.backup.Remove()
 	}
 	d.backup.Release()

@@ -3,6 +3,7 @@ package workspace
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
@@ -181,7 +182,7 @@ func (g *Grid) present(v *View, r *Result) {
 		return
 	}
 	if r != previous && len(r.notes) > 0 && g.scheduler.notices.Message.Err == nil {
-		g.scheduler.notices.Say(r.notes[len(r.notes)-1].Text)
+		g.scheduler.notices.Say(strings.Join(r.notes, " "))
 	}
 	related := previous != nil && previous.Sample.key.SameRows(r.Sample.key)
 	var from *scene.Cloud

@@ -62,7 +62,7 @@ func (w *Workspace) Recover() {
 	w.Document.Confirm(func() {
 		w.readProject(backup.Path, func(p *project.Project) {
 			w.resume(p, p.State, p.Origin)
-			w.Document.openProject = openProject{Path: p.Origin, recovered: backup}
+			w.Document.recovered = backup
 		})
 	})
 }

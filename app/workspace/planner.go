@@ -129,7 +129,8 @@ func (p *planner) hold(shown *Sample, ahead []float64) {
 		if s := p.loader.find(key); s != nil {
 			held[s.cache] = append(held[s.cache], placementKey{path: placed})
 			for _, r := range p.recipes(s) {
-				held[s.cache] = append(held[s.cache], r, placementKey{placed, s.result(r)})
+				result := s.result(r)
+				held[s.cache] = append(held[s.cache], r, detailsKey{result}, placementKey{placed, result})
 			}
 		}
 	}
@@ -212,6 +213,9 @@ func (p *planner) pictures(s *Sample, level float64) (tasks []task) {
 	return tasks
 }
 
+// detailsKey is the key of a result's details. While they are held, so are the graphs that the next view's diagnosis needs.
+type detailsKey struct{ *Result }
+
 // details lists the findings and scores that are missing, the focused view's first.
 func (p *planner) details(s *Sample) (tasks []task) {
 	views := slices.Clone(p.grid.Views)
@@ -222,12 +226,12 @@ func (p *planner) details(s *Sample) (tasks []task) {
 		recipe := v.recipe
 		if r := s.result(recipe); r != nil && !r.Detailed {
 			tasks = append(tasks, task{s.taskKey(detailing, recipe), func(ctx context.Context) (func(), error) {
-				findings, scores, err := r.detail(ctx)
-				scored := scoredRows(scores)
+				found, err := s.cache.Get(ctx, detailsKey{r}, func(ctx context.Context) (any, int64, error) {
+					d, err := r.detail(ctx)
+					return d, r.bytes(), err // Its key keeps the result alive.
+				})
 				return func() {
-					r.Findings = findings
-					r.Scores, r.scored = scores, scored
-					r.Detailed = true
+					r.details = found.(details)
 					p.scores.record(recipe, r)
 				}, err
 			}})

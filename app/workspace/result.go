@@ -12,33 +12,37 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// Result is one set of coordinates for a sample. Scores and Findings are
-// replaced when the details arrive; the rest never changes.
+// Result is one set of coordinates for a sample. Its details are replaced once; the other exported fields never change.
 type Result struct {
 	Sample *Sample
 	Coords *mat.Dense
 	// Embedding is nil for the raw input and for another tool's coordinates.
 	Embedding *compute.Embedding
-	// Scores is nil for the input. It has only Q_clas and Q_reg until the result is Detailed.
-	Scores   *compute.Scores
-	Findings []compute.Finding
-	Detailed bool
+	details
 	// LongEdge is the length of a long edge of the neighbour graph, or 0. It is the scale for a first ε or σ.
 	LongEdge float64
 
-	// notes say how another tool's file was read, and which of its rows found no partner.
-	notes []dataset.Note
+	// notes say how another tool's rows were paired with the data's.
+	notes []string
 	// cloud draws the leading columns.
 	cloud *scene.Cloud
 	// extended has more eigenvectors, once they are asked for.
 	extended *compute.Embedding
-	// scored holds the rows that have a trustworthiness, if they are only a sample.
-	scored *scene.Selection
 	// ahead is made by the worker, and dropped once it is shown.
 	ahead alignment
 	// removed holds the edges that repair removed, as drawn on the input and on the embedding.
 	removed  [2]*scene.Lines
 	coloring coloring
+}
+
+// details are what takes too long to hold up the picture.
+type details struct {
+	// Scores is nil for the input. It has only Q_clas and Q_reg until the result is Detailed.
+	Scores   *compute.Scores
+	Findings []compute.Finding
+	Detailed bool
+	// scored holds the rows that have a trustworthiness, if they are only a sample.
+	scored *scene.Selection
 }
 
 // recipe says how a result comes from a sample.
@@ -136,24 +140,27 @@ func (r *Result) read(ctx context.Context, path string) error {
 		return fmt.Errorf("%s has %d rows, but the data has %d; it needs one for each, in the same order", path, rows, want)
 	}
 	r.Coords = d.X
-	r.notes = d.Notes
+	for _, note := range d.Notes {
+		r.notes = append(r.notes, note.Text)
+	}
 	return nil
 }
 
-// detail computes what takes too long to hold up the picture.
-func (r *Result) detail(ctx context.Context) (findings []compute.Finding, scores *compute.Scores, err error) {
+func (r *Result) detail(ctx context.Context) (d details, err error) {
 	if r.Embedding != nil {
-		if findings, err = r.Embedding.Diagnose(ctx); err != nil {
-			return nil, nil, err
+		if d.Findings, err = r.Embedding.Diagnose(ctx); err != nil {
+			return d, err
 		}
 	}
 	kept, err := r.Sample.Engine.Score(ctx, r.Coords, compute.Truth{})
 	if err != nil {
-		return nil, nil, err
+		return d, err
 	}
-	scores = new(*r.Scores) // It has Q_clas and Q_reg already.
-	scores.Preservation = kept.Preservation
-	return findings, scores, nil
+	d.Scores = new(*r.Scores) // It has Q_clas and Q_reg already.
+	d.Scores.Preservation = kept.Preservation
+	d.scored = scoredRows(d.Scores)
+	d.Detailed = true
+	return d, nil
 }
 
 // bytes estimates the memory that a result holds beyond its sample's.

@@ -229,7 +229,7 @@ func (w *Workspace) abandon(err error) {
 	back := w.fallback
 	if w.Sample == nil {
 		back.state.Setup = Setup{Pipeline: compute.Pipeline{}.Normal(), Methods: gridOf(usualMethods(compute.Source{}))}
-		back.project.saved = back.state
+		back.project.saved = new(back.state)
 	} else {
 		w.loader.reinstate(w.Sample)
 	}

@@ -123,7 +123,7 @@ func (c *Cache) Hold(keys map[*Cache][]any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.held = keys
-	c.trim()
+	c.trim(nil)
 }
 
 // Drop forgets the entries whose keys match, in all caches that share c's budget, and all that depend on them.
@@ -165,7 +165,7 @@ func (s *store) fill(ctx context.Context, e *entry, compute func(context.Context
 			s.remove(func(other *entry) bool { return other == e })
 		} else if e.value, e.bytes, e.ready = value, overhead+bytes, true; s.entries[e.address] == e {
 			s.touch(e)
-			s.trim()
+			s.trim(e)
 		}
 	}()
 	value, bytes, err = compute(context.WithValue(ctx, running{s}, e))
@@ -182,10 +182,11 @@ func (s *store) remove(match func(*entry) bool) {
 	maps.DeleteFunc(s.entries, func(_ address, e *entry) bool { return match(e) })
 }
 
-// trim keeps what is held or running, and then the most recent entries until they have spent the
-// budget. So the newest always stays, and a caller can go on to the next stage of very large data.
-func (s *store) trim() {
+// trim keeps what is held or running, and then the most recent entries that fit the budget.
+// A fresh entry stays whatever its size, so that its caller can go on to the next stage.
+func (s *store) trim(fresh *entry) {
 	kept := make(map[*entry]bool, len(s.order))
+	// keep marks an entry and its inputs, and returns the bytes of those that were not marked yet.
 	var keep func(*entry) int64
 	keep = func(e *entry) (bytes int64) {
 		if e == nil || kept[e] {
@@ -197,23 +198,30 @@ func (s *store) trim() {
 		}
 		return bytes + e.bytes
 	}
-	for scope, keys := range s.held {
-		for _, key := range keys {
-			keep(s.entries[address{scope, key}])
+	keepInUse := func() (spent int64) {
+		clear(kept)
+		for scope, keys := range s.held {
+			for _, key := range keys {
+				keep(s.entries[address{scope, key}])
+			}
 		}
-	}
-	for _, e := range s.order {
-		if !e.ready {
-			keep(e)
+		for _, e := range s.order {
+			if !e.ready {
+				keep(e)
+			}
 		}
+		return keep(fresh)
 	}
-	var spent int64
-	for _, e := range slices.Backward(s.order) {
-		if spent <= s.budget {
-			spent += keep(e)
+	spent := keepInUse()
+	for i, e := range slices.Backward(s.order) {
+		if spent += keep(e); spent > s.budget {
+			// That entry did not fit, so only the later ones are marked again.
+			keepInUse()
+			for _, later := range s.order[i+1:] {
+				keep(later)
+			}
+			s.remove(func(e *entry) bool { return !kept[e] })
+			return
 		}
-	}
-	if spent > s.budget {
-		s.remove(func(e *entry) bool { return !kept[e] })
 	}
 }

@@ -62,7 +62,7 @@ func TestFailureIsNotKept(t *testing.T) {
 }
 
 func TestLeastRecentlyUsedGoesFirst(t *testing.T) {
-	c := New(3*size - 1)
+	c := New(3 * size)
 	for _, key := range []int{1, 2, 3, 1, 4} {
 		put(t.Context(), c, key)
 	}
@@ -96,7 +96,7 @@ func TestDropTakesAllThatDependsOnAnEntry(t *testing.T) {
 	wantKept(t, scope, map[int]bool{2: false})
 }
 
-// Entries from 10 depend on one below 10. So a step adds at most two, which is how far the budget may be passed.
+// Entries from 10 depend on one below 10. The newest and its input stay under any budget.
 func TestTheBudgetBoundsAllThatIsKeptAlive(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		room := rapid.IntRange(0, 12).Draw(t, "room")
@@ -112,7 +112,7 @@ func TestTheBudgetBoundsAllThatIsKeptAlive(t *testing.T) {
 					t.Fatalf("%d outlived its input", other)
 				}
 			}
-			if kept > room+2 || c.Find(key) == nil {
+			if kept > max(room, 2) || c.Find(key) == nil {
 				t.Fatalf("%d entries are kept in room for %d, or not the newest", kept, room)
 			}
 		}
