@@ -92,7 +92,10 @@ func (r Runner) readAll(ctx context.Context, s Source) (d *dataset.Dataset, err 
 			return nil, err
 		}
 	}
-	return dataset.Read(ctx, s.Path, s.Read)
+	if d, err = dataset.Read(ctx, s.Path, s.Read); err != nil {
+		return nil, err
+	}
+	return d.Dense()
 }
 
 // Prepare makes a sample of the data that Read gave for a pipeline.

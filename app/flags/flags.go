@@ -37,6 +37,7 @@ func File(p *compute.Pipeline) *pflag.FlagSet {
 	addSwitch(f, optional{&read.PairByName}, "pair-by-name", "pair a second file's rows by name, or by position with =false (default: by name if both files have names)")
 	f.StringVar(&read.Decimal, "decimal", read.Decimal, "read numbers such as 1.234 with the decimal mark `M`, a point or a comma")
 	f.StringVar(&read.Sheet, "sheet", read.Sheet, "read the sheet `NAME` of a workbook")
+	f.StringVar(&read.Array, "array", read.Array, "read the array `NAME` of a .mat, .npz or .h5ad file (default: X, or else the largest)")
 	f.BoolVar(&read.Distances, "distances", read.Distances, "the file is a square matrix of distances")
 	f.BoolVar(&read.Transpose, "transpose", read.Transpose, "the file has samples in its columns")
 	f.IntVar(&read.Sample, "sample", read.Sample, "keep `N` rows of the file, drawn with --seed")

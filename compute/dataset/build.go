@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -48,6 +49,11 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 				Try(advice.Remedy{Label: "Check its header"}, advice.Set("Read it as a table of samples", "distances", 0))
 		}
 		d.Notes[0] = advice.Notef("Read the distances between %s.", grid.Count(d.Len(), "row"))
+		if n := d.Len(); d.Sparse != nil && 2*d.Sparse.NNZ() <= n*(n-1) {
+			return nil, errors.New("it is sparse, so most of its distances are not given; give them all")
+		} else if d, err = d.Dense(); err != nil {
+			return nil, err
+		}
 		if o.Standardize != nil && *o.Standardize {
 			return nil, advice.BadOption.Errorf("a distance matrix cannot be standardised").Try(keepUnits)
 		}
@@ -85,18 +91,26 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 	if err := t.checkNumbers(features, roles.target); err != nil {
 		return nil, err
 	}
-	x, err := t.matrix(ctx, features)
-	if err != nil {
-		return nil, err
-	}
 	others := roles.columns(false)
 	labels, err := t.labels(ctx, others)
 	if err != nil {
 		return nil, err
 	}
-	d := &Dataset{
-		Name: displayName(t.path), X: x, Features: some(t.Names, features), Labels: labels,
-		origin: origin{named: t.named(), transposed: t.transposed, width: len(t.columns), columns: features},
+	d := &Dataset{Name: displayName(t.path), Features: some(t.Names, features), Labels: labels, Counts: t.grid.Counts}
+	d.origin = origin{
+		named: t.named(), measurements: t.namesMeasurements(), transposed: t.transposed, width: len(t.columns), columns: features,
+	}
+	if t.grid.Sparse != nil {
+		d.Sparse, err = grid.SomeColumns(ctx, t.grid.Sparse, some(t.columns, features))
+	} else {
+		d.X, err = t.matrix(ctx, features)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.Periods = some(some(t.grid.Periods, t.columns), features)
+	for _, e := range t.grid.Embeddings {
+		d.Embeddings = append(d.Embeddings, Embedding(e))
 	}
 	d.Notes = append(d.Notes, advice.Notef("Read %s of %s: %s.", grid.Count(d.Len(), "row"), grid.Count(len(features), "feature"), grid.List(d.Features, 20)))
 	described := some(t.Names, others)
@@ -192,7 +206,7 @@ func classes(c Column) (class []int, names []string) {
 	if c.Numbers != nil {
 		class, values := rank(c.Numbers, math.IsNaN)
 		for _, v := range values {
-			names = append(names, string(appendNumber(nil, v)))
+			names = append(names, string(grid.AppendNumber(nil, v)))
 		}
 		return class, names
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 )
 
 // Spec names one sample of a built-in data set.
@@ -173,5 +175,5 @@ func (e entry) checkLevel(level float64) error {
 		kind = "whole number"
 	}
 	return fmt.Errorf("%s has no level %g: its level (%s) is a %s from %s to %s",
-		e.Name, level, e.LevelName, kind, appendNumber(nil, e.allowed.lo), appendNumber(nil, e.allowed.hi))
+		e.Name, level, e.LevelName, kind, grid.AppendNumber(nil, e.allowed.lo), grid.AppendNumber(nil, e.allowed.hi))
 }

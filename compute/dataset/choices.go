@@ -24,7 +24,7 @@ func (t *Table) spellOut(o ReadOptions, roles *assignment, d *Dataset) ReadOptio
 		o.PairByName = new(t.pairedBy != "")
 	}
 	o.Decimal = t.grid.Decimal
-	o.Sheet = t.Sheet
+	o.Sheet, o.Array = t.Sheet, t.Array
 	o.Image = d.Image
 	o.Standardize = new(d.Standardized)
 	o.Content = nil

@@ -6,11 +6,13 @@ package dataset
 
 import (
 	"image"
-	"math"
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/james-bowman/sparse"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -18,16 +20,21 @@ import (
 // Dataset is a matrix of samples with all that is known about its rows.
 type Dataset struct {
 	Name     string
-	X        *mat.Dense // one sample a row; NaN where a value is missing
-	Raw      *mat.Dense // X before it was standardised; nil if it was not
-	Features []string   // names of X's columns
-	Labels   []Column   // the columns that are not features, in input order
+	X        *mat.Dense  // one sample a row; NaN where a value is missing
+	Sparse   *sparse.CSR // set instead of X if the file is sparse; each row's columns ascend
+	Raw      *mat.Dense  // X before it was standardised; nil if it was not
+	Features []string    // names of X's columns
+	Labels   []Column    // the columns that are not features, in input order
 
 	Class      []int // index into ClassNames, or -1 if unknown; nil if there are no classes
 	ClassNames []string
 	Target     []float64  // what Q_reg predicts; nil if there is nothing
 	Truth      *mat.Dense // true coordinates; nil if unknown
 	Sheet      *mat.Dense // the perfectly unrolled sheet, whose scores are the floor; nil if there is none
+
+	Embeddings []Embedding // those that the file holds
+	Periods    []float64   // of each feature that the file says is an angle, and 0 for the others; nil if it names none
+	Counts     bool        // the features are raw counts from a single-cell format
 
 	Dims, K      int         // suggested output dimensions and neighbours; 0 for none
 	Image        image.Point // width and height, if each row is an image: of greys, or of red, green and blue for each pixel
@@ -36,6 +43,12 @@ type Dataset struct {
 	Notes        []Note      // what reading decided, in sentences for the user
 
 	origin origin
+}
+
+// Embedding is coordinates that another tool stored with the data, a row for each sample.
+type Embedding struct {
+	Name   string
+	Coords *mat.Dense
 }
 
 // Note tells of a choice that reading made, and may say how to choose otherwise.
@@ -55,19 +68,26 @@ func (c Column) Cell(row int) string {
 	if c.Text != nil {
 		return c.Text[row]
 	}
-	return string(appendNumber(nil, c.Numbers[row]))
+	return string(grid.AppendNumber(nil, c.Numbers[row]))
 }
 
 func (c Column) len() int { return max(len(c.Text), len(c.Numbers)) }
 
 // Len is the number of rows.
-func (d *Dataset) Len() int { return d.X.RawMatrix().Rows }
+func (d *Dataset) Len() int {
+	rows, _ := d.Matrix().Dims()
+	return rows
+}
 
 // Subset keeps the given rows, which ascend. There must be at least one.
 func (d *Dataset) Subset(rows []int) *Dataset {
 	s := *d
 	s.X, s.Truth, s.Sheet = someRows(d.X, rows), someRows(d.Truth, rows), someRows(d.Sheet, rows)
-	s.Raw = someRows(d.Raw, rows)
+	s.Raw, s.Sparse = someRows(d.Raw, rows), someSparseRows(d.Sparse, rows)
+	s.Embeddings = nil
+	for _, e := range d.Embeddings {
+		s.Embeddings = append(s.Embeddings, Embedding{e.Name, someRows(e.Coords, rows)})
+	}
 	s.Class, s.Target = some(d.Class, rows), some(d.Target, rows)
 	s.Labels = make([]Column, len(d.Labels))
 	for i, c := range d.Labels {
@@ -113,15 +133,4 @@ func numbered(prefix string, n int) []string {
 		names[i] = prefix + strconv.Itoa(i+1)
 	}
 	return names
-}
-
-// appendNumber appends the shortest text that reads back as v, and nothing for NaN.
-func appendNumber(dst []byte, v float64) []byte {
-	switch {
-	case math.IsNaN(v):
-		return dst
-	case v == math.Trunc(v) && math.Abs(v) < 1e15:
-		return strconv.AppendInt(dst, int64(v), 10)
-	}
-	return strconv.AppendFloat(dst, v, 'g', -1, 64)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// dropSparse makes labels of the features whose gaps would leave most rows unplaced.
-func (t *Table) dropSparse(a *assignment) {
+// dropGappy makes labels of the features whose gaps would leave most rows unplaced.
+func (t *Table) dropGappy(a *assignment) {
 	features := a.features()
 	incomplete := func(row int) bool {
 		return slices.ContainsFunc(features, func(j int) bool { return math.IsNaN(t.value(row, j)) })

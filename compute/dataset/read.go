@@ -29,6 +29,7 @@ type ReadOptions struct {
 	HeaderColumn    *bool    `json:",omitempty"` // with Transpose, whether the first column holds names; nil follows Header
 	Decimal         string   `json:",omitempty"` // the decimal mark of numbers such as 1.234, "." or ","; empty decides by the others
 	Sheet           string   // of a workbook; empty takes the first with data
+	Array           string   `json:",omitempty"` // of a file that holds several; empty takes X, or else the largest
 	Distances       bool     // the table is a square matrix of distances
 	Transpose       bool     // samples are in columns
 	Sample          int      // keep this many rows, chosen by Seed; 0 keeps all
@@ -42,7 +43,7 @@ type ReadOptions struct {
 	Content io.Reader `json:"-"`
 }
 
-// Read opens a file, a folder of pictures, or standard input if path is "-".
+// Read opens a file, a folder, or standard input if path is "-". A sparse file sets Sparse and not X.
 // The result's Notes say which columns it used.
 func Read(ctx context.Context, path string, o ReadOptions) (*Dataset, error) {
 	t, err := ReadTable(ctx, path, o)
@@ -68,16 +69,25 @@ func ReadEmbedding(ctx context.Context, path string) (*Dataset, error) {
 		o.Columns = append(o.Columns, name)
 	}
 	if slices.Contains(t.Names, "dim0") {
-		o.Columns = append(o.Columns, "dim0") // another tool, which counts from 0
+		o.Columns = append(o.Columns, "dim0") // Another tool may count from 0.
 	}
-	return t.Dataset(ctx, o)
+	d, err := t.Dataset(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	return d.Dense()
 }
 
 // ReadMore reads further rows in the same terms as d: the same features, in the
 // same order, under d's standardisation. For a distance matrix, each row holds
 // the distances to d's rows.
 func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
-	t, err := readTable(ctx, path, grid.Options{Transpose: d.origin.transposed, Image: d.Image, Version1: d.origin.choices.Version1})
+	o := grid.Options{Transpose: d.origin.transposed, Image: d.Image, Version1: d.origin.choices.Version1}
+	t, err := readTable(ctx, path, o)
+	if array := d.origin.choices.Array; err == nil && t.Array != array && slices.Contains(t.Arrays, array) {
+		o.Array = array
+		t, err = readTable(ctx, path, o)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +101,9 @@ func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
 	}
 	roles.setFeatures(features)
 	more, err := t.build(ctx, roles, features)
+	if err == nil && d.Sparse == nil {
+		more, err = more.Dense()
+	}
 	if err != nil {
 		return nil, t.failure(err)
 	}
@@ -104,6 +117,7 @@ func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
 // origin is what ReadMore needs to know about the first file.
 type origin struct {
 	named, transposed bool
+	measurements      bool  // its columns are named in a table, and so may each have their own unit
 	width             int   // of its table
 	columns           []int // of the features in it
 	scales            []scale

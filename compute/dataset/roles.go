@@ -72,8 +72,8 @@ func (t *Table) assign(o ReadOptions) (*assignment, error) {
 		if a.empty != nil {
 			a.note("Left out what holds no values: %s.", grid.List(a.empty, 12))
 		}
-		if !o.Distances {
-			t.dropSparse(a)
+		if !o.Distances && t.grid.Sparse == nil {
+			t.dropGappy(a)
 		}
 		if !o.Distances && !t.version1 && o.Image == (image.Point{}) {
 			t.dropCounters(a)
@@ -118,7 +118,7 @@ var quantity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 
 // isLabelByName reports whether a column's header says that its numbers are no measurements.
 func (t *Table) isLabelByName(j int) bool {
-	if !t.named() || j >= len(t.columns) {
+	if !t.namesMeasurements() || j >= len(t.columns) {
 		return false
 	}
 	name := t.Names[j]
@@ -157,9 +157,16 @@ func (t *Table) distinct(j int) bool {
 // guessAnswers picks the class and the target where the options did not, among the labels that they do not name.
 func (t *Table) guessAnswers(a *assignment, named []int) {
 	labels := slices.DeleteFunc(a.columns(false), func(j int) bool { return slices.Contains(named, j) })
+	stored := len(t.columns) + slices.IndexFunc(t.grid.Labels, func(c grid.Column) bool { return c.Name == t.grid.Class })
+	if hasLabelFile := len(t.attached) > len(t.grid.Labels); a.class < 0 && t.grid.Class != "" && !hasLabelFile && slices.Contains(labels, stored) {
+		a.class = stored
+	}
 	if a.class < 0 {
 		// Columns of a label file were given for the purpose, so they come before the file's own.
-		own, _ := slices.BinarySearch(labels, len(t.columns))
+		own, _ := slices.BinarySearch(labels, len(t.columns)+len(t.grid.Labels))
+		if t.version1 {
+			own, _ = slices.BinarySearch(labels, len(t.columns))
+		}
 		candidates := slices.Concat(labels[own:], labels[:own])
 		slices.SortStableFunc(candidates, func(i, j int) int { return classRank(t.Names[i]) - classRank(t.Names[j]) })
 		if i := slices.IndexFunc(candidates, t.categories()); i >= 0 {
@@ -191,27 +198,37 @@ func (t *Table) varies(j int) bool {
 
 // categories returns a test of whether a column sorts most rows into a few groups.
 func (t *Table) categories() func(j int) bool {
-	var rows [][]string
+	rows := sync.OnceValue(func() (rows [][]string) { // They are spelled whole, so a wide table gives fewer.
+		for _, i := range pick.Sample(t.Len(), max(20, min(glance, 200_000/len(t.Names)))) {
+			rows = append(rows, t.Row(i))
+		}
+		return rows
+	})
 	return func(j int) bool {
 		named := classRank(t.Names[j]) < classRank("")
 		if t.numeric(j) && (!named || !t.whole(j)) {
 			return false
 		}
-		if rows == nil {
-			for _, i := range pick.Sample(t.Len(), max(20, min(glance, 200_000/len(t.Names)))) {
-				rows = append(rows, t.Row(i))
+		var cells []string
+		if j >= len(t.columns) && !t.version1 {
+			for _, i := range pick.Sample(t.Len(), glance) {
+				cells = append(cells, t.attached[j-len(t.columns)].Cell(i))
+			}
+		} else {
+			for _, row := range rows() {
+				cells = append(cells, row[j])
 			}
 		}
 		groups, known := map[string]bool{}, 0
-		for _, row := range rows {
-			if !grid.Missing(row[j]) {
-				groups[row[j]] = true
+		for _, cell := range cells {
+			if !grid.Missing(cell) {
+				groups[cell] = true
 				known++
 			}
 		}
 		if isAnswerName(t.Names[j]) && (classRank(t.Names[j]) < classRank("target") || !t.numeric(j)) {
 			return len(groups) > 1
 		}
-		return len(groups) > 1 && len(groups) <= min(30, (known+1)/2) && 2*known > len(rows)
+		return len(groups) > 1 && len(groups) <= min(30, (known+1)/2) && 2*known > len(cells)
 	}
 }

@@ -26,9 +26,14 @@ type scale struct{ mean, spread float64 }
 // standardizeIfDue standardises if the user says so or, with no word from them,
 // if the features are named measurements of which some hide others.
 func (d *Dataset) standardizeIfDue(wanted *bool) error {
-	if wanted != nil && !*wanted || wanted == nil && (!d.origin.named || d.Image != image.Point{} || shareUnits(d.Features)) {
+	if wanted != nil && !*wanted || wanted == nil && (!d.origin.measurements || d.Image != image.Point{} || shareUnits(d.Features)) {
 		return nil
 	}
+	dense, err := d.Dense()
+	if err != nil {
+		return err
+	}
+	*d = *dense
 	scales, note := measure(d.X), Note{Text: "Standardised the features."}
 	if wanted == nil {
 		widest, narrow := extremes(scales)
@@ -47,6 +52,7 @@ func (d *Dataset) standardizeIfDue(wanted *bool) error {
 }
 
 // Standardize returns a copy whose features have mean 0 and, unless they are constant, variance 1.
+// d must be Dense.
 func (d *Dataset) Standardize() *Dataset {
 	s := *d
 	if !s.Standardized {
@@ -65,7 +71,9 @@ func (d *Dataset) standardize(scales []scale) {
 			}
 		}
 	}
-	d.X, d.Raw, d.Standardized, d.origin.scales = x, d.X, true, scales
+	d.X, d.Raw = x, d.X
+	d.Standardized, d.origin.scales = true, scales
+	d.Counts = false
 }
 
 // measure works relative to each column's range, so that a constant column has

@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 )
@@ -21,12 +19,14 @@ type Table struct {
 	Names  []string // of the columns, all different; those of a label file come last
 	Sheets []string // of a workbook
 	Sheet  string   // the one that was read
+	Arrays []string // of a file that holds several
+	Array  string   // the one that was read
 
 	path       string
 	grid       *grid.Grid
 	columns    []int    // of the grid, for each of the first Names
 	rowNames   int      // how many of the first columns have no name in the header, as pandas and R leave them
-	attached   []Column // from the label file, or the names of a folder's pictures
+	attached   []Column // from the label file, or stored beside an array
 	pairedBy   string   // the column whose names paired the label file's rows, if one did
 	transposed bool
 	version1   bool
@@ -42,7 +42,7 @@ func ReadTable(ctx context.Context, path string, o ReadOptions) (*Table, error) 
 		return nil, fmt.Errorf("the decimal mark cannot be %s: give a point or a comma", grid.Quote(o.Decimal))
 	}
 	options := grid.Options{
-		Header: o.Header, HeaderColumn: o.HeaderColumn, Decimal: o.Decimal, Transpose: o.Transpose, Sheet: o.Sheet,
+		Header: o.Header, HeaderColumn: o.HeaderColumn, Decimal: o.Decimal, Transpose: o.Transpose, Sheet: o.Sheet, Array: o.Array,
 		Image: o.Image, Square: o.Distances, Version1: o.Version1, Content: o.Content,
 	}
 	t, err := readTable(ctx, path, options)
@@ -57,7 +57,7 @@ func readTable(ctx context.Context, file string, o grid.Options) (*Table, error)
 	if err != nil {
 		return nil, readFailure(file, err)
 	}
-	t := &Table{Sheets: g.Sheets, Sheet: g.Sheet, path: file, grid: g, transposed: o.Transpose, version1: o.Version1}
+	t := &Table{Sheets: g.Sheets, Sheet: g.Sheet, Arrays: g.Arrays, Array: g.Array, path: file, grid: g, transposed: o.Transpose, version1: o.Version1}
 	first, end := g.Margins()
 	for j := first; j < end; j++ {
 		name := ""
@@ -82,8 +82,12 @@ func readTable(ctx context.Context, file string, o grid.Options) (*Table, error)
 	if g.Names != nil {
 		makeUnique(t.Names)
 	}
-	if g.Files != nil {
-		t.attachFiles(g.Files)
+	stored := make([]Column, len(g.Labels))
+	for j, c := range g.Labels {
+		stored[j] = Column(c)
+	}
+	if len(stored) > 0 {
+		t.attach(stored...)
 	}
 	return t, nil
 }
@@ -106,27 +110,18 @@ func (t *Table) attach(columns ...Column) {
 	makeUnique(t.Names)
 }
 
-// attachFiles labels each picture with its path and, if they differ, its subfolder.
-func (t *Table) attachFiles(files []string) {
-	folders := make([]string, len(files))
-	for i, file := range files {
-		folders[i] = strings.TrimSuffix(path.Dir(file), ".")
-	}
-	t.attach(Column{Name: "file", Text: files})
-	if slices.Max(folders) != "" {
-		t.attach(Column{Name: "label", Text: folders})
-	}
-}
-
 // Len is the number of rows.
 func (t *Table) Len() int { return t.grid.Rows }
 
 // Row is the cells of a row as text, one for each of Names.
 func (t *Table) Row(row int) []string {
 	cells := some(t.grid.Row(row), t.columns)
-	if cells == nil {
+	if cells == nil && t.grid.Sparse != nil {
+		cells = slices.Repeat([]string{"0"}, len(t.columns))
+		t.grid.Sparse.DoRowNonZero(row, func(_, j int, v float64) { cells[j] = string(grid.AppendNumber(nil, v)) })
+	} else if cells == nil {
 		for j := range t.columns {
-			cells = append(cells, string(appendNumber(nil, t.value(row, j))))
+			cells = append(cells, string(grid.AppendNumber(nil, t.value(row, j))))
 		}
 	}
 	for _, c := range t.attached {
@@ -136,16 +131,19 @@ func (t *Table) Row(row int) []string {
 }
 
 // IsFolder reports whether the rows are pictures from a folder, which can be read at any size.
-func (t *Table) IsFolder() bool { return t.grid.Files != nil }
+func (t *Table) IsFolder() bool { return t.grid.Pictures }
 
 func (t *Table) named() bool { return t.grid.Names != nil }
+
+// namesMeasurements is false for an array too, whose columns are alike even if they have names, as genes do.
+func (t *Table) namesMeasurements() bool { return t.named() && t.grid.Tallies != nil }
 
 func (t *Table) failure(err error) error { return readFailure(t.path, err) }
 
 // value is NaN unless the cell is a number.
 func (t *Table) value(row, column int) float64 {
 	if column < len(t.columns) {
-		return t.grid.Values[row*t.grid.Columns+t.columns[column]]
+		return t.grid.At(row, t.columns[column])
 	}
 	if numbers := t.attached[column-len(t.columns)].Numbers; numbers != nil {
 		return numbers[row]

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,12 +10,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // WriteCSV writes the features in their own units, then the labels.
 func (d *Dataset) WriteCSV(w io.Writer) error {
-	return writeTable(w, d.Features, cmp.Or(d.Raw, d.X), d.Labels)
+	return writeTable(w, d.Features, d.Len(), d.rowReader(), d.Labels)
 }
 
 // WriteEmbedding writes coords as dim1…dimD, then the labels. Numbers read back
@@ -26,10 +26,11 @@ func (d *Dataset) WriteEmbedding(w io.Writer, coords *mat.Dense) error {
 	if rows != d.Len() {
 		return fmt.Errorf("the embedding has %d rows, but %s has %d", rows, d.Name, d.Len())
 	}
-	return writeTable(w, numbered("dim", dims), coords, d.Labels)
+	return writeTable(w, numbered("dim", dims), rows, denseRows(coords), d.Labels)
 }
 
-func writeTable(w io.Writer, names []string, x *mat.Dense, labels []Column) error {
+func writeTable(w io.Writer, names []string, n int, row func(i int, buffer []float64) []float64, labels []Column) error {
+	width := len(names)
 	names = slices.Clone(names)
 	for _, c := range labels {
 		if _, isCoordinate := numberAfter("dim", c.Name); isCoordinate {
@@ -48,14 +49,15 @@ func writeTable(w io.Writer, names []string, x *mat.Dense, labels []Column) erro
 
 	// Blocks of rows are formatted in parallel and written in order.
 	const cellsPerBlock, blocksPerRound = 8192, 64
-	n, grain := x.RawMatrix().Rows, max(1, cellsPerBlock/len(names))
+	grain := max(1, cellsPerBlock/len(names))
 	blocks := make([][]byte, blocksPerRound)
 	for start := 0; start < n; start += grain * blocksPerRound {
 		count := min(n-start, grain*blocksPerRound)
 		err := parallel.For(context.Background(), count, grain, func(lo, hi int) {
 			block := slices.Grow(blocks[lo/grain][:0], 21*(hi-lo)*len(names))
+			buffer := make([]float64, width)
 			for i := start + lo; i < start+hi; i++ {
-				block = appendRow(block, x.RawRowView(i), labels, i)
+				block = appendRow(block, row(i, buffer), labels, i)
 			}
 			blocks[lo/grain] = block
 		})
@@ -74,13 +76,13 @@ func writeTable(w io.Writer, names []string, x *mat.Dense, labels []Column) erro
 func appendRow(dst []byte, values []float64, labels []Column, row int) []byte {
 	start := len(dst)
 	for _, v := range values {
-		dst = append(appendNumber(dst, v), ',')
+		dst = append(grid.AppendNumber(dst, v), ',')
 	}
 	for _, c := range labels {
 		if c.Text != nil {
 			dst = appendText(dst, c.Text[row])
 		} else {
-			dst = appendNumber(dst, c.Numbers[row])
+			dst = grid.AppendNumber(dst, c.Numbers[row])
 		}
 		dst = append(dst, ',')
 	}

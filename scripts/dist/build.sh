@@ -84,14 +84,14 @@ deb() (
 	touch debian/control
 	mkdir "$root/DEBIAN"
 	linked=$(dpkg-shlibdeps -O "$root/usr/bin/unroll" | sed 's/^shlibs:Depends=//')
-	# The GL drivers and libgles2 are loaded at run time, where dpkg-shlibdeps cannot see them.
+	# The GL drivers, libgles2 and libhdf5 are loaded at run time, where dpkg-shlibdeps cannot see them.
 	cat >"$root/DEBIAN/control" <<-EOF
 		Package: unroll
 		Version: $version
 		Architecture: amd64
 		Maintainer: The Unroll authors <unroll@example.invalid>
 		Installed-Size: $(du -sk "$root/usr" | cut -f1)
-		Depends: $linked, libgles2, libgl1-mesa-dri
+		Depends: $linked, libgles2, libgl1-mesa-dri, libhdf5-103-1 | libhdf5-103-1t64 | libhdf5-310
 		Recommends: shared-mime-info
 		Suggests: xdg-desktop-portal
 		Section: science

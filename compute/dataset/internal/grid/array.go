@@ -13,37 +13,46 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
 // array describes packed numbers that fill a file from some offset to its end.
 type array struct {
 	shape     []int
-	kind      byte // as in NumPy: f, i, u or b
-	size      int  // bytes in a number
+	typeName  string // as the file spells it
+	kind      byte   // as in NumPy: f, i, u or b
+	size      int    // bytes in a number
 	bigEndian bool
 	fortran   bool // the first axis varies fastest
+	stacked   bool // transposed, the samples lie along the last axis, as MATLAB stacks pictures
 	offset    int64
 }
 
-// read makes a row of each index of the first axis.
-func (a array) read(ctx context.Context, file *io.SectionReader, o Options) (*Grid, error) {
+// read takes the array from a file.
+func (a array) read(ctx context.Context, file *io.SectionReader, transpose bool) (*Grid, error) {
 	if len(a.shape) == 0 || slices.Min(a.shape) < 1 {
 		return nil, errNoRows
 	}
-	claimed := float64(a.size)
-	for _, n := range a.shape {
-		claimed *= float64(n)
-	}
-	if held := file.Size() - a.offset; claimed != float64(held) {
+	if claimed, held := product(a.shape)*float64(a.size), file.Size()-a.offset; claimed != float64(held) {
 		return nil, fmt.Errorf("its header gives the shape %v, which takes %.0f bytes, but %d follow; the file is damaged or cut short, so copy or save it again",
 			a.shape, claimed, held)
 	}
-	g, err := allocate(a.shape[0], int(claimed)/a.size/a.shape[0])
+	return a.arrange(ctx, transpose, func(dst []float64) error { return a.load(ctx, dst, file) })
+}
+
+// arrange makes a row of each index of the first axis, out of the numbers that fill gives in the order stored.
+func (a array) arrange(ctx context.Context, transpose bool, fill func(dst []float64) error) (*Grid, error) {
+	rows, columns := a.shape[0], int(min(product(a.shape[1:]), MaxRows+1))
+	if transpose && a.fortran && len(a.shape) == 2 {
+		a.fortran, transpose = false, false // It is stored as it is wanted.
+		rows, columns = columns, rows
+	}
+	g, err := allocate(rows, columns)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.load(ctx, g.Values, file); err != nil {
+	if err := fill(g.Values); err != nil {
 		return nil, err
 	}
 	if a.fortran && len(a.shape) > 1 {
@@ -53,13 +62,33 @@ func (a array) read(ctx context.Context, file *io.SectionReader, o Options) (*Gr
 			return nil, err
 		}
 	}
-	if o.Transpose {
+	if transpose && a.stacked && len(a.shape) > 2 {
+		a.shape = a.shape[:len(a.shape)-1]
+		pixels := int(product(a.shape))
+		if g, err = g.reverseAxes(ctx, []int{pixels, len(g.Values) / pixels}, len(g.Values)/pixels); err != nil {
+			return nil, err
+		}
+		a.shape = append([]int{g.Rows}, a.shape...)
+	} else if transpose {
 		return g.reverseAxes(ctx, []int{g.Rows, g.Columns}, g.Columns)
 	}
 	if len(a.shape) == 3 || len(a.shape) == 4 && (a.shape[3] == 1 || a.shape[3] == 3) {
 		g.Image = image.Pt(a.shape[2], a.shape[1])
 	}
 	return g, nil
+}
+
+// numbers converts all that data holds, whatever the shape.
+func (a array) numbers(ctx context.Context, data []byte) ([]float64, error) {
+	if a.converter() == nil {
+		return nil, errors.New("a part of it holds no real numbers; save a matrix of them")
+	}
+	if err := reserve(16 * int64(len(data)/a.size)); err != nil { // Indices are converted once more.
+		return nil, err
+	}
+	a.offset = 0
+	numbers := huge.Make[float64](len(data) / a.size)
+	return numbers, a.load(ctx, numbers, inMemory(data))
 }
 
 // load converts the numbers in the file's order, in parallel.

@@ -6,7 +6,8 @@ import (
 )
 
 // scanDecimal reads the number that starts s, as programs write them, with
-// strconv's result at several times its speed. The length is 0 if there is no
+// strconv's result. With strconv, reading a large table of numbers takes twice the time.
+// The length is 0 if there is no
 // number, or if it has over 19 digits or a power of ten outside [-27, 0].
 func scanDecimal(s string, point byte) (v float64, length int) {
 	start := 0

@@ -9,7 +9,6 @@ import (
 	"image"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -28,23 +27,46 @@ const (
 	longestSide = 128         // of the pictures after scaling, unless a size is given
 )
 
-// readFolder makes a row of each picture below a folder, in the order of their
-// paths. Pixels run from 0 to 1, with red, green and blue for each if any picture has colour.
-func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
-	if o.Transpose {
-		return nil, errors.New("a folder of pictures cannot be transposed")
-	}
-	folder := os.DirFS(root)
-	formats := []string{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
+// pictureExtensions starts with the three that version 1 read.
+var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
+
+func isPicture(name string) bool {
+	return slices.Contains(pictureExtensions, strings.ToLower(path.Ext(name)))
+}
+
+// readFolder reads the 10x matrix in a folder, or else its pictures.
+func readFolder(ctx context.Context, folder fs.FS, o Options) (*Grid, error) {
+	extensions := pictureExtensions
 	if o.Version1 {
-		formats = formats[:3]
+		extensions = extensions[:3]
 	}
-	files, skipped, err := picturePaths(folder, formats)
+	files, others, err := picturePaths(folder, extensions)
 	if err != nil {
 		return nil, err
 	}
+	if !o.Version1 {
+		if g, err := readTenXAmong(ctx, folder, others, o); g != nil || err != nil {
+			return g, err
+		}
+	}
+	switch {
+	case files == nil:
+		return nil, errors.New("it is a folder with no 10x matrix, and no PNG, JPEG, TIFF, BMP, WebP or GIF pictures; give a data file, or a folder of pictures")
+	case o.Transpose:
+		return nil, errors.New("a folder of pictures cannot be transposed")
+	}
+	g, err := readPictures(ctx, folder, files, o.Image)
+	if err == nil && others != nil {
+		g.Notes = append(g.Notes, advice.Notef("Skipped %s that Unroll does not read as pictures: %s.", Count(len(others), "file"), List(others, 10)))
+	}
+	return g, err
+}
+
+// readPictures makes a row of each picture, scaled to a size unless that is zero. Pixels run
+// from 0 to 1, with red, green and blue for each if any picture has colour.
+func readPictures(ctx context.Context, folder fs.FS, files []string, size image.Point) (*Grid, error) {
 	sizes := make([]image.Point, len(files))
-	err = eachPicture(ctx, "measuring pictures", folder, files, func(i int, r io.Reader) error {
+	err := eachPicture(ctx, "measuring pictures", folder, files, func(i int, r io.Reader) error {
 		config, _, err := image.DecodeConfig(r)
 		if sizes[i] = image.Pt(config.Width, config.Height); int64(config.Width)*int64(config.Height) > maxPixels {
 			return errors.New("more than the limit of 100,000,000 pixels")
@@ -61,7 +83,6 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 	if err := reserve(32 * largest); err != nil {
 		return nil, err
 	}
-	size := o.Image
 	if size == (image.Point{}) {
 		// Only decoding tells which way up a picture stands.
 		err = eachPicture(ctx, "measuring pictures", folder, files[commonest(sizes):][:1], func(_ int, r io.Reader) error {
@@ -97,14 +118,24 @@ func readFolder(ctx context.Context, root string, o Options) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.Image, g.Files = size, files
-	if skipped != nil {
-		g.Notes = append(g.Notes, advice.Notef("Skipped %s that Unroll does not read as pictures: %s.", Count(len(skipped), "file"), List(skipped, 10)))
-	}
+	g.Image, g.Pictures, g.Labels = size, true, pictureLabels(files)
 	if slices.ContainsFunc(sizes, func(s image.Point) bool { return s != size }) {
 		g.Notes = append(g.Notes, advice.Notef("Scaled the pictures to %d × %d.", size.X, size.Y).Or(advice.Choose("Set the size", "image")))
 	}
 	return g, nil
+}
+
+// pictureLabels gives each picture's path and, if any has one, its subfolder.
+func pictureLabels(files []string) []Column {
+	folders := make([]string, len(files))
+	for i, file := range files {
+		folders[i] = strings.TrimSuffix(path.Dir(file), ".")
+	}
+	labels := []Column{{Name: "file", Text: files}}
+	if slices.Max(folders) != "" {
+		labels = append(labels, Column{Name: "label", Text: folders})
+	}
+	return labels
 }
 
 // picturePaths lists the files below a folder that have one of some extensions, and those that do not, less the hidden ones.
@@ -115,7 +146,7 @@ func picturePaths(folder fs.FS, extensions []string) (files, skipped []string, e
 		switch {
 		case err != nil:
 			return err
-		case name != "." && strings.HasPrefix(entry.Name(), "."):
+		case name != "." && isHidden(name):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -129,9 +160,6 @@ func picturePaths(folder fs.FS, extensions []string) (files, skipped []string, e
 		return nil
 	}
 	err = fs.WalkDir(folder, ".", visit)
-	if err == nil && len(files) == 0 {
-		err = errors.New("it is a folder with no PNG, JPEG, TIFF, BMP, WebP or GIF pictures; give a data file, or a folder of pictures")
-	}
 	return files, skipped, err
 }
 

@@ -20,9 +20,6 @@ type signature struct {
 // scientific lists formats that mimetype does not know. Most are text, whose numbers could pass for a table.
 var scientific = sync.OnceValue(func() (all []signature) {
 	for _, s := range [][2]string{
-		{"a Matrix Market file", `\A%%MatrixMarket`},
-		{"an HDF5 file", `\A\x89HDF`},
-		{"a MATLAB file", `\AMATLAB \d`},
 		{"an HTML page", `(?i)\A\s*<(!doctype html|html|table)[\s>]`},
 		{"an OFF mesh", `\A(#.*\n)*(ST)?C?N?OFF\s+\d+ \d+ \d+`},
 		{"an STL mesh", `\Asolid.*\n\s*facet normal`},

@@ -11,6 +11,9 @@ import (
 	"math"
 	"strings"
 
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
@@ -34,6 +37,7 @@ type Options struct {
 	HeaderColumn *bool       // with Transpose, whether the first column holds names; nil follows Header
 	Decimal      string      // "." or ",", for numbers that could be read both ways; empty decides by the others
 	Sheet        string      // of a workbook
+	Array        string      // of a file that holds several
 	Image        image.Point // the size that a folder's pictures are scaled to
 	LabelRows    int         // if not 0, the file labels this many rows, which settles a doubtful header
 	Square       bool        // there should be as many rows as numeric columns, which settles it too
@@ -42,23 +46,52 @@ type Options struct {
 	Content      io.Reader   // if not nil, is read in place of the file
 }
 
-// Grid is a rectangle of cells.
+// Grid is a rectangle of cells, and all that its file says about them.
 type Grid struct {
 	Rows, Columns int
-	Names         []string  // nil without a header; a name may be empty
-	Values        []float64 // row after row; NaN where a cell is missing or is text
-	Tallies       []Tally   // one for each column; nil for an array, which has only numbers
-	Annotations   []int     // the columns that the format says are no features
-	Decimal       string    // the decimal mark that text was read with
-	Image         image.Point
-	Files         []string // of a folder: each row's path within it
-	Sheets        []string // of a workbook
-	Sheet         string   // the one that was read
+	Names         []string    // nil without a header; a name may be empty
+	Values        []float64   // row after row; NaN where a cell is missing or is text
+	Sparse        *sparse.CSR // in place of Values, if the file stores only what is not zero
+	Tallies       []Tally     // one for each column; nil for an array, which has only numbers
 	Notes         []advice.Note
-	// Header and HeaderColumn are what was decided of those options, or nil where they do not apply.
+
+	Labels      []Column  // stored beside the cells
+	Class       string    // the one of them that is likely the class
+	Annotations []int     // the columns that the format says are no features
+	Periods     []float64 // of each column that is an angle; nil if none is
+	Embeddings  []Embedding
+	Counts      bool // the values are raw counts from a single-cell format
+	Image       image.Point
+	Pictures    bool // the rows are those of a folder
+
+	// These are what was chosen for the options of the same names, and among what. They are empty where they do not apply.
 	Header, HeaderColumn *bool
+	Decimal              string
+	Sheet, Array         string
+	Sheets, Arrays       []string
 
 	cells records // nil for an array
+}
+
+// Column is a named value for each row, as numbers or as text.
+type Column struct {
+	Name    string
+	Numbers []float64
+	Text    []string
+}
+
+// Embedding is coordinates that were stored with the data.
+type Embedding struct {
+	Name   string
+	Coords *mat.Dense
+}
+
+// At is the number in a cell, or NaN.
+func (g *Grid) At(row, column int) float64 {
+	if g.Sparse != nil {
+		return g.Sparse.At(row, column)
+	}
+	return g.Values[row*g.Columns+column]
 }
 
 // Tally counts the kinds of cell in a column.
@@ -161,13 +194,8 @@ func padded(cells []string, width int) []string {
 
 // allocate makes a grid, unless it is beyond the limits or the memory.
 func allocate(rows, columns int) (*Grid, error) {
-	switch {
-	case rows == 0 || columns == 0:
-		return nil, errNoRows
-	case rows > MaxRows:
-		return nil, errTooManyRows
-	case columns > maxColumns:
-		return nil, errTooManyColumns
+	if err := checkShape(rows, columns); err != nil {
+		return nil, err
 	}
 	if err := reserve(8 * int64(rows) * int64(columns)); err != nil {
 		return nil, err
@@ -175,7 +203,20 @@ func allocate(rows, columns int) (*Grid, error) {
 	return &Grid{Rows: rows, Columns: columns, Values: huge.Make[float64](rows * columns)}, nil
 }
 
+func checkShape(rows, columns int) error {
+	switch {
+	case rows < 1 || columns < 1:
+		return errNoRows
+	case rows > MaxRows:
+		return errTooManyRows
+	case columns > maxColumns:
+		return errTooManyColumns
+	}
+	return nil
+}
+
 var (
+	errTooLong        = errors.New("it unpacks to more than the limit of 4 GiB; save it as a plain .npy file, which may be larger")
 	errTooManyRows    = errors.New("it has more than the limit of 50,000,000 rows; split it or keep a sample")
 	errTooManyColumns = errors.New("it has more than the limit of 2,000,000 columns; keep fewer, with one sample to a row")
 )

@@ -25,13 +25,13 @@ func isIDX(head []byte) bool {
 }
 
 // readIDX scales images of bytes to [0, 1], like the built-in digits.
-func readIDX(ctx context.Context, file *io.SectionReader, o Options) (*Grid, error) {
+func readIDX(ctx context.Context, in input, o Options) (*Grid, error) {
 	var magic [4]byte
-	if _, err := io.ReadFull(file, magic[:]); err != nil {
+	if _, err := io.ReadFull(in.file, magic[:]); err != nil {
 		return nil, damaged(err)
 	}
 	lengths := make([]uint32, magic[3])
-	if err := binary.Read(file, binary.BigEndian, lengths); err != nil {
+	if err := binary.Read(in.file, binary.BigEndian, lengths); err != nil {
 		return nil, damaged(err)
 	}
 	a, _ := idxType(magic[2])
@@ -39,7 +39,7 @@ func readIDX(ctx context.Context, file *io.SectionReader, o Options) (*Grid, err
 	for _, n := range lengths {
 		a.shape = append(a.shape, int(n))
 	}
-	g, err := a.read(ctx, file, o)
+	g, err := a.read(ctx, in.file, o.Transpose)
 	if err == nil && a.kind == 'u' && len(a.shape) > 2 {
 		for i := range g.Values {
 			g.Values[i] /= 255

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -45,13 +44,13 @@ func isPLY(head []byte) bool {
 }
 
 // readPLY takes the position of each vertex as its features, and its other properties as labels.
-func readPLY(ctx context.Context, file *io.SectionReader, _ Options) (*Grid, error) {
-	elements, err := plyHeader(bufio.NewReaderSize(file, 1<<16))
+func readPLY(ctx context.Context, in input, _ Options) (*Grid, error) {
+	elements, err := plyHeader(bufio.NewReaderSize(in.file, 1<<16))
 	if err != nil {
 		return nil, damaged(err)
 	}
 	for _, e := range elements {
-		if int64(e.count)*int64(max(1, len(e.properties))) > file.Size() {
+		if int64(e.count)*int64(max(1, len(e.properties))) > in.file.Size() {
 			return nil, damaged(fmt.Errorf("it is too short for the %d of %s that its header gives", e.count, Quote(e.name)))
 		}
 		if e.name != "vertex" {

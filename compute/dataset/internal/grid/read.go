@@ -15,13 +15,18 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/huge"
 )
 
-// Read opens a file, a folder of pictures, or standard input if path is "-".
+// Read opens a file, a folder, or standard input if path is "-".
 // Content decides the format, whatever the name.
 func Read(ctx context.Context, path string, o Options) (g *Grid, err error) {
 	defer func() {
 		// A library for a container may panic on a damaged file.
 		if cause := recover(); cause != nil {
 			g, err = nil, fmt.Errorf("it is damaged (%v); save it again", cause)
+		}
+	}()
+	defer func() {
+		if err == nil && o.Array != "" && g.Array == "" {
+			g, err = nil, fmt.Errorf("it has no array %s, since it holds only one table; do not name one", Quote(o.Array))
 		}
 	}()
 	if o.Content != nil {
@@ -39,82 +44,116 @@ func Read(ctx context.Context, path string, o Options) (g *Grid, err error) {
 		return nil, err
 	}
 	if info.IsDir() {
-		return readFolder(ctx, path, o)
+		return readFolder(ctx, os.DirFS(path), o)
 	}
-	in := input{Reader: f, tabbed: strings.EqualFold(filepath.Ext(path), ".tsv")}
+	in := input{Reader: f, tabbed: isTabbed(path)}
 	if info.Mode().IsRegular() && path != "-" {
-		in.file = io.NewSectionReader(f, 0, info.Size())
+		folder := os.DirFS(filepath.Dir(path))
+		if files, found := findTenX(folder, filepath.Base(path)); found && !o.Version1 {
+			return files.read(ctx, folder, o)
+		}
+		in.path, in.size, in.file = path, info.Size(), io.NewSectionReader(f, 0, info.Size())
 	}
 	return in.read(ctx, o)
 }
 
+func isTabbed(path string) bool { return strings.EqualFold(filepath.Ext(path), ".tsv") }
+
 // input is a stream of bytes, with random access if it is a plain file.
 type input struct {
 	io.Reader
-	file     *io.SectionReader
-	tabbed   bool // named as tab-separated
-	unpacked bool
+	head   []byte // its first few thousand, once it is unpacked
+	size   int64  // 0 if unknown
+	path   string // of a plain file
+	file   *io.SectionReader
+	tabbed bool // named as tab-separated
+	member bool // of an archive or a folder
 }
 
-func (in input) read(ctx context.Context, o Options) (*Grid, error) {
-	peeker := bufio.NewReader(in.Reader)
-	in.Reader = peeker
-	head, err := peeker.Peek(peeker.Size())
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, damaged(err)
+// unpack looks at the start of the input, and takes off one layer of gzip.
+func (in input) unpack() (input, error) {
+	if in.head != nil {
+		return in, nil
 	}
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+	if err := in.peek(); err != nil || !bytes.HasPrefix(in.head, []byte("\x1f\x8b")) {
+		return in, err
+	}
+	unpacker, err := gzip.NewReader(in)
+	if err != nil {
+		return in, damaged(err)
+	}
+	unpacked := input{Reader: unpacker, member: in.member}
+	return unpacked, unpacked.peek()
+}
 
-	var decode func(context.Context, *io.SectionReader, Options) (*Grid, error)
+func (in *input) peek() error {
+	peeker := bufio.NewReader(in.Reader)
+	head, err := peeker.Peek(peeker.Size())
+	in.Reader, in.head = peeker, bytes.Clone(head)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return damaged(err)
+	} else if len(head) == 0 {
+		return errors.New("it is empty")
+	}
+	return nil
+}
+
+// read hands the input to the reader of its format.
+func (in input) read(ctx context.Context, o Options) (*Grid, error) {
+	in, err := in.unpack()
+	if err != nil {
+		return nil, err
+	}
+	starts := func(magic string) bool { return bytes.HasPrefix(in.head, []byte(magic)) }
+
+	var decode func(context.Context, input, Options) (*Grid, error) // It needs random access.
 	switch {
-	case len(head) == 0:
-		return nil, errors.New("it is empty")
-	case starts("\x1f\x8b") && !in.unpacked:
-		unpacker, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, damaged(err)
-		}
-		return input{Reader: unpacker, unpacked: true}.read(ctx, o)
 	case starts("\x93NUMPY"):
 		decode = readNPY
-	case isIDX(head):
+	case isIDX(in.head):
 		decode = readIDX
 	case starts("PK\x03\x04"):
-		decode = readWorkbook
-	case isPLY(head) && !o.Version1:
+		decode = readZip
+	case o.Version1 && isText(in.head):
+		return readText(ctx, in, o)
+	case starts("PAR1\x15"):
+		decode = readParquet
+	case isPLY(in.head):
 		decode = readPLY
+	case isMatrixMarket(in.head):
+		return readMatrixMarket(ctx, in, o)
+	case matlabVersion(in.head) == 1:
+		return readMatlab(ctx, in, o)
+	case matlabVersion(in.head) == 2 || starts("\x89HDF\r\n\x1a\n"):
+		return readHDF5(ctx, in, o)
 	default:
-		if err := refuseForeign(head); err != nil && (!o.Version1 || !isText(head)) {
+		if err := refuseForeign(in.head); err != nil {
 			return nil, err
 		}
-		data, err := in.slurp(ctx, new(lineGuard).check)
-		if err != nil {
-			return nil, err
-		}
-		return readText(ctx, data, in.tabbed, o)
+		return readText(ctx, in, o)
 	}
 	if in.file == nil {
-		data, err := in.slurp(ctx, func([]byte) error { return nil })
+		data, err := in.slurp(ctx, nil)
 		if err != nil {
 			return nil, err
 		}
-		in.file = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+		in.file = inMemory(data)
 	}
-	return decode(ctx, in.file, o)
+	return decode(ctx, in, o)
 }
 
-// slurp reads the rest of the input, and shows each block to check as it arrives.
-func (in input) slurp(ctx context.Context, check func(block []byte) error) ([]byte, error) {
+// slurp reads the rest of the input, and shows each block to the guard, if there is one.
+func (in input) slurp(ctx context.Context, guard *lineGuard) ([]byte, error) {
 	const block = 256 << 10
 	var data []byte
 	for ctx.Err() == nil {
 		if len(data) == cap(data) {
 			size := max(block, 2*int64(len(data)))
-			if in.file != nil && int64(len(data)) <= in.file.Size() {
-				size = in.file.Size() + 1 // one more, to meet the end
+			if in.size > 0 && int64(len(data)) <= in.size {
+				size = in.size + 1 // One more meets the end.
 			}
 			if size > maxStream {
-				return nil, errors.New("it holds more than the limit of 4 GiB; save it as a plain .npy file, which may be larger")
+				return nil, errTooLong
 			}
 			// Earlier, smaller buffers may not be freed yet.
 			if err := reserve(size + 2*int64(len(data))); err != nil {
@@ -125,7 +164,7 @@ func (in input) slurp(ctx context.Context, check func(block []byte) error) ([]by
 		room := data[len(data):min(cap(data), len(data)+block)]
 		n, err := in.Read(room)
 		data = data[:len(data)+n]
-		if err := check(room[:n]); err != nil {
+		if err := guard.check(room[:n]); err != nil {
 			return nil, err
 		}
 		if errors.Is(err, io.EOF) {
@@ -141,6 +180,9 @@ func (in input) slurp(ctx context.Context, check func(block []byte) error) ([]by
 type lineGuard struct{ lines, length int }
 
 func (g *lineGuard) check(block []byte) error {
+	if g == nil {
+		return nil
+	}
 	g.lines += bytes.Count(block, []byte{'\n'})
 	g.length += len(block)
 	if end := bytes.LastIndexAny(block, "\r\n"); end >= 0 {

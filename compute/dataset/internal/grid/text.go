@@ -42,12 +42,16 @@ func decode(data []byte) string {
 	return unsafe.String(unsafe.SliceData(data), len(data))
 }
 
-func readText(ctx context.Context, data []byte, tabbed bool, o Options) (*Grid, error) {
+func readText(ctx context.Context, in input, o Options) (*Grid, error) {
+	data, err := in.slurp(ctx, new(lineGuard))
+	if err != nil {
+		return nil, err
+	}
 	file := delimited{text: strings.TrimSuffix(decode(data), "\x1a"), separator: '\t', version1: o.Version1}
 	if !o.Version1 && isOBJ(file.text) {
 		return readOBJ(ctx, file.text)
 	}
-	if !tabbed || o.LabelRows == 0 {
+	if !in.tabbed || o.LabelRows == 0 {
 		file.separator = sniff(file.text, o)
 	}
 	if o.LabelRows > 0 && (file.separator == '\t' || file.separator == noSeparator) {
@@ -63,7 +67,11 @@ func readText(ctx context.Context, data []byte, tabbed bool, o Options) (*Grid, 
 	if err := file.index(ctx, lines, o.KeepEmpty); err != nil {
 		return nil, err
 	}
-	return readRecords(ctx, &file, o)
+	g, err := readRecords(ctx, &file, o)
+	if err == nil && strings.HasPrefix(file.text, "#! FIELDS") && !o.Version1 {
+		g.readDeclarations(file.text)
+	}
+	return g, err
 }
 
 // blanks stands for any run of spaces and tabs as the separator.

@@ -17,23 +17,29 @@ func readTransposed(ctx context.Context, r records, o Options) (*Grid, error) {
 	} else if numbers, _ := countKinds(lying.Names); numbers > 0 {
 		lying.Notes = nil // other numbers stay in the table, whatever was guessed of them
 	}
-	turned, err := lying.transposeCells()
+	g, err := lying.turn(ctx, o)
+	if err == nil && *g.Header != *lying.Header {
+		g.Header, g.HeaderColumn = lying.Header, g.Header
+	}
+	return g, err
+}
+
+// turn reads a table anew with its columns as the rows.
+func (g *Grid) turn(ctx context.Context, o Options) (*Grid, error) {
+	cells, err := g.transposeCells()
 	if err != nil {
 		return nil, err
 	}
 	o.Transpose, o.Header = false, cmp.Or(o.HeaderColumn, o.Header)
-	if o.Decimal == "" && lying.Decimal == "," && !o.Version1 {
-		o.Decimal = lying.Decimal // The separator may have been all that showed it.
+	if o.Decimal == "" && g.Decimal == "," && !o.Version1 {
+		o.Decimal = g.Decimal // The separator may have been all that showed it.
 	}
-	g, err := readRecords(ctx, turned, o)
+	turned, err := readRecords(ctx, cells, o)
 	if err != nil {
 		return nil, err
 	}
-	g.Notes = append(lying.Notes, g.Notes...)
-	if *g.Header != *lying.Header {
-		g.Header, g.HeaderColumn = lying.Header, g.Header
-	}
-	return g, nil
+	turned.Notes = append(g.Notes, turned.Notes...)
+	return turned, nil
 }
 
 // transposeCells turns the table with its header, which becomes the first column.

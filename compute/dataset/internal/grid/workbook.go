@@ -1,14 +1,12 @@
 package grid
 
 import (
-	"archive/zip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -17,8 +15,12 @@ import (
 
 const maxWorkbook = 2 << 30 // unpacked bytes
 
-func readWorkbook(ctx context.Context, file *io.SectionReader, o Options) (*Grid, error) {
-	if err := checkWorkbook(file); err != nil {
+// readWorkbook reads an xlsx file that unpacks to some size.
+func readWorkbook(ctx context.Context, file *io.SectionReader, size int64, o Options) (*Grid, error) {
+	if size > maxWorkbook {
+		return nil, errors.New("it unpacks to more than the limit of 2 GiB for a workbook; save the sheet as CSV")
+	}
+	if err := reserve(3 * size); err != nil {
 		return nil, err
 	}
 	// Equal limits keep the parts in memory, and so out of the temporary folder.
@@ -51,26 +53,6 @@ func readWorkbook(ctx context.Context, file *io.SectionReader, o Options) (*Grid
 		g.Notes = append(g.Notes, advice.Notef("Read the sheet %q of %q.", name, sheets).Or(advice.Choose("Pick another", "sheet")))
 	}
 	return g, nil
-}
-
-// checkWorkbook refuses other zip files, and workbooks that are too large, without unpacking them.
-func checkWorkbook(file *io.SectionReader) error {
-	archive, err := zip.NewReader(file, file.Size())
-	if err != nil {
-		return damaged(err)
-	}
-	size, isWorkbook := int64(0), false
-	for _, part := range archive.File {
-		size += int64(min(part.UncompressedSize64, maxWorkbook+1))
-		isWorkbook = isWorkbook || strings.HasSuffix(part.Name, "workbook.xml")
-	}
-	switch {
-	case !isWorkbook:
-		return errors.New("it is a zip archive but no xlsx workbook; unpack it, or save the table as xlsx, CSV or .npy")
-	case size > maxWorkbook:
-		return errors.New("it unpacks to more than the limit of 2 GiB for a workbook; save the sheet as CSV")
-	}
-	return reserve(3 * size)
 }
 
 // dataSheet is the first visible sheet that is not just notes beside the others.

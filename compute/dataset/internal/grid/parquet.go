@@ -1,0 +1,320 @@
+package grid
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+)
+
+// parquetField is a leaf of a Parquet schema: one column of the grid or, for a list of numbers, several.
+type parquetField struct {
+	*parquet.Column
+	number       func(parquet.Value) float64 // nil for text
+	text         func(parquet.Value) string  // nil for numbers that a float64 holds exactly
+	first, width int                         // its columns in the grid
+}
+
+// readParquet reads a table whose columns have types. Lists of numbers, as embeddings are stored, become the features.
+func readParquet(ctx context.Context, in input, o Options) (*Grid, error) {
+	file, err := parquet.OpenFile(in.file, in.file.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	unpacked := 0.0
+	for _, group := range file.Metadata().RowGroups {
+		for _, chunk := range group.Columns {
+			unpacked += float64(chunk.MetaData.TotalUncompressedSize)
+		}
+	}
+	if unpacked > maxStream {
+		return nil, errTooLong
+	}
+	fields, names, skipped, err := parquetFields(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	g, err := allocate(int(file.NumRows()), len(names))
+	if err != nil {
+		return nil, err
+	}
+	if err := reserve(int64(unpacked) + 16*int64(g.Rows)*int64(len(fields))); err != nil {
+		return nil, err
+	}
+	cells := &typedCells{g, make([][]string, g.Columns)}
+	g.Names, g.Tallies, g.cells = names, make([]Tally, g.Columns), cells
+	failures := make([]error, len(fields))
+	err = parallel.For(ctx, len(fields), 8, func(lo, hi int) { // Eight neighbours share a cache line.
+		for f := lo; f < hi; f++ {
+			failures[f] = fields[f].read(ctx, cells)
+		}
+	})
+	if err := cmp.Or(err, cmp.Or(failures...)); err != nil {
+		return nil, err
+	}
+	hasList := slices.ContainsFunc(fields, func(f parquetField) bool { return f.width > 1 })
+	for _, f := range fields {
+		if strings.HasPrefix(f.Name(), "__index_level_") { // This is pandas' index.
+			g.Names[f.first] = "row"
+		} else if !hasList || f.width > 1 {
+			continue
+		}
+		g.Annotations = append(g.Annotations, f.first)
+	}
+	if skipped != nil {
+		g.Notes = append(g.Notes, advice.Notef("Left out what holds bytes, or lists of anything but numbers: %s.", List(skipped, 12)))
+	}
+	if o.Transpose {
+		return g.turn(ctx, o)
+	}
+	return g, nil
+}
+
+// parquetFields lays out the fields that can be read, and names the others.
+func parquetFields(ctx context.Context, file *parquet.File) (fields []parquetField, names, skipped []string, err error) {
+	for _, path := range file.Schema().Columns() {
+		f := parquetField{Column: file.Root(), first: len(names), width: 1}
+		for _, name := range path {
+			f.Column = f.Column.Column(name)
+		}
+		f.number, f.text = parquetDecoders(f.Type())
+		switch isList := f.MaxRepetitionLevel() > 0; {
+		case f.number == nil && (isList || f.text == nil) || f.MaxRepetitionLevel() > 1:
+			skipped = append(skipped, path[0])
+			continue
+		case isList:
+			if f.width, err = f.listLength(ctx); err != nil {
+				return nil, nil, nil, err
+			} else if f.width == 0 {
+				skipped = append(skipped, path[0])
+				continue
+			}
+			f.text = nil
+			for k := range f.width {
+				names = append(names, fmt.Sprintf("%s_%d", path[0], k+1))
+			}
+		default:
+			names = append(names, strings.Join(path, "."))
+		}
+		fields = append(fields, f)
+	}
+	return fields, names, slices.Compact(skipped), nil
+}
+
+// each visits a field's values, with the row of each and its place in that row's list, until visit returns false.
+func (f parquetField) each(ctx context.Context, visit func(row, place int, v parquet.Value) bool) error {
+	pages := f.Pages()
+	defer pages.Close()
+	values := make([]parquet.Value, 1024)
+	for row, place := -1, 0; ctx.Err() == nil; {
+		page, err := pages.ReadPage()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return damaged(err)
+		}
+		for reader := page.Values(); err == nil; {
+			var n int
+			n, err = reader.ReadValues(values)
+			for _, v := range values[:n] {
+				if place++; v.RepetitionLevel() == 0 {
+					row, place = row+1, 0
+				}
+				if !visit(row, place, v) {
+					return nil
+				}
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			return damaged(err)
+		}
+		parquet.Release(page)
+	}
+	return ctx.Err()
+}
+
+// listLength is the length that all of a field's lists have, but for the empty ones. It is 0 if they differ.
+func (f parquetField) listLength(ctx context.Context) (int, error) {
+	length, last, even := 0, 0, true
+	end := func() {
+		even = even && (length == 0 || last == 0 || last == length)
+		length = max(length, last)
+	}
+	err := f.each(ctx, func(_, place int, v parquet.Value) bool {
+		if place == 0 {
+			end()
+		}
+		if last = place + 1; place == 0 && v.IsNull() {
+			last = 0
+		}
+		return even && last <= maxColumns
+	})
+	if end(); !even {
+		return 0, err
+	}
+	return length, err
+}
+
+// read fills a field's columns.
+func (f parquetField) read(ctx context.Context, cells *typedCells) error {
+	g := cells.grid
+	var texts []string
+	if f.text != nil {
+		texts = make([]string, g.Rows)
+		cells.texts[f.first] = texts
+	}
+	rows := 0
+	tallies := make([]Tally, f.width)
+	err := f.each(ctx, func(row, place int, v parquet.Value) bool {
+		if rows = row + 1; row < 0 || row >= g.Rows || place >= f.width {
+			return false
+		}
+		dst := g.Values[row*g.Columns+f.first:][place:f.width]
+		if v.IsNull() {
+			for k := range dst {
+				dst[k] = nan
+			}
+			return true
+		}
+		if dst[0] = nan; f.number != nil {
+			dst[0] = f.number(v)
+		}
+		if f.text != nil {
+			texts[row] = f.text(v)
+		}
+		if f.number == nil {
+			tallies[place].add(Tally{Texts: 1, FirstText: row})
+		} else if !math.IsNaN(dst[0]) {
+			tallies[place].add(Tally{Numbers: 1, Infinite: math.IsInf(dst[0], 0)})
+		}
+		return true
+	})
+	copy(g.Tallies[f.first:], tallies)
+	if err == nil && rows != g.Rows {
+		return damaged(fmt.Errorf("its column %s does not have %d rows", Quote(f.Name()), g.Rows))
+	}
+	return err
+}
+
+// parquetDecoders returns what makes numbers or text of a type's values. Both are nil for plain bytes.
+func parquetDecoders(t parquet.Type) (number func(parquet.Value) float64, text func(parquet.Value) string) {
+	var logical any
+	if t.LogicalType() != nil {
+		logical = t.LogicalType().Value
+	}
+	moment := func(unit time.Duration, layout string) func(parquet.Value) string {
+		perSecond := int64(time.Second / unit)
+		return func(v parquet.Value) string {
+			return time.Unix(integerOf(v)/perSecond, integerOf(v)%perSecond*int64(unit)).UTC().Format(layout + ".999999999")
+		}
+	}
+	switch l := logical.(type) {
+	case *format.DateType:
+		return nil, func(v parquet.Value) string { return time.Unix(integerOf(v)*24*60*60, 0).UTC().Format(time.DateOnly) }
+	case *format.TimeType:
+		return nil, moment(l.Unit.Value.Duration(), time.TimeOnly)
+	case *format.TimestampType:
+		return nil, moment(l.Unit.Value.Duration(), time.DateTime)
+	case *format.DecimalType:
+		return func(v parquet.Value) float64 { return unscaled(v) / math.Pow10(int(l.Scale)) }, nil
+	case *format.Float16Type:
+		return func(v parquet.Value) float64 {
+			var value [1]float64
+			convertHalves(value[:], v.ByteArray())
+			return value[0]
+		}, nil
+	case *format.UUIDType:
+		return nil, func(v parquet.Value) string { return fmt.Sprintf("%x", v.ByteArray()) }
+	case *format.StringType, *format.EnumType, *format.JsonType:
+		return nil, func(v parquet.Value) string { return string(v.ByteArray()) }
+	case *format.IntType:
+		if !l.IsSigned && l.BitWidth == 64 {
+			return func(v parquet.Value) float64 { return float64(v.Uint64()) }, func(v parquet.Value) string { return strconv.FormatUint(v.Uint64(), 10) }
+		} else if !l.IsSigned {
+			return func(v parquet.Value) float64 { return float64(v.Uint32()) }, nil
+		}
+	}
+	switch t.Kind() {
+	case parquet.Boolean:
+		return nil, func(v parquet.Value) string { return strings.ToUpper(strconv.FormatBool(v.Boolean())) }
+	case parquet.Int32:
+		return func(v parquet.Value) float64 { return float64(v.Int32()) }, nil
+	case parquet.Int64:
+		return func(v parquet.Value) float64 { return float64(v.Int64()) }, spellIfLong
+	case parquet.Int96: // Spark's time stamp is nanoseconds, and then a Julian day.
+		return nil, func(v parquet.Value) string {
+			const unixEpoch = 2_440_588
+			words := v.Int96()
+			return time.Unix((int64(words[2])-unixEpoch)*24*60*60, int64(words[1])<<32|int64(words[0])).UTC().Format(time.DateTime + ".999999999")
+		}
+	case parquet.Float:
+		return func(v parquet.Value) float64 { return float64(v.Float()) }, nil
+	case parquet.Double:
+		return parquet.Value.Double, nil
+	default:
+		return nil, nil
+	}
+}
+
+func integerOf(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
+}
+
+// spellIfLong keeps the digits of an identifier that a float64 would round.
+func spellIfLong(v parquet.Value) string {
+	if n := v.Int64(); n >= 1<<53 || n <= -1<<53 {
+		return strconv.FormatInt(n, 10)
+	}
+	return ""
+}
+
+// unscaled is the whole number in a decimal, which may be any count of bytes in two's complement.
+func unscaled(v parquet.Value) float64 {
+	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+		return float64(integerOf(v))
+	}
+	digits := v.ByteArray()
+	n := new(big.Int).SetBytes(digits)
+	if len(digits) > 0 && digits[0] >= 0x80 {
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
+	}
+	value, _ := n.Float64()
+	return value
+}
+
+// typedCells spells the cells of a table that was not read from text.
+type typedCells struct {
+	grid  *Grid
+	texts [][]string // for each column; where there is none, the number is spelled
+}
+
+func (c *typedCells) len() int { return c.grid.Rows }
+
+func (c *typedCells) place(i, _ int) string { return fmt.Sprintf("row %d", i+1) }
+
+func (c *typedCells) fields(dst []string, i int) []string {
+	for j, texts := range c.texts {
+		if texts != nil && texts[i] != "" {
+			dst = append(dst, texts[i])
+		} else {
+			dst = append(dst, string(AppendNumber(nil, c.grid.At(i, j))))
+		}
+	}
+	return dst
+}

@@ -1,0 +1,178 @@
+package grid
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+)
+
+// few is the most values that a variable may have for each row, and still be labels.
+const few = 8
+
+// variable is one of the named arrays in a file that holds several. Nothing of it is read until it is wanted.
+type variable struct {
+	name  string
+	shape []int
+	load  func(transpose bool) (*Grid, error) // nil unless it holds numbers
+	texts func() ([]string, error)            // nil unless it holds text
+}
+
+// loadChosen loads the variable that the options name, or else X, or else the largest matrix.
+func loadChosen(variables []variable, o Options) (*Grid, error) {
+	numeric := slices.DeleteFunc(slices.Clone(variables), func(v variable) bool { return v.load == nil })
+	if len(numeric) == 0 {
+		return nil, errors.New("it holds no array of real numbers; save the data as a plain matrix")
+	}
+	matrices := slices.DeleteFunc(slices.Clone(numeric), variable.isVector)
+	if len(matrices) == 0 {
+		matrices = numeric
+	}
+	var names []string
+	for _, v := range matrices {
+		names = append(names, v.name)
+	}
+	chosen := slices.MaxFunc(matrices, func(a, b variable) int { return cmp.Compare(product(a.shape), product(b.shape)) })
+	if o.Array == "" {
+		if i := slices.Index(names, "X"); i >= 0 {
+			chosen = matrices[i]
+		}
+	} else if i := findVariable(numeric, o.Array); i >= 0 {
+		chosen = numeric[i]
+	} else {
+		return nil, advice.BadOption.Errorf("it has no array %s, but it has %s", Quote(o.Array), List(names, 30)).Try(advice.Choose("Pick one of those", "array"))
+	}
+	g, err := chosen.load(o.Transpose)
+	if err != nil {
+		return nil, err
+	}
+	g.Array, g.Arrays = chosen.name, names
+	if len(names) > 1 && o.Array == "" {
+		g.Notes = append(g.Notes, advice.Notef("Of %s, read %s.", List(names, 12), List([]string{chosen.name}, 1)).Or(advice.Choose("Pick another", "array")))
+	}
+	return g, nil
+}
+
+// findVariable takes a whole name, or else its last part, such as counts for layers/counts.
+func findVariable(variables []variable, name string) int {
+	if i := slices.IndexFunc(variables, func(v variable) bool { return v.name == name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(variables, func(v variable) bool { return path.Base(v.name) == name })
+}
+
+func product(shape []int) float64 {
+	size := 1.0
+	for _, length := range shape {
+		size *= float64(length)
+	}
+	return size
+}
+
+func (v variable) isVector() bool {
+	return v.shape != nil && float64(slices.Max(v.shape)) == product(v.shape)
+}
+
+// readVariables loads the chosen variable. Others with a value or a few for each of its rows become labels,
+// and one with a text for each of its columns names them.
+func readVariables(variables []variable, o Options) (*Grid, error) {
+	g, err := loadChosen(variables, o)
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range variables {
+		if v.name == g.Array {
+			continue
+		}
+		switch {
+		case v.texts != nil && v.isVector() && product(v.shape) == float64(g.Rows):
+			var texts []string
+			texts, err = v.texts()
+			g.Labels = append(g.Labels, Column{Name: v.name, Text: texts})
+		case v.texts != nil && v.isVector() && product(v.shape) == float64(g.Columns):
+			g.Names, err = v.texts()
+		case v.load != nil:
+			err = g.labelWith(v, o.Transpose)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	sharesColumns := func(v variable) bool {
+		return v.name != g.Array && v.load != nil && len(v.shape) == 2 && v.shape[1] == g.Columns
+	}
+	if g.Labels == nil && g.Names == nil && !o.Transpose && g.Columns > few && slices.ContainsFunc(variables, sharesColumns) {
+		g.Notes = append(g.Notes, advice.Notef("Another array has %d columns too, so those may be the samples.", g.Columns).
+			Or(advice.Set("Take the columns as the samples", "transpose", 1)))
+	}
+	g.suggestClass()
+	return g, nil
+}
+
+// labelWith adds a variable's numbers as labels, if it has a few for each row.
+func (g *Grid) labelWith(v variable, transposed bool) error {
+	if len(v.shape) > 2 || product(v.shape) > few*float64(g.Rows) || g.Rows == 1 {
+		return nil
+	}
+	if v.isVector() {
+		transposed = v.shape[0] == 1
+	}
+	rows := v.shape[0]
+	if transposed {
+		rows = v.shape[len(v.shape)-1]
+	}
+	if rows != g.Rows {
+		return nil
+	}
+	labels, err := v.load(transposed)
+	if err != nil {
+		return err
+	}
+	for j := range labels.Columns {
+		c := Column{Name: v.name, Numbers: make([]float64, g.Rows)}
+		if labels.Columns > 1 {
+			c.Name = fmt.Sprintf("%s_%d", v.name, j+1)
+		}
+		for i := range c.Numbers {
+			c.Numbers[i] = labels.At(i, j)
+		}
+		g.Labels = append(g.Labels, c)
+	}
+	return nil
+}
+
+// classNames matches what arrays of classes and annotations of cells are commonly called, the likeliest first.
+var classNames = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(?i)^(y|gnd|labels?|class(es)?|target|cell.?types?)$`),
+		regexp.MustCompile(`(?i)cell.?type|annot|label`),
+		regexp.MustCompile(`(?i)leiden|louvain|cluster`),
+	}
+})
+
+// suggestClass picks the label that is named as a class is, and that holds text or a few whole numbers.
+func (g *Grid) suggestClass() {
+	for _, pattern := range classNames() {
+		for _, c := range g.Labels {
+			if pattern.MatchString(c.Name) && c.hasGroups() {
+				g.Class = c.Name
+				return
+			}
+		}
+	}
+}
+
+func (c Column) hasGroups() bool {
+	const mostGroups = 100
+	if c.Numbers == nil {
+		groups := len(slices.Compact(slices.Sorted(slices.Values(c.Text))))
+		return groups > 1 && 2*groups <= len(c.Text)
+	}
+	values := slices.Compact(slices.Sorted(slices.Values(c.Numbers)))
+	return len(values) > 1 && len(values) <= min(mostGroups, len(c.Numbers)/2) && !slices.ContainsFunc(values, func(v float64) bool { return v != float64(int(v)) })
+}
