@@ -22,20 +22,20 @@ var (
 	inputArea = image.Rect(245, 100, 540, 540)
 )
 
-// desktop is a virtual X server with no window manager.
-type desktop struct {
+// xServer is a virtual X server with no window manager.
+type xServer struct {
 	tb  testing.TB
 	dir string
 	env []string
 }
 
-func newDesktop(tb testing.TB) *desktop {
+func newXServer(tb testing.TB) *xServer {
 	for _, tool := range []string{"Xvfb", "xdotool"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			tb.Skipf("%s is not installed; make test installs it", tool)
 		}
 	}
-	d := &desktop{tb: tb, dir: tb.TempDir()}
+	d := &xServer{tb: tb, dir: tb.TempDir()}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-fbdir", d.dir,
 		"-screen", "0", fmt.Sprintf("%dx%dx24", screenSize.X, screenSize.Y))
 	out, err := server.StdoutPipe()
@@ -49,7 +49,7 @@ func newDesktop(tb testing.TB) *desktop {
 	return d
 }
 
-func (d *desktop) check(err error) {
+func (d *xServer) check(err error) {
 	d.tb.Helper()
 	if err != nil {
 		d.tb.Fatal(err)
@@ -57,7 +57,7 @@ func (d *desktop) check(err error) {
 }
 
 // start returns the function that ends the process.
-func (d *desktop) start(cmd *exec.Cmd) (stop func()) {
+func (d *xServer) start(cmd *exec.Cmd) (stop func()) {
 	d.check(cmd.Start())
 	return func() {
 		_ = cmd.Process.Signal(os.Interrupt) // It may have ended already,
@@ -65,7 +65,7 @@ func (d *desktop) start(cmd *exec.Cmd) (stop func()) {
 	}
 }
 
-func (d *desktop) launch(points int) (stop func()) {
+func (d *xServer) launch(points int) (stop func()) {
 	program, err := os.Executable()
 	d.check(err)
 	cmd := exec.Command(program)
@@ -74,7 +74,7 @@ func (d *desktop) launch(points int) (stop func()) {
 }
 
 // xdotool returns what the tool prints, which is nothing if it fails.
-func (d *desktop) xdotool(args string) string {
+func (d *xServer) xdotool(args string) string {
 	cmd := exec.Command("xdotool", strings.Fields(args)...)
 	cmd.Env = d.env
 	out, _ := cmd.Output()
@@ -82,7 +82,7 @@ func (d *desktop) xdotool(args string) string {
 }
 
 // until tries again and again, with patience enough for a very busy machine.
-func (d *desktop) until(what string, pause time.Duration, holds func() bool) {
+func (d *xServer) until(what string, pause time.Duration, holds func() bool) {
 	d.tb.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(pause) {
 		if time.Now().After(deadline) {
@@ -92,7 +92,7 @@ func (d *desktop) until(what string, pause time.Duration, holds func() bool) {
 }
 
 // screen reads the frame buffer, which the server keeps in a file in the XWD format.
-func (d *desktop) screen() *image.RGBA {
+func (d *xServer) screen() *image.RGBA {
 	file, err := os.ReadFile(filepath.Join(d.dir, "Xvfb_screen0"))
 	d.check(err)
 	const strideAt = 48
@@ -105,7 +105,7 @@ func (d *desktop) screen() *image.RGBA {
 }
 
 // export presses a shortcut until its dialog dims the window, accepts the suggested name and waits for the file.
-func (d *desktop) export(shortcut, name string) string {
+func (d *xServer) export(shortcut, name string) string {
 	dimmed := func() bool { return d.screen().RGBAAt(2, 2).G < 220 }
 	press := func(key string, done func() bool) func() bool {
 		return func() bool {

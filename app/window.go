@@ -11,8 +11,11 @@ import (
 	"time"
 
 	gio "gioui.org/app"
+	"gioui.org/io/system"
 	"gioui.org/op"
+	"gioui.org/unit"
 
+	"github.com/unroll-app/unroll/app/desktop"
 	"github.com/unroll-app/unroll/app/panel"
 	"github.com/unroll-app/unroll/app/workspace"
 )
@@ -20,8 +23,8 @@ import (
 // Run opens the window. It must be called on the main goroutine, and returns
 // only if the window cannot open: closing the window ends the process.
 func Run(l workspace.Launch) error {
-	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return errors.New("there is no display to open the window on; 'unroll screenshot -o shot.png' needs none")
+	if err := findDisplay(); err != nil {
+		return err
 	}
 	window := new(gio.Window)
 	l.Preferences = workspace.PreferencesPath()
@@ -30,18 +33,44 @@ func Run(l workspace.Launch) error {
 		return err
 	}
 	gio.ID = "unroll"
-	window.Option(gio.Title("Unroll"), gio.Size(1280, 720), gio.MinSize(1024, 600))
+	window.Option(gio.Title("Unroll"), gio.Size(fitted(1280, 720)), gio.MinSize(fitted(1024, 600)))
+	if runtime.GOOS == "windows" { // It places a window without regard to its size.
+		window.Perform(system.ActionCenter)
+	}
 	go func() {
 		status := 0
 		if err := loop(window, ws); err != nil {
-			fmt.Fprintf(os.Stderr, "unroll: the window failed: %v; check the display, and run 'unroll doctor'\n", err)
+			fmt.Fprintf(desktop.Stderr(), "unroll: the window failed: %v; check the display, and run 'unroll doctor'\n", err)
 			status = 1
 		}
 		os.Exit(status)
 	}()
 	// Some systems need their main thread, and Gio never gives it back.
-	gio.Main()
+	for e := range gio.Events {
+		// macOS hands over a file in this way, and not as an argument.
+		if opened, ok := e.(gio.URLEvent); ok && opened.URL.Scheme == "file" {
+			ws.Scheduler.Post(func() { ws.OpenPath(opened.URL.Path) })
+		}
+	}
 	return nil
+}
+
+// findDisplay refuses a Linux session that has no display.
+func findDisplay() error {
+	switch {
+	case runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "":
+		return nil
+	case os.Getenv("WAYLAND_DISPLAY") == "":
+		return errors.New("there is no display to open the window on; 'unroll screenshot -o shot.png' needs none")
+	}
+	// Gio draws an exported picture on EGL's default display, which Mesa otherwise takes to be X11's.
+	return os.Setenv("EGL_PLATFORM", "wayland")
+}
+
+// fitted returns a window size that the screen has room for.
+func fitted(width, height int) (unit.Dp, unit.Dp) {
+	width, height = desktop.Fit(width, height)
+	return unit.Dp(width), unit.Dp(height)
 }
 
 // loop draws a frame whenever there is input or news, and otherwise sleeps.

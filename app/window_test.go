@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 
 func TestTheRealWindowDragsStepsAndExports(t *testing.T) {
 	const points = 800
-	d := newDesktop(t)
+	d := newXServer(t)
 	defer d.launch(points)()
 	var window string
 	d.until("the window opens", pause, func() bool {
@@ -77,7 +77,7 @@ func TestTheRealWindowDragsStepsAndExports(t *testing.T) {
 
 // BenchmarkFirstPicture times a new process until the roll is on the screen.
 func BenchmarkFirstPicture(b *testing.B) {
-	d := newDesktop(b)
+	d := newXServer(b)
 	shows := func() bool { return coloured(d.screen(), image.Rect(300, 300, 560, 500)) > 0.05 }
 	for b.Loop() {
 		stop := d.launch(0)

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/unroll-app/unroll/app/desktop"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
 )
@@ -25,6 +26,7 @@ import (
 // Platform holds the parts of the program that need cgo. A build leaves nil those that it lacks.
 type Platform struct {
 	OpenGPU    func() (compute.Device, error)
+	ListGPUs   func() (descriptions []string, used int, err error)
 	Window     func(workspace.Launch) error
 	Screenshot func(context.Context, workspace.Launch, image.Point) (image.Image, error)
 }
@@ -49,7 +51,7 @@ func Main(p Platform) int {
 		time.Sleep(grace)
 		os.Exit(statusInterrupted)
 	})()
-	return run(ctx, p, os.Args[1:], os.Stdout, os.Stderr)
+	return run(ctx, p, os.Args[1:], os.Stdout, desktop.Stderr())
 }
 
 // limitHeap keeps garbage from filling a container that the live data fits in.
@@ -99,6 +101,7 @@ func (p *program) root() *cobra.Command {
 	root.SetVersionTemplate("unroll {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlag)
 	root.PersistentFlags().BoolVarP(&p.console.quiet, "quiet", "q", false, "print only findings and errors on standard error")
+	root.PersistentFlags().Func("gpu", "draw and compute on this `GPU`: its number in 'unroll doctor', or a part of its name", p.chooseGPU)
 	root.AddCommand(p.generateCommand(), p.embedCommand(), p.scoreCommand(), p.screenshotCommand(), p.studyCommand(), p.doctorCommand())
 	root.Flags().SortFlags = false
 	for _, cmd := range root.Commands() {

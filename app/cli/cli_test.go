@@ -278,9 +278,23 @@ func TestAPanicIsAMessage(t *testing.T) {
 }
 
 func TestDoctorGivesTheReason(t *testing.T) {
-	o := call(t, Platform{OpenGPU: func() (compute.Device, error) { return nil, errors.New("no driver") }}, "doctor")
-	if o.status != 0 || !strings.Contains(o.stdout, "no driver") || !strings.Contains(o.stdout, "cpu, because") {
-		t.Errorf("got %+v", o)
+	for want, devices := range map[string][]string{
+		"OpenGL    no usable device: no driver\n": nil,
+		"OpenGL    Old\n":                         {"Old"},
+		"OpenGL    1: Old (in use; --gpu picks another)\n          2: New\n": {"Old", "New"},
+	} {
+		o := call(t, Platform{
+			OpenGPU: func() (compute.Device, error) { return nil, errors.New("no shaders") },
+			ListGPUs: func() ([]string, int, error) {
+				if devices == nil {
+					return nil, -1, errors.New("no driver")
+				}
+				return devices, 0, nil
+			},
+		}, "doctor")
+		if o.status != 0 || !strings.Contains(o.stdout, want+"Back end  cpu, because no shaders") {
+			t.Errorf("got %+v, want %q", o, want)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -52,7 +51,7 @@ func (p *program) processor(policy compute.Policy) (*compute.Processor, error) {
 
 func (p *program) openGPU() (compute.Device, error) {
 	if p.OpenGPU == nil {
-		return nil, errors.New("this build of unroll was made without cgo, and so without GPU support")
+		return nil, errNoOpenGL
 	}
 	return p.OpenGPU()
 }

@@ -142,9 +142,12 @@ func SetParameter(s *Setup, m compute.Method, name string, value float64) {
 	}
 }
 
+// methodInfos is made once, since every frame looks methods up many times.
+var methodInfos = compute.Methods()
+
 // MethodInfo describes a method. An unknown one has only its name.
 func MethodInfo(m compute.Method) compute.MethodInfo {
-	for _, info := range compute.Methods() {
+	for _, info := range methodInfos {
 		if info.Method == m {
 			return info
 		}

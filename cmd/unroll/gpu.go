@@ -8,6 +8,7 @@ import (
 )
 
 func init() {
+	platform.ListGPUs = gpu.Devices
 	platform.OpenGPU = func() (compute.Device, error) {
 		backend, err := gpu.Open()
 		if err != nil {

@@ -48,7 +48,19 @@ func TestBackEndsAgree(t *testing.T) {
 }
 
 func TestDoctorNamesTheDevice(t *testing.T) {
-	if report := succeed(t, unroll(t, t.TempDir(), "doctor")); strings.Contains(report, "no usable device") || !strings.Contains(report, "Back end") {
-		t.Errorf("doctor says:\n%s", report)
+	// OpenGL 4.1, which macOS has, draws but runs no compute shaders.
+	for _, version := range []string{"4.5", "4.1"} {
+		doctor := unroll(t, t.TempDir(), "doctor --gpu 1")
+		doctor.Env = append(doctor.Env, "MESA_GL_VERSION_OVERRIDE="+version)
+		if report := succeed(t, doctor); strings.Contains(report, "no usable device") || !strings.Contains(report, "Back end") {
+			t.Errorf("with OpenGL %s, doctor says:\n%s", version, report)
+		}
+	}
+}
+
+func TestAnAbsentGPUIsRefusedWithTheChoices(t *testing.T) {
+	output, err := unroll(t, t.TempDir(), "embed --dataset noise --n 50 --gpu abacus").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), `no GPU "abacus": choose 1 for `) {
+		t.Errorf("got %v: %s", err, output)
 	}
 }

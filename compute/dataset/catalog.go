@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
@@ -47,55 +48,59 @@ const (
 	shapeSize = 2000
 )
 
-func entries() []entry {
-	return []entry{
-		{Info{Name: "density", Title: "Density", Summary: "The plain swiss roll, sampled sparsely or densely.",
-			LevelName: "n", Levels: []float64{250, 500, 1000, 1500, 2000, 2500, 3000, 3500, 4000}, DefaultLevel: rollSize,
-			DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1, MaxRows}, true, sampled(plainRoll)},
-		{Info{Name: "noise", Title: "Noise", Summary: "The roll with Gaussian noise on every coordinate.",
-			LevelName: "noise σ²", Levels: []float64{0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2},
-			DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{0, 1e6}, false, sampled(noisyRoll)},
-		{Info{Name: "hole", Title: "Hole", Summary: "The roll with a square cut out of its middle.",
-			LevelName: "hole size", Levels: []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8}, DefaultLevel: 0.4,
-			DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{0, 0.99}, false, sampled(holedRoll)},
-		{Info{Name: "scaling", Title: "Scaling", Summary: "The roll, rotated and then stretched along one axis.",
-			LevelName: "scale factor", Levels: []float64{0.125, 0.25, 0.5, 1, 2, 4, 8}, DefaultLevel: 1,
-			DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1e-12, 1e12}, false, sampled(scaledRoll)},
-		{Info{Name: "dimension", Title: "Intrinsic dimension", Summary: "One turn of the roll, with flat dimensions added.",
-			LevelName: "dimension d", Levels: []float64{1, 2, 3, 4, 5, 6, 7}, DefaultLevel: 2,
-			DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1, 100}, true, sampled(thickRoll)},
-		{Info{Name: "classic", Title: "Classic roll", Summary: "Chu's short swiss roll, with slight noise.",
-			DefaultN: shapeSize, MaxN: MaxRows}, interval{}, false, sampled(classicRoll)},
-		{Info{Name: "mnist-ones", Title: "MNIST ones", Summary: "The handwritten ones of the MNIST training set.",
-			DefaultN: 1000, MaxN: 6742}, interval{}, false, mnistOnes},
-		{Info{Name: "mnist", Title: "MNIST digits", Summary: "The handwritten digits of the MNIST test set, with their labels.",
-			DefaultN: 3000, MaxN: 10000}, interval{}, false, mnistTest},
-		{Info{Name: "s-curve", Title: "S-curve", Summary: "A sheet bent into an S. Noise closes its folds.",
-			LevelName: "noise σ", Levels: []float64{0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4},
-			DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1e3}, false, sampled(sCurve)},
-		{Info{Name: "punctured-sphere", Title: "Punctured sphere", Summary: "A bowl that closes into a sphere, which cannot lie flat.",
-			LevelName: "share of the sphere", Levels: []float64{0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1}, DefaultLevel: 0.8,
-			DefaultN: shapeSize, MaxN: MaxRows}, interval{0.01, 1}, false, sampled(puncturedSphere)},
-		{Info{Name: "torus", Title: "Torus", Summary: "A closed surface that thickens from a ring to a doughnut.",
-			LevelName: "tube radius", Levels: []float64{0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1}, DefaultLevel: 0.4,
-			DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1}, false, sampled(torus)},
-		{Info{Name: "toroidal-helix", Title: "Toroidal helix", Summary: "A closed coil that should open into a circle, until its turns touch.",
-			LevelName: "turns", Levels: []float64{4, 8, 12, 16, 24, 32, 48, 64}, DefaultLevel: 8,
-			DefaultN: shapeSize, MaxN: MaxRows}, interval{1, 1000}, true, sampled(toroidalHelix)},
-		{Info{Name: "twin-peaks", Title: "Twin peaks", Summary: "A square pushed into two peaks and two pits, which stretches it.",
-			LevelName: "peak height", Levels: []float64{0, 0.25, 0.5, 1, 1.5, 2, 3, 5}, DefaultLevel: 1,
-			DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1e3}, false, sampled(twinPeaks)},
-		{Info{Name: "linked-clusters", Title: "Linked clusters", Summary: "Five clusters in a chain, whose links thin out and break.",
-			LevelName: "share in clusters", Levels: []float64{0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 1}, DefaultLevel: 0.8,
-			DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1}, false, sampled(linkedClusters)},
-	}
+var entries = []entry{
+	{Info{Name: "density", Title: "Density", Summary: "The plain swiss roll, sampled sparsely or densely.",
+		LevelName: "n", Levels: []float64{250, 500, 1000, 1500, 2000, 2500, 3000, 3500, 4000}, DefaultLevel: rollSize,
+		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1, MaxRows}, true, sampled(plainRoll)},
+	{Info{Name: "noise", Title: "Noise", Summary: "The roll with Gaussian noise on every coordinate.",
+		LevelName: "noise σ²", Levels: []float64{0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2},
+		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{0, 1e6}, false, sampled(noisyRoll)},
+	{Info{Name: "hole", Title: "Hole", Summary: "The roll with a square cut out of its middle.",
+		LevelName: "hole size", Levels: []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8}, DefaultLevel: 0.4,
+		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{0, 0.99}, false, sampled(holedRoll)},
+	{Info{Name: "scaling", Title: "Scaling", Summary: "The roll, rotated and then stretched along one axis.",
+		LevelName: "scale factor", Levels: []float64{0.125, 0.25, 0.5, 1, 2, 4, 8}, DefaultLevel: 1,
+		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1e-12, 1e12}, false, sampled(scaledRoll)},
+	{Info{Name: "dimension", Title: "Intrinsic dimension", Summary: "One turn of the roll, with flat dimensions added.",
+		LevelName: "dimension d", Levels: []float64{1, 2, 3, 4, 5, 6, 7}, DefaultLevel: 2,
+		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1, 100}, true, sampled(thickRoll)},
+	{Info{Name: "classic", Title: "Classic roll", Summary: "Chu's short swiss roll, with slight noise.",
+		DefaultN: shapeSize, MaxN: MaxRows}, interval{}, false, sampled(classicRoll)},
+	{Info{Name: "mnist-ones", Title: "MNIST ones", Summary: "The handwritten ones of the MNIST training set.",
+		DefaultN: 1000, MaxN: 6742}, interval{}, false, mnistOnes},
+	{Info{Name: "mnist", Title: "MNIST digits", Summary: "The handwritten digits of the MNIST test set, with their labels.",
+		DefaultN: 3000, MaxN: 10000}, interval{}, false, mnistTest},
+	{Info{Name: "s-curve", Title: "S-curve", Summary: "A sheet bent into an S. Noise closes its folds.",
+		LevelName: "noise σ", Levels: []float64{0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4},
+		DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1e3}, false, sampled(sCurve)},
+	{Info{Name: "punctured-sphere", Title: "Punctured sphere", Summary: "A bowl that closes into a sphere, which cannot lie flat.",
+		LevelName: "share of the sphere", Levels: []float64{0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1}, DefaultLevel: 0.8,
+		DefaultN: shapeSize, MaxN: MaxRows}, interval{0.01, 1}, false, sampled(puncturedSphere)},
+	{Info{Name: "torus", Title: "Torus", Summary: "A closed surface that thickens from a ring to a doughnut.",
+		LevelName: "tube radius", Levels: []float64{0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1}, DefaultLevel: 0.4,
+		DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1}, false, sampled(torus)},
+	{Info{Name: "toroidal-helix", Title: "Toroidal helix", Summary: "A closed coil that should open into a circle, until its turns touch.",
+		LevelName: "turns", Levels: []float64{4, 8, 12, 16, 24, 32, 48, 64}, DefaultLevel: 8,
+		DefaultN: shapeSize, MaxN: MaxRows}, interval{1, 1000}, true, sampled(toroidalHelix)},
+	{Info{Name: "twin-peaks", Title: "Twin peaks", Summary: "A square pushed into two peaks and two pits, which stretches it.",
+		LevelName: "peak height", Levels: []float64{0, 0.25, 0.5, 1, 1.5, 2, 3, 5}, DefaultLevel: 1,
+		DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1e3}, false, sampled(twinPeaks)},
+	{Info{Name: "linked-clusters", Title: "Linked clusters", Summary: "Five clusters in a chain, whose links thin out and break.",
+		LevelName: "share in clusters", Levels: []float64{0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 1}, DefaultLevel: 0.8,
+		DefaultN: shapeSize, MaxN: MaxRows}, interval{0, 1}, false, sampled(linkedClusters)},
+}
+
+// info returns a description that the caller may change.
+func (e entry) info() Info {
+	e.Levels = slices.Clone(e.Levels)
+	return e.Info
 }
 
 // Catalog lists the built-in data sets.
 func Catalog() []Info {
 	var infos []Info
-	for _, e := range entries() {
-		infos = append(infos, e.Info)
+	for _, e := range entries {
+		infos = append(infos, e.info())
 	}
 	return infos
 }
@@ -103,12 +108,12 @@ func Catalog() []Info {
 // Lookup finds a built-in data set by name.
 func Lookup(name string) (Info, error) {
 	e, err := lookup(name)
-	return e.Info, err
+	return e.info(), err
 }
 
 func lookup(name string) (entry, error) {
 	var names []string
-	for _, e := range entries() {
+	for _, e := range entries {
 		if e.Name == name {
 			return e, nil
 		}
