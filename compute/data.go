@@ -14,6 +14,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/prepare"
 )
 
 // Config says how rows are compared, and where. The zero value is Euclidean
@@ -25,11 +26,17 @@ type Config struct {
 	Features []string
 	// Cache keeps the stages that are computed on the data. If it is nil, the data gets one of its own.
 	Cache *Cache
+	Steps Steps
 }
 
 // Data is a matrix made ready for embedding, with the stages that have been
 // computed on it. It is safe for concurrent use.
 type Data struct {
+	// prepared holds the features that steps made, or the matrix itself if steps is nil.
+	prepared *mat.Dense
+	steps    *prepare.Fitted
+	// untouched, unless nil, has the features before a variant moved them. Scores take their neighbours from it.
+	untouched *Data
 	// input holds all rows, as unit vectors under Cosine.
 	input backend.Points
 	// problem holds the distinct complete rows, divided by unit.
@@ -45,12 +52,19 @@ type Data struct {
 // it keeps its place, with NaN for coordinates. A *mat.Dense is not copied, so
 // it must not change afterwards.
 func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
-	input, err := measurable(ctx, x, c.Metric)
+	if _, columns := x.Dims(); c.Features != nil && len(c.Features) != columns {
+		return nil, advice.BadOption.Errorf("there are %d names for %d columns", len(c.Features), columns)
+	}
+	steps, prepared, err := fitSteps(ctx, x, c.Steps)
 	if err != nil {
 		return nil, err
 	}
-	if columns := input.RawMatrix().Cols; c.Features != nil && len(c.Features) != columns {
-		return nil, advice.BadOption.Errorf("there are %d names for %d columns", len(c.Features), columns)
+	if steps != nil {
+		c.Features = steps.Names(c.Features)
+	}
+	input, err := measurable(ctx, prepared, c.Metric)
+	if err != nil {
+		return nil, err
 	}
 	rows, err := surveyRows(ctx, input)
 	if err != nil {
@@ -61,7 +75,7 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 			return nil, err
 		}
 	}
-	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, unit: 1, features: c.Features, processor: c.Processor}
+	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, prepared: prepared, steps: steps, unit: 1, features: c.Features, processor: c.Processor}
 	if d.first, d.distinctOf, err = rows.distinctRows(ctx, input); err != nil {
 		return nil, err
 	}
@@ -92,18 +106,8 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 	return d, nil
 }
 
-// measurable returns x as the contiguous rows that the metric is computed on.
-func measurable(ctx context.Context, x mat.Matrix, metric Metric) (*mat.Dense, error) {
-	if rows, columns := x.Dims(); rows == 0 || columns == 0 {
-		return nil, advice.BadData.Errorf("the data is empty; it needs rows of numbers")
-	}
-	rows, ok := x.(*mat.Dense)
-	if !ok || rows.RawMatrix().Stride != rows.RawMatrix().Cols {
-		var err error
-		if rows, err = dense.Copy(ctx, x); err != nil {
-			return nil, err
-		}
-	}
+// measurable returns the rows that the metric is computed on.
+func measurable(ctx context.Context, rows *mat.Dense, metric Metric) (*mat.Dense, error) {
 	if metric != Cosine {
 		return rows, nil
 	}
@@ -131,7 +135,7 @@ func (d *Data) MaxDims(m Method) int {
 // bytes estimates the memory that the data holds beyond x, which it was prepared from.
 func (d *Data) bytes(x *mat.Dense) int64 {
 	bytes := 24 * int64(d.input.Len())
-	for _, copied := range slices.Compact([]*mat.Dense{x, d.input.X, d.problem.X})[1:] {
+	for _, copied := range slices.Compact([]*mat.Dense{x, d.prepared, d.input.X, d.problem.X})[1:] {
 		bytes += 8 * int64(len(copied.RawMatrix().Data))
 	}
 	return bytes

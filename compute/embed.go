@@ -18,9 +18,14 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
-// Embed embeds the rows of x, by Euclidean distance on the CPU.
+// Embed embeds the rows of x, by Euclidean distance on the CPU. PCA keeps a large sparse
+// matrix sparse. For the other methods, Prepare can first reduce it to principal axes.
 func Embed(ctx context.Context, x mat.Matrix, o Options) (*Embedding, error) {
-	d, err := Prepare(ctx, x, Config{})
+	var c Config
+	if recipe, _ := method.Lookup(o.Method); recipe.Linear && isLargeAndSparse(x) {
+		c.Steps.Axes = max(o.Dims, usualAxes)
+	}
+	d, err := Prepare(ctx, x, c)
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ type Embedding struct {
 // NaN. Under Precomputed, a new row holds its distances to all input rows.
 func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 	d := e.data
-	queries, err := measurable(ctx, x, d.input.Metric)
+	queries, err := d.queries(ctx, x)
 	if err != nil {
 		return nil, err
 	}
@@ -126,33 +126,4 @@ func (e *Embedding) Weights(row int) (rows []int, weights []float64) {
 		rows = append(rows, d.first[source])
 	}
 	return rows, d.problem.Weights(d.distinctOf[row], list)
-}
-
-// Diffuse returns the chance that a diffusion map's random walk from row is on
-// each input row after some steps.
-func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
-	d := e.data
-	if e.solution.Recipe.Links != method.ByKernel {
-		return nil, advice.BadOption.Errorf("only a diffusion map has a random walk")
-	}
-	if d.distinctOf[row] < 0 {
-		return nil, advice.BadData.Errorf("row %d has a missing value, so no walk starts there", row+1)
-	}
-	var chance []float64
-	_, err := d.processor.run(ctx, func(b backend.Backend) (err error) {
-		job := &method.Job{Problem: d.problem, Params: e.solution.Params, Backend: b}
-		chance, err = job.Diffuse(ctx, d.distinctOf[row], steps)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	floats.Div(chance, d.problem.Mass)
-	all := make([]float64, len(d.distinctOf))
-	for i, source := range d.distinctOf {
-		if source >= 0 {
-			all[i] = chance[source]
-		}
-	}
-	return all, nil
 }

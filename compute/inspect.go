@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -26,7 +27,7 @@ type (
 
 // Neighborhood compares a row's nearest rows in the data with those in coords, which any tool may have made.
 func (d *Data) Neighborhood(ctx context.Context, coords *mat.Dense, row int) (*Neighborhood, error) {
-	return quality.NeighborhoodOf(ctx, d.input, d.blank(coords, func(row int) bool { return d.distinctOf[row] < 0 }), row)
+	return quality.NeighborhoodOf(ctx, cmp.Or(d.untouched, d).input, d.blank(coords, func(row int) bool { return d.distinctOf[row] < 0 }), row)
 }
 
 // Pairs measures distances, direct and through graph, among a sample of the

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/unroll-app/unroll/compute/dataset"
 )
@@ -19,6 +18,7 @@ import (
 type Pipeline struct {
 	Source      Source
 	Preparation Preparation
+	Vary        Variation
 	// Metric measures the distances that the graph or the kernel is built from.
 	Metric Metric
 	// Options give the graph's and the method's parameters.
@@ -31,14 +31,6 @@ type Source struct {
 	// Path is "-" for standard input.
 	Path string
 	Read dataset.ReadOptions
-}
-
-// Preparation lists the steps between the source and the distances, in the order in which they run.
-type Preparation struct {
-	// Standardize scales each feature to unit variance. Nil decides by a file's columns, and leaves built-in data alone.
-	Standardize *bool
-	// Rows ascend from 0. If there are any, only they are kept.
-	Rows []int
 }
 
 // FromFile returns the pipeline that reads a file, with every default.
@@ -57,20 +49,23 @@ const (
 )
 
 // isDrawn reports whether the rows are drawn at random. Their seed then serves the method too.
-func (s Source) isDrawn() bool { return s.Path == "" || s.Read.Sample > 0 }
+func (p Pipeline) isDrawn() bool {
+	return p.Source.Path == "" || p.Source.Read.Sample > 0 || p.Vary.IsDrawn()
+}
 
 // typedZero stands for a seed of 0 among the Options, where 0 means DefaultSeed.
 const typedZero = math.MaxUint64
 
 // Seed is the pipeline's one seed, or 0 if it has none.
 func (p Pipeline) Seed() uint64 {
-	return cmp.Or(p.Source.Spec.Seed, p.Source.Read.Seed, p.Options.Seed%typedZero)
+	return cmp.Or(p.Source.Spec.Seed, p.Source.Read.Seed, p.Vary.Seed, p.Options.Seed%typedZero)
 }
 
-// Seeded returns the pipeline with one seed for its generator, its sample of rows and its method.
+// Seeded returns the pipeline with one seed for its generator, its sample of rows, its variant and its method.
 func (p Pipeline) Seeded(seed uint64) Pipeline {
 	p.Source.Spec.Seed = seed
 	p.Source.Read.Seed = seed
+	p.Vary.Seed = seed
 	p.Options.Seed = cmp.Or(seed, typedZero)
 	return p
 }
@@ -83,8 +78,18 @@ func (p Pipeline) Normal() Pipeline {
 	if read.Sample == 0 {
 		read.Seed = 0
 	}
-	if p.Source.isDrawn() || p.Options.Seed == DefaultSeed {
+	if p.isDrawn() || p.Options.Seed == DefaultSeed {
 		p.Options.Seed = 0
+	}
+	switch {
+	case p.Vary.Variant == "":
+		p.Vary = Variation{Hold: p.Vary.Hold}
+	case !p.Vary.IsDrawn():
+		p.Vary.Seed = 0
+	case p.Source.Path == "":
+		p.Vary.Seed = spec.Seed
+	case read.Sample > 0:
+		p.Vary.Seed = read.Seed
 	}
 	if p.Source.Path != "" {
 		*spec = dataset.Spec{}
@@ -104,14 +109,14 @@ func (p Pipeline) Normal() Pipeline {
 
 // Validate reports what is wrong with a pipeline whatever its file holds.
 func (p Pipeline) Validate() error {
-	rows := p.Preparation.Rows
+	if err := cmp.Or(p.Preparation.validate(p.Source.Read.Distances), p.validateLevel()); err != nil {
+		return err
+	}
 	switch {
 	case p.Metric < Euclidean || p.Metric >= Precomputed:
 		return fmt.Errorf("there is no metric %d", p.Metric)
 	case p.Source.Read.Distances && p.Metric != Euclidean:
 		return errors.New("a metric does not apply to a matrix of distances: leave one of them out")
-	case len(rows) > 0 && (rows[0] < 0 || !slices.IsSorted(rows)):
-		return errors.New("the chosen rows must ascend from 0")
 	case p.Source.Path == "":
 		return cmp.Or(p.Options.Validate(), p.Normal().Source.Spec.Validate())
 	}
@@ -122,6 +127,9 @@ func (p Pipeline) Validate() error {
 func (p Pipeline) Reading() Source {
 	p = p.Normal()
 	p.Source.Read.Standardize = p.Preparation.Standardize
+	if p.Preparation.takesCounts() { // Counts share their unit.
+		p.Source.Read.Standardize = cmp.Or(p.Preparation.Standardize, new(false))
+	}
 	return p.Source
 }
 
@@ -142,33 +150,11 @@ func (p Pipeline) Size() int {
 // Sized returns the pipeline with n rows of its built-in data set.
 func (p Pipeline) Sized(n int) Pipeline {
 	if p.Source.Spec.Name == sizedByLevel {
-		return p.At(float64(n))
+		p.Source.Spec.Level = float64(n)
+	} else {
+		p.Source.Spec.N = n
 	}
-	p.Source.Spec.N = n
 	return p
-}
-
-// Level is the present value of the parameter that the levels step through, which is the
-// generator's difficulty. Only Level, At and Levels know which parameter that is.
-func (p Pipeline) Level() float64 { return p.Source.Spec.Level }
-
-// At returns the pipeline at another level.
-func (p Pipeline) At(level float64) Pipeline {
-	p.Source.Spec.Level = level
-	return p
-}
-
-// Levels names the parameter that can be stepped through, and lists its values in
-// ascending order, the present one among them. There are none for a file or for chosen rows.
-func (p Pipeline) Levels() (name string, levels []float64) {
-	info := p.Info()
-	if len(info.Levels) == 0 || len(p.Preparation.Rows) > 0 {
-		return info.LevelName, nil
-	}
-	if i, found := slices.BinarySearch(info.Levels, p.Level()); !found {
-		return info.LevelName, slices.Insert(info.Levels, i, p.Level())
-	}
-	return info.LevelName, info.Levels
 }
 
 // SampleKey identifies what a pipeline does before its method, in a form that can be compared.
@@ -176,6 +162,7 @@ type SampleKey struct {
 	source sourceKey
 	metric Metric
 	rows   digest
+	steps  digest
 }
 
 // sourceKey identifies the data before any rows are chosen from it.
@@ -193,9 +180,10 @@ func digestOf(values ...any) digest {
 
 // SampleKey takes time in proportion to the chosen rows and columns.
 func (p Pipeline) SampleKey() SampleKey {
-	s := p.Reading()
+	s, steps := p.Reading(), p.Preparation
+	steps.Rows, steps.Standardize = nil, nil // The other parts of the key hold these.
 	rows := digestOf(s.Path, s.Spec.Name, s.Spec.Seed, s.Read.Sheet, s.Read.Header, s.Read.Transpose, s.Read.Sample, s.Read.Seed, p.Preparation.Rows)
-	return SampleKey{sourceKey{s.Path, digestOf(s)}, p.Metric, rows}
+	return SampleKey{sourceKey{s.Path, digestOf(s)}, p.Metric, rows, digestOf(steps, p.Normal().Vary)}
 }
 
 // Path is the file that the sample is read from, if any.

@@ -8,7 +8,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/cache"
+	"github.com/unroll-app/unroll/compute/internal/diagnose"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Cache keeps every stage of the pipelines that share it, by the stage's inputs, and drops the
@@ -33,8 +36,15 @@ type Runner struct {
 type Sample struct {
 	// Pipeline is the one that made the sample, without its Options.
 	Pipeline
-	Data   *dataset.Dataset
+	// Data is what was read or generated, with its own columns, before any steps or variant.
+	Data *dataset.Dataset
+	// AtLevel is Data with the features that a variant gave it, or else Data itself.
+	AtLevel *dataset.Dataset
+	// Kept lists the rows that a variant left, and is nil if that is all. The others get no coordinates.
+	Kept   []int
 	Engine *Data
+	// Untouched is the sample that this one's level departs from, if it has a variant or holds its parameters.
+	Untouched *Sample
 }
 
 // Run runs a pipeline from end to end.
@@ -47,21 +57,33 @@ func (r Runner) Run(ctx context.Context, p Pipeline) (*Sample, *Embedding, error
 	return s, e, err
 }
 
-// Load runs all stages before the method: Read, and then Prepare.
+// Load runs all stages before the method: Read, the steps on features, and the level.
 func (r Runner) Load(ctx context.Context, p Pipeline) (*Sample, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
 	return cache.Get(ctx, r.Cache, p.SampleKey(), (*Sample).bytes, func(ctx context.Context) (*Sample, error) {
+		if base, _ := p.untouched(); p.Vary.Variant != "" {
+			s, err := r.Load(ctx, base)
+			if err != nil {
+				return nil, err
+			}
+			return s.atLevel(ctx, p.withoutOptions(), r.Cache)
+		}
 		d, err := r.Read(ctx, p)
 		if err != nil {
 			return nil, err
 		}
-		return r.Prepare(ctx, p, d)
+		return r.prepare(ctx, p, d)
 	})
 }
 
-// Read reads or generates a pipeline's data, and applies its preparation.
+func (p Pipeline) withoutOptions() Pipeline {
+	p.Options = Options{}
+	return p.Normal()
+}
+
+// Read reads or generates a pipeline's data, and keeps the rows that it chooses.
 func (r Runner) Read(ctx context.Context, p Pipeline) (*dataset.Dataset, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
@@ -92,24 +114,26 @@ func (r Runner) readAll(ctx context.Context, s Source) (d *dataset.Dataset, err 
 			return nil, err
 		}
 	}
-	if d, err = dataset.Read(ctx, s.Path, s.Read); err != nil {
-		return nil, err
-	}
-	return d.Dense()
+	return dataset.Read(ctx, s.Path, s.Read)
 }
 
-// Prepare makes a sample of the data that Read gave for a pipeline.
-func (r Runner) Prepare(ctx context.Context, p Pipeline, d *dataset.Dataset) (*Sample, error) {
+// prepare makes a sample of the data that Read gave for a pipeline with no variant.
+func (r Runner) prepare(ctx context.Context, p Pipeline, d *dataset.Dataset) (_ *Sample, err error) {
+	s, steps := &Sample{Pipeline: p.withoutOptions(), Data: d, AtLevel: d}, p.Preparation.For(d)
 	config := Config{Metric: p.Metric, Processor: r.Processor, Features: d.Features, Cache: r.Cache}
 	if d.Distances {
 		config.Metric = Precomputed
 	}
-	engine, err := Prepare(ctx, d.X, config)
-	if err != nil {
+	if config.Steps, err = steps.steps(d); err != nil {
 		return nil, err
 	}
-	p.Options = Options{}
-	return &Sample{p.Normal(), d, engine}, nil
+	if s.Engine, err = Prepare(ctx, steps.input(d), config); err != nil {
+		return nil, err
+	}
+	if base, needed := p.untouched(); needed {
+		s.Untouched, err = r.Load(ctx, base)
+	}
+	return s, err
 }
 
 // Forget drops all that was computed from a file, which may have changed since.
@@ -122,27 +146,56 @@ func (r Runner) Forget(path string) {
 	}
 }
 
-// Embed runs a method. The dimensions and the k that o leaves out are those that the data set suggests,
-// if it does. Data that is drawn at random lends the method its seed.
-func (s *Sample) Embed(ctx context.Context, o Options) (*Embedding, error) {
+// suggested fills in the dimensions and the k that o leaves out, if the data set suggests
+// any. Data that is drawn at random lends the method its seed.
+func (s *Sample) suggested(o Options) Options {
 	if o.Dims == 0 {
 		o.Dims = min(s.Data.Dims, s.Engine.MaxDims(o.Method))
 	}
 	if o.K == 0 && o.Radius == 0 && s.Data.K < s.Data.Len() {
 		o.K = s.Data.K
 	}
-	if s.Source.isDrawn() {
+	if s.isDrawn() {
 		o.Seed = s.Seeded(s.Seed()).Options.Seed
 	}
+	return o
+}
+
+// Embed runs a method, with what the data set suggests and what the level sets or holds.
+func (s *Sample) Embed(ctx context.Context, o Options) (*Embedding, error) {
+	o, err := s.optionsAtLevel(ctx, s.suggested(o))
+	if err != nil {
+		return nil, err
+	}
 	return s.Engine.Embed(ctx, o)
+}
+
+// Afresh returns the sample with none of the stages that have been computed on it, so that a method can be timed alone.
+func (s *Sample) Afresh() (_ *Sample, err error) {
+	fresh := *s
+	fresh.Engine, err = s.Engine.only(pick.Where(s.Data.Len(), func(row int) bool { return s.Engine.distinctOf[row] != diagnose.Omitted }))
+	return &fresh, err
+}
+
+// Place puts rows that Dataset.ReadMore gave in an embedding of the sample, after the same steps.
+func (s *Sample) Place(ctx context.Context, e *Embedding, more *dataset.Dataset) (*mat.Dense, error) {
+	if v := s.Vary.Variant; (v == Stretch || v == ExtraDims) && s.Engine != s.Untouched.Engine {
+		return nil, advice.BadOption.Errorf("new rows have no place in data under the variant %s", v).Try(advice.Choose("Choose another variant", "vary"))
+	}
+	return e.Project(ctx, s.Preparation.For(s.Data).input(more))
 }
 
 // Truth is what the scores are measured against.
 func (s *Sample) Truth() Truth { return Truth{Class: s.Data.Class, Target: s.Data.Target} }
 
-// bytes leaves out the data that Read has counted already.
+// bytes leaves out what Read, or the untouched sample, has counted already.
 func (s *Sample) bytes() int64 {
-	if len(s.Preparation.Rows) > 0 {
+	switch {
+	case s.Vary.Variant != "" && s.Untouched.Engine == s.Engine:
+		return 0
+	case s.Vary.Variant != "":
+		return s.Engine.bytes(s.Untouched.Engine.prepared)
+	case len(s.Preparation.Rows) > 0:
 		return s.Engine.bytes(s.Data.X) + datasetBytes(s.Data)
 	}
 	return s.Engine.bytes(s.Data.X)
@@ -151,6 +204,9 @@ func (s *Sample) bytes() int64 {
 func datasetBytes(d *dataset.Dataset) int64 {
 	const perLabel = 32 // A label may be held both as text and as a number.
 	bytes := int64(d.Len()) * int64(16+perLabel*len(d.Labels))
+	if d.Sparse != nil {
+		bytes += 16 * int64(d.Sparse.NNZ())
+	}
 	for _, m := range []*mat.Dense{d.X, d.Raw, d.Truth, d.Sheet} {
 		if m != nil {
 			bytes += 8 * int64(len(m.RawMatrix().Data))

@@ -1,7 +1,9 @@
 package compute
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -77,17 +79,18 @@ func (d *Data) NeighborsKept(ctx context.Context, coords *mat.Dense) (float64, e
 }
 
 // referenceFor returns the input's neighbours among the rows that coords has placed.
-// Every method places the same rows, so the first search serves them all.
+// Every method places the same rows, so one search serves them all.
 func (d *Data) referenceFor(ctx context.Context, coords *mat.Dense) (*quality.Reference, error) {
 	if n, _ := coords.Dims(); n != d.input.Len() {
 		return nil, advice.BadData.Errorf("the embedding has %d rows, but the data has %d", n, d.input.Len())
 	}
-	type referenceKey struct{}
-	search := func(ctx context.Context) (*quality.Reference, error) {
+	type referenceKey [sha256.Size]byte
+	d = cmp.Or(d.untouched, d)
+	placed := make([]byte, d.input.Len())
+	for _, row := range quality.Placed(coords) {
+		placed[row] = 1
+	}
+	return cache.Get(ctx, d.problem.Stages, referenceKey(sha256.Sum256(placed)), (*quality.Reference).Bytes, func(ctx context.Context) (*quality.Reference, error) {
 		return quality.NewReference(ctx, d.input, coords)
-	}
-	if first, err := cache.Get(ctx, d.problem.Stages, referenceKey{}, (*quality.Reference).Bytes, search); err != nil || first.Serves(coords) {
-		return first, err
-	}
-	return search(ctx)
+	})
 }

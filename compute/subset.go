@@ -6,6 +6,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/cache"
+	"github.com/unroll-app/unroll/compute/internal/diagnose"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -16,23 +17,27 @@ func (d *Data) placedRows() []int {
 	return pick.Where(len(d.distinctOf), func(row int) bool { return d.distinctOf[row] >= 0 })
 }
 
-// only returns the data with just some of its placed rows, which ascend. All rows
+// only returns the data with just some of its rows, which ascend. All rows
 // keep their numbers, and the others get no coordinates.
 func (d *Data) only(rows []int) (*Data, error) {
-	s := &Data{input: d.input, unit: d.unit, features: d.features, processor: d.processor}
+	s := &Data{input: d.input, unit: d.unit, features: d.features, prepared: d.prepared, steps: d.steps, untouched: d.untouched, processor: d.processor}
 	copies := make([]float64, d.problem.Len())
+	s.distinctOf = huge.Repeat(diagnose.Omitted, len(d.distinctOf))
 	for _, row := range rows {
-		copies[d.distinctOf[row]]++
+		if s.distinctOf[row] = d.distinctOf[row]; d.distinctOf[row] >= 0 {
+			copies[d.distinctOf[row]]++
+		}
 	}
 	sources := pick.Where(len(copies), func(source int) bool { return copies[source] > 0 })
 	if len(sources) < 2 {
 		return nil, advice.BadData.Errorf("too few distinct rows are left to embed")
 	}
 	s.problem = &method.Problem{Points: d.problem.Subset(sources).Points, Mass: pick.Values(copies, sources), Stages: cache.ForRows(len(sources))}
-	s.first, s.distinctOf = make([]int, len(sources)), huge.Repeat(-1, len(d.distinctOf))
+	s.first = make([]int, len(sources))
 	for _, row := range slices.Backward(rows) {
-		s.distinctOf[row], _ = slices.BinarySearch(sources, d.distinctOf[row])
-		s.first[s.distinctOf[row]] = row
+		if source, placed := slices.BinarySearch(sources, d.distinctOf[row]); placed {
+			s.distinctOf[row], s.first[source] = source, row
+		}
 	}
 	return s, nil
 }

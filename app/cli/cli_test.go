@@ -102,8 +102,8 @@ func TestGenerateEmbedAndScoreAgreeWithTheEngine(t *testing.T) {
 			t.Errorf("the report's %s is %v, want %v", key, report[key], value)
 		}
 	}
-	if len(report["scores"].(map[string]any)) != 4 {
-		t.Errorf("want four scores, got %v", report["scores"])
+	if len(report["scores"].(map[string]any)) != 5 {
+		t.Errorf("want five scores, got %v", report["scores"])
 	}
 }
 

@@ -24,6 +24,8 @@ type embedJob struct {
 	*input
 	policy                           *compute.Policy
 	out, report, project, projectOut string
+	stability                        bool
+	root                             int
 }
 
 func (p *program) embedCommand() *cobra.Command {
@@ -45,6 +47,8 @@ chosen from the data. What went wrong, if anything, is named on standard error.`
 	cmd.Flags().StringVar(&j.report, "report", "", "write parameters, scores and findings to `FILE` as JSON")
 	j.input = wholePipeline(cmd, compute.Isomap)
 	j.policy = backendFlag(cmd)
+	cmd.Flags().BoolVar(&j.stability, "stability", false, "also embed subsets of the rows and shuffled columns, and say whether to trust the picture")
+	cmd.Flags().IntVar(&j.root, "root", 0, "add a diffusion map's pseudotime from `ROW`, counted from 1")
 	cmd.Flags().StringVar(&j.project, "project", "", "also place the rows of `FILE` in the embedding")
 	cmd.Flags().StringVar(&j.projectOut, "project-out", "", "write the rows of --project to `FILE`")
 
@@ -63,6 +67,8 @@ func (j *embedJob) check(args []string) error {
 	}
 	outputs := []string{cmp.Or(j.out, standardStream), j.report, j.projectOut}
 	switch {
+	case j.cmd.Flags().Changed("root") && j.root < 1:
+		return errors.New("--root counts rows from 1")
 	case (j.project == "") != (j.projectOut == ""):
 		return errors.New("--project and --project-out go together: give the new rows, and a file for their coordinates")
 	case j.project == standardStream && j.Source.Path == standardStream:
@@ -78,7 +84,8 @@ func (j *embedJob) run(ctx context.Context) error {
 		return err
 	}
 	defer processor.Close()
-	d, err := j.read(ctx, j.console)
+	runner := newRunner(processor)
+	d, err := j.read(ctx, runner, j.console)
 	if err != nil {
 		return err
 	}
@@ -90,7 +97,7 @@ func (j *embedJob) run(ctx context.Context) error {
 	}
 
 	started := time.Now()
-	sample, err := compute.Runner{Processor: processor}.Prepare(ctx, j.Pipeline, d)
+	sample, err := j.load(ctx, runner, j.console)
 	if err != nil {
 		return err
 	}
@@ -105,20 +112,34 @@ func (j *embedJob) run(ctx context.Context) error {
 	}
 	var placed *mat.Dense
 	if more != nil {
-		if placed, err = e.Project(ctx, more.X); err != nil {
+		if placed, err = sample.Place(ctx, e, more); err != nil {
 			return fmt.Errorf("%s: %w", more.Name, err)
+		}
+	}
+	var extra []dataset.Column
+	if j.root > 0 {
+		times, err := e.Pseudotime(ctx, j.root-1)
+		if err != nil {
+			return err
+		}
+		extra = append(extra, dataset.Column{Name: "pseudotime", Numbers: times})
+	}
+	var trust []compute.Trust
+	if j.stability {
+		if trust, err = sample.Engine.Trust(ctx, e); err != nil {
+			return err
 		}
 	}
 	var report embedReport
 	if j.report != "" {
-		scores, err := score(ctx, sample, e.Coords)
+		scores, err := j.scores(ctx, sample, e, trust)
 		if err != nil {
 			return err
 		}
-		report = newEmbedReport(d, e, elapsed, scores, findings)
+		report = newEmbedReport(sample, e, elapsed, scores, findings)
 	}
 
-	err = j.write(ctx, j.out, func(w io.Writer) error { return d.WriteEmbedding(w, e.Coords) })
+	err = j.write(ctx, j.out, func(w io.Writer) error { return sample.WriteEmbedding(w, e.Coords, extra...) })
 	if err == nil && more != nil {
 		err = j.write(ctx, j.projectOut, func(w io.Writer) error { return more.WriteEmbedding(w, placed) })
 	}
@@ -126,12 +147,30 @@ func (j *embedJob) run(ctx context.Context) error {
 		err = j.writeJSON(ctx, j.report, report)
 	}
 	if err == nil {
-		j.sumUp(d, e, elapsed, findings)
+		j.sumUp(sample, e, elapsed, findings)
+	}
+	if err == nil && trust != nil {
+		_, verdict := compute.Verdict([]string{string(e.Options.Method)}, trust)
+		j.console.note("%s", verdict)
 	}
 	return err
 }
 
-func (j *embedJob) sumUp(d *dataset.Dataset, e *compute.Embedding, elapsed time.Duration, findings []compute.Finding) {
+// scores adds to any embedding's scores those that take further embeddings.
+func (j *embedJob) scores(ctx context.Context, sample *compute.Sample, e *compute.Embedding, trust []compute.Trust) (scoresReport, error) {
+	scores, err := score(ctx, sample, e.Coords)
+	if trust != nil {
+		scores.Shuffled, scores.Stability = finite(trust[0].Shuffled), finite(trust[0].Stability)
+	}
+	if err != nil || j.Vary.Variant == "" {
+		return scores, err
+	}
+	agreement, err := sample.Agreement(ctx, j.Options, e.Coords)
+	scores.Agreement = finite(agreement)
+	return scores, err
+}
+
+func (j *embedJob) sumUp(sample *compute.Sample, e *compute.Embedding, elapsed time.Duration, findings []compute.Finding) {
 	used := parameters(e.Options)
 	var spelt []string
 	for _, name := range slices.Sorted(maps.Keys(used)) {
@@ -143,7 +182,7 @@ func (j *embedJob) sumUp(d *dataset.Dataset, e *compute.Embedding, elapsed time.
 		}
 	}
 	j.console.note("Embedded %d rows by %s (%s) on the %s in %.3f s.",
-		d.Len(), e.Options.Method, strings.Join(spelt, " "), strings.ToUpper(e.Backend), elapsed.Seconds())
+		sample.Len(), e.Options.Method, strings.Join(spelt, " "), strings.ToUpper(e.Backend), elapsed.Seconds())
 	for _, f := range findings {
 		j.console.alert("%s: %s", f.Kind, withRemedy(f.Message, f.Remedy))
 	}

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/unroll-app/unroll/compute"
-	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // embedReport is the file of --report. Its rows count from 1.
@@ -13,6 +12,9 @@ type embedReport struct {
 	Rows          int             `json:"rows"`
 	Features      []string        `json:"features"`
 	Standardized  bool            `json:"standardized"`
+	Preparation   stepsReport     `json:"preparation,omitzero"`
+	Vary          compute.Variant `json:"vary,omitempty"`
+	Level         *float64        `json:"level,omitempty"`
 	Notes         []string        `json:"notes,omitempty"`
 	Parameters    map[string]any  `json:"parameters"`
 	Approximation string          `json:"approximation,omitempty"`
@@ -28,6 +30,15 @@ type embedReport struct {
 	Findings      []findingReport `json:"findings"`
 }
 
+// stepsReport names the steps that took effect, as their flags do.
+type stepsReport struct {
+	Normalize bool     `json:"normalize,omitempty"`
+	Log       bool     `json:"log,omitempty"`
+	Variable  int      `json:"variable,omitempty"`
+	Periodic  []string `json:"periodic,omitempty"`
+	PCA       int      `json:"pca,omitempty"`
+}
+
 type findingReport struct {
 	Kind    string   `json:"kind"`
 	Message string   `json:"message"`
@@ -37,13 +48,19 @@ type findingReport struct {
 	Remedy map[string]float64 `json:"remedy,omitempty"`
 }
 
-func newEmbedReport(d *dataset.Dataset, e *compute.Embedding, elapsed time.Duration, scores scoresReport, findings []compute.Finding) embedReport {
+func newEmbedReport(sample *compute.Sample, e *compute.Embedding, elapsed time.Duration, scores scoresReport, findings []compute.Finding) embedReport {
+	d := sample.Data
 	r := embedReport{
-		Method: e.Options.Method, Rows: d.Len(), Features: d.Features, Standardized: d.Standardized, Notes: readingNotes(d),
+		Method: e.Options.Method, Rows: sample.Len(), Features: d.Features, Standardized: d.Standardized, Notes: spellNotes(sample.Notes()),
 		Parameters: parameters(e.Options), Approximation: e.Approximation, Recall: e.Recall, Backend: e.Backend, Seconds: elapsed.Seconds(),
 		Eigenvalues: e.Eigenvalues, Residual: finite(e.Residual), Converged: e.Converged, Pieces: e.Pieces,
 		Removed: edgesFromOne(e.Removed), Scores: scores, Findings: []findingReport{},
 	}
+	if sample.Vary.Variant != "" {
+		r.Vary, r.Level = sample.Vary.Variant, &sample.Vary.Level
+	}
+	p := sample.Steps()
+	r.Preparation = stepsReport{Normalize: p.Normalize, Log: p.Log, Variable: p.Variable, Periodic: p.Periodic, PCA: p.PCA}
 	for _, f := range findings {
 		entry := findingReport{Kind: string(f.Kind), Message: withRemedy(f.Message, f.Remedy), Rows: make([]int, len(f.Rows)), Edges: edgesFromOne(f.Edges)}
 		for i, row := range f.Rows {

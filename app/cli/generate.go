@@ -13,34 +13,44 @@ import (
 
 func (p *program) generateCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "generate --dataset NAME",
-		Short: "Write a built-in data set as CSV",
+		Use:   "generate (--dataset NAME | FILE --vary NAME)",
+		Short: "Write a built-in data set, or any data at a level, as CSV",
 		Long: `Write a built-in data set as CSV: the features x1…xD, the true coordinates
 true1…trued, and the class. Unroll reads the last two back as ground truth.
+With --vary, write any data as it is at that level.
 
 ` + catalogHelp(),
 		Example: `  unroll generate --dataset noise --level 0.5 -o roll.csv
-  unroll generate --dataset density --n 100000 --seed 7 -o large.csv`,
-		Args: noArguments,
+  unroll generate --dataset density --n 100000 --seed 7 -o large.csv
+  unroll generate table.csv --vary noise --level 0.5 -o noisy.csv`,
+		Args: atMostOneFile,
 	}
-	in := builtInInput(cmd)
+	in := anyInput(cmd)
 	out := cmd.Flags().StringP("output", "o", "", "write the CSV to `FILE` instead of standard output")
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if in.Source.Spec.Name == "" {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if in.Source.Spec.Name == "" && len(args) == 0 {
 			return errors.New("choose a data set, as in --dataset noise; 'unroll generate --help' lists them")
 		}
-		if err := in.resolve(nil); err != nil {
+		if err := in.resolve(args); err != nil {
 			return err
 		}
-		if err := cmp.Or(checkOutputs(nil, *out), checkCSVNames(*out)); err != nil {
+		if err := cmp.Or(checkOutputs(in.files(), *out), checkCSVNames(*out)); err != nil {
 			return err
 		}
-		d, err := in.read(cmd.Context(), p.console)
+		ctx, runner := cmd.Context(), newRunner(nil)
+		d, err := in.read(ctx, runner, p.console)
 		if err != nil {
 			return err
 		}
-		return p.write(cmd.Context(), *out, d.WriteCSV)
+		if in.Vary.Variant == "" {
+			return p.write(ctx, *out, d.WriteCSV)
+		}
+		sample, err := in.load(ctx, runner, p.console)
+		if err != nil {
+			return err
+		}
+		return p.write(ctx, *out, sample.WriteCSV)
 	}
 	return cmd
 }

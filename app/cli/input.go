@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,25 +21,20 @@ type input struct {
 	cmd *cobra.Command
 }
 
-// builtInInput adds the flags that choose a built-in data set.
-func builtInInput(cmd *cobra.Command) *input {
+// anyInput adds the flags that choose, read, prepare and vary the data.
+func anyInput(cmd *cobra.Command) *input {
 	in := &input{cmd: cmd}
-	in.Source.Spec.Seed = compute.DefaultSeed
-	in.Source.Read.Seed = compute.DefaultSeed
-	cmd.Flags().AddFlagSet(flags.BuiltIn(&in.Pipeline))
+	in.Pipeline = in.Seeded(compute.DefaultSeed)
+	for _, group := range []func(*compute.Pipeline) *pflag.FlagSet{flags.BuiltIn, flags.Level, flags.File, flags.Preparation} {
+		cmd.Flags().AddFlagSet(group(&in.Pipeline))
+	}
 	var choices []string
 	for _, info := range dataset.Catalog() {
 		choices = append(choices, cobra.CompletionWithDesc(info.Name, info.Summary))
 	}
 	complete(cmd, "dataset", choices...)
-	return in
-}
-
-// anyInput also adds the flags that read a file and prepare the data.
-func anyInput(cmd *cobra.Command) *input {
-	in := builtInInput(cmd)
-	cmd.Flags().AddFlagSet(flags.File(&in.Pipeline))
-	cmd.Flags().AddFlagSet(flags.Preparation(&in.Pipeline))
+	complete(cmd, "vary", flags.Variants()...)
+	complete(cmd, "prepare", string(compute.Counts), string(compute.NoPreset))
 	complete(cmd, "metric", flags.Metrics()...)
 	return in
 }
@@ -74,19 +70,31 @@ func (in *input) resolve(args []string) (err error) {
 	default:
 		err = in.resolveBuiltIn()
 	}
-	if err != nil {
+	if err = cmp.Or(err, in.resolveVariant()); err != nil {
 		return err
 	}
 	in.Pipeline = in.Normal()
 	return in.Validate()
 }
 
+func (in *input) resolveVariant() error {
+	switch changed := in.cmd.Flags().Changed; {
+	case changed("around") && (in.Vary.Variant != compute.Hole || in.Vary.Around < 1):
+		return errors.New("--around names a row, from 1, for --vary hole")
+	case changed("dataset-level") && (in.Vary.Variant == "" || in.Source.Path != ""):
+		return errors.New("--dataset-level needs both --dataset and --vary: otherwise use --level")
+	case in.Vary.Variant != "" && !changed("level"):
+		in.Vary.Level = in.Varied(in.Vary.Variant).Level()
+	}
+	return nil
+}
+
 func (in *input) resolveFile(path string) error {
 	switch changed := in.cmd.Flags().Changed; {
 	case path == "":
 		return errors.New("the file's name is empty: give a file, or - for standard input")
-	case changed("level"):
-		return errors.New("--level needs --dataset: a file has no levels")
+	case changed("level") && in.Vary.Variant == "":
+		return errors.New("--level needs --vary or --dataset: a file has no levels of its own")
 	case changed("n"):
 		return errors.New("--n needs --dataset: use --sample to keep some rows of a file")
 	case changed("sample") && in.Source.Read.Sample < 1:
@@ -102,6 +110,9 @@ func (in *input) resolveBuiltIn() error {
 	}
 	spec := &in.Source.Spec
 	hasLevel, hasN := in.cmd.Flags().Changed("level"), in.cmd.Flags().Changed("n")
+	if in.Vary.Variant != "" {
+		hasLevel = in.cmd.Flags().Changed("dataset-level")
+	}
 	switch isSize := spec.Name == "density"; {
 	case hasN && spec.N < 1:
 		return errors.New("--n must be at least 1")
@@ -117,15 +128,32 @@ func (in *input) resolveBuiltIn() error {
 func (in *input) files() []string { return []string{in.Source.Path, in.Source.Read.LabelFile} }
 
 // read runs the pipeline as far as its data, and says what reading decided.
-func (in *input) read(ctx context.Context, c *console) (*dataset.Dataset, error) {
+func (in *input) read(ctx context.Context, runner compute.Runner, c *console) (*dataset.Dataset, error) {
 	if path := in.Source.Path; path != "" && project.Is(path) {
 		return nil, fmt.Errorf("%s is a project: open it in the window and use \"Copy the command\", or give its data file", path)
 	}
-	d, err := compute.Runner{}.Read(ctx, in.Pipeline)
+	d, err := runner.Read(ctx, in.Pipeline)
 	if err == nil && in.Source.Path != "" {
-		for _, note := range readingNotes(d) {
+		for _, note := range spellNotes(d.Notes) {
 			c.note("%s", note)
 		}
 	}
 	return d, err
+}
+
+// load goes on from read, with the same runner, as far as the method, and says what was done to the features.
+func (in *input) load(ctx context.Context, runner compute.Runner, c *console) (*compute.Sample, error) {
+	sample, err := runner.Load(ctx, in.Pipeline)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range spellNotes(sample.Notes()[len(sample.Data.Notes):]) {
+		c.note("%s", note)
+	}
+	return sample, nil
+}
+
+// newRunner keeps what it has read, so that load does not read it again.
+func newRunner(processor *compute.Processor) compute.Runner {
+	return compute.Runner{Processor: processor, Cache: compute.NewCache(compute.DefaultCacheBudget)}
 }

@@ -52,10 +52,15 @@ func withFlags(err error) string {
 	return fmt.Sprintf("%v (%s)", err, strings.Join(spelt, ", "))
 }
 
-// readingNotes words what reading decided, with the flags that choose otherwise.
-func readingNotes(d *dataset.Dataset) (notes []string) {
-	for _, note := range d.Notes {
-		notes = append(notes, withRemedy(note.Text, note.Remedy))
+// spellNotes words what was decided for the user, with the flags that choose otherwise.
+func spellNotes(notes []dataset.Note) (spelt []string) {
+	for _, n := range notes {
+		if n.Remedy != nil {
+			other := *n.Remedy
+			other.Label = "Or " + strings.ToLower(other.Label[:1]) + other.Label[1:]
+			n.Text = withRemedy(n.Text, &other)
+		}
+		spelt = append(spelt, n.Text)
 	}
-	return notes
+	return spelt
 }

@@ -22,6 +22,7 @@ func (p *program) scoreCommand() *cobra.Command {
 
   q_clas            error rate of the nearest-neighbour classifier; needs classes; lower is better
   q_reg             error of predicting the target linearly; needs a target; lower is better
+  neighbors_kept    share of each row's 12 nearest that stay among its 12 nearest
   trustworthiness   1 if no point gained false neighbours
   continuity        1 if no point lost true neighbours`,
 		Example: `  unroll score roll.csv --embedding umap.csv
@@ -47,7 +48,13 @@ func (p *program) scoreCommand() *cobra.Command {
 		if err := checkOutputs(append(in.files(), *embedding), *out); err != nil {
 			return err
 		}
-		d, err := in.read(ctx, p.console)
+		processor, err := p.processor(*policy)
+		if err != nil {
+			return err
+		}
+		defer processor.Close()
+		runner := newRunner(processor)
+		d, err := in.read(ctx, runner, p.console)
 		if err != nil {
 			return err
 		}
@@ -58,19 +65,14 @@ func (p *program) scoreCommand() *cobra.Command {
 		if embedded, err = d.Pair(embedded, in.Source.Read.PairByName); err != nil {
 			return err
 		}
-		for _, note := range readingNotes(embedded) {
+		for _, note := range spellNotes(embedded.Notes) {
 			p.console.note("%s", note)
 		}
 		if rows := embedded.Len(); rows != d.Len() {
 			return fmt.Errorf("%s has %d rows, but %s has %d: an embedding needs one row for each row of the data, in order", *embedding, rows, d.Name, d.Len())
 		}
 		p.console.note("Scoring the columns %s of %s.", strings.Join(embedded.Features, ", "), embedded.Name)
-		processor, err := p.processor(*policy)
-		if err != nil {
-			return err
-		}
-		defer processor.Close()
-		sample, err := compute.Runner{Processor: processor}.Prepare(ctx, in.Pipeline, d)
+		sample, err := in.load(ctx, runner, p.console)
 		if err != nil {
 			return err
 		}
@@ -87,9 +89,13 @@ func (p *program) scoreCommand() *cobra.Command {
 type scoresReport struct {
 	QClas           *float64 `json:"q_clas,omitempty"`
 	QReg            *float64 `json:"q_reg,omitempty"`
+	Kept            *float64 `json:"neighbors_kept,omitempty"`
+	Shuffled        *float64 `json:"shuffled_neighbors_kept,omitempty"`
+	Stability       *float64 `json:"stability,omitempty"`
+	Agreement       *float64 `json:"agreement,omitempty"`
 	Trustworthiness *float64 `json:"trustworthiness,omitempty"`
 	Continuity      *float64 `json:"continuity,omitempty"`
-	// Sampled is the number of rows behind the last two, if that is not all.
+	// Sampled is the number of rows behind the scores of neighbourhoods, if that is not all.
 	Sampled int `json:"sampled_rows,omitempty"`
 }
 
@@ -98,7 +104,10 @@ func score(ctx context.Context, sample *compute.Sample, coords *mat.Dense) (scor
 	if err != nil {
 		return scoresReport{}, err
 	}
-	return scoresReport{finite(s.QClas), finite(s.QReg), finite(s.Trustworthiness), finite(s.Continuity), s.Sampled}, nil
+	return scoresReport{
+		QClas: finite(s.QClas), QReg: finite(s.QReg), Kept: finite(s.NeighborsKept),
+		Trustworthiness: finite(s.Trustworthiness), Continuity: finite(s.Continuity), Sampled: s.Sampled,
+	}, nil
 }
 
 // finite returns nil for a number that JSON cannot hold.

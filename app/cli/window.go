@@ -102,7 +102,7 @@ func parseTheme(name string) (string, error) {
 
 func (v *view) launch(args []string) (workspace.Launch, error) {
 	hasData := len(args) > 0 || v.Source.Spec.Name != ""
-	choosesData := v.given(flags.BuiltIn) != "" || v.given(flags.File) != "" || !reflect.ValueOf(v.Preparation).IsZero()
+	choosesData := v.given(flags.BuiltIn) != "" || v.given(flags.Level) != "" || v.given(flags.File) != "" || !reflect.ValueOf(v.Preparation).IsZero()
 	err := v.Options.Validate()
 	switch {
 	case (hasData || choosesData) && v.example != "":

@@ -18,7 +18,6 @@ import (
 func BuiltIn(p *compute.Pipeline) *pflag.FlagSet {
 	f, spec := newSet(), &p.Source.Spec
 	f.StringVar(&spec.Name, "dataset", spec.Name, "use the built-in data set `NAME`; 'unroll generate --help' lists them")
-	f.Float64Var(&spec.Level, "level", spec.Level, "the data set's difficulty `X`, such as the variance of its noise")
 	f.IntVar(&spec.N, "n", spec.N, "generate `N` rows")
 	f.Var(seed{p}, "seed", "seed random samples, t-SNE and UMAP with `S`")
 	return f
@@ -51,9 +50,34 @@ func File(p *compute.Pipeline) *pflag.FlagSet {
 func Preparation(p *compute.Pipeline) *pflag.FlagSet {
 	f, steps := newSet(), &p.Preparation
 	addSwitch(f, optional{&steps.Standardize}, "standardize", "scale features to unit variance, or not with =false (default: if their units differ wildly)")
+	f.StringVar((*string)(&steps.Preset), "prepare", string(steps.Preset), "take the usual steps for `NAME`, counts or none (default: as the file calls for)")
+	f.BoolVar(&steps.Normalize, "normalize", steps.Normalize, "scale each row to the median total")
+	f.BoolVar(&steps.Log, "log", steps.Log, "replace each value x by log(1 + x)")
+	f.IntVar(&steps.Variable, "variable", steps.Variable, "keep the `N` columns of most variance")
+	f.StringSliceVar(&steps.Periodic, "periodic", steps.Periodic, "the columns `A,B` are angles, in radians or degrees, or of a period as in hour=24")
+	f.IntVar(&steps.PCA, "pca", steps.PCA, "replace the features by `N` principal axes")
 	f.Var((*rowList)(&steps.Rows), "rows", "keep only these rows, as in 1-500,812")
 	f.Var((*metric)(&p.Metric), "metric", "the distance between rows: "+strings.Join(Metrics(), ", "))
 	return f
+}
+
+// Level returns the flags that put the data at a level of difficulty.
+func Level(p *compute.Pipeline) *pflag.FlagSet {
+	f := newSet()
+	f.Var(variant{p}, "vary", "make any data harder by the variant `NAME`: "+strings.Join(Variants(), ", "))
+	f.Var(level{p, true}, "level", "the difficulty `X` of the variant, or else of the built-in data set")
+	f.Var(level{p, false}, "dataset-level", "the built-in data set's own difficulty `X`, beside --vary")
+	f.IntVar(&p.Vary.Around, "around", p.Vary.Around, "make the hole of --vary around `ROW` instead of a central one")
+	addSwitch(f, optional{&p.Vary.Hold}, "hold", "keep the parameters that were chosen for the untouched data, or choose again with =false (default: keep them with --vary)")
+	return f
+}
+
+// Variants lists the values of --vary.
+func Variants() (names []string) {
+	for _, v := range compute.Variants() {
+		names = append(names, string(v.Variant))
+	}
+	return names
 }
 
 // Method returns --method, and a flag for each row of the engine's table of parameters.
@@ -93,7 +117,7 @@ func IsSwitch(name string) bool {
 func all(p *compute.Pipeline) *pflag.FlagSet {
 	f := newSet()
 	f.StringVar(&p.Source.Path, pathName, p.Source.Path, "")
-	for _, group := range []*pflag.FlagSet{BuiltIn(p), File(p), Preparation(p), Method(p)} {
+	for _, group := range []*pflag.FlagSet{BuiltIn(p), File(p), Preparation(p), Level(p), Method(p)} {
 		f.AddFlagSet(group)
 	}
 	return f

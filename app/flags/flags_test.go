@@ -17,6 +17,10 @@ func eachVariation(v reflect.Value, name string, visit func(name string)) {
 	switch field := v.Addr().Interface().(type) {
 	case *compute.Method:
 		*field = compute.LLE
+	case *compute.Variant:
+		*field = compute.Stretch
+	case *compute.Preset:
+		*field = compute.Counts
 	case *string:
 		*field = `a "b", c`
 	case *[]string:
@@ -57,7 +61,7 @@ func eachVariation(v reflect.Value, name string, visit func(name string)) {
 // This fails when a field is added to a pipeline with no flag, since a project would lose it.
 func TestEveryFieldSurvivesTheCommandLineAndJSON(t *testing.T) {
 	sampled := compute.Pipeline{Source: compute.Source{Path: "table.csv", Read: dataset.ReadOptions{Sample: 9}}}
-	for _, p := range []compute.Pipeline{compute.FromSpec(dataset.Spec{Name: "hole"}), sampled, compute.FromFile("table.csv")} {
+	for _, p := range []compute.Pipeline{compute.FromSpec(dataset.Spec{Name: "hole"}), sampled, compute.FromFile("table.csv"), sampled.Varied(compute.Noise), compute.FromSpec(dataset.Spec{Name: "hole", Level: 0.3}).Varied(compute.VaryK)} {
 		eachVariation(reflect.ValueOf(&p).Elem(), "Pipeline", func(name string) {
 			want := p.Normal()
 			var parsed compute.Pipeline

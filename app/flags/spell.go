@@ -16,8 +16,9 @@ import (
 func given(p compute.Pipeline) (needed []*pflag.Flag) {
 	zero := all(new(compute.Pipeline))
 	always := map[string]bool{
-		"level": len(p.Info().Levels) > 0,
-		"seed":  p.Source.Spec.Name != "" || p.Source.Read.Sample > 0 || p.Options.Seed != 0,
+		"level":         len(p.Info().Levels) > 0 || p.Vary.Variant != "",
+		"dataset-level": len(p.Info().Levels) > 0 && p.Vary.Variant != "",
+		"seed":          p.Source.Spec.Name != "" || p.Source.Read.Sample > 0 || p.Options.Seed != 0 || p.Vary.IsDrawn(),
 	}
 	all(&p).VisitAll(func(f *pflag.Flag) {
 		if always[f.Name] || f.DefValue != zero.Lookup(f.Name).DefValue {

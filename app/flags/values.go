@@ -101,6 +101,42 @@ func (s seed) Set(text string) error {
 	return err
 }
 
+// level is the level that is stepped through, or else the one that is not. Which is which depends on --vary.
+type level struct {
+	*compute.Pipeline
+	stepped bool
+}
+
+func (l level) value() *float64 {
+	if varied := l.Vary.Variant != ""; varied == l.stepped {
+		return &l.Vary.Level
+	}
+	return &l.Source.Spec.Level
+}
+
+func (level) Type() string     { return realType }
+func (l level) String() string { return strconv.FormatFloat(*l.value(), 'g', -1, 64) }
+
+func (l level) Set(text string) (err error) {
+	*l.value(), err = strconv.ParseFloat(text, 64)
+	return err
+}
+
+// variant takes over a level that was given before it, so that the flags may come in any order.
+type variant struct{ *compute.Pipeline }
+
+func (variant) Type() string     { return "NAME" }
+func (v variant) String() string { return string(v.Vary.Variant) }
+
+func (v variant) Set(text string) error {
+	info, err := compute.Variant(text).Info()
+	if v.Vary.Variant == "" {
+		v.Vary.Level, v.Source.Spec.Level = v.Source.Spec.Level, v.Vary.Level
+	}
+	v.Vary.Variant = info.Variant
+	return err
+}
+
 type metric compute.Metric
 
 func (*metric) Type() string     { return "NAME" }

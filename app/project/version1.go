@@ -75,7 +75,10 @@ func decodeVersion1(text []byte) (*Project, error) {
 			Sample: r.Sample, Seed: r.Seed, Image: r.Image,
 		},
 	}
-	s.Preparation.Rows = source.Rows
+	s.Preparation = compute.Preparation{Rows: source.Rows}
+	if source.Path != "" {
+		s.Preparation.Preset = compute.NoPreset
+	}
 	if !r.Distances { // Version 1 kept a metric beside distances, and ignored it.
 		s.Metric = compute.Metric(source.Metric)
 	}

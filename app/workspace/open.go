@@ -165,6 +165,7 @@ func (w *Workspace) snapshot() func() (project.Project, error) {
 			return p, nil
 		}
 		source.Read = s.Data.Choices()
+		p.Setup.Preparation = p.Setup.Preparation.For(s.Data)
 		p.Digest = s.digest()
 		if p.Data, err = pipes.content(source.Path); p.Data != nil {
 			source.Path = standardInput

@@ -90,7 +90,7 @@ func (r *Result) place(ctx context.Context, more *dataset.Dataset, title string)
 	if r.Embedding == nil {
 		return &Placement{Data: more, Coords: more.X}
 	}
-	coords, err := r.Embedding.Project(ctx, more.X)
+	coords, err := r.Sample.Place(ctx, r.Embedding, more)
 	if err != nil {
 		return &Placement{Data: more, Err: fmt.Errorf("%s: %w", title, err)}
 	}

@@ -100,7 +100,7 @@ func (r *Result) takeInput(ctx context.Context) error {
 func (r *Result) embed(ctx context.Context, o compute.Options, afresh bool) (err error) {
 	s := r.Sample.Sample
 	if afresh {
-		if s, err = (compute.Runner{Processor: r.Sample.processor}).Prepare(ctx, s.Pipeline, s.Data); err != nil {
+		if s, err = s.Afresh(); err != nil {
 			return err
 		}
 	}

@@ -19,8 +19,7 @@ type Sample struct {
 
 	key compute.SampleKey
 	// cache holds the results, by recipe, and the rows that are placed in them.
-	cache     *compute.Cache
-	processor *compute.Processor
+	cache *compute.Cache
 	// saved is the project that was saved on this very data, if one is open.
 	saved    *project.Project
 	digest   func() string
@@ -120,7 +119,7 @@ func (l *loader) load(ctx context.Context, key sampleKey, p compute.Pipeline, co
 		d := loaded.Data
 		s := &Sample{
 			Sample: loaded, Images: scene.NewImages(d.X, d.Image),
-			key: key.data, cache: l.Cache.Scope(ctx), processor: l.Processor,
+			key: key.data, cache: l.Cache.Scope(ctx),
 			saved: key.saved, digest: sync.OnceValue(func() string { return project.Digest(d) }),
 		}
 		s.prepareColors(color)

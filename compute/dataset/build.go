@@ -69,21 +69,10 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 	if n := d.Len(); o.Sample > 0 && o.Sample < n {
 		rows := rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)[:o.Sample]
 		slices.Sort(rows)
-		d = d.sample(rows)
+		d = d.Excerpt(rows)
 		d.Notes = append(d.Notes, advice.Notef("Kept a random %d of the %d rows.", o.Sample, n))
 	}
 	return d, nil
-}
-
-// sample is Subset with a label that says which rows of the file were kept.
-func (d *Dataset) sample(rows []int) *Dataset {
-	s := d.Subset(rows)
-	numbers := make([]float64, len(rows))
-	for i, row := range rows {
-		numbers[i] = float64(row + 1)
-	}
-	s.Labels = append(s.Labels, Column{Name: "input row number", Numbers: numbers})
-	return s
 }
 
 // build copies the columns into a data set, with the features in the given order.

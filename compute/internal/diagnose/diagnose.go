@@ -15,6 +15,9 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
+// Omitted stands in Case.DistinctOf for a row that was left out on purpose.
+const Omitted = -2
+
 // Case is an embedding with what diagnosis must know about it.
 type Case struct {
 	Solution *method.Solution

@@ -8,7 +8,7 @@ import (
 
 // addNotes reports what was done to the data or the computation.
 func addNotes(_ context.Context, d *diagnosis) error {
-	if rows := pick.Where(len(d.DistinctOf), func(row int) bool { return d.DistinctOf[row] < 0 }); len(rows) > 0 {
+	if rows := pick.Where(len(d.DistinctOf), func(row int) bool { return d.DistinctOf[row] < 0 && d.DistinctOf[row] != Omitted }); len(rows) > 0 {
 		d.report(Finding{Kind: Missing, Rows: rows},
 			"A missing value leaves %s without coordinates: %s.", counted(len(rows), "row"), rowList(rows))
 	}

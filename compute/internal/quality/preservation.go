@@ -82,9 +82,6 @@ func (r *Reference) Bytes() int64 {
 	return 8*int64(len(r.rows)) + int64(cmp.Or(r.sampled, len(r.rows)))*int64(32+4*r.k)
 }
 
-// Serves says whether y places the reference's rows and no others.
-func (r *Reference) Serves(y *mat.Dense) bool { return slices.Equal(r.rows, placedRows(y, everyRow)) }
-
 // NeighborsKept is that score alone, which costs far less than the others.
 func (r *Reference) NeighborsKept(ctx context.Context, y *mat.Dense) (float64, error) {
 	if r.input == nil {
@@ -113,7 +110,7 @@ func (r *Reference) kept(after *space, perRow []float64) float64 {
 	return float64(total) / float64(r.k*len(r.input.nearest))
 }
 
-// Preservation scores an embedding that the reference serves.
+// Preservation scores an embedding that places the reference's rows.
 func (r *Reference) Preservation(ctx context.Context, y *mat.Dense) (*Preservation, error) {
 	total := y.RawMatrix().Rows
 	p := &Preservation{

@@ -11,6 +11,9 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
+// Placed lists the rows of y that have coordinates.
+func Placed(y *mat.Dense) []int { return placedRows(y, everyRow) }
+
 // placedRows lists the rows of y that are finite and that known accepts.
 func placedRows(y *mat.Dense, known func(row int) bool) []int {
 	return pick.Where(y.RawMatrix().Rows, func(i int) bool { return known(i) && !slices.ContainsFunc(y.RawRowView(i), notFinite) })

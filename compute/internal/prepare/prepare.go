@@ -1,0 +1,162 @@
+// Package prepare turns a table's columns into the features that distances are measured on.
+// Steps are fitted once and then apply to new rows alike. A sparse matrix stays
+// sparse up to its principal axes.
+package prepare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// Steps run in the order of their fields. The zero value changes nothing.
+type Steps struct {
+	// Normalize scales each row to the median total.
+	Normalize bool
+	// Log replaces each value x by log(1 + x).
+	Log bool
+	// Variable, unless 0, keeps that many columns of most variance.
+	Variable int
+	// Standardize scales each column to unit variance.
+	Standardize bool
+	// Periods, unless nil, gives each column's period, or 0 if it is no angle. An angle
+	// becomes a point on a circle of that circumference, so short distances stay as they were.
+	Periods []float64
+	// Axes, unless 0, replaces the columns by that many principal axes.
+	Axes int
+}
+
+// Fitted holds what the steps learnt from the rows that they were fitted to.
+type Fitted struct {
+	// Steps are those that took effect, with counts that the data could meet.
+	Steps
+	// Columns lists the input columns that were kept. Each gives one feature, and an angle two.
+	Columns []int
+
+	total float64   // Rows are scaled to this total.
+	place []int     // Each input column goes to this feature, or to none at -1.
+	scale []float64 // Each input column is multiplied by this, unless it is nil.
+	width int       // There are so many features before the principal axes.
+	axes  *Axes
+}
+
+// Fit learns the steps from x, which is a *mat.Dense or a *sparse.CSR, and returns x's features.
+// A row with a missing value takes no part, and its features are missing.
+func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, error) {
+	_, columns := x.Dims()
+	f := &Fitted{Steps: steps}
+	f.Periods = nil // The columns' moments are those of the angles themselves.
+	f.keep(pick.Sample(columns, columns), columns)
+	complete, err := f.fitTotals(ctx, x)
+	if err != nil {
+		return nil, nil, err
+	}
+	if f.Variable >= columns {
+		f.Variable = 0
+	}
+	if len(complete) < 2 && (f.Variable > 0 || f.Standardize || f.Steps.Axes > 0) {
+		return nil, nil, advice.BadData.Errorf("these steps need at least 2 rows with no missing value, but the data has %d", len(complete))
+	}
+	kept, variances := f.Columns, []float64(nil)
+	if f.Variable > 0 || f.Standardize {
+		if variances, err = f.variances(ctx, x, complete); err != nil {
+			return nil, nil, err
+		}
+	}
+	if f.Variable > 0 {
+		slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(variances[b], variances[a]) })
+		kept = slices.Sorted(slices.Values(kept[:f.Variable]))
+	}
+	if f.Standardize {
+		f.scale = make([]float64, columns)
+		for j, variance := range variances {
+			f.scale[j] = 1 / math.Sqrt(cmp.Or(variance, 1))
+		}
+	}
+	f.Periods = steps.Periods
+	f.keep(kept, columns)
+
+	if f.Steps.Axes = min(f.Steps.Axes, f.width, len(complete)-1); f.Steps.Axes > 0 {
+		if f.axes, err = f.fitAxes(ctx, x, complete); err != nil {
+			return nil, nil, err
+		}
+	}
+	features, err := f.features(ctx, x)
+	return f, features, err
+}
+
+// keep numbers the features that some of the input's columns give.
+func (f *Fitted) keep(kept []int, columns int) {
+	f.Columns, f.place, f.width = kept, slices.Repeat([]int{-1}, columns), 0
+	for _, j := range kept {
+		f.place[j] = f.width
+		if f.width++; f.isAngle(j) {
+			f.width++
+		}
+	}
+}
+
+func (f *Fitted) isAngle(column int) bool { return f.Periods != nil && f.Periods[column] > 0 }
+
+// Apply returns the features of further rows.
+func (f *Fitted) Apply(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
+	if _, columns := x.Dims(); columns != len(f.place) {
+		return nil, advice.BadData.Errorf("the new rows have %d columns, but the embedded rows have %d", columns, len(f.place))
+	}
+	if _, _, err := f.totals(ctx, x); err != nil {
+		return nil, err
+	}
+	return f.features(ctx, x)
+}
+
+// Names calls the features after the input's columns.
+func (f *Fitted) Names(columns []string) (names []string) {
+	for axis := range f.Steps.Axes {
+		names = append(names, fmt.Sprint("PC", axis+1))
+	}
+	if names != nil || columns == nil {
+		return names
+	}
+	for _, j := range f.Columns {
+		if f.isAngle(j) {
+			names = append(names, "cos "+columns[j], "sin "+columns[j])
+		} else {
+			names = append(names, columns[j])
+		}
+	}
+	return names
+}
+
+func (f *Fitted) features(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
+	if csr, isSparse := x.(*sparse.CSR); isSparse && f.axes != nil && f.Periods == nil {
+		return f.projectSparse(ctx, csr)
+	}
+	rows, err := f.dense(ctx, x)
+	if err != nil || f.axes == nil {
+		return rows, err
+	}
+	return f.axes.Project(ctx, rows)
+}
+
+// dense returns the features before the principal axes.
+func (f *Fitted) dense(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
+	n, columns := x.Dims()
+	if rows, isDense := x.(*mat.Dense); isDense && !f.Normalize && !f.Log && f.scale == nil && f.Periods == nil && f.width == columns {
+		return rows, nil
+	}
+	err := memory.Check("preparing the features", 8*int64(n)*int64(f.width), advice.Set("Reduce them to principal axes", "pca", 50), advice.FewerRows)
+	if err != nil {
+		return nil, err
+	}
+	return dense.Build(ctx, n, f.width, func(i int, row []float64) { f.fill(row, x, i) })
+}

@@ -1,0 +1,183 @@
+package prepare
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// stored returns the values that a row holds, and for a sparse matrix their columns.
+func stored(x mat.Matrix, i int) (columns []int, values []float64) {
+	if csr, isSparse := x.(*sparse.CSR); isSparse {
+		raw := csr.RawMatrix()
+		return raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]], raw.Data[raw.Indptr[i]:raw.Indptr[i+1]]
+	}
+	return nil, x.(*mat.Dense).RawRowView(i)
+}
+
+// entries holds the features of one row that need not be zero.
+type entries struct {
+	features []int
+	values   []float64
+}
+
+// load runs the steps on rows and columns over one row of x. They all keep a zero
+// at zero, except that for angles, so it need only visit what is stored.
+func (e *entries) load(f *Fitted, x mat.Matrix, i int) {
+	columns, values := stored(x, i)
+	e.features, e.values = slices.Grow(e.features[:0], len(values))[:len(values)], slices.Grow(e.values[:0], len(values))[:len(values)]
+	count := 0
+	for at, v := range values {
+		if columns != nil {
+			at = columns[at]
+		}
+		// Counting without a branch spares a misprediction at each column that is dropped.
+		e.features[count], e.values[count] = at, v
+		count += 1 + f.place[at]>>63
+	}
+	e.features, e.values = e.features[:count], e.values[:count]
+
+	factor := 1.0
+	if total := floats.Sum(values); f.Normalize && total != 0 {
+		factor = f.total / total
+	} else if math.IsNaN(total) {
+		factor = total
+	}
+	if f.Log {
+		logOfCounts(e.values, factor)
+	} else {
+		floats.Scale(factor, e.values)
+	}
+	for at, j := range e.features {
+		if e.features[at] = f.place[j]; f.scale != nil {
+			e.values[at] *= f.scale[j]
+		}
+	}
+}
+
+// logOfCounts replaces each v by log(1 + factor·v). Most counts are small, and share their logarithms.
+func logOfCounts(values []float64, factor float64) {
+	var known [64]float64
+	for at, v := range values {
+		count := uint(int(v))
+		if count >= uint(len(known)) || float64(count) != v {
+			values[at] = math.Log1p(factor * v)
+			continue
+		}
+		if known[count] == 0 {
+			known[count] = math.Log1p(factor * v)
+		}
+		values[at] = known[count]
+	}
+}
+
+var scratch = sync.Pool{New: func() any { return new(entries) }}
+
+// fill writes all of a row's features before the principal axes.
+func (f *Fitted) fill(row []float64, x mat.Matrix, i int) {
+	e := scratch.Get().(*entries)
+	defer scratch.Put(e)
+	e.load(f, x, i)
+	clear(row)
+	for at, feature := range e.features {
+		row[feature] += e.values[at]
+	}
+	for j, period := range f.Periods {
+		if at := f.place[j]; period > 0 && at >= 0 {
+			radius := period / (2 * math.Pi)
+			if f.scale != nil {
+				radius *= f.scale[j]
+			}
+			sin, cos := math.Sincos(row[at] / radius)
+			row[at], row[at+1] = radius*cos, radius*sin
+		}
+	}
+}
+
+// totals returns each row's sum, and the rows with no missing value. It refuses what the steps cannot take.
+func (f *Fitted) totals(ctx context.Context, x mat.Matrix) (totals []float64, complete []int, err error) {
+	n, _ := x.Dims()
+	totals = make([]float64, n)
+	negative := make([]bool, n)
+	err = parallel.For(ctx, n, rowGrain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			_, values := stored(x, i)
+			totals[i] = floats.Sum(values)
+			negative[i] = (f.Normalize || f.Log) && slices.ContainsFunc(values, func(v float64) bool { return v < 0 })
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if i := slices.Index(negative, true); i >= 0 {
+		return nil, nil, advice.BadData.Errorf("row %d has a negative value, but totals and logarithms are for counts", i+1).
+			Try(advice.Remedy{Label: "Use the values as they are", Param: "prepare", Text: "none"})
+	}
+	if i := slices.IndexFunc(totals, func(total float64) bool { return math.IsInf(total, 0) }); i >= 0 {
+		return nil, nil, advice.BadData.Errorf("row %d has an infinite or vast value; correct it or mark it as missing", i+1)
+	}
+	return totals, pick.Where(n, func(i int) bool { return !math.IsNaN(totals[i]) }), nil
+}
+
+// rowGrain is the number of rows in a chunk of work.
+const rowGrain = 256
+
+// fitTotals learns the median total of the rows that have any, and returns the complete rows.
+func (f *Fitted) fitTotals(ctx context.Context, x mat.Matrix) ([]int, error) {
+	totals, complete, err := f.totals(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	if totals = slices.DeleteFunc(totals, func(total float64) bool { return !(total > 0) }); f.Normalize && len(totals) > 0 {
+		slices.Sort(totals)
+		f.total = (totals[(len(totals)-1)/2] + totals[len(totals)/2]) / 2
+	}
+	return complete, nil
+}
+
+// variances returns each column's variance over some rows. The sums run about the
+// first row's values in a dense matrix, so that a large mean cancels no digits.
+func (f *Fitted) variances(ctx context.Context, x mat.Matrix, rows []int) ([]float64, error) {
+	const parts = 8
+	origin := make([]float64, f.width)
+	if _, isDense := x.(*mat.Dense); isDense {
+		f.fill(origin, x, rows[0])
+	}
+	grain := parallel.Chunks(len(rows), parts)
+	moments := make([][][2]float64, parallel.Chunks(len(rows), grain))
+	err := parallel.For(ctx, len(rows), grain, func(lo, hi int) {
+		sums, e := make([][2]float64, f.width), new(entries)
+		for at := lo; at < hi && ctx.Err() == nil; at++ {
+			e.load(f, x, rows[at])
+			for k, j := range e.features {
+				v := e.values[k] - origin[j]
+				sums[j][0] += v
+				sums[j][1] += v * v
+			}
+		}
+		moments[lo/grain] = sums
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	variances, n := make([]float64, f.width), float64(len(rows))
+	for j := range variances {
+		var sum, squares float64
+		for _, part := range moments {
+			sum += part[j][0]
+			squares += part[j][1]
+		}
+		variances[j] = max(0, squares/n-sum*sum/(n*n))
+	}
+	return variances, nil
+}

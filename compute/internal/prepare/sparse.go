@@ -1,0 +1,111 @@
+package prepare
+
+import (
+	"context"
+
+	"github.com/james-bowman/sparse"
+	"github.com/james-bowman/sparse/blas"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/memory"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// fitAxes finds the principal axes of some rows' features. For a sparse matrix it forms
+// the covariance from a few dense rows at a time where that is cheaper than the hundreds
+// of sparse products that Lanczos would take, and otherwise centres within those products.
+func (f *Fitted) fitAxes(ctx context.Context, x mat.Matrix, rows []int) (*Axes, error) {
+	const (
+		widestFormed = 6000
+		denseGain    = 80_000 // The products cost as much as so many terms of the covariance, for each stored value.
+	)
+	csr, isSparse := x.(*sparse.CSR)
+	if !isSparse || f.Periods != nil {
+		features, err := f.dense(ctx, x)
+		if err != nil {
+			return nil, err
+		}
+		return PrincipalAxes(ctx, pick.Rows(features, rows), f.Steps.Axes)
+	}
+	var (
+		s   scatter
+		err error
+	)
+	if f.width <= widestFormed && f.width*f.width*len(rows) < denseGain*csr.NNZ() {
+		s, err = cpu.FormedCovariance(ctx, len(rows), f.width, func(i int, row []float64) { f.fill(row, x, rows[i]) })
+	} else {
+		s, err = f.newSparseScatter(ctx, csr, rows)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return axesOf(ctx, s, f.Steps.Axes)
+}
+
+// sparseScatter is a scatter whose rows are never centred, since that would fill them.
+type sparseScatter struct {
+	rows *sparse.CSR
+	mean []float64
+}
+
+func (f *Fitted) newSparseScatter(ctx context.Context, x *sparse.CSR, rows []int) (*sparseScatter, error) {
+	if err := memory.Check("preparing the features", 16*int64(x.NNZ()), advice.Set("Keep the most variable columns", "variable", 2000), advice.FewerRows); err != nil {
+		return nil, err
+	}
+	start, mean := make([]int, len(rows)+1), make([]float64, f.width)
+	all, e := entries{make([]int, 0, x.NNZ()), make([]float64, 0, x.NNZ())}, new(entries)
+	err := parallel.InOrder(ctx, len(rows), rowGrain, func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			e.load(f, x, rows[at])
+			all.features, all.values = append(all.features, e.features...), append(all.values, e.values...)
+			start[at+1] = len(all.values)
+			blas.Dusaxpy(1/float64(len(rows)), e.values, e.features, mean, 1)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &sparseScatter{sparse.NewCSR(len(rows), f.width, start, all.features, all.values), mean}, nil
+}
+
+func (s *sparseScatter) Size() int       { return len(s.mean) }
+func (s *sparseScatter) Mean() []float64 { return s.mean }
+
+// Apply relies on centred scores summing to zero, so that they also centre the rows that they weigh.
+func (s *sparseScatter) Apply(ctx context.Context, dst, src []float64) error {
+	n, size := s.rows.Dims()
+	clear(dst)
+	return parallel.For(ctx, len(src)/size, 1, func(v, _ int) {
+		in, out := src[v*size:][:size], dst[v*size:][:size]
+		atMean := floats.Dot(in, s.mean)
+		for i := range n {
+			columns, values := stored(s.rows, i)
+			blas.Dusaxpy(blas.Dusdot(values, columns, in, 1)-atMean, values, columns, out, 1)
+		}
+	})
+}
+
+// projectSparse is Axes.Project for the features of a sparse matrix.
+func (f *Fitted) projectSparse(ctx context.Context, x *sparse.CSR) (*mat.Dense, error) {
+	a := f.axes
+	loadings, origin := mat.NewDense(f.width, a.dims, nil), make([]float64, a.dims)
+	for axis, vector := range a.Vectors[:a.live] {
+		loadings.SetCol(axis, vector)
+		origin[axis] = -floats.Dot(vector, a.mean)
+	}
+	n, _ := x.Dims()
+	return dense.Build(ctx, n, a.dims, func(i int, row []float64) {
+		e := scratch.Get().(*entries)
+		defer scratch.Put(e)
+		e.load(f, x, i)
+		copy(row, origin)
+		for at, feature := range e.features {
+			floats.AddScaled(row, e.values[at], loadings.RawRowView(feature))
+		}
+	})
+}

@@ -1,0 +1,71 @@
+package compute
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/method"
+)
+
+// Pseudotime orders the input rows by their diffusion distance from a root, summed over all
+// times. It runs from 0 at the root to 1, and is NaN for a row that no walk from the root reaches.
+func (e *Embedding) Pseudotime(ctx context.Context, root int) ([]float64, error) {
+	const modes = 10 // Later ones decay too fast to count.
+	if err := e.checkWalk(root); err != nil {
+		return nil, err
+	}
+	extended, err := e.Extended(ctx, modes)
+	if err != nil {
+		return nil, err
+	}
+	times := extended.solution.Pseudotime(e.data.distinctOf[root])
+	column, err := spread(ctx, mat.NewDense(len(times), 1, times), e.data.distinctOf, 1)
+	if err != nil {
+		return nil, err
+	}
+	return column.RawMatrix().Data, nil
+}
+
+// checkWalk refuses a random walk that cannot start from a row.
+func (e *Embedding) checkWalk(row int) error {
+	switch rows := e.data.distinctOf; {
+	case e.solution.Recipe.Links != method.ByKernel:
+		return advice.BadOption.Errorf("only a diffusion map has a random walk").
+			Try(advice.Remedy{Label: "Use that method", Param: "method", Text: string(Diffusion)})
+	case row < 0 || row >= len(rows):
+		return advice.BadOption.Errorf("there is no row %d among %d", row+1, len(rows))
+	case rows[row] < 0:
+		return advice.BadData.Errorf("row %d has no coordinates, so no walk starts there", row+1)
+	}
+	return nil
+}
+
+// Diffuse returns the chance that a diffusion map's random walk from row is on
+// each input row after some steps.
+func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
+	d := e.data
+	if err := e.checkWalk(row); err != nil {
+		return nil, err
+	}
+	var chance []float64
+	_, err := d.processor.run(ctx, func(b backend.Backend) (err error) {
+		job := &method.Job{Problem: d.problem, Params: e.solution.Params, Backend: b}
+		chance, err = job.Diffuse(ctx, d.distinctOf[row], steps)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	floats.Div(chance, d.problem.Mass)
+	all := make([]float64, len(d.distinctOf))
+	for i, source := range d.distinctOf {
+		if source >= 0 {
+			all[i] = chance[source]
+		}
+	}
+	return all, nil
+}
