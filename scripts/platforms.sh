@@ -46,9 +46,9 @@ agrees() {
 	methods=$1 flags=$2
 	shift 2
 	for method in $methods; do
-		"$out/unroll" embed -q --dataset noise --n 1000 --k 12 --method "$method" --backend cpu >"$out/want.csv"
+		"$out/unroll" embed -q --dataset s-curve --n 1000 --k 10 --method "$method" --backend cpu >"$out/want.csv"
 		# shellcheck disable=SC2086 # one word per flag
-		"$@" embed -q --dataset noise --n 1000 --k 12 --method "$method" $flags >"$out/got.csv"
+		"$@" embed -q --dataset s-curve --n 1000 --k 10 --method "$method" $flags >"$out/got.csv"
 		same "$out/want.csv" "$out/got.csv" || fail "$method differs with $* $flags"
 	done
 }
@@ -91,9 +91,11 @@ check_drivers() {
 	native
 	scripts/packages.sh mesa-vulkan-drivers
 	draws softpipe GALLIUM_DRIVER=softpipe
-	zink="GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1 VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd.x86_64.json"
-	# shellcheck disable=SC2086 # one word per variable
-	draws zink $zink && agrees "kpca isomap diffusion" "--backend gpu" env $zink "$out/unroll"
+	# Mesa 22's zink compiles uniforms into shaders for a CPU, and then runs stale ones. Unroll notices, and fails.
+	set -- GALLIUM_DRIVER=zink ZINK_INLINE_UNIFORMS=false LIBGL_ALWAYS_SOFTWARE=1 \
+		VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd.x86_64.json XDG_RUNTIME_DIR="$out"
+	draws zink "$@"
+	agrees "kpca isomap diffusion" "--backend gpu" env "$@" "$out/unroll"
 }
 
 check_wayland() {

@@ -71,6 +71,20 @@ func TestWrongResultsWithGoodReceiptsAreNoticed(t *testing.T) {
 	}
 }
 
+// Mesa 22's zink has been seen to run a shader with the uniforms of an earlier dispatch.
+func TestStaleShortlistsAreAnErrorAndNoPanic(t *testing.T) {
+	b := open(t)
+	search := everyCall(t.Context())["Nearest"]
+	must(search(t.Context(), b))
+	b.launch = func(p *device.Program, groups int, uniforms device.Uniforms, buffers ...*device.Buffer) {
+		uniforms["collect"] = false
+		p.Dispatch(groups, uniforms, buffers...)
+	}
+	if _, err := search(t.Context(), b); !errors.Is(err, errWrong) {
+		t.Errorf("got the error %v", err)
+	}
+}
+
 // asHardware has the engine treat a software rasteriser as a GPU.
 type asHardware struct{ *Backend }
 

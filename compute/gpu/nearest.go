@@ -181,7 +181,14 @@ func (s *search) collect(band span) shortlists {
 	write(s.job, s.survivors, used)
 	lists := shortlists{first: band.lo * s.tile, count: s.pruneSpan(band, true)}
 	read(s.job, s.survivors, 0, used)
+	if used[0] < 0 || int(used[0]) > lists.count*s.capacity {
+		s.fail(errWrong)
+		return lists
+	}
 	lists.words = make([]int32, 2*lists.count+int(used[0]))
 	read(s.job, s.survivors, 4, lists.words)
+	if !lists.wellFormed(s.rows.count) {
+		s.fail(errWrong)
+	}
 	return lists
 }

@@ -31,6 +31,16 @@ func (s shortlists) of(i int) []int32 {
 	return s.words[s.words[2*i]:s.words[2*i+1]]
 }
 
+// wellFormed reports whether the lists lie within their words and name only rows that exist.
+func (s shortlists) wellFormed(rows int) bool {
+	for i := range s.count {
+		if start, end := int(s.words[2*i]), int(s.words[2*i+1]); start >= 0 && (start < 2*s.count || start > end || end > len(s.words)) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.words[2*s.count:], func(row int32) bool { return row < 0 || int(row) >= rows })
+}
+
 // batch is the lists from lo up to hi, which one core ranks.
 type batch struct {
 	shortlists
