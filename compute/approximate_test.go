@@ -65,3 +65,32 @@ func TestApproximateNeighbors(t *testing.T) {
 		t.Error("earlier searches changed the embedding")
 	}
 }
+
+func TestAlignmentTakesLandmarksOnASolidOnly(t *testing.T) {
+	x := solid(21_000, 8, 8, 1)
+	e := embed(t, x, compute.Options{Method: compute.LLE, K: 24})
+	if !strings.Contains(e.Approximation, "landmarks") {
+		t.Fatalf("the approximation is %q", e.Approximation)
+	}
+	var covariance mat.Dense
+	covariance.Mul(e.Coords.T(), e.Coords)
+	if !mat.EqualApprox(&covariance, mat.NewDiagDense(2, []float64{21_000, 21_000}), 1e-6) {
+		t.Errorf("the sums of squares are\n%v", mat.Formatted(&covariance))
+	}
+	// LLE's weights rebuild any linear function of a flat solid, so its coordinates are close to such.
+	var slopes, fitted mat.Dense
+	if err := slopes.Solve(x, e.Coords); err != nil {
+		t.Fatal(err)
+	}
+	fitted.Mul(x, &slopes)
+	assertClose(t, e.Coords, &fitted, 0.2)
+
+	var moved mat.Dense
+	moved.Scale(1+1e-9, x.Slice(0, 100, 0, 8))
+	if placed, err := e.Project(t.Context(), &moved); err != nil || !mat.EqualApprox(placed, e.Coords.Slice(0, 100, 0, 2), 1e-6) {
+		t.Errorf("new points do not land beside their rows (%v)", err)
+	}
+	if flat := embed(t, solid(21_000, 2, 3, 1), compute.Options{Method: compute.LTSA, K: 12}); flat.Approximation != "" {
+		t.Errorf("a sheet got %q", flat.Approximation)
+	}
+}

@@ -54,14 +54,24 @@ func (p patch) plus(inner patch) patch {
 // patcher returns the patch of a row with the listed neighbours, in memory of its own.
 type patcher func(nh *neighborhood, row int32, list []int32) patch
 
+// patcherMaker returns the patcher for a job's rows and graph.
+type patcherMaker func(context.Context, *Job) (patcher, error)
+
 // align returns the coordinates of unit covariance that all the rows' patches penalise least.
-func align(ctx context.Context, job *Job, patchOf patcher) (*Fit, error) {
+func align(ctx context.Context, job *Job, prepare patcherMaker) (*Fit, error) {
 	// In this order the patches that overlap lie close in memory.
 	order, err := ordering.NewGraph(ctx, job.Graph.Lengths)
 	if err != nil {
 		return nil, err
 	}
 	n := job.Len()
+	if count := job.alignmentLandmarks(order); count < n {
+		return alignLandmarks(ctx, job, count, prepare)
+	}
+	patchOf, err := prepare(ctx, job)
+	if err != nil {
+		return nil, err
+	}
 	if list := job.Graph.Lists[0]; len(list) <= maxPatch {
 		first := patchOf(&neighborhood{points: job.Points}, 0, list)
 		bytes := 8 * int64(n) * int64(len(first.penalised)+len(first.free))

@@ -22,7 +22,7 @@ var lleRecipe = aligning(Recipe{
 // lle embeds by the coordinates that each row's reconstruction weights rebuild
 // best: the bottom eigenvectors of (I−W)ᵀ(I−W) (Roweis and Saul 2000).
 func lle(ctx context.Context, job *Job) (*Fit, error) {
-	return align(ctx, job, (*neighborhood).rebuilding)
+	return align(ctx, job, func(context.Context, *Job) (patcher, error) { return (*neighborhood).rebuilding, nil })
 }
 
 // rebuilding is the patch that penalises the error of rebuilding a row from the listed ones.

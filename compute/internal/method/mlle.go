@@ -24,6 +24,11 @@ var modifiedLLERecipe = aligning(Recipe{
 // modifiedLLE is LLE with several independent sets of weights for each row, one
 // for each direction in which its neighbours hardly spread (Zhang and Wang 2006).
 func modifiedLLE(ctx context.Context, job *Job) (*Fit, error) {
+	return align(ctx, job, modifiedPatcher)
+}
+
+// modifiedPatcher measures the typical spread that is left over, by which each row chooses its sets of weights.
+func modifiedPatcher(ctx context.Context, job *Job) (patcher, error) {
 	ratios := make([]float64, job.Len())
 	err := job.eachNeighborhood(ctx, func(nh *neighborhood, i int) {
 		nh.measure(job.X.RawRowView(i), job.Graph.Lists[i], false)
@@ -36,9 +41,9 @@ func modifiedLLE(ctx context.Context, job *Job) (*Fit, error) {
 		return nil, err
 	}
 	median := (ratios[(len(ratios)-1)/2] + ratios[len(ratios)/2]) / 2
-	return align(ctx, job, func(nh *neighborhood, row int32, list []int32) patch {
+	return func(nh *neighborhood, row int32, list []int32) patch {
 		return nh.rebuildingSeveral(row, list, median)
-	})
+	}, nil
 }
 
 // leftOver is the spread beyond some leading axes, relative to that along them.

@@ -38,16 +38,18 @@ func (nh *neighborhood) affine(rows []int32, dims, more int) *orthoSet {
 // that the patches hold loosely are tied to where LLE would rebuild them.
 func alignTangents(ctx context.Context, job *Job, leastK func(dims int) int, patchOn func(*neighborhood, []int32) patch) (*Fit, error) {
 	least := leastK(job.manifoldDims())
-	loose := looseRows(job.Graph.Lists, least)
-	return align(ctx, job, func(nh *neighborhood, row int32, list []int32) patch {
-		switch {
-		case len(list) < least:
-			return nh.rebuilding(row, list)
-		case loose[row]:
-			return nh.rebuilding(row, list).plus(patchOn(nh, list))
-		default:
-			return patchOn(nh, slices.Clone(list))
-		}
+	return align(ctx, job, func(_ context.Context, job *Job) (patcher, error) {
+		loose := looseRows(job.Graph.Lists, least)
+		return func(nh *neighborhood, row int32, list []int32) patch {
+			switch {
+			case len(list) < least:
+				return nh.rebuilding(row, list)
+			case loose[row]:
+				return nh.rebuilding(row, list).plus(patchOn(nh, list))
+			default:
+				return patchOn(nh, slices.Clone(list))
+			}
+		}, nil
 	})
 }
 
