@@ -151,6 +151,6 @@ func noArguments(cmd *cobra.Command, args []string) error {
 func complete(cmd *cobra.Command, flag string, choices ...string) {
 	err := cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 	if err != nil {
-		panic(err) // the flag is misspelt
+		panic(err) // The flag is misspelt.
 	}
 }

@@ -55,7 +55,7 @@ func (c *console) progress(stage string, done float64) {
 			progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
 	}
 	c.bar.Describe(stage)
-	_ = c.bar.Set(min(steps-1, int(done*steps))) // a full bar would refuse the next stage
+	_ = c.bar.Set(min(steps-1, int(done*steps))) // A full bar would refuse the next stage.
 }
 
 func (c *console) clearBar() {

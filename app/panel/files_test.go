@@ -191,3 +191,25 @@ func TestPlacedTrainingRowsLieOnThemselves(t *testing.T) {
 		t.Errorf("a file that lacks a feature gives %q", h.ws.Notices.Message.Text)
 	}
 }
+
+func TestOpeningOtherDataAsksAboutUnsavedChanges(t *testing.T) {
+	h := newHarness(t, smallRoll(compute.PCA))
+	h.Key("S", key.ModShortcut)
+	path := h.saveAs("work") + project.Extension
+	h.ws.Selection.Toggle(3)
+	if h.Key("S", key.ModShortcut); h.Shows("Save the project") {
+		t.Fatal("saving an open project asks for a name")
+	}
+	if h.settle(); !strings.Contains(h.contents(path), `"selection"`) {
+		t.Fatal("the selection was not saved")
+	}
+
+	h.ws.Selection.Toggle(3)
+	if h.choose("Choose a data set", "Roll: hole", "Cancel"); h.ws.Sample.Data.Name != "noise" || !h.ws.Document.Unsaved() {
+		t.Fatal("Cancel lost the work")
+	}
+	h.choose("Choose a data set", "Roll: hole", "Save")
+	if h.ws.Sample.Data.Name != "hole" || strings.Contains(h.contents(path), `"selection"`) {
+		t.Errorf("%s is open, and the project holds %s", h.ws.Sample.Data.Name, h.contents(path))
+	}
+}

@@ -12,7 +12,7 @@ func init() {
 	platform.OpenGPU = func() (compute.Device, error) {
 		backend, err := gpu.Open()
 		if err != nil {
-			return nil, err // a nil pointer would make a Device that is not nil
+			return nil, err // A nil pointer would make a Device that is not nil.
 		}
 		return backend, nil
 	}
