@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,7 +30,7 @@ func (p *program) scoreCommand() *cobra.Command {
   unroll score table.csv --label species --embedding tsne.npy`,
 		Args: atMostOneFile,
 	}
-	embedding := cmd.Flags().String("embedding", "", "read the coordinates from `FILE`")
+	embedding := cmd.Flags().String("embedding", "", "read the coordinates from `FILE`, or take those of that name in an .h5ad file")
 	out := cmd.Flags().StringP("output", "o", "", "write the JSON to `FILE` instead of standard output")
 	in := anyInput(cmd)
 	policy := backendFlag(cmd)
@@ -58,31 +59,42 @@ func (p *program) scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		embedded, err := dataset.ReadEmbedding(ctx, *embedding)
-		if err != nil {
-			return err
+		coords := d.Stored(*embedding)
+		if _, absent := os.Stat(*embedding); coords == nil || absent == nil {
+			if coords, err = p.readEmbedding(ctx, d, *embedding, in.Source.Read.PairByName); err != nil {
+				return err
+			}
 		}
-		if embedded, err = d.Pair(embedded, in.Source.Read.PairByName); err != nil {
-			return err
-		}
-		for _, note := range spellNotes(embedded.Notes) {
-			p.console.note("%s", note)
-		}
-		if rows := embedded.Len(); rows != d.Len() {
-			return fmt.Errorf("%s has %d rows, but %s has %d: an embedding needs one row for each row of the data, in order", *embedding, rows, d.Name, d.Len())
-		}
-		p.console.note("Scoring the columns %s of %s.", strings.Join(embedded.Features, ", "), embedded.Name)
 		sample, err := in.load(ctx, runner, p.console)
 		if err != nil {
 			return err
 		}
-		scores, err := score(ctx, sample, embedded.X)
+		scores, err := score(ctx, sample, coords)
 		if err != nil {
 			return err
 		}
 		return p.writeJSON(ctx, *out, scores)
 	}
 	return cmd
+}
+
+// readEmbedding reads coordinates in the order of d's rows.
+func (p *program) readEmbedding(ctx context.Context, d *dataset.Dataset, path string, byName *bool) (*mat.Dense, error) {
+	embedded, err := dataset.ReadEmbedding(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if embedded, err = d.Pair(embedded, byName); err != nil {
+		return nil, err
+	}
+	for _, note := range spellNotes(embedded.Notes) {
+		p.console.note("%s", note)
+	}
+	if rows := embedded.Len(); rows != d.Len() {
+		return nil, fmt.Errorf("%s has %d rows, but %s has %d: an embedding needs one row for each row of the data, in order", path, rows, d.Name, d.Len())
+	}
+	p.console.note("Scoring the columns %s of %s.", strings.Join(embedded.Features, ", "), embedded.Name)
+	return embedded.X, nil
 }
 
 // scoresReport leaves out the scores that the data does not allow.

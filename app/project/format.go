@@ -22,6 +22,7 @@ type file struct {
 	Pipeline   flags.JSON           `json:"pipeline"`
 	Methods    []storedMethod       `json:"methods"`
 	Embeddings []string             `json:"embeddings,omitempty"`
+	Stored     []string             `json:"stored,omitempty"`
 	Placed     string               `json:"placed,omitempty"`
 	Timed      bool                 `json:"timed,omitempty"`
 	Look       Look                 `json:"look,omitzero"`
@@ -54,7 +55,7 @@ func (v viewpoint) camera() camera.Camera {
 func (p Project) file() file {
 	s := p.Setup
 	f := file{
-		header: header{version}, Pipeline: flags.JSON(s.Normal()), Embeddings: s.Embeddings, Placed: s.Placed, Timed: s.Timed,
+		header: header{version}, Pipeline: flags.JSON(s.Normal()), Embeddings: s.Embeddings, Stored: s.Stored, Placed: s.Placed, Timed: s.Timed,
 		Look: p.Look, Cameras: map[string]viewpoint{}, Axes: p.Look.Axes, Turns: p.Turns,
 		Selection: p.Selection, Digest: p.Digest, Origin: p.Origin, Data: p.Data,
 	}
@@ -76,7 +77,7 @@ func decode(text []byte) (*Project, error) {
 	f.Pipeline.Options = compute.Options{}
 	f.Look.Axes = f.Axes
 	p.State = State{
-		Setup: Setup{Pipeline: compute.Pipeline(f.Pipeline), Embeddings: f.Embeddings, Placed: f.Placed, Timed: f.Timed},
+		Setup: Setup{Pipeline: compute.Pipeline(f.Pipeline), Embeddings: f.Embeddings, Stored: f.Stored, Placed: f.Placed, Timed: f.Timed},
 		Look:  f.Look.Clone(), Selection: f.Selection,
 	}
 	for _, m := range f.Methods {

@@ -24,6 +24,8 @@ type Setup struct {
 	Methods []compute.Options
 	// Embeddings names files of other tools' coordinates, each shown as one more view.
 	Embeddings []string
+	// Stored names embeddings that the data's own file holds, each shown as one more view.
+	Stored []string
 	// Placed, if set, names a second file whose rows are put in the fitted embeddings.
 	Placed string
 	// Timed runs the methods one at a time with nothing shared, so that their times can be compared.
@@ -69,6 +71,7 @@ const standardInput = "-"
 func (s Setup) Clone() Setup {
 	s.Methods = slices.Clone(s.Methods)
 	s.Embeddings = slices.Clone(s.Embeddings)
+	s.Stored = slices.Clone(s.Stored)
 	return s
 }
 

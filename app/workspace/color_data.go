@@ -23,7 +23,7 @@ func dataColors(d *dataset.Dataset) (sources []ColorSource) {
 			sources = append(sources, ColorSource{ID: id, Title: title, OfData: func(*dataset.Dataset) *colormap.Coloring { return colors(title) }})
 		}
 	}
-	column := func(x *mat.Dense, j int) func(string) *colormap.Coloring {
+	column := func(x mat.Matrix, j int) func(string) *colormap.Coloring {
 		return func(title string) *colormap.Coloring { return colormap.Continuous(title, mat.Col(nil, j, x)) }
 	}
 	class := roleTitle(d, "Class", func(label dataset.Column, row int) bool {
@@ -64,7 +64,7 @@ func dataColors(d *dataset.Dataset) (sources []ColorSource) {
 		}
 	}
 	for j, name := range d.Features {
-		add(name, name, column(d.X, j))
+		add(name, name, column(d.Matrix(), j))
 	}
 	return sources
 }

@@ -19,6 +19,8 @@ func (v *View) Command() string {
 	switch {
 	case v.Path != "":
 		before, after = []string{"score"}, []string{"--embedding", absolute(v.Path)}
+	case v.Stored != "":
+		before, after = []string{"score"}, []string{"--embedding", v.Stored}
 	case v.ID != InputID:
 		before = []string{"embed"}
 		p.Options = v.Result.Embedding.Options

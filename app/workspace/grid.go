@@ -23,6 +23,8 @@ type View struct {
 	Options compute.Options
 	// Path names another tool's coordinates, if the view shows those.
 	Path string
+	// Stored names coordinates that came with the data, if the view shows those.
+	Stored string
 
 	// Result is the last one to arrive, or nil. It is Stale if the Setup has moved on since.
 	Result *Result
@@ -116,6 +118,7 @@ func (g *Grid) arrange(setup Setup) {
 		}
 		v.Options = r.options
 		v.Path = r.path
+		v.Stored = r.stored
 		v.recipe = r
 		views = append(views, v)
 	}
@@ -124,6 +127,9 @@ func (g *Grid) arrange(setup Setup) {
 	}
 	for _, path := range setup.Embeddings {
 		add(project.FileViewPrefix+path, filepath.Base(path), recipe{origin: fromFile, path: path})
+	}
+	for _, name := range setup.Stored {
+		add("stored:"+name, name, recipe{origin: fromStored, stored: name})
 	}
 	g.Views = views
 }
@@ -148,13 +154,16 @@ func (g *Grid) refresh() {
 	}
 }
 
+// IsForeign reports whether the view shows coordinates that another tool computed.
+func (v *View) IsForeign() bool { return v.Path != "" || v.Stored != "" }
+
 // Columns returns the matrix from which a view's axes are chosen, or nil.
-func (v *View) Columns() *mat.Dense {
+func (v *View) Columns() mat.Matrix {
 	switch {
 	case v.Result == nil:
 		return nil
 	case v.ID == InputID:
-		return v.Result.Sample.Data.X
+		return v.Result.Sample.Data.Matrix()
 	case v.Result.extended != nil:
 		return v.Result.extended.Coords
 	}
@@ -174,7 +183,8 @@ func (v *View) Axes() []int { return v.axes }
 func (g *Grid) present(v *View, r *Result) {
 	previous := v.Result
 	v.Result = r
-	axes, width := g.look.Axes[v.ID], v.Columns().RawMatrix().Cols
+	axes := g.look.Axes[v.ID]
+	_, width := v.Columns().Dims()
 	if len(axes) > 3 || slices.ContainsFunc(axes, func(column int) bool { return column < 0 || column >= width }) {
 		axes = nil
 	}

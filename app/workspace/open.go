@@ -155,7 +155,7 @@ func (w *Workspace) snapshot() func() (project.Project, error) {
 		}
 	}
 	for _, v := range w.Grid.All() {
-		if v.Cloud != nil && v.Cloud.Turn != nil && v.Path == "" {
+		if v.Cloud != nil && v.Cloud.Turn != nil && !v.IsForeign() {
 			p.Turns[v.ID] = v.Cloud.Turn
 		}
 	}

@@ -72,7 +72,7 @@ func (p *planner) placements(s *Sample) (tasks []task) {
 	}
 	for _, v := range p.grid.All() {
 		r, recipe := s.result(v.recipe), v.recipe
-		if r == nil || v.Path != "" || r.placement(path) != nil {
+		if r == nil || v.IsForeign() || r.placement(path) != nil {
 			continue
 		}
 		recipe.path = path
@@ -104,9 +104,9 @@ func (v *View) placedCloud() *scene.Cloud {
 		return nil
 	}
 	if p.beside != v.Cloud {
-		x := p.Coords
+		x := mat.Matrix(p.Coords)
 		if v.ID == InputID && len(v.axes) > 0 {
-			x = p.Data.X
+			x = p.Data.Matrix()
 		}
 		p.cloud, p.beside = v.Cloud.Beside(x), v.Cloud
 	}

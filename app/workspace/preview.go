@@ -80,7 +80,7 @@ func cellChoices(s compute.Source) string {
 	if info, err := os.Stat(s.Path); err != nil || !info.IsDir() {
 		r.Image = image.Point{}
 	}
-	text, _ := json.Marshal([]any{r.Header, r.HeaderColumn, r.Decimal, r.PairByName, r.Version1, r.Sheet, r.Transpose, r.Distances, r.LabelFile, r.Image}) // Plain data always encodes.
+	text, _ := json.Marshal([]any{r.Header, r.HeaderColumn, r.Decimal, r.PairByName, r.Version1, r.Sheet, r.Array, r.Transpose, r.Distances, r.LabelFile, r.Image}) // Plain data always encodes.
 	return string(text)
 }
 

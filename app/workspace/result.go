@@ -51,6 +51,7 @@ type recipe struct {
 	options compute.Options
 	timed   bool
 	path    string
+	stored  string
 }
 
 type origin int
@@ -59,7 +60,8 @@ const (
 	fromMethod origin = iota
 	fromInput         // The input shows its own columns or, beyond three, their principal axes.
 	fromFile
-	fromSheet // The perfectly unrolled sheet sets the floor of the scores.
+	fromStored // The data's own file holds the coordinates.
+	fromSheet  // The perfectly unrolled sheet sets the floor of the scores.
 )
 
 // compute makes the result that a recipe describes.
@@ -73,6 +75,10 @@ func (r recipe) compute(ctx context.Context, s *Sample) (*Result, error) {
 		result.Coords = s.Data.Sheet
 	case fromFile:
 		err = result.read(ctx, r.path)
+	case fromStored:
+		if result.Coords = s.Data.Stored(r.stored); result.Coords == nil {
+			err = fmt.Errorf("%s holds no embedding %s", s.Data.Name, r.stored)
+		}
 	case fromMethod:
 		o, _ := s.pinned(r.options)
 		err = result.embed(ctx, o, r.timed)

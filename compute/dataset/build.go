@@ -61,6 +61,11 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 		if err := d.setImage(o.Image, t.grid.Image); err != nil {
 			return nil, err
 		}
+		if d.Image != (image.Point{}) || len(d.Features) <= 3 { // These are drawn as they are.
+			if d, err = d.Dense(); err != nil {
+				return nil, err
+			}
+		}
 		if err := d.standardizeIfDue(o.Standardize); err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ import (
 type Dataset struct {
 	Name     string
 	X        *mat.Dense  // one sample a row; NaN where a value is missing
-	Sparse   *sparse.CSR // set instead of X if the file is sparse; each row's columns ascend
+	Sparse   *sparse.CSR // set instead of X if the file is sparse, unless its rows are images or have up to three columns
 	Raw      *mat.Dense  // X before it was standardised; nil if it was not
 	Features []string    // names of X's columns
 	Labels   []Column    // the columns that are not features, in input order
@@ -77,6 +77,16 @@ func (c Column) len() int { return max(len(c.Text), len(c.Numbers)) }
 func (d *Dataset) Len() int {
 	rows, _ := d.Matrix().Dims()
 	return rows
+}
+
+// Stored returns the coordinates among the Embeddings that have a name, or nil.
+func (d *Dataset) Stored(name string) *mat.Dense {
+	for _, e := range d.Embeddings {
+		if e.Name == name {
+			return e.Coords
+		}
+	}
+	return nil
 }
 
 // Subset keeps the given rows, which ascend. There must be at least one.

@@ -115,8 +115,8 @@ func TestFormatsAsTheirWritersSaveThem(t *testing.T) {
 
 func TestSparseDataGoesThroughEveryStep(t *testing.T) {
 	content := sample(t, "csr.npz")
-	d := read(t, content, dataset.ReadOptions{Ignore: []string{"2"}}).Subset([]int{0, 4})
-	if got := asCSV(t, d); d.Sparse == nil || got != "x1,x3,x4,x2\n1,0,2,0\n0,0,7,6\n" {
+	d := read(t, content, dataset.ReadOptions{Transpose: true, Ignore: []string{"2"}}).Subset([]int{1, 3})
+	if got := asCSV(t, d); d.Sparse == nil || got != "x1,x3,x4,x5,x6,x2\n0,0,0,6,0,3\n2,0,0,7,9,0\n" {
 		t.Errorf("got %q", got)
 	}
 	more, err := read(t, "1,2,3,4\n5,6,7,9\n", dataset.ReadOptions{}).ReadMore(t.Context(), file(t, "more", content))

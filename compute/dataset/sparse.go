@@ -19,6 +19,14 @@ func (d *Dataset) Matrix() mat.Matrix {
 	return d.X
 }
 
+// Original is the features in their own units, before any standardising.
+func (d *Dataset) Original() mat.Matrix {
+	if d.Raw != nil {
+		return d.Raw
+	}
+	return d.Matrix()
+}
+
 // Dense returns the data set with X set: d itself, unless it is sparse.
 func (d *Dataset) Dense() (*Dataset, error) {
 	if d.Sparse == nil {

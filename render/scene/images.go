@@ -22,8 +22,11 @@ type Images struct {
 // one value to a pixel or three (red, green, blue). The least value of all is black
 // and the greatest white. It returns nil if the rows have another length.
 func NewImages(x *mat.Dense, size image.Point) *Images {
+	if size.X <= 0 || size.Y <= 0 {
+		return nil
+	}
 	n, width := x.Dims()
-	if size.X <= 0 || size.Y <= 0 || width != size.X*size.Y && width != 3*size.X*size.Y {
+	if width != size.X*size.Y && width != 3*size.X*size.Y {
 		return nil
 	}
 	m := &Images{x: x, size: size, lo: math.Inf(1), hi: math.Inf(-1), shuffled: Shuffled(n)}

@@ -24,10 +24,36 @@ func (c *Panel) methodsSection() layout.Widget {
 		c.parameterSwitch("", describe.Parameter("repair"), "Repair short circuits"),
 	}
 	for _, v := range ws.Grid.Views {
-		rows = append(rows, c.methodRows(v)...)
+		if v.Stored == "" {
+			rows = append(rows, c.methodRows(v)...)
+		}
 	}
+	rows = append(rows, c.storedRows()...)
 	return widget.Column(append(rows,
 		u.Menu(widget.Button{ID: "controls/choose-methods", Text: "Choose methods", Tip: "Add a method to the grid, or take one out"}, c.methodChoices))...)
+}
+
+// storedRows offers a view of each embedding that came with the data.
+func (c *Panel) storedRows() (rows []layout.Widget) {
+	shown := c.ws.History.Setup().Stored
+	names := slices.Clone(shown) // One that the data no longer holds must still be closed.
+	if s := c.ws.Sample; s != nil {
+		for _, e := range s.Data.Embeddings {
+			names = append(names, e.Name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		show := func(on bool) {
+			c.ws.History.Change(func(s *workspace.Setup) {
+				if s.Stored = slices.DeleteFunc(s.Stored, func(other string) bool { return other == name }); on {
+					s.Stored = append(s.Stored, name)
+				}
+			})
+		}
+		rows = append(rows, c.ui.Toggle("controls/stored/"+name, "Stored "+name, "Show and score this embedding from the file", slices.Contains(shown, name), show))
+	}
+	return rows
 }
 
 func (c *Panel) methodChoices() (items []widget.Item) {

@@ -54,7 +54,7 @@ func DataAtLevel(ws *workspace.Workspace) string {
 // Shape gives the size of the input, and the axes that it is drawn on.
 func Shape(input *workspace.View) string {
 	r := input.Result
-	rows, columns := r.Sample.Data.X.Dims()
+	rows, columns := r.Sample.Data.Matrix().Dims()
 	caption := fmt.Sprintf("%s × %s", widget.Count(rows), widget.Count(columns))
 	switch axes := input.Axes(); {
 	case len(axes) > 0:

@@ -100,8 +100,15 @@ func (d *columnsDialog) options() layout.Widget {
 		sheet = u.Labelled("Sheet", u.Select("files/sheet", "Which sheet of the workbook is read", sheets, slices.Index(sheets, d.Table.Sheet),
 			func(i int) { reshape(func() { read.Sheet = sheets[i] }) }))
 	}
+	var array layout.Widget
+	if d.Table != nil && len(d.Table.Arrays) > 1 {
+		arrays := d.Table.Arrays
+		array = u.Labelled("Array", u.Select("files/array", "Which array of the file is read", arrays, slices.Index(arrays, d.Table.Array),
+			func(i int) { reshape(func() { read.Array = arrays[i] }) }))
+	}
 	return u.Scroll("reading", widget.Stack(6, -1,
 		sheet,
+		array,
 		d.threeWay("files/header", "Header", "Whether the first row holds the columns' names", read.Header,
 			func(on *bool) { reshape(func() { read.Header = on }) }),
 		widget.If(!read.Distances, d.threeWay("files/standardize", "Standardise", "Scale each feature to unit variance. Automatic does so if their units differ wildly",

@@ -78,7 +78,7 @@ func counting(n int) []float64 {
 
 func (ins *Panel) spectrumSection() layout.Widget {
 	u, a, v := ins.ui, ins.inspect.Spectrum(), ins.ws.Grid.Focused()
-	if v.Path != "" {
+	if v.IsForeign() {
 		return u.Note("Another tool's coordinates come with no eigenvalues.")
 	}
 	spectrum := plotted(ins, a, len(a.Value) > 0, func() layout.Widget {

@@ -1,7 +1,6 @@
 package inspector
 
 import (
-	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -107,7 +106,7 @@ func (ins *Panel) rowValues(s *workspace.Sample, row int) [][3]string {
 	}
 	if s.Images == nil {
 		for j, name := range s.Data.Features[:min(len(s.Data.Features), mostFeatures)] {
-			number(name, cmp.Or(s.Data.Raw, s.Data.X).At(row, j))
+			number(name, s.Data.Original().At(row, j))
 		}
 	}
 	if r := ins.inspect.Subject(); r != nil {

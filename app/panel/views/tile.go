@@ -37,7 +37,7 @@ func (g *Grid) heading(v *workspace.View) layout.Widget {
 		title, tip, detail := v.Title, "The data before embedding. Drag to rotate", g.inputCaption()
 		var swatch, settings layout.Widget
 		if v != g.ws.Grid.Input {
-			tip, detail = "Coordinates read from "+v.Path, g.scoreLine(v)
+			tip, detail = "Coordinates read from "+cmp.Or(v.Path, "the data's own file"), g.scoreLine(v)
 			swatch = widget.If(len(g.ws.Levels.All()) > 0, widget.Swatch(cmp.Or(describe.Color(v), u.Text)))
 		}
 		if v.Options.Method != "" {
