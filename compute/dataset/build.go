@@ -8,7 +8,9 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/mat"
@@ -109,7 +111,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 	d.Notes = append(d.Notes, advice.Notef("Read %s of %s: %s.", grid.Count(d.Len(), "row"), grid.Count(len(features), "feature"), grid.List(d.Features, 20)))
 	described := some(t.Names, others)
 	if c := slices.Index(others, roles.class); c >= 0 {
-		d.Class, d.ClassNames = classes(labels[c])
+		d.Class, d.ClassNames = labels[c].Classes()
 		described[c] += " (the class)"
 	}
 	if c := slices.Index(others, roles.target); c >= 0 {
@@ -195,10 +197,11 @@ func (t *Table) matrix(ctx context.Context, columns []int) (*mat.Dense, error) {
 	return mat.NewDense(g.Rows, len(own), values), nil
 }
 
-// classes numbers the different values of a column in sorted order, with -1 for a missing one.
-func classes(c Column) (class []int, names []string) {
+// Classes numbers a column's different values in the order that a reader expects,
+// with "type 2" before "type 10". A missing value gets −1.
+func (c Column) Classes() (class []int, names []string) {
 	if c.Numbers != nil {
-		class, values := rank(c.Numbers, math.IsNaN)
+		class, values := rank(c.Numbers, math.IsNaN, slices.Sort)
 		for _, v := range values {
 			names = append(names, string(grid.AppendNumber(nil, v)))
 		}
@@ -208,10 +211,22 @@ func classes(c Column) (class []int, names []string) {
 	for i, text := range c.Text {
 		composed[i] = norm.NFC.String(text) // é is one class, however it was typed
 	}
-	return rank(composed, grid.Missing)
+	return rank(composed, grid.Missing, sortNaturally)
 }
 
-func rank[T cmp.Ordered](values []T, missing func(T) bool) (ranks []int, distinct []T) {
+var digitRun = regexp.MustCompile(`[0-9]+`)
+
+// sortNaturally sorts text whatever its case, and runs of digits by their value.
+// Package collate's Numeric option would put "type 0 b" after "type 10".
+func sortNaturally(names []string) {
+	keys := make(map[string]string, len(names))
+	for _, name := range names {
+		keys[name] = digitRun.ReplaceAllStringFunc(strings.ToLower(name), func(run string) string { return fmt.Sprintf("%020s", run) })
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(strings.Compare(keys[a], keys[b]), strings.Compare(a, b)) })
+}
+
+func rank[T comparable](values []T, missing func(T) bool, sort func([]T)) (ranks []int, distinct []T) {
 	seen := map[T]int{} // numbered as they are met, and then renumbered
 	ranks = make([]int, len(values))
 	for i, v := range values {
@@ -222,7 +237,7 @@ func rank[T cmp.Ordered](values []T, missing func(T) bool) (ranks []int, distinc
 		}
 		ranks[i] = n
 	}
-	slices.Sort(distinct)
+	sort(distinct)
 	sorted := slices.Repeat([]int{-1}, len(distinct)+1)
 	for rank, v := range distinct {
 		sorted[seen[v]] = rank

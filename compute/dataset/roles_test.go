@@ -3,6 +3,7 @@ package dataset_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -222,4 +223,13 @@ func FuzzDataset(f *testing.F) {
 			t.Fatalf("%d rows written as %q, %v", d.Len(), out.String(), err)
 		}
 	})
+}
+
+func TestClassesSortNaturally(t *testing.T) {
+	want := []string{"B cell", "CD4+", "CD8+", "CD14+", "t0", "t1", "t2", "t10", "t100", "type 0 b", "type 1 a", "Type 2", "type 10", "unknown", "Zebra"}
+	shuffled := append(slices.Clone(want), "")
+	slices.Reverse(shuffled)
+	class, names := dataset.Column{Text: shuffled}.Classes()
+	assertEqual(t, "names", names, want...)
+	assertEqual(t, "classes", class[:3], -1, 14, 13)
 }

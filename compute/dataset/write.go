@@ -29,6 +29,11 @@ func (d *Dataset) WriteEmbedding(w io.Writer, coords *mat.Dense) error {
 	return writeTable(w, numbered("dim", dims), rows, denseRows(coords), d.Labels)
 }
 
+// WriteColumns writes one or more columns of equal length as CSV. Text stays text in a spreadsheet.
+func WriteColumns(w io.Writer, columns ...Column) error {
+	return writeTable(w, nil, columns[0].len(), func(int, []float64) []float64 { return nil }, columns)
+}
+
 func writeTable(w io.Writer, names []string, n int, row func(i int, buffer []float64) []float64, labels []Column) error {
 	width := len(names)
 	names = slices.Clone(names)
