@@ -58,8 +58,8 @@ func TestACopiedCommandReproducesItsView(t *testing.T) {
 			if err := v.Result.Sample.Data.WriteEmbedding(&want, v.Result.Coords); err != nil {
 				t.Fatal(err)
 			}
-			if run(t.Context(), Platform{}, shellWords(t, v.Command()), &got, &messages); got.String() != want.String() {
-				t.Errorf("%s\ngives other coordinates: %s", v.Command(), messages.String())
+			if run(t.Context(), Platform{}, shellWords(t, ws.Command(v)), &got, &messages); got.String() != want.String() {
+				t.Errorf("%s\ngives other coordinates: %s", ws.Command(v), messages.String())
 			}
 		}
 	}

@@ -21,6 +21,7 @@ import (
 // The inspector's pages after the first, as workspace.Look names them.
 const (
 	PointsPage   = "points"
+	FeaturesPage = "features"
 	PlotsPage    = "plots"
 	MatricesPage = "matrices"
 )
@@ -45,6 +46,7 @@ type Inspector struct {
 	drawing   workspace.Derived[overlayKey, *Drawing]
 	graphs    map[string]*workspace.Derived[*compute.Embedding, *scene.Lines] // by view ID
 	plots     plots
+	features  features
 	animation animation
 }
 
@@ -96,6 +98,11 @@ func (in *Inspector) releaseHidden() {
 	release(look.Overlay == "" || look.Overlay == Graph, &in.drawing)
 	release(look.Page != PlotsPage, &p.shepard, &p.residuals, &p.dimension)
 	release(look.Page != MatricesPage, &p.heat)
+	release(look.Page != FeaturesPage, &in.features.trends)
+	release(look.Page != FeaturesPage || in.w.Selection.Members == nil, &in.features.contrasts)
+	if look.Page != FeaturesPage {
+		in.features.ungreyed = nil
+	}
 	// Finished distances stay with their data, since a click on a plot leads to another page and back.
 	release(look.Page != PlotsPage && look.Page != MatricesPage && (p.pairs.Running() || p.pairsOf != in.w.Sample), &p.pairs)
 	if p.pairsOf != in.w.Sample {
@@ -108,6 +115,9 @@ func (in *Inspector) releaseHidden() {
 	}
 	for id, graph := range in.graphs {
 		release(look.Overlay != Graph || in.w.Grid.View(id) == nil, graph)
+	}
+	for id, curve := range p.others {
+		release(look.Page != PlotsPage || in.w.Grid.View(id) == nil, curve)
 	}
 	for id, curve := range p.rnx {
 		release(look.Page != PlotsPage || in.w.Grid.View(id) == nil, curve)
@@ -172,6 +182,12 @@ var (
 // Scene is the workspace's scene of a view, with what the inspector draws over it.
 func (in *Inspector) Scene(v *workspace.View) scene.Scene {
 	s := in.w.Scenes.Of(v)
+	if s.Selection == in.features.ungreyed {
+		s.Selection = nil
+	}
+	if root := in.w.Look.Root - 1; in.has(root) && in.w.Look.Color == workspace.PseudotimeColor {
+		s.Marks = append(s.Marks, scene.Mark{Name: "root", Row: root, Color: pathColor})
+	}
 	if v == in.w.Grid.Input {
 		in.showAnimation(&s)
 	}

@@ -94,6 +94,17 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 	return a
 }
 
+// PathOfImages returns the path that is on show, or nil if there is none or the rows are not images.
+func (in *Inspector) PathOfImages() *Drawing {
+	if in.w.Look.Overlay != Path {
+		return nil
+	}
+	if d := in.Drawing().Value; d != nil && d.Sample.Images != nil && len(d.Rows) > 0 {
+		return d
+	}
+	return nil
+}
+
 // AwaitsDrawing reports whether the next Drawing is being computed.
 func (in *Inspector) AwaitsDrawing() bool { return in.drawing.Running() }
 

@@ -19,6 +19,8 @@ type plots struct {
 	dimension workspace.Derived[*workspace.Sample, float64]
 	heat      workspace.Derived[heatKey, []HeatMap]
 	rnx       map[string]*workspace.Derived[coordsKey, *compute.RNX] // by view ID
+	// others holds the residual variances of the views that are not focused, by their IDs.
+	others map[string]*workspace.Derived[*workspace.Result, []float64]
 }
 
 // pairsKey is all that the distances depend on, so that methods with one graph share them.
@@ -200,6 +202,44 @@ func plotResiduals(_ context.Context, k coordsKey) ([]float64, error) {
 		pairs.Geodesic = nil
 	}
 	return pairs.ResidualVariance(k.coords), nil
+}
+
+// ResidualVariances returns the residual variances of every embedding, in the order of the grid.
+// They are computed one after another, the focused one first, and those still to come are not Ready.
+func (in *Inspector) ResidualVariances() (all []Answer[[]float64]) {
+	focused := in.ResidualVariance()
+	busy := focused.pending() || focused.Partial
+	for _, v := range in.w.Grid.Views {
+		d, r := byView(&in.plots.others, v), v.Result
+		a := Answer[[]float64]{Value: d.Last(), Err: v.Err}
+		if v == in.w.Grid.Focused() {
+			a = focused
+		} else if !v.Stale && in.current(v) && !busy {
+			a = derive(in, d, r, func(ctx context.Context) ([]float64, error) { return residualsOf(ctx, r) })
+			busy = a.pending()
+		}
+		all = append(all, a)
+	}
+	return all
+}
+
+// residualsOf does for any result what ResidualVariance does with the distances that the Subject's plots share.
+func residualsOf(ctx context.Context, r *workspace.Result) ([]float64, error) {
+	m, coords := pairDistances{result: r}, r.Coords
+	if e := r.Embedding; e != nil {
+		extended, err := e.Extended(ctx, workspace.Eigenvectors)
+		if err != nil {
+			return nil, err
+		}
+		if coords = extended.Coords; hasGraph(e.Options) {
+			m.graph = e
+		}
+	}
+	pairs, err := m.measure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return pairs.ResidualVariance(coords), nil
 }
 
 // Dimension estimates the data's intrinsic dimension from distances between neighbours.

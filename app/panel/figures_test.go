@@ -13,6 +13,7 @@ import (
 
 	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/render/scene"
 )
 
 func (h *harness) exported(name string, clicks ...string) []byte {
@@ -27,15 +28,15 @@ func (h *harness) exported(name string, clicks ...string) []byte {
 
 func TestFiguresHoldTheChosenViews(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.PCA))
-	all := string(h.exported("all.svg", "Export", "Figure as SVG…"))
+	all := string(h.exported("all.svg", "Export", "Figure as SVG…", "Save…"))
 	if points := strings.Count(all, "<path"); points < 3*300 || !strings.Contains(all, ">Isomap<") || !strings.Contains(all, "Q_reg") {
 		t.Errorf("the figure has %d shapes, or lacks its labels", points)
 	}
-	one := string(h.exported("one.svg", "Export", "Figure as SVG…", "Which views the figure shows", "PCA"))
+	one := string(h.exported("one.svg", "Export", "Figure as SVG…", "Which views the figure shows", "PCA", "Save…"))
 	if strings.Contains(one, ">Isomap<") || !strings.Contains(one, ">PCA<") {
 		t.Error("the figure is not of PCA alone")
 	}
-	if pdf := h.exported("all.pdf", "Export", "Figure as PDF…"); !bytes.HasPrefix(pdf, []byte("%PDF")) {
+	if pdf := h.exported("all.pdf", "Export", "Figure as PDF…", "Save…"); !bytes.HasPrefix(pdf, []byte("%PDF")) {
 		t.Errorf("the PDF starts with %.8q", pdf)
 	}
 }
@@ -110,5 +111,41 @@ func TestTheLegendOnScreenNamesEveryClass(t *testing.T) {
 	h.settle()
 	for k := range 40 {
 		h.Find("kind " + strconv.Itoa(k))
+	}
+}
+
+func TestAFigureIsStyledWithAPreview(t *testing.T) {
+	h := newHarness(t, smallRoll(compute.PCA))
+	h.choose("Export", "Figure as SVG…", "Axes", "Parameters and scores")
+	h.Type("The title over", "Figure 2")
+	h.Enter("The size of the points", "2")
+	h.Enter("The value that gets the last colour", "9")
+	h.settle()
+	h.Find("A preview of the figure")
+	if !slices.ContainsFunc(h.drawn, func(s scene.Scene) bool { return s.PointScale == 2 && s.Colors.Max == 9 }) {
+		t.Error("the preview ignores the style")
+	}
+	svg := string(h.exported("styled.svg", "Save…"))
+	for _, want := range []string{">Figure 2<", ">Coordinate 2<", ">x3<", ">≥ 9<"} {
+		if !strings.Contains(svg, want) || strings.Contains(svg, "Q_reg") {
+			t.Errorf("the figure lacks %s, or has its scores", want)
+		}
+	}
+}
+
+func TestResidualVarianceOfAllMethodsMatchesEachAlone(t *testing.T) {
+	h := newHarness(t, smallRoll(compute.Isomap, compute.PCA, compute.LLE))
+	h.do("Plots")
+	h.do("All methods")
+	together := h.w.inspect.ResidualVariances()
+	if table := h.exportedTable("all.csv", "Export", "Chart…", "Which chart is saved", "Residual variance of all methods"); table[len(table)-1][2] != "LLE" {
+		t.Errorf("wrote %q", table)
+	}
+	for i, v := range h.ws.Grid.Views {
+		h.ws.Look.Focus = v.ID
+		h.settle()
+		if alone := h.w.inspect.ResidualVariance().Value; len(alone) == 0 || !slices.Equal(alone, together[i].Value) {
+			t.Errorf("%s has %v alone and %v together", v.Title, alone, together[i].Value)
+		}
 	}
 }

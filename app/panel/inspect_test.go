@@ -310,7 +310,7 @@ func TestEveryPageSurvivesTinyAndFailedEmbeddings(t *testing.T) {
 				h.pin(0)
 				h.pin(h.ws.Sample.Data.Len() - 2)
 			}
-			for _, page := range []string{"Plots", "Matrices", "Points"} {
+			for _, page := range []string{"Plots", "Matrices", "Features", "Points"} {
 				if h.do(page); h.Shows("internal error") || h.Shows("Computing…") {
 					t.Errorf("%s of %s shows:\n%s", page, v.ID, h.Text())
 				}

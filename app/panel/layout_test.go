@@ -24,7 +24,7 @@ func TestNoTextIsClipped(t *testing.T) {
 	for _, name := range []string{"noise", "classic"} {
 		h := newHarness(t, workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: name, N: 200, Seed: 1})})
 		h.Size = image.Pt(1280, 720)
-		for _, page := range []string{"", inspect.PointsPage, inspect.PlotsPage, inspect.MatricesPage} {
+		for _, page := range []string{"", inspect.PointsPage, inspect.FeaturesPage, inspect.PlotsPage, inspect.MatricesPage} {
 			h.ws.Look.Page = page
 			h.settle()
 			h.assertNothingClipped(name + " " + page)

@@ -192,6 +192,6 @@ func (w *Window) explore() layout.Widget {
 	if len(w.ws.Levels.All()) == 0 {
 		bottom = w.scores.Layout
 	}
-	middle := widget.Stack(0, 0, w.grid.Layout(!w.inspector.Hidden), w.ui.Rule, bottom)
+	middle := widget.Stack(0, 0, w.grid.Layout(!w.inspector.Hidden), w.grid.Strip(w.export.StripCommand()), w.ui.Rule, bottom)
 	return widget.Flanked(w.ui.Line, w.controls.Layout(), middle, w.inspector.Layout())
 }

@@ -52,6 +52,8 @@ type Look struct {
 	Overlay string `json:"overlay,omitempty"`
 	// Steps is the length of the diffusion overlay's walk. Zero takes the usual one.
 	Steps int `json:"steps,omitempty"`
+	// Root is the row, counted from 1 among those embedded, from which pseudotime runs. Zero means none.
+	Root int `json:"root,omitempty"`
 	// HideRemoved leaves out the edges that repair removed.
 	HideRemoved bool `json:"hide_removed,omitempty"`
 

@@ -16,9 +16,19 @@ import (
 
 // List scrolls through n items, and builds only those that show.
 func (u *UI) List(id ID, n int, item func(i int) layout.Widget) layout.Widget {
+	return u.list(id, n, -1, item)
+}
+
+// list is a List that scrolls just far enough to reveal an item, unless that is −1.
+func (u *UI) list(id ID, n, reveal int, item func(i int) layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		list := State[scroller](u, id)
 		list.Axis = layout.Vertical
+		if p := list.Position; reveal >= 0 && reveal <= p.First {
+			list.ScrollTo(reveal)
+		} else if whole := p.Count - 2; whole > 0 && reveal > p.First+whole {
+			list.ScrollTo(reveal - whole)
+		}
 		// The wheel is read here, since Gio's own list moves only twenty pixels a notch on X11.
 		for e := range Pointer(gtx, pointer.Filter{Target: list, Kinds: pointer.Scroll, ScrollY: list.reach}) {
 			list.Position.Offset += int(u.Notches(e) * float64(gtx.Dp(3*theme.Row)))

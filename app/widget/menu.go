@@ -2,6 +2,7 @@ package widget
 
 import (
 	"image"
+	"slices"
 	"strconv"
 
 	"gioui.org/io/event"
@@ -26,11 +27,25 @@ type Item struct {
 type popup struct {
 	anchor image.Rectangle
 	items  []Item
-	cursor int // the item that the arrow keys have reached, or −1
+	query  string // what has been typed to search a long menu
+	shown  []int  // the items that match it
+	cursor int    // the place in shown that the arrow keys have reached, or −1
+	moved  bool   // whether the cursor has yet to be scrolled into view
+	// corner is where the whole list goes, so that a search does not move the menu.
+	corner image.Point
 	width  int
 }
 
-// Menu is a button that opens a list of items. b.Do is not used.
+// search shows the items that match a query, with the cursor on the first.
+func (p *popup) search(query string) {
+	p.query = query
+	p.shown = Matches(query, len(p.items), func(i int) string { return p.items[i].Text })
+	if p.cursor = -1; query != "" {
+		p.move(1)
+	}
+}
+
+// Menu is a button that opens a list of items. A long one can be searched by typing. b.Do is not used.
 func (u *UI) Menu(b Button, items func() []Item) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		var (
@@ -43,7 +58,8 @@ func (u *UI) Menu(b Button, items func() []Item) layout.Widget {
 			if presses := state.History(); len(presses) > 0 {
 				corner = corner.Sub(presses[len(presses)-1].Position)
 			}
-			u.popup = &popup{anchor: anchor.Add(corner), items: items(), cursor: -1}
+			u.popup = &popup{anchor: anchor.Add(corner), items: items()}
+			u.popup.search("")
 		}
 		dims := u.clickable(b.ID, b.Text, b.Tip, b.Do, func(c *gio.Clickable) layout.Widget {
 			state = c
@@ -74,7 +90,9 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 	if p == nil {
 		return
 	}
-	p.handleInput(gtx, u)
+	if p.handleInput(gtx, u) {
+		defer u.Later(p.choose) // It comes after any letters that were typed in the same frame.
+	}
 	window := gtx.Constraints.Max
 	scrim := clip.Rect{Max: window}.Push(gtx.Ops)
 	event.Op(gtx.Ops, p)
@@ -89,13 +107,33 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 	}
 	room := max(p.anchor.Min.Y, window.Y-p.anchor.Max.Y) - gtx.Dp(theme.Gap)
 	gtx.Constraints = layout.Constraints{Min: image.Pt(p.width, 0), Max: image.Pt(p.width, max(room, 0))}
-	list := u.List("menu", len(p.items), func(i int) layout.Widget { return p.item(u, i) })
-	drawing, size := record(gtx, u.Floating(Pad(theme.Tight, theme.Tight, list)))
-	Place(gtx, below(p.anchor, size, window), drawing)
+	drawing, size := record(gtx, u.Floating(Pad(theme.Tight, theme.Tight, p.content(u))))
+	if p.query == "" {
+		p.corner = below(p.anchor, size, window)
+	}
+	Place(gtx, p.corner, drawing)
+}
+
+func (p *popup) content(u *UI) layout.Widget {
+	reveal := -1
+	if p.moved {
+		reveal, p.moved = p.cursor, false
+	}
+	list := u.list("menu/"+p.query, len(p.shown), reveal, func(i int) layout.Widget { return p.item(u, i) })
+	if len(p.items) < longList || slices.ContainsFunc(p.items[:longList], func(item Item) bool { return item.Text == "" }) {
+		return list // Dividers mark a menu of commands, which is read rather than searched.
+	}
+	if len(p.shown) == 0 {
+		list = Pad(theme.Tight, theme.Tight, u.Note("Nothing matches."))
+	}
+	return Column(u.Field(Field{
+		ID: "menu/search", Text: p.query, Hint: "Search " + Count(len(p.items)) + " entries", Tip: "Type part of a name", Focus: true, Change: p.search,
+	}), list)
 }
 
 // handleInput closes the menu on Escape or a press outside it, and lets keys choose an item.
-func (p *popup) handleInput(gtx layout.Context, u *UI) {
+// It reports whether Enter was pressed.
+func (p *popup) handleInput(gtx layout.Context, u *UI) (entered bool) {
 	for range Pointer(gtx, pointer.Filter{Target: p, Kinds: pointer.Press}) {
 		u.Later(u.closePopup)
 	}
@@ -107,18 +145,24 @@ func (p *popup) handleInput(gtx layout.Context, u *UI) {
 		case key.NameDownArrow:
 			p.move(1)
 		default:
+			entered = e.Name == key.NameReturn
 			u.Later(u.closePopup)
-			if e.Name == key.NameReturn && p.cursor >= 0 {
-				u.Later(p.items[p.cursor].Do)
-			}
 		}
+	}
+	return entered
+}
+
+// choose runs the item under the cursor, if there is one.
+func (p *popup) choose() {
+	if p.cursor >= 0 {
+		p.items[p.shown[p.cursor]].Do()
 	}
 }
 
 func (p *popup) move(step int) {
-	for i := p.cursor + step; i >= 0 && i < len(p.items); i += step {
-		if p.items[i].Do != nil {
-			p.cursor = i
+	for i := p.cursor + step; i >= 0 && i < len(p.shown); i += step {
+		if p.items[p.shown[i]].Do != nil {
+			p.cursor, p.moved = i, true
 			return
 		}
 	}
@@ -127,7 +171,7 @@ func (p *popup) move(step int) {
 func (u *UI) closePopup() { u.popup = nil }
 
 func (p *popup) item(u *UI, i int) layout.Widget {
-	item := p.items[i]
+	item := p.items[p.shown[i]]
 	if item.Text == "" {
 		return Pad(0, theme.Tight, u.Rule)
 	}

@@ -15,6 +15,14 @@ import (
 
 // draw paints one series. A value above the range becomes an arrowhead at the top.
 func (p plot) draw(gtx layout.Context, s chart.Series, ink color.NRGBA) {
+	if s.Kind == chart.Bars {
+		ink.A = chart.BarOpacity
+		for i, y := range s.Y {
+			left, right := s.Bar(i)
+			Fill(gtx, image.Rectangle{Min: p.point(left, y).Round(), Max: p.point(right, 0).Round()}, ink)
+		}
+		return
+	}
 	dp := gtx.Metric.PxPerDp
 	var run, inside, beyond []f32.Point
 	stroke := func() {
@@ -46,7 +54,7 @@ func (p plot) draw(gtx layout.Context, s chart.Series, ink color.NRGBA) {
 	case chart.Dotted:
 		dots(gtx, inside, 2.6, ink)
 	case chart.Scatter:
-		stamp(gtx, inside, 4, 1.3, ink)
+		stamp(gtx, inside, 4, min(1.3, float32(p.area.Dy())/dp/20), ink)
 	}
 	stamp(gtx, beyond, 3, 5, ink)
 }

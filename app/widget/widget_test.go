@@ -229,3 +229,28 @@ func TestNumbersAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestALongMenuIsSearchedByTyping(t *testing.T) {
+	genes, current := []string{"ABCD4", "CD40", "CD4"}, 0
+	for i := range 30_000 {
+		genes = append(genes, "gene"+strconv.Itoa(i))
+	}
+	d := drive(t, func(u *UI) []layout.Widget {
+		return []layout.Widget{u.Select("gene", "Choose", genes, current, func(i int) { current = i })}
+	})
+	for _, c := range []struct {
+		typed string
+		down  int
+		want  string
+	}{{"cd4", 0, "CD4"}, {"cd4", 2, "ABCD4"}, {"e2999", 0, "gene2999"}, {"gene", 40, "gene40"}, {"nothing", 1, "gene40"}} {
+		d.Click("Choose")
+		d.Send(key.EditEvent{Text: c.typed})
+		for range c.down {
+			d.Key(key.NameDownArrow, 0)
+		}
+		d.Find(c.want)
+		if d.Key(key.NameReturn, 0); genes[current] != c.want {
+			t.Errorf("%q and %d steps down chose %s, want %s", c.typed, c.down, genes[current], c.want)
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// ColorSource is something to colour the points by. Exactly one of its functions is set.
+// ColorSource is something to colour the points by. One of its functions is set, unless it is pseudotime.
 type ColorSource struct {
 	ID, Title string
 	// OfData gives the same colours in all views.
@@ -32,6 +32,11 @@ func (s *Sample) ColorSources() []ColorSource { return s.colors }
 // ColorSource returns the one with an ID, or else the default.
 func (s *Sample) ColorSource(id string) ColorSource {
 	return s.colors[max(0, slices.IndexFunc(s.colors, func(c ColorSource) bool { return c.ID == id }))]
+}
+
+// ColumnColor returns the ID of the source that colours by a feature or by a label.
+func (s *Sample) ColumnColor(name string, isLabel bool) string {
+	return s.columnColors[columnName{name, isLabel}]
 }
 
 // TargetTitle names the regression target as its colours do. There must be one.
@@ -71,15 +76,19 @@ type colorKey struct {
 
 // Colors gives each view its colours, and remembers them until their source or the view's result changes.
 type Colors struct {
-	look      *Look
-	grid      *Grid
-	scheduler *Scheduler
+	look       *Look
+	grid       *Grid
+	scheduler  *Scheduler
+	pseudotime *Pseudotime
 }
 
 // Of returns the colours of a view that has a Result. Nil means one plain colour.
 func (c *Colors) Of(v *View) *colormap.Coloring {
 	s := v.Result.Sample
 	source := s.ColorSource(c.look.Color)
+	if source.ID == PseudotimeColor {
+		return c.pseudotime.colors(s)
+	}
 	if source.OfData != nil {
 		return c.recolor(s, &s.coloring, colorKey{id: source.ID}, func() *colormap.Coloring { return source.OfData(s.Data) })
 	}
@@ -137,7 +146,7 @@ func (c *Colors) recolor(s *Sample, last *coloring, key colorKey, paint func() *
 
 // prepareColors lists a new sample's sources, and makes the colours that it first shows in.
 func (s *Sample) prepareColors(id string) {
-	s.colors = dataColors(s.Data)
+	s.colors, s.columnColors = dataColors(s.Data)
 	if source := s.ColorSource(id); source.OfData != nil {
 		s.coloring = coloring{key: colorKey{id: source.ID}, colors: source.OfData(s.Data)}
 	}

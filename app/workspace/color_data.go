@@ -14,9 +14,16 @@ import (
 	"github.com/unroll-app/unroll/render/colormap"
 )
 
-// dataColors offers the ground truth, the labels, the row number, the results and the features. A column's ID is its name.
-func dataColors(d *dataset.Dataset) (sources []ColorSource) {
-	taken := map[string]bool{}
+type columnName struct {
+	name    string
+	isLabel bool
+}
+
+// dataColors offers the ground truth, the labels, the row number, the results and the features. It also returns each
+// column's ID, which is its name unless that means something else already.
+func dataColors(d *dataset.Dataset) (sources []ColorSource, ids map[columnName]string) {
+	taken := map[string]bool{PseudotimeColor: true}
+	ids = map[columnName]string{}
 	add := func(id, title string, colors func(title string) *colormap.Coloring) {
 		if !taken[id] {
 			taken[id] = true
@@ -56,6 +63,7 @@ func dataColors(d *dataset.Dataset) (sources []ColorSource) {
 	}
 	add("row", "Row number", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowNumbers(d.Len())) })
 	for _, label := range d.Labels {
+		ids[columnName{label.Name, true}] = label.Name
 		add(label.Name, label.Name, func(title string) *colormap.Coloring { return labelColors(title, label) })
 	}
 	for _, source := range resultColors(d) {
@@ -63,10 +71,16 @@ func dataColors(d *dataset.Dataset) (sources []ColorSource) {
 			sources = append(sources, source)
 		}
 	}
-	for j, name := range d.Features {
-		add(name, name, column(d.Matrix(), j))
+	sources = append(sources, ColorSource{ID: PseudotimeColor, Title: pseudotimeTitle})
+	for j, feature := range d.Features {
+		name := feature
+		for taken[name] {
+			name += " (feature)"
+		}
+		ids[columnName{feature, false}] = name
+		add(name, name, column(d.Original(), j))
 	}
-	return sources
+	return sources, ids
 }
 
 // roleTitle names the class or the target after the label that holds it in every row.
@@ -93,18 +107,11 @@ func rowMeans(x *mat.Dense) []float64 {
 
 func rowNumbers(n int) []float64 { return floats.Span(make([]float64, n), 1, float64(n)) }
 
-// labelColors takes numbers as a scale, and text as classes in the order in which they first appear.
+// labelColors takes numbers as a scale, and text as classes.
 func labelColors(title string, label dataset.Column) *colormap.Coloring {
 	if label.Numbers != nil {
 		return colormap.Continuous(title, label.Numbers)
 	}
-	class, index := make([]int, len(label.Text)), map[string]int{"": -1}
-	var names []string
-	for row, text := range label.Text {
-		if _, ok := index[text]; !ok {
-			index[text], names = len(names), append(names, text)
-		}
-		class[row] = index[text]
-	}
+	class, names := label.Classes()
 	return colormap.Categorical(title, class, names)
 }

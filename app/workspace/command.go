@@ -3,6 +3,7 @@ package workspace
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -11,7 +12,7 @@ import (
 
 // Command is the line for a POSIX shell that reproduces a view, which must have a Result: it
 // embeds, scores another tool's coordinates or, for the input, opens a window on the same data.
-func (v *View) Command() string {
+func (w *Workspace) Command(v *View) string {
 	p := v.Result.Sample.Pipeline
 	p.Source.Path = absolute(p.Source.Path)
 	p.Source.Read.LabelFile = absolute(p.Source.Read.LabelFile)
@@ -24,6 +25,9 @@ func (v *View) Command() string {
 	case v.ID != InputID:
 		before = []string{"embed"}
 		p.Options = v.Result.Embedding.Options
+		if root, ok := w.Pseudotime.Root(v); ok {
+			after = []string{"--root", strconv.Itoa(root + 1)}
+		}
 	}
 	return "unroll " + shellescape.QuoteCommand(slices.Concat(before, flags.Arguments(p), after))
 }

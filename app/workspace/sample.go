@@ -21,10 +21,11 @@ type Sample struct {
 	// cache holds the results, by recipe, and the rows that are placed in them.
 	cache *compute.Cache
 	// saved is the project that was saved on this very data, if one is open.
-	saved    *project.Project
-	digest   func() string
-	colors   []ColorSource
-	coloring coloring
+	saved        *project.Project
+	digest       func() string
+	colors       []ColorSource
+	columnColors map[columnName]string
+	coloring     coloring
 }
 
 // largeRows is the size above which methods run one at a time and no level is computed ahead.

@@ -21,7 +21,7 @@ func TestAStoredEmbeddingIsAView(t *testing.T) {
 	w.History.Change(func(s *Setup) { s.Stored = []string{"X_umap"} })
 	await(t, w, w.Grid.Ready)
 	v := w.Grid.Views[1]
-	if v.Err != nil || v.Result.Coords.At(2, 0) != d.Stored("X_umap").At(3, 0) || !strings.HasSuffix(v.Command(), "--embedding X_umap") {
+	if v.Err != nil || v.Result.Coords.At(2, 0) != d.Stored("X_umap").At(3, 0) || !strings.HasSuffix(w.Command(v), "--embedding X_umap") {
 		t.Errorf("got %v, %v", v.Result, v.Err)
 	}
 }

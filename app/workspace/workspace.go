@@ -43,6 +43,7 @@ type Workspace struct {
 	Grid        *Grid
 	Selection   *Selection
 	Colors      *Colors
+	Pseudotime  *Pseudotime
 	Scenes      *Scenes
 	Scores      *Scores
 	Study       *Study
@@ -73,7 +74,8 @@ func New(l Launch, wake func()) (*Workspace, error) {
 	w.Grid = newGrid(&w.Look, w.Scheduler)
 	w.Levels = &Levels{history: w.History, grid: w.Grid, now: &w.Scheduler.now, replan: w.reconcile}
 	w.Selection = &Selection{Hover: -1, look: &w.Look}
-	w.Colors = &Colors{look: &w.Look, grid: w.Grid, scheduler: w.Scheduler}
+	w.Pseudotime = &Pseudotime{look: &w.Look, history: w.History, grid: w.Grid, scheduler: w.Scheduler}
+	w.Colors = &Colors{look: &w.Look, grid: w.Grid, scheduler: w.Scheduler, pseudotime: w.Pseudotime}
 	w.Scenes = &Scenes{look: &w.Look, history: w.History, grid: w.Grid, selection: w.Selection, colors: w.Colors}
 	w.Scores = &Scores{cache: w.loader.Cache, history: w.History, grid: w.Grid}
 	w.Study = &Study{scheduler: w.Scheduler, processor: l.Processor}
@@ -176,6 +178,7 @@ func (w *Workspace) apply(before compute.SampleKey) {
 		w.Levels.player = player{}
 		clear(w.Look.Cameras)
 		clear(w.Look.Axes)
+		w.Pseudotime.Clear()
 	}
 	w.Grid.arrange(w.History.setup)
 	w.reconcile()

@@ -46,7 +46,17 @@ const (
 	Dotted  Kind = iota // a line with a dot on each point
 	Line                // a line alone
 	Scatter             // small dots; thousands are fine
+	Bars                // translucent bars that touch, up from zero; X must hold two or more evenly spaced values
 )
+
+// BarOpacity lets the bars of one series show through those of the next.
+const BarOpacity = 150
+
+// Bar returns the sides of one of a series' Bars.
+func (s Series) Bar(i int) (left, right float64) {
+	half := (s.X[1] - s.X[0]) / 2
+	return s.X[i] - half, s.X[i] + half
+}
 
 // Heat is a square matrix. Values and Colors run line after line, from the top left.
 type Heat struct {
@@ -60,6 +70,11 @@ func (c Chart) Scales() (x, y Scale) {
 	xs, ys := [][]float64{c.Cursor}, [][]float64(nil)
 	for _, s := range c.Series {
 		xs, ys = append(xs, s.X), append(ys, s.Y)
+		if s.Kind == Bars && len(s.X) > 0 {
+			left, _ := s.Bar(0)
+			_, right := s.Bar(len(s.X) - 1)
+			xs = append(xs, []float64{left, right})
+		}
 	}
 	return c.X.fit(xs...), c.Y.fit(ys...)
 }

@@ -13,6 +13,9 @@ import (
 type Coloring struct {
 	Legend
 	Colors []color.NRGBA
+
+	// values are those that a Ramp was applied to.
+	values []float64
 }
 
 // Legend explains colours, either by a Ramp from Min to Max or by Classes.
@@ -20,7 +23,9 @@ type Legend struct {
 	Title    string
 	Ramp     Ramp
 	Min, Max float64
-	Classes  []Class
+	// Below and Above say that Within has left values beyond those ends.
+	Below, Above bool
+	Classes      []Class
 	// HasMissing says that some rows have the colour Missing.
 	HasMissing bool
 	// Note, if set, says why they have, in place of an entry for that colour.
@@ -46,9 +51,9 @@ func Diverging(title string, values []float64) *Coloring {
 	return Between(title, values, BlueOrange, -reach, reach)
 }
 
-// Between spreads a ramp from lo to hi. Values beyond them take the end colours.
+// Between spreads a ramp from lo to hi. Values beyond them take the end colours. It keeps the values, which must not change.
 func Between(title string, values []float64, ramp Ramp, lo, hi float64) *Coloring {
-	c := &Coloring{Legend{Title: title, Ramp: ramp, Min: lo, Max: hi}, make([]color.NRGBA, len(values))}
+	c := &Coloring{Legend{Title: title, Ramp: ramp, Min: lo, Max: hi}, make([]color.NRGBA, len(values)), values}
 	for i, v := range values {
 		t := (v - lo) / (hi - lo)
 		if hi == lo && v == lo {
@@ -60,10 +65,22 @@ func Between(title string, values []float64, ramp Ramp, lo, hi float64) *Colorin
 	return c
 }
 
+// Within returns the colouring with its ramp spread over another range. One by classes stays as it is.
+func (c *Coloring) Within(lo, hi float64) *Coloring {
+	if c.Ramp == nil || lo == c.Min && hi == c.Max {
+		return c
+	}
+	within := Between(c.Title, c.values, c.Ramp, lo, hi)
+	least, greatest := finiteRange(c.values)
+	within.Below, within.Above = least < lo, greatest > hi
+	within.Note = c.Note
+	return within
+}
+
 // Categorical colours each row by its class. A negative class is missing, and one beyond the names
 // is called by its number. If there are more than MostClasses, the smallest share one colour and one entry.
 func Categorical(title string, class []int, names []string) *Coloring {
-	c := &Coloring{Legend{Title: title}, make([]color.NRGBA, len(class))}
+	c := &Coloring{Legend: Legend{Title: title}, Colors: make([]color.NRGBA, len(class))}
 	count := len(names)
 	for _, k := range class {
 		count = max(count, k+1)

@@ -36,10 +36,14 @@ type cloudPainter struct {
 	projection camera.Projection
 }
 
-func paintCloud(c draw.Canvas, s scene.Scene) {
-	p := cloudPainter{Scene: fitted(s, c.Size(), pixelsPerPoint), canvas: c}
+func newCloudPainter(c draw.Canvas, s scene.Scene) *cloudPainter {
+	p := &cloudPainter{Scene: fitted(s, c.Size(), pixelsPerPoint), canvas: c}
 	p.projection = p.Projection()
+	return p
+}
 
+func paintCloud(c draw.Canvas, s scene.Scene) {
+	p := newCloudPainter(c, s)
 	corners, edges := p.Frame()
 	for _, edge := range edges {
 		p.line(corners[edge[0]], corners[edge[1]], p.Ink(scene.FrameInk), 1)

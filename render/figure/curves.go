@@ -24,6 +24,9 @@ type series struct{ chart.Series }
 
 func onPaper(s chart.Series) series {
 	s.Color = cmp.Or(s.Color, Ink)
+	if s.Kind == chart.Bars {
+		s.Color.A = chart.BarOpacity
+	}
 	return series{s}
 }
 
@@ -53,6 +56,10 @@ func (cs curves) Plot(c draw.Canvas, _ *plot.Plot) {
 	arrows := map[float64]int{}
 	for i, one := range cs.all {
 		s := onPaper(one)
+		if s.Kind == chart.Bars {
+			cs.bars(c, s)
+			continue
+		}
 		var shift vg.Length
 		if s.Error != nil {
 			shift = displacement * ((vg.Length(i)+0.5)/vg.Length(len(cs.all)) - 0.5)
@@ -84,10 +91,20 @@ func (cs curves) Plot(c draw.Canvas, _ *plot.Plot) {
 	}
 }
 
+func (cs curves) bars(c draw.Canvas, s series) {
+	corner := func(x, y float64) vg.Point { return vg.Point{X: c.X(cs.x.Clamped(x)), Y: c.Y(cs.y.Clamped(y))} }
+	for i, y := range s.Y {
+		left, right := s.Bar(i)
+		fillRectangle(c, vg.Rectangle{Min: corner(left, 0), Max: corner(right, y)}, s.Color)
+	}
+}
+
 func (s series) line() draw.LineStyle {
 	style := draw.LineStyle{Color: s.Color, Width: 1}
 	if s.Kind == chart.Scatter {
 		style.Width = 0
+	} else if s.Kind == chart.Bars {
+		style.Width = 2 * swatchRadius // Only a legend draws them as a line.
 	} else if s.Dashed {
 		style.Dashes = []vg.Length{3, 2}
 	}

@@ -42,7 +42,7 @@ func (a *Animation) GlideTo(ctx context.Context, s Sheet) error {
 }
 
 func (a *Animation) add(s Sheet, shown time.Duration) error {
-	picture, err := s.raster(a.Render)
+	picture, err := s.Raster(a.Render)
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,13 @@ func keyEntry(key scene.Key) legendEntry {
 
 // rampEntry lets each step run to the far end, so that no seam shows between them.
 func rampEntry(colors colormap.Legend) legendEntry {
-	least := strconv.FormatFloat(colors.Min, 'g', 4, 64)
+	least, greatest := strconv.FormatFloat(colors.Min, 'g', 4, 64), strconv.FormatFloat(colors.Max, 'g', 4, 64)
+	if colors.Below {
+		least = "≤ " + least
+	}
+	if colors.Above {
+		greatest = "≥ " + greatest
+	}
 	start := Text(legendSize).Width(least) + sampleGap
 	return legendEntry{start + rampLength, func(c draw.Canvas, left vg.Point) {
 		label(c, left, start, legendSize, Ink, least)
@@ -63,7 +69,7 @@ func rampEntry(colors colormap.Legend) legendEntry {
 			corner := left.Add(vg.Point{X: start + vg.Length(step)*rampLength/rampSteps, Y: -swatchRadius})
 			fillRectangle(c, vg.Rectangle{Min: corner, Max: end}, colors.Ramp.At(float64(step)/(rampSteps-1)))
 		}
-	}, strconv.FormatFloat(colors.Max, 'g', 4, 64)}
+	}, greatest}
 }
 
 // arrange returns each entry's left end, measured from the top left corner, and the height of the whole.

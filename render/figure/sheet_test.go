@@ -94,7 +94,7 @@ func TestPNGPutsTheFirstRowBottomLeft(t *testing.T) {
 		t.Fatal(err)
 	}
 	const inset = lonePanel * 0.05
-	x, y := (margin+inset)*printDPI/72.0, (margin+titleBand+headingBand+lonePanel-inset)*printDPI/72.0
+	x, y := (margin+inset)*printDPI/72.0, (margin+titleBand+panelTitle+panelCaption+lonePanel-inset)*printDPI/72.0
 	if got := color.NRGBAModel.Convert(picture.At(int(x), int(y))); got != colormap.Category(0) {
 		t.Errorf("the corner is %v", got)
 	}

@@ -1,6 +1,10 @@
 package scene
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"cmp"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // alignRows bounds the rows that decide an alignment.
 const alignRows = 20_000
@@ -38,6 +42,7 @@ func (c *Cloud) Turned(matrix []float64) *Cloud {
 	first, last := c.locate, aligned.locate
 	aligned.locate = func(p [3]float64) [3]float64 { return last(turned(first(p))) }
 	aligned.columns, aligned.Turn = c.columns, weights
+	aligned.Unturned = cmp.Or(c.Unturned, c)
 	return aligned
 }
 

@@ -19,8 +19,13 @@ type Cloud struct {
 	Dims int
 	// Turn is the matrix by which AlignedTo or Turned made it from another cloud, or nil.
 	Turn []float64
+	// Unturned is that other cloud, whose axes are the columns themselves.
+	Unturned *Cloud
 
 	columns []int
+	// centre and unit are the values at the origin, and the length that has become 1.
+	centre [3]float64
+	unit   float64
 	// locate takes a row's values in those columns to its place.
 	locate func([3]float64) [3]float64
 }
@@ -53,7 +58,15 @@ func (c *Cloud) Beside(x mat.Matrix) *Cloud {
 	}
 	beside := *c
 	beside.fill(n, func(row int) [3]float64 { return values(x, row, c.columns) })
+	if c.Unturned != nil {
+		beside.Unturned = c.Unturned.Beside(x)
+	}
 	return &beside
+}
+
+// Value returns a column's value at a position along its axis. The cloud must not have been turned.
+func (c *Cloud) Value(axis int, position float32) float64 {
+	return c.centre[axis] + c.unit*float64(position)
 }
 
 // newCloud centres in float64, so that a shape far from the origin keeps its detail.
@@ -87,6 +100,7 @@ func newCloud(n, dims int, position func(row int) [3]float64) *Cloud {
 	if dims == 3 {
 		c.Box.Solid = 1
 	}
+	c.centre, c.unit = centre, unit
 	c.locate = func(p [3]float64) [3]float64 {
 		return [3]float64{(p[0] - centre[0]) / unit, (p[1] - centre[1]) / unit, (p[2] - centre[2]) / unit}
 	}

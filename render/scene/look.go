@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -46,14 +47,16 @@ func (v *View) Radius(points int) float32 {
 	// Points on a line have no area, and still want to be seen.
 	area = max(area, 0.1*math.Pow(float64(min(v.Size.X, v.Size.Y)), 2)*math.Exp2(v.Camera.Zoom))
 	radius := math.Sqrt(cover * area / (math.Pi * float64(max(points, 1))))
-	return min(max(float32(radius), smallestRadius*v.Dp()), largestRadius*v.Dp())
+	return min(max(float32(radius), smallestRadius*v.Dp()), largestRadius*v.Dp()) * v.pointScale()
 }
+
+func (v *View) pointScale() float32 { return cmp.Or(v.PointScale, 1) }
 
 // Radius is the view's, or less if lines lie under the points or pictures over them.
 func (s *Scene) Radius(points int) float32 {
 	radius := s.View.Radius(points)
 	if s.Images != nil {
-		return min(radius, 1.5*s.Dp())
+		return min(radius, 1.5*s.Dp()*s.pointScale())
 	}
 	if slices.ContainsFunc(s.Lines, func(l *Lines) bool { return l.Under }) {
 		return max(radius/2, smallestRadius*s.Dp())
@@ -63,7 +66,7 @@ func (s *Scene) Radius(points int) float32 {
 
 // SelectedRadius enlarges a radius for selected rows, so that a few stand out of a million.
 func (v *View) SelectedRadius(radius float32) float32 {
-	return max(radius, min(v.Radius(8*v.Selection.Len()), 2.5*v.Dp()))
+	return max(radius, min(v.Radius(8*v.Selection.Len()), 2.5*v.Dp()*v.pointScale()))
 }
 
 // AddedRadius is the size in dp of an added row's diamond. Many are smaller, so as not to bury the points.

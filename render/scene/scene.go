@@ -39,6 +39,9 @@ type View struct {
 	Size  image.Point
 	Scale float32
 
+	// PointScale multiplies the size of the points. Zero means 1.
+	PointScale float32
+
 	Colors *colormap.Coloring
 	// Selection greys out all other rows, unless it is empty.
 	Selection *Selection

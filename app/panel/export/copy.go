@@ -23,7 +23,7 @@ func (x *Menu) showCommand() {
 	const mostShown = 600 // bytes; a selection's rows can run to pages
 	choice, chosen := x.viewChoice(x.finished())
 	x.ui.Dialog = func() widget.Dialog {
-		u, line := x.ui, chosen().Command()
+		u, line := x.ui, x.ws.Command(chosen())
 		shown := line
 		if len(shown) > mostShown {
 			shown = strings.ToValidUTF8(shown[:mostShown], "") + "…"

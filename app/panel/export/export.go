@@ -12,6 +12,7 @@ import (
 	"github.com/unroll-app/unroll/app/panel/files"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/render/figure"
 	"github.com/unroll-app/unroll/render/scene"
 )
 
@@ -22,6 +23,8 @@ type Menu struct {
 	inspect *inspect.Inspector
 	picker  *files.Picker
 	painter Painter
+	// style is that of the last figure, from which the next one starts.
+	style figure.Style
 }
 
 // Painter makes pictures of what is on screen. Window and View lay a picture out at once,
@@ -34,7 +37,7 @@ type Painter struct {
 
 // New returns the Export menu.
 func New(u *widget.UI, ws *workspace.Workspace, in *inspect.Inspector, picker *files.Picker, painter Painter) *Menu {
-	return &Menu{u, ws, in, picker, painter}
+	return &Menu{ui: u, ws: ws, inspect: in, picker: picker, painter: painter}
 }
 
 // finished lists the views whose results are up to date.

@@ -1,14 +1,12 @@
 package export
 
 import (
-	"context"
-	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/unroll-app/unroll/app/panel/command"
 	"github.com/unroll-app/unroll/app/panel/describe"
-	"github.com/unroll-app/unroll/app/panel/files"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/render/figure"
@@ -22,26 +20,16 @@ func (x *Menu) FigureCommands() []command.Command {
 	export := func(format figure.Format) func() { return widget.When(drawn, func() { x.exportFigure(format) }) }
 	return []command.Command{
 		{Menu: command.Export},
-		{ID: "export-figure-svg", Menu: command.Export, Title: "Figure as SVG…", Tip: "Save the views as a vector figure with titles and a legend", Do: export(figure.SVG)},
+		{ID: "export-figure-svg", Menu: command.Export, Title: "Figure as SVG…", Tip: "Save the views as a vector figure, with a preview and a choice of axes, titles, point size and colour range", Do: export(figure.SVG)},
 		{ID: "export-figure-pdf", Menu: command.Export, Title: "Figure as PDF…", Tip: "Save the same figure for print", Do: export(figure.PDF)},
 		{ID: "export-levels-sheet", Menu: command.Export, Title: "Levels side by side…", Tip: "Save a PDF or SVG figure of one view at every level",
 			Do: widget.When(stepped, x.exportLevelSheet)},
 		{ID: "export-levels-gif", Menu: command.Export, Title: "Levels as GIF…", Tip: "Save an animation that steps through all the levels",
 			Do: widget.When(stepped, x.exportLevelGIF)},
+		x.StripCommand(),
 		{ID: "export-chart", Menu: command.Export, Title: "Chart…", Tip: "Save any chart or heat map that is on show, as SVG, PDF, PNG or CSV",
 			Do: widget.When(len(x.ui.Charts) > 0, x.exportChart)},
 	}
-}
-
-func (x *Menu) exportFigure(format figure.Format) {
-	choice, chosen := x.viewsChoice()
-	x.picker.Save(files.SaveRequest{
-		Title: "Export a figure as " + strings.ToUpper(string(format)), Suffix: "." + string(format), Options: choice,
-		Prepare: func(path string) files.Writer {
-			sheet := sheetOf(x.ws, chosen(), x.inspect.Scene)
-			return func(_ context.Context, out io.Writer) error { return sheet.Write(out, figure.FormatOf(path)) }
-		},
-	})
 }
 
 // sheetOf makes a figure of some views at rest. One with no result is left empty, and says why.
@@ -56,11 +44,33 @@ func sheetOf(ws *workspace.Workspace, ids []string, sceneOf func(*workspace.View
 			panel.Caption = widget.Sentence(v.Err.Error())
 		} else if !v.Stale {
 			panel.Caption, panel.Scene = caption(v), sceneOf(v)
-			panel.Scene.From = nil
+			panel.Scene.From, panel.Scene.Remaining, panel.Scene.Moving = nil, 0, false
+			panel.Axes = axisTitles(v)
 		}
 		sheet.Panels = append(sheet.Panels, panel)
 	}
 	return sheet
+}
+
+// axisTitles names the columns that a view is drawn on.
+func axisTitles(v *workspace.View) (titles []string) {
+	columns, r := v.Axes(), v.Result
+	chosen := len(columns) > 0
+	if !chosen {
+		columns = []int{0, 1, 2}[:v.Cloud.Dims]
+	}
+	for _, column := range columns {
+		title := "Coordinate " + strconv.Itoa(column+1)
+		if v.ID == workspace.InputID && !chosen && r.Embedding != nil {
+			title = "Principal axis " + strconv.Itoa(column+1)
+		} else if d := r.Sample.Data; v.ID == workspace.InputID && column < len(d.Features) {
+			if title = d.Features[column]; d.Standardized {
+				title += ", standardised"
+			}
+		}
+		titles = append(titles, title)
+	}
+	return titles
 }
 
 // caption gives a view's parameters and two scores, or the input's size.

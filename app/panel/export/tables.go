@@ -11,6 +11,7 @@ import (
 	"github.com/unroll-app/unroll/app/panel/files"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // TableCommands lists the exports as CSV.
@@ -41,7 +42,17 @@ func (x *Menu) exportEmbedding(views []*workspace.View) {
 	choice, chosen := x.viewChoice(views)
 	x.picker.Save(files.SaveRequest{Title: "Export an embedding as CSV", Suffix: "-embedding.csv", Options: choice, Prepare: func(string) files.Writer {
 		r := chosen().Result
-		return func(_ context.Context, out io.Writer) error { return r.Sample.Data.WriteEmbedding(out, r.Coords) }
+		root, hasRoot := x.ws.Pseudotime.Root(chosen())
+		return func(ctx context.Context, out io.Writer) error {
+			if !hasRoot {
+				return r.Sample.WriteEmbedding(out, r.Coords)
+			}
+			times, err := r.Embedding.Pseudotime(ctx, root)
+			if err != nil {
+				return err
+			}
+			return r.Sample.WriteEmbedding(out, r.Coords, dataset.Column{Name: "pseudotime", Numbers: times})
+		}
 	}})
 }
 

@@ -27,13 +27,30 @@ type columnsDialog struct {
 	choices *workspace.Preview
 	read    *dataset.ReadOptions // in choices
 	ready   bool                 // the outcome is that of the choices
+	search  *columnSearch
+}
+
+// columnSearch keeps what was typed to find columns, and its matches in one table.
+type columnSearch struct {
+	query, matched string
+	table          *dataset.Table
+	columns        []int
+}
+
+func (s *columnSearch) matches(t *dataset.Table) []int {
+	if t != nil && (t != s.table || s.query != s.matched) {
+		s.table, s.matched = t, s.query
+		s.columns = widget.Matches(s.query, len(t.Names), func(j int) string { return t.Names[j] })
+	}
+	return s.columns
 }
 
 // ChooseColumns opens the preview. Nothing changes until the user accepts it.
 func (m *Menu) ChooseColumns(source compute.Source) {
 	choices := m.ws.Preview(source)
+	search := new(columnSearch)
 	m.ui.Dialog = func() widget.Dialog {
-		d := &columnsDialog{ui: m.ui, picker: m.picker, choices: choices, read: &choices.Source.Read}
+		d := &columnsDialog{ui: m.ui, picker: m.picker, choices: choices, read: &choices.Source.Read, search: search}
 		d.Outcome, d.ready = choices.Outcome()
 		return widget.Dialog{
 			Title: "Columns of " + filepath.Base(source.Path), Width: 860,
@@ -68,7 +85,12 @@ func (d *columnsDialog) columns() layout.Widget {
 		return widget.Pad(theme.Gap, 2, widget.Line(theme.Gap, 2, widget.Sized(170, 0, name), widget.Sized(92, 0, role), values))
 	}
 	heading := func(s string) layout.Widget { return u.Label(s, widget.Muted|widget.Small) }
-	list := u.List("columns", len(d.Roles), func(j int) layout.Widget {
+	var shown []int
+	if len(d.Roles) > 0 {
+		shown = d.search.matches(d.Table)
+	}
+	list := u.List("columns/"+d.search.query, len(shown), func(i int) layout.Widget {
+		j := shown[i]
 		name, style := d.Table.Names[j], widget.Muted
 		if d.Roles[j] == dataset.Feature {
 			style = widget.Strong
@@ -82,7 +104,14 @@ func (d *columnsDialog) columns() layout.Widget {
 			*d.read = d.Table.WithRole(*d.read, d.Roles, j, dataset.Role(role))
 		}), u.Label(strings.Join(values, "  ·  "), widget.Muted|widget.Small))
 	})
-	header := line(heading("Column"), heading("Role"), heading("First values"))
+	if len(shown) == 0 && len(d.Roles) > 0 {
+		list = widget.Pad(theme.Gap, theme.Gap, u.Note("No column has that in its name."))
+	}
+	search := u.Field(widget.Field{
+		ID: "files/find-column", Text: d.search.query, Hint: "Find a column", Tip: "Type part of a column's name", Focus: true,
+		Change: func(query string) { d.search.query = query },
+	})
+	header := line(search, heading("Role"), heading("First values"))
 	return widget.Card(u.Canvas, u.Outline, fullHeight(widget.Pad(1, 3, widget.Stack(2, 2, header, u.Rule, list))))
 }
 

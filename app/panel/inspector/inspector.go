@@ -8,6 +8,7 @@ import (
 
 	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/panel/files"
+	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 )
@@ -21,8 +22,10 @@ type Panel struct {
 	inspect *inspect.Inspector
 	picker  *files.Picker
 
-	direct   bool // whether the Shepard diagram uses direct distances even if there are geodesics
-	matrices matrices
+	direct     bool // whether the Shepard diagram uses direct distances even if there are geodesics
+	together   bool // whether residual variance is plotted for all methods
+	coordinate int  // the one whose trends are listed, counted from 0
+	matrices   matrices
 }
 
 // New returns the panel, which shows what an inspector works out.
@@ -54,6 +57,7 @@ func (ins *Panel) pages() layout.Widget {
 	pages := []page{
 		{"", "Summary", "Findings and scores", ins.summaryPage},
 		{inspect.PointsPage, "Points", "Rows, their neighbours, and overlays", ins.pointsPage},
+		{inspect.FeaturesPage, "Features", "What the picture means, in the data's own columns", ins.featuresPage},
 		{inspect.PlotsPage, "Plots", "The spectrum, the dimension, and how well distances are kept", ins.plotsPage},
 		{inspect.MatricesPage, "Matrices", "Heat maps of the distances, the geodesics and the kernel", ins.matricesPage},
 	}
@@ -61,7 +65,12 @@ func (ins *Panel) pages() layout.Widget {
 	current := pages[max(0, slices.IndexFunc(pages, func(p page) bool { return p.id == look.Page }))]
 	var tabs []layout.Widget
 	for _, p := range pages {
-		tabs = append(tabs, u.Button(widget.Button{ID: "inspector/page/" + p.id, Text: p.title, Tip: p.tip, Flat: true, On: p.id == current.id, Do: func() { look.Page = p.id }}))
+		ink := u.Text
+		if p.id == current.id {
+			ink = u.Accent
+		}
+		title := widget.Sized(0, theme.Row, widget.Pad(theme.Tight, 0, u.Colored(p.title, ink, widget.Small)))
+		tabs = append(tabs, u.Clickable("inspector/page/"+p.id, p.title, p.tip, p.id == current.id, func() { look.Page = p.id }, title))
 	}
 	return widget.Stack(0, 2, widget.Pad(4, 4, widget.Line(0, -1, tabs...)), u.Rule, u.Scroll("inspector "+current.id, current.sections()...))
 }

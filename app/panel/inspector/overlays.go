@@ -33,7 +33,7 @@ func overlayKinds() []overlayKind {
 	}
 }
 
-// OverlayCommands turns each overlay on or off.
+// OverlayCommands turns each overlay on or off, and starts pseudotime.
 func (ins *Panel) OverlayCommands() (commands []command.Command) {
 	look := &ins.ws.Look
 	for _, kind := range overlayKinds()[1:] {
@@ -47,7 +47,7 @@ func (ins *Panel) OverlayCommands() (commands []command.Command) {
 				}
 			}})
 	}
-	return commands
+	return append(commands, ins.pseudotimeCommand())
 }
 
 func (ins *Panel) overlaySection() layout.Widget {

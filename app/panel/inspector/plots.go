@@ -52,9 +52,14 @@ func plotted[V any](ins *Panel, a inspect.Answer[V], known bool, plot func() lay
 	case !known:
 		return widget.Sized(0, 130, widget.Align(layout.Center, ins.ui.Note("Computing…")))
 	}
+	return ins.faded(!a.Ready, plot())
+}
+
+// faded draws w under a veil if it is out of date.
+func (ins *Panel) faded(stale bool, w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		dims := plot()(gtx)
-		if veil := ins.ui.Panel; !a.Ready {
+		dims := w(gtx)
+		if veil := ins.ui.Panel; stale {
 			veil.A = 150
 			widget.Fill(gtx, image.Rectangle{Max: dims.Size}, veil)
 		}
@@ -80,6 +85,9 @@ func (ins *Panel) spectrumSection() layout.Widget {
 	u, a, v := ins.ui, ins.inspect.Spectrum(), ins.ws.Grid.Focused()
 	if v.IsForeign() {
 		return u.Note("Another tool's coordinates come with no eigenvalues.")
+	}
+	if a.Ready && len(a.Value) == 0 {
+		return u.Note("This method has no eigenvalues.")
 	}
 	spectrum := plotted(ins, a, len(a.Value) > 0, func() layout.Widget {
 		x, used := counting(len(a.Value)), len(a.Value)
@@ -136,15 +144,36 @@ func (ins *Panel) dimensionSection() layout.Widget {
 				Chart: ins.chart("Residual variance", chart.Axis{Title: "Dimension", Ticks: x}, chart.Axis{Title: "Residual variance", Zero: true},
 					chart.Series{Color: describe.Color(ins.ws.Grid.Focused()), X: x, Y: a.Value}),
 			}
+			if ins.together {
+				ins.addAllResiduals(&plot)
+			}
 			elbow := "none"
 			if d := compute.Elbow(a.Value); a.Partial {
 				elbow = "…"
 			} else if d > 0 {
 				plot.Cursor, elbow = []float64{float64(d)}, strconv.Itoa(d)
 			}
-			return widget.Column(u.Chart(plot), u.Tip("Where this method's residual variance stops falling", u.Pair("Elbow", elbow)))
+			together := u.Toggle("inspector/together", "All methods", "Plot every embedding's residual variance together", ins.together, func(on bool) { ins.together = on })
+			return widget.Column(u.Chart(plot), widget.If(len(ins.ws.Grid.Views) > 1, together), u.Tip("Where this method's residual variance stops falling", u.Pair("Elbow", elbow)))
 		}),
 		u.Tip("Estimated from the distances between neighbours in the input, whatever the method", u.Pair("Intrinsic dimension", estimate)))
+}
+
+// addAllResiduals turns the focused embedding's plot into one of all embeddings.
+func (ins *Panel) addAllResiduals(plot *widget.Chart) {
+	plot.Title = "Residual variance of all methods"
+	plot.Note = "A method with a graph is held to its own geodesics, and any other to direct distances."
+	plot.Series = nil
+	plot.Legend = true
+	for i, a := range ins.inspect.ResidualVariances() {
+		v := ins.ws.Grid.Views[i]
+		if a.Err != nil {
+			continue
+		}
+		plot.Stale = plot.Stale || !a.Ready
+		plot.X.Ticks = counting(max(len(a.Value), len(plot.X.Ticks)))
+		plot.Series = append(plot.Series, chart.Series{Name: describe.Short(v.Title), Color: describe.Color(v), Marker: i, X: counting(len(a.Value)), Y: a.Value})
+	}
 }
 
 func (ins *Panel) shepardSection() layout.Widget {

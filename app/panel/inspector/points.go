@@ -10,6 +10,7 @@ import (
 	"gioui.org/unit"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/panel/command"
 	"github.com/unroll-app/unroll/app/panel/describe"
 	"github.com/unroll-app/unroll/app/panel/files"
@@ -26,6 +27,7 @@ func (ins *Panel) pointsPage() []layout.Widget {
 	return []layout.Widget{
 		u.Section("inspector/selection", "Selection", "Find rows, and save or embed those that are selected", ins.selectionSection),
 		u.Section("inspector/overlay", "Overlay", "Draw how the methods see the data", ins.overlaySection),
+		u.Section("inspector/pseudotime", "Pseudotime", "Order the rows along a process that starts at one of them", ins.pseudotimeSection),
 		u.Section("inspector/row", "Row", "The row under the pointer, or else the pinned one", ins.rowSection),
 		u.Section("inspector/neighbours", "Neighbours", "The pinned row's nearest rows, before and after embedding", ins.neighborsSection),
 	}
@@ -65,7 +67,12 @@ func (ins *Panel) selectionSection() layout.Widget {
 	return widget.Column(search, widget.Spread(u.Label(count, widget.Muted),
 		u.Button(command.Find(commands, "zoom-to-selection").Button(icons.ActionZoomIn)),
 		u.Button(command.Find(commands, "export-selection").Raised(nil, "Export…")),
-		u.Button(command.Find(commands, "embed-selection").Raised(nil, "Embed"))))
+		u.Button(command.Find(commands, "embed-selection").Raised(nil, "Embed"))),
+		widget.If(ins.ws.Selection.Len() > 1, u.Button(widget.Button{ID: "inspector/explain", Text: "What sets them apart?", Tip: "List the features in which these rows differ from the rest",
+			Do: func() {
+				ins.ws.Look.Page = inspect.FeaturesPage
+				u.Unfold(contrastsID)
+			}})))
 }
 
 func (ins *Panel) rowSection() layout.Widget {

@@ -6,6 +6,7 @@ import (
 	"gioui.org/f32"
 	"gioui.org/layout"
 
+	"github.com/unroll-app/unroll/app/inspect"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
@@ -44,7 +45,7 @@ func (g *Grid) legend(c *colormap.Coloring, keys []scene.Key) layout.Widget {
 			entries = append(entries, widget.Sized(144, 0, bar))
 		}
 		for _, class := range c.Entries() {
-			entries = append(entries, widget.Row(widget.Swatch(class.Color), small(class.Name)))
+			entries = append(entries, g.classEntry(c, class))
 		}
 		if c.Note != "" {
 			entries = append(entries, small(c.Note))
@@ -61,6 +62,21 @@ func (g *Grid) legend(c *colormap.Coloring, keys []scene.Key) layout.Widget {
 		gtx.Constraints.Max.Y /= 3
 		return u.Scroll("legend", whole)(gtx)
 	})
+}
+
+// classEntry names a colour. A click selects the rows that have it, and another lets go of them.
+func (g *Grid) classEntry(c *colormap.Coloring, class colormap.Class) layout.Widget {
+	group := inspect.Class(c.Title, class.Name, func(row int) bool { return row < len(c.Colors) && c.Colors[row] == class.Color })
+	selected := g.inspect.GroupName() == group.Name && group.Has(g.ws.Selection.Rows()[0])
+	toggle := func() {
+		if selected {
+			g.ws.Selection.Select(nil)
+		} else {
+			g.inspect.SelectGroup(group)
+		}
+	}
+	entry := widget.Row(widget.Swatch(class.Color), g.ui.Label(class.Name, widget.Small|widget.Muted))
+	return g.ui.Clickable("views/class", class.Name, "Select the rows of "+group.Name, selected, toggle, entry)
 }
 
 func keySample(key scene.Key) layout.Widget {
