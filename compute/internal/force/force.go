@@ -99,12 +99,9 @@ func (m Model) scatter(ctx context.Context, start *mat.Dense, random *rand.Rand)
 	spots := make([]spot, n)
 	for axis := range dims {
 		column := mat.Col(nil, axis, start)
-		mean, deviation := stat.MeanStdDev(column, nil)
-		if deviation == 0 { // The shake alone then opens this axis.
-			deviation = math.Inf(1)
-		}
+		tame(column)
 		for row, v := range column {
-			spots[row].at[axis] = float32(m.spread * ((v-mean)/deviation + shake*random.NormFloat64()))
+			spots[row].at[axis] = float32(m.spread * (v + shake*random.NormFloat64()))
 			spots[row].point = int32(row)
 		}
 	}
@@ -116,6 +113,18 @@ func (m Model) scatter(ctx context.Context, start *mat.Dense, random *rand.Rand)
 		rows[i], points[i] = s.point, simd.Body{s.at[0], s.at[1], s.at[2], 1}
 	}
 	return rows, points, nil
+}
+
+// tame standardises a coordinate and draws in its tails. An eigenvector that sits on a
+// few rows would otherwise start them far away, and all the others in one place.
+func tame(column []float64) {
+	const rounds, farthest = 4, 2
+	for range rounds {
+		mean, deviation := stat.PopMeanStdDev(column, nil)
+		for i, v := range column {
+			column[i] = min(max((v-mean)/max(deviation, math.SmallestNonzeroFloat64), -farthest), farthest)
+		}
+	}
 }
 
 func (m Model) forces(ctx context.Context, nb *backend.Neighbors, rows []int32) (*backend.Forces, error) {

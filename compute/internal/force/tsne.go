@@ -31,10 +31,10 @@ func exaggerateEarly(int, *rand.Rand) []backend.Step {
 	steps := make([]backend.Step, count)
 	for i := range steps {
 		eased := min(max(float32(i-early)/easing, 0), 1)
-		// Springs alone would swing ever wider at a rate above 1 + momentum.
-		steps[i] = backend.Step{Attraction: 1 / (eased + (1-eased)/exaggeration), Rate: 1.5, Momentum: 0.9, Damping: 0.02, Limit: 5}
+		// At a higher rate, or with less damping, the points of a sparse picture shake each other loose.
+		steps[i] = backend.Step{Attraction: 1 / (eased + (1-eased)/exaggeration), Rate: 1, Momentum: 0.93, Damping: 0.25, Limit: 5}
 		if i >= count-calming {
-			steps[i].Rate, steps[i].Momentum = 1, 0.5
+			steps[i].Momentum = 0.5
 		}
 	}
 	return steps
