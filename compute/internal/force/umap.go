@@ -58,15 +58,16 @@ func fitCurve(minDist float64) (a, b float64) {
 }
 
 // anneal lowers the rate to nothing, and with it the noise of the sampled pushes.
-// The attraction begins doubled, which keeps a sheet from tearing while it spreads.
+// The attraction begins six times as strong, or a cluster that starts in one place
+// would burst into shreds. It soon falls to double, and then slowly to UMAP's own.
 func anneal(n int, random *rand.Rand) []backend.Step {
-	const count = 400
+	const count, burst = 400, 0.15
 	steps := make([]backend.Step, count)
 	for i := range steps {
 		done := float32(i) / count
-		heat := (1 - done) * (1 - done)
+		heat, early := (1-done)*(1-done), max(0, 1-done/burst)
 		steps[i] = backend.Step{
-			Attraction: 1 + heat, Rate: 1.5 * heat, Momentum: 0.9 - done*done/2, Damping: 2, Limit: 4,
+			Attraction: 1 + heat + 4*early*early, Rate: 1.5 * heat, Momentum: 0.9 - done*done/2, Damping: 2, Limit: 4,
 			Shift: random.Int32N(int32(n)),
 		}
 	}
