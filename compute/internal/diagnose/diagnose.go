@@ -39,7 +39,7 @@ type Case struct {
 // checks run in this order, which puts causes before their symptoms and mere notes last.
 var checks = []func(context.Context, *diagnosis) error{
 	checkScale, checkKernel, checkPieces, checkClosedGroups, checkShortCircuits,
-	checkConvergence, checkSpikes, checkHarmonics, checkGeodesics, checkFolds, addNotes,
+	checkConvergence, checkSpikes, checkHarmonics, checkGeodesics, checkTears, checkFalseClusters, checkFolds, addNotes,
 }
 
 // Run returns the findings of an embedding.

@@ -13,6 +13,8 @@ const (
 	ShortCircuit    Kind = "short-circuit"
 	Harmonic        Kind = "harmonic"
 	Folded          Kind = "folded"
+	Torn            Kind = "torn"
+	FalseClusters   Kind = "false-clusters"
 	Localized       Kind = "localized"
 	NonEuclidean    Kind = "non-euclidean"
 	HiddenDimension Kind = "hidden-dimension"
@@ -32,6 +34,8 @@ var titles = map[Kind]string{
 	ShortCircuit:    "Short circuits",
 	Harmonic:        "A coordinate repeats another",
 	Folded:          "The picture is folded",
+	Torn:            "The sheet is torn",
+	FalseClusters:   "Clusters that the data does not have",
 	Localized:       "A few points dominate",
 	NonEuclidean:    "The shape cannot lie flat",
 	HiddenDimension: "A dimension is hidden",

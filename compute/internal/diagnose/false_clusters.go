@@ -1,0 +1,92 @@
+package diagnose
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/quality"
+)
+
+// checkFalseClusters looks for islands in the picture that the data does not set apart.
+// The gap around a real cluster cuts far fewer bonds than a plane through its middle would.
+func checkFalseClusters(ctx context.Context, d *diagnosis) error {
+	const (
+		asFirm    = 0.7 // An island is false if its shore cuts this share of the bonds that halving it does.
+		leastPart = 0.4 // False islands must hold this share of the rows.
+	)
+	if !d.Recipe.Settles {
+		return nil
+	}
+	islands := quality.Islands(d.Layout.Coords)
+	if len(islands) < 2 {
+		return nil
+	}
+	shore, middle, err := d.cuts(ctx, islands)
+	if err != nil {
+		return err
+	}
+	// The largest island is the mainland, from which the others stand apart.
+	invented := pick.Values(islands, pick.Where(len(islands), func(i int) bool { return i > 0 && shore[i] > asFirm*middle[i] }))
+	rows := pick.Values(d.InputRow, slices.Concat(invented...))
+	share := float64(len(rows)) / float64(d.Problem.Len())
+	if share < leastPart {
+		return nil
+	}
+	d.report(Finding{Kind: FalseClusters, Rows: rows, Remedy: d.cohesiveRemedy()},
+		"The picture sets %.0f%% of the rows apart in %s, but the data has no gaps there: close neighbours lie on both sides of them.",
+		100*share, counted(len(invented), "cluster"))
+	return nil
+}
+
+// cuts counts the bonds that tie each island to the others, and those between its two halves.
+func (d *diagnosis) cuts(ctx context.Context, islands [][]int) (shore, middle []float64, err error) {
+	const stray = -1
+	// Island i has the halves 2i and 2i + 1.
+	half := slices.Repeat([]int{stray}, d.Problem.Len())
+	err = parallel.For(ctx, len(islands), 1, func(i, _ int) {
+		leaning := d.leaning(islands[i])
+		median := slices.Sorted(slices.Values(leaning))[len(leaning)/2]
+		for at, row := range islands[i] {
+			if half[row] = 2 * i; leaning[at] >= median {
+				half[row]++
+			}
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	bonds, err := d.bonds(ctx)
+	shore, middle = make([]float64, len(islands)), make([]float64, len(islands))
+	for _, bond := range bonds {
+		switch a, b := half[bond[0]], half[bond[1]]; {
+		case a == b || a == stray || b == stray:
+		case a/2 == b/2:
+			middle[a/2]++
+		default:
+			shore[a/2]++
+			shore[b/2]++
+		}
+	}
+	return shore, middle, err
+}
+
+// leaning says how much nearer each of some rows lies, in the data, to one of two far-apart ones than to the other.
+func (d *diagnosis) leaning(rows []int) []float64 {
+	squaresFrom := func(pole int) (squares []float64, farthest int) {
+		squares = make([]float64, len(rows))
+		for i, row := range rows {
+			squares[i] = math.Pow(d.Problem.Distance(d.Problem.X.RawRowView(pole), row), 2)
+		}
+		return squares, rows[floats.MaxIdx(squares)]
+	}
+	_, pole := squaresFrom(rows[0])
+	first, pole := squaresFrom(pole)
+	second, _ := squaresFrom(pole)
+	floats.Sub(first, second)
+	return first
+}

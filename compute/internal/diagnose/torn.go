@@ -1,0 +1,72 @@
+package diagnose
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/quality"
+)
+
+// checkTears looks for bonds that the picture stretches far, where the data is thin
+// enough to lie flat. Thicker data cannot keep all its neighbours near in any picture.
+func checkTears(ctx context.Context, d *diagnosis) error {
+	const (
+		thick     = 1    // Noise may add so many dimensions to those shown.
+		far       = 0.5  // A torn bond spans this share of the picture's radius,
+		stretched = 8    // and so many typical bonds.
+		leastCut  = 0.25 // A tear takes about this share of the bonds that a cut across the data would,
+		fewBonds  = 10   // and at least so many.
+		probes    = 1000
+	)
+	n := d.Problem.Len()
+	if !d.Recipe.Settles || n <= method.JudgedK {
+		return nil
+	}
+	dims, err := d.Problem.LocalDimension(ctx, d.Backend, method.JudgedK)
+	if err != nil || dims > float64(d.params.Dims)+thick {
+		return err
+	}
+	bonds, err := d.bonds(ctx)
+	if err != nil || len(bonds) < fewBonds {
+		return err
+	}
+	y := d.Layout.Coords
+	length := func(i int) float64 { return floats.Distance(y.RawRowView(bonds[i][0]), y.RawRowView(bonds[i][1]), 2) }
+	var sample []float64
+	for _, i := range pick.Sample(len(bonds), probes) {
+		sample = append(sample, length(i))
+	}
+	slices.Sort(sample)
+	limit := max(far*quality.Radius(y), stretched*sample[len(sample)/2])
+	torn := pick.Values(bonds, pick.Where(len(bonds), func(i int) bool { return length(i) > limit }))
+	across := float64(len(bonds)) * math.Pow(float64(n), -1/dims)
+	if float64(len(torn)) < max(fewBonds, leastCut*across) {
+		return nil
+	}
+	f := Finding{Kind: Torn, Edges: pick.Edges(d.InputRow, torn), Remedy: d.cohesiveRemedy()}
+	for _, e := range f.Edges {
+		f.Rows = append(f.Rows, e[:]...)
+	}
+	d.report(f, "The data is joined where the picture is not: %s of close neighbours, such as %s, lie far apart in it.",
+		counted(len(torn), "pair"), rowList(f.Edges[0][:]))
+	return nil
+}
+
+// cohesiveRemedy ties each row to more neighbours, if there are enough, so that the picture holds together better.
+func (d *diagnosis) cohesiveRemedy() *advice.Remedy {
+	const growth, least = 3, 15
+	raised := func(now float64) float64 { return min(max(growth*now, least), float64(d.Problem.Len()/4)) }
+	switch p := d.params; {
+	case p.Perplexity > 0 && raised(p.Perplexity) > p.Perplexity:
+		return new(advice.Set("Raise the perplexity", "perplexity", raised(p.Perplexity)))
+	case p.K > 0 && raised(float64(p.K)) > float64(p.K):
+		return d.remedy(p.With("k", raised(float64(p.K))))
+	}
+	return nil
+}
