@@ -35,6 +35,8 @@ const (
 	Disconnected    = diagnose.Disconnected
 	ShortCircuit    = diagnose.ShortCircuit
 	Harmonic        = diagnose.Harmonic
+	Torn            = diagnose.Torn
+	FalseClusters   = diagnose.FalseClusters
 	Folded          = diagnose.Folded
 	Localized       = diagnose.Localized
 	NonEuclidean    = diagnose.NonEuclidean

@@ -3,6 +3,7 @@ package compute_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -152,4 +153,33 @@ func TestRepairLetsUMAPUnrollANoisyRoll(t *testing.T) {
 	if qreg[1] > qreg[0]/2 {
 		t.Errorf("Q_reg is %.2f, and %.2f with repair", qreg[0], qreg[1])
 	}
+}
+
+func TestTearsAndFalseClustersAreFoundAndRealClustersPass(t *testing.T) {
+	curve := generate(t, "s-curve", 0, 0, 1).X
+	e := embed(t, curve, compute.Options{Method: compute.UMAP})
+	for _, edge := range findingOf(t, e, compute.Torn).Edges {
+		apart := func(x *mat.Dense) float64 {
+			return floats.Distance(x.RawRowView(edge[0]), x.RawRowView(edge[1]), 2) / (mat.Max(x) - mat.Min(x))
+		}
+		if apart(e.Coords) < 2*apart(curve) {
+			t.Errorf("rows %v lie %.3f of the data's width apart, and %.3f of the picture's", edge, apart(curve), apart(e.Coords))
+		}
+	}
+
+	o := compute.Options{Method: compute.TSNE, Perplexity: 3}
+	if f := findingOf(t, embed(t, sheet(400), o), compute.FalseClusters); len(f.Rows) < 200 || f.Remedy.Value <= o.Perplexity {
+		t.Errorf("%d rows are in false clusters, and the remedy is %v", len(f.Rows), f.Remedy)
+	}
+
+	blobs := rowsOf(900, func(i int, r *rand.Rand) []float64 {
+		return []float64{7*float64(i%3) + r.NormFloat64(), 7*float64(i/3%2) + r.NormFloat64()}
+	})
+	eachSettlingMethod(t, func(t *testing.T, m compute.Method) {
+		for name, x := range map[string]*mat.Dense{"blobs": blobs, "digits": generate(t, "mnist", 0, 1500, 1).X} {
+			if kinds := kindsOf(diagnose(t, embed(t, x, compute.Options{Method: m}))); slices.Contains(kinds, compute.Torn) || slices.Contains(kinds, compute.FalseClusters) {
+				t.Errorf("the %s have the findings %v", name, kinds)
+			}
+		}
+	})
 }

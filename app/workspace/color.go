@@ -90,7 +90,7 @@ func (c *Colors) Of(v *View) *colormap.Coloring {
 		return c.pseudotime.colors(s)
 	}
 	if source.OfData != nil {
-		return c.recolor(s, &s.coloring, colorKey{id: source.ID}, func() *colormap.Coloring { return source.OfData(s.Data) })
+		return c.ofData(s)
 	}
 	if v = c.giver(v); v == nil {
 		return nil
@@ -105,6 +105,15 @@ func (c *Colors) Of(v *View) *colormap.Coloring {
 		}
 		return colors
 	})
+}
+
+// ofData returns the colours that all views of a sample share, or nil if each result has its own.
+func (c *Colors) ofData(s *Sample) *colormap.Coloring {
+	source := s.ColorSource(c.look.Color)
+	if source.OfData == nil {
+		return nil
+	}
+	return c.recolor(s, &s.coloring, colorKey{id: source.ID}, func() *colormap.Coloring { return source.OfData(s.Data) })
 }
 
 // giver returns the view whose result colours v's points, or nil.

@@ -48,6 +48,8 @@ type View struct {
 	// undiagnosed says that the result's details have failed, and so will not come.
 	undiagnosed bool
 
+	// draft is drawn in place of Cloud, while a method that shows its progress runs.
+	draft *draft
 	// axes are those that Cloud was made with.
 	axes []int
 	// The points have been gliding from one cloud since some time.
@@ -150,6 +152,8 @@ func (g *Grid) refresh() {
 		}
 		if v.Stale = v.latest == nil || g.awaitsAxes(v, v.latest); !v.Stale {
 			g.present(v, v.latest)
+		} else {
+			g.followDraft(v)
 		}
 	}
 }
@@ -188,18 +192,15 @@ func (g *Grid) present(v *View, r *Result) {
 	if len(axes) > 3 || slices.ContainsFunc(axes, func(column int) bool { return column < 0 || column >= width }) {
 		axes = nil
 	}
-	if r == previous && slices.Equal(axes, v.axes) && v.turn == nil {
+	if r == previous && slices.Equal(axes, v.axes) && v.turn == nil && v.draft == nil {
 		return
 	}
 	if r != previous && len(r.notes) > 0 && g.scheduler.notices.Message.Err == nil {
 		g.scheduler.notices.Say(strings.Join(r.notes, " "))
 	}
 	related := previous != nil && previous.Sample.key.SameRows(r.Sample.key)
-	var from *scene.Cloud
-	if related {
-		now := g.motion(v)
-		from = now.Snapshot()
-	}
+	g.glide(v, previous, r.Sample)
+	v.draft = nil
 	// The input's own columns are never turned, and neither are principal axes to match them.
 	raw := func(r *Result) bool { return r.Coords == r.Sample.Data.X }
 	switch {
@@ -218,7 +219,6 @@ func (g *Grid) present(v *View, r *Result) {
 		v.Cloud = r.cloud
 	}
 	v.axes = axes
-	v.from, v.since = from, g.scheduler.now
 	v.turn = nil
 	r.ahead = alignment{}
 }
@@ -229,12 +229,27 @@ type alignment struct{ to, cloud *scene.Cloud }
 // glideTime is how long points take to reach a new embedding.
 const glideTime = 200 * time.Millisecond
 
-// motion returns where a view's points are on their way to its Cloud.
+// glide starts a view's points from where they are now, if the next sample has the same rows.
+// shown is the result that it has been showing, or nil.
+func (g *Grid) glide(v *View, shown *Result, next *Sample) {
+	var from *scene.Cloud
+	if v.draft != nil && v.draft.sample.key.SameRows(next.key) || v.draft == nil && shown != nil && shown.Sample.key.SameRows(next.key) {
+		now := g.motion(v)
+		from = now.Snapshot()
+	}
+	v.from, v.since = from, g.scheduler.now
+}
+
+// motion returns where a view's points are on their way to its Cloud, or its draft.
 func (g *Grid) motion(v *View) scene.View {
+	to := v.Cloud
+	if v.draft != nil {
+		to = v.draft.cloud
+	}
 	remaining := scene.Ease(g.scheduler.now.Sub(v.since).Seconds() / glideTime.Seconds())
 	if v.from == nil || remaining == 0 {
 		v.from = nil
-		return scene.View{Cloud: v.Cloud}
+		return scene.View{Cloud: to, Moving: v.draft != nil}
 	}
-	return scene.View{Cloud: v.Cloud, From: v.from, Remaining: remaining, Moving: true}
+	return scene.View{Cloud: to, From: v.from, Remaining: remaining, Moving: true}
 }

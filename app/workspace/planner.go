@@ -193,16 +193,18 @@ func (p *planner) pictures(s *Sample, level float64) (tasks []task) {
 		}
 		// Aligning a large cloud would hold up a frame, so the worker does it.
 		var shown *scene.Cloud
-		if i := slices.IndexFunc(p.grid.Views, func(v *View) bool { return v.recipe == r }); i >= 0 && s.large() {
-			shown = p.grid.Views[i].Cloud
+		if i := slices.IndexFunc(p.grid.Views, func(v *View) bool { return v.recipe == r }); i >= 0 {
+			if v := p.grid.Views[i]; v.Result != nil && v.Result.Sample.key.SameRows(s.key) {
+				shown = v.Cloud
+			}
 		}
 		tasks = append(tasks, task{s.taskKey(embedding, r), func(ctx context.Context) (func(), error) {
-			_, err := s.cache.Get(ctx, r, func(ctx context.Context) (any, int64, error) {
+			_, err := s.cache.Get(p.scheduler.withDrafts(ctx, s, shown), r, func(ctx context.Context) (any, int64, error) {
 				result, err := r.compute(ctx, s)
 				if err != nil {
 					return nil, 0, err
 				}
-				if shown != nil {
+				if shown != nil && s.large() {
 					result.ahead = alignment{shown, result.cloud.AlignedTo(shown)}
 				}
 				return result, result.bytes(), nil

@@ -21,16 +21,12 @@ type Scenes struct {
 
 // Of describes a view as it is now, but for its size, scale and background. The view must have a Result.
 func (all *Scenes) Of(v *View) scene.Scene {
-	s := scene.Scene{View: all.grid.motion(v)}
-	s.Camera = all.look.Cameras[v.ID].Bounded()
+	s := all.points(v, v.Result.Sample)
+	if v.Settling() {
+		s.View = scene.View{Cloud: v.Cloud}
+	}
 	s.Colors = all.colors.Of(v)
 	s.Added = v.placedCloud()
-	if !all.look.Points {
-		s.Images = v.Result.Sample.Images
-	}
-	if v.Result.Sample.key.SameRows(all.history.key) {
-		s.Selection = all.selection.Members
-	}
 	s.Selection = cmp.Or(s.Selection, all.colors.colored(v)) // Otherwise a sample would be lost among the rest.
 	// The input shows the focused embedding's edges too, where they can be seen for what they are.
 	subject := v.Result
@@ -52,6 +48,19 @@ func (all *Scenes) Of(v *View) scene.Scene {
 	}
 	if h := all.selection.highlight; h != nil && h.result == subject && len(h.Edges) > 0 {
 		s.Lines = append(s.Lines, h.lines)
+	}
+	return s
+}
+
+// points describes a view of a sample, with nothing that depends on a result.
+func (all *Scenes) points(v *View, sample *Sample) scene.Scene {
+	s := scene.Scene{View: all.grid.motion(v)}
+	s.Camera = all.look.Cameras[v.ID].Bounded()
+	if !all.look.Points {
+		s.Images = sample.Images
+	}
+	if sample.key.SameRows(all.history.key) {
+		s.Selection = all.selection.Members
 	}
 	return s
 }

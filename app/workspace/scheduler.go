@@ -76,6 +76,9 @@ type Job struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	progress atomic.Pointer[progress]
+	// A job that is watched by a view keeps its newest draft.
+	watched atomic.Bool
+	draft   atomic.Pointer[draft]
 }
 
 type progress struct {

@@ -2,6 +2,7 @@ package controls
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -93,7 +94,12 @@ func (c *Panel) methodRows(v *workspace.View) []layout.Widget {
 		return widget.Spread(lead, u.Label(p.Title, widget.Muted), widget.Sized(100, 0, c.parameterField(m, p)))
 	}
 	expand := func() { c.Expanded, c.ws.Look.Focus = next, v.ID }
-	rows := []layout.Widget{line(u.Clickable("controls/expand/"+v.ID, v.Title, "Show or hide all of this method's parameters", false, expand, name), describe.Parameter(names[0]))}
+	heading := u.Clickable("controls/expand/"+v.ID, v.Title, "Show or hide all of this method's parameters", false, expand, name)
+	main := describe.Parameter(names[0])
+	rows := []layout.Widget{line(heading, main)}
+	if utf8.RuneCountInString(main.Title) > 2 { // Only a symbol fits beside the name.
+		rows = []layout.Widget{heading, line(widget.Blank, main)}
+	}
 	if c.Expanded != v.ID {
 		return rows
 	}
@@ -142,11 +148,15 @@ func (c *Panel) parameterField(m compute.Method, p compute.Parameter) layout.Wid
 	n := widget.Number{
 		ID:  parameterID(m, p),
 		Tip: owner + ": " + p.Help + ". Leave it empty for the default",
-		Min: p.Min, Max: p.Max, Integer: p.Integer, Set: set, Clear: func() { set(0) },
+		Min: p.Min, Max: p.Max, Integer: p.Integer, Set: func(value float64) { set(p.Typed(value)) }, Clear: func() { set(0) },
 	}
 	switch p.Name {
 	case "radius", "sigma2":
 		n.Factor = 1.25
+	case "perplexity":
+		n.Step = 5
+	case "min-dist":
+		n.Step = 0.1
 	case "alpha":
 		n.Step = 0.25
 	case "landmarks":

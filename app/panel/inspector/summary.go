@@ -39,7 +39,9 @@ func (ins *Panel) resultSection() layout.Widget {
 	if e := v.Result.Embedding; e != nil {
 		pair("Parameters", describe.Parameters(e.Options), "The parameters that were used")
 		pair("Time", widget.Duration(e.Elapsed)+" on the "+strings.ToUpper(e.Backend), describe.TimeTip(ins.ws))
-		pair("Residual", widget.Format(e.Residual), "The largest error of an eigenpair")
+		if e.Eigenvalues != nil {
+			pair("Residual", widget.Format(e.Residual), "The largest error of an eigenpair")
+		}
 		if e.Options.Repair {
 			pair("Edges removed", strconv.Itoa(len(e.Removed)), "Short circuits that repair cut. They are drawn in orange")
 		}

@@ -39,7 +39,10 @@ type painting struct {
 
 // Scene describes a view that has a result, with all that other panels add to it.
 func (g *Grid) Scene(v *workspace.View, size image.Point, scale float32) scene.Scene {
-	s := g.inspect.Scene(v)
+	return g.framed(g.inspect.Scene(v), size, scale)
+}
+
+func (g *Grid) framed(s scene.Scene, size image.Point, scale float32) scene.Scene {
 	s.Size, s.Scale, s.Background = size, scale, g.ui.Canvas
 	return s
 }
@@ -48,16 +51,22 @@ func (g *Grid) Scene(v *workspace.View, size image.Point, scale float32) scene.S
 func (g *Grid) canvas(gtx layout.Context, v *workspace.View) {
 	c, size := widget.State[canvas](g.ui, v.ID), gtx.Constraints.Max
 	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
-	if v.Result == nil || size.X <= 0 || size.Y <= 0 {
+	settling := v.Settling() && !g.ui.Still
+	if v.Result == nil && !settling || size.X <= 0 || size.Y <= 0 {
 		paint.Fill(gtx.Ops, g.ui.Canvas)
 		return
 	}
-	s := g.Scene(v, size, gtx.Metric.PxPerDp)
-	if g.ui.Still {
-		g.reserve(gtx, s)
+	var s scene.Scene
+	switch scale := gtx.Metric.PxPerDp; {
+	case g.ui.Still:
+		g.reserve(gtx, g.Scene(v, size, scale))
 		return
+	case settling:
+		s = g.framed(g.ws.Scenes.Settling(v), size, scale)
+	default:
+		s = g.Scene(v, size, scale)
+		g.inspect.Shown(v, size)
 	}
-	g.inspect.Shown(v, size)
 	g.handlePointer(gtx, v, &c.gesture, &s)
 	if s.Moving = s.Moving || c.gesture.moving(gtx); s.Moving && s.Gliding() {
 		gtx.Execute(op.InvalidateCmd{})

@@ -82,7 +82,7 @@ func (g *Grid) scoreLine(v *workspace.View) layout.Widget {
 	return widget.Line(theme.Gap, -1, parts...)
 }
 
-// tileStatus veils a stale picture, and says what the view waits for or why it failed.
+// tileStatus veils a stale picture unless its points are settling, and says what the view waits for or why it failed.
 func (g *Grid) tileStatus(gtx layout.Context, v *workspace.View) {
 	if !v.Stale {
 		return
@@ -93,14 +93,19 @@ func (g *Grid) tileStatus(gtx layout.Context, v *workspace.View) {
 	if v.Err != nil {
 		veil.A = 235
 	}
-	widget.Fill(gtx, image.Rectangle{Max: size}, veil)
+	place := layout.Center
+	if v.Settling() {
+		place = layout.S
+	} else {
+		widget.Fill(gtx, image.Rectangle{Max: size}, veil)
+	}
 	var status layout.Widget
 	switch {
 	case v.Err != nil:
 		status = widget.Stack(theme.Gap, -1,
 			u.Colored(widget.Sentence(v.Err.Error()), u.Danger, widget.Wrap|widget.Small|widget.Center),
 			widget.Align(layout.Center, u.Button(widget.Button{ID: "views/retry/" + v.ID, Text: "Try again", Tip: "Compute this view again", Do: g.ws.Retry})))
-	case v.Result == nil || gtx.Now.Sub(v.Current) >= ProgressDelay:
+	case v.Result == nil && !v.Settling() || gtx.Now.Sub(v.Current) >= ProgressDelay:
 		stage, done := "waiting", 0.0
 		if v.Job != nil {
 			stage, done = v.Job.Progress()
@@ -112,6 +117,6 @@ func (g *Grid) tileStatus(gtx layout.Context, v *workspace.View) {
 	}
 	if status != nil {
 		gtx.Constraints = layout.Exact(size)
-		widget.Pad(12, 0, widget.Align(layout.Center, widget.Sized(240, 0, status)))(gtx)
+		widget.Pad(12, theme.Gap, widget.Align(place, widget.Sized(240, 0, status)))(gtx)
 	}
 }

@@ -61,12 +61,10 @@ func checkTears(ctx context.Context, d *diagnosis) error {
 // cohesiveRemedy ties each row to more neighbours, if there are enough, so that the picture holds together better.
 func (d *diagnosis) cohesiveRemedy() *advice.Remedy {
 	const growth, least = 3, 15
-	raised := func(now float64) float64 { return min(max(growth*now, least), float64(d.Problem.Len()/4)) }
-	switch p := d.params; {
-	case p.Perplexity > 0 && raised(p.Perplexity) > p.Perplexity:
-		return new(advice.Set("Raise the perplexity", "perplexity", raised(p.Perplexity)))
-	case p.K > 0 && raised(float64(p.K)) > float64(p.K):
-		return d.remedy(p.With("k", raised(float64(p.K))))
+	name := "k"
+	if d.params.Perplexity > 0 {
+		name = "perplexity"
 	}
-	return nil
+	now := d.params.Get(name)
+	return d.remedy(d.params.With(name, max(now, min(max(growth*now, least), float64(d.Problem.Len()/4)))))
 }

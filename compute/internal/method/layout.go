@@ -85,7 +85,7 @@ func (p *part) frame(ctx context.Context, params Params, t float64) (f frame, er
 		if t != 0 && !p.sketch {
 			f.scale[j] = math.Pow(p.Values[source], t)
 		}
-		if -low > high {
+		if -low > high && p.Values != nil { // Only an eigenvector's sign is arbitrary.
 			f.scale[j], low, high = -f.scale[j], high, low
 		}
 		f.low[j], f.high[j] = low*f.scale[j], high*f.scale[j]

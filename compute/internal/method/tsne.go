@@ -21,7 +21,7 @@ var tsneRecipe = Recipe{
 	Summary: "Keeps each point's nearest neighbours near, and spreads the rest evenly.",
 	Parameters: []Parameter{
 		dimsParameter, exactParameter,
-		{Name: "perplexity", Title: "Perp.", Help: "about how many neighbours t-SNE holds each point to",
+		{Name: "perplexity", Title: "Perplexity", Help: "about how many neighbours t-SNE holds each point to",
 			Min: 1, Max: 1e6, field: func(p *Params) any { return &p.Perplexity }},
 	},
 	Fit:      tsne,
