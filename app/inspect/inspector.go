@@ -34,17 +34,20 @@ type Inspector struct {
 	w   *workspace.Workspace
 	now time.Time
 
-	lastSelection *scene.Selection // the selection that picked was taken from
-	picked        []int            // the last one or two rows picked
+	// picked holds the last one or two rows picked, as of lastSelection.
+	lastSelection *scene.Selection
+	picked        []int
 	link          *scene.Lines
 	query         string
 	searching     *workspace.Job
 	nearby        workspace.Derived[rowKey, *Neighbors]
 
-	sizes map[string]image.Point // of the views on screen, by ID
+	// sizes holds the size of each view on screen, by its ID.
+	sizes map[string]image.Point
 
-	drawing   workspace.Derived[overlayKey, *Drawing]
-	graphs    map[string]*workspace.Derived[*compute.Embedding, *scene.Lines] // by view ID
+	drawing workspace.Derived[overlayKey, *Drawing]
+	// graphs holds the edges of each view's graph, by its ID.
+	graphs    map[string]*workspace.Derived[*compute.Embedding, *scene.Lines]
 	plots     plots
 	features  features
 	animation animation

@@ -45,9 +45,10 @@ type Drawing struct {
 }
 
 type overlayKey struct {
-	overlay  string
-	sample   *workspace.Sample
-	source   *compute.Embedding // nil if no view has what it takes
+	overlay string
+	sample  *workspace.Sample
+	// source lends its graph or kernel. If no view has one it is nil, and defaults are used.
+	source   *compute.Embedding
 	from, to int
 	steps    int
 }

@@ -18,7 +18,8 @@ type plots struct {
 	residuals workspace.Derived[coordsKey, []float64]
 	dimension workspace.Derived[*workspace.Sample, float64]
 	heat      workspace.Derived[heatKey, []HeatMap]
-	rnx       map[string]*workspace.Derived[coordsKey, *compute.RNX] // by view ID
+	// rnx holds each view's curve, by its ID.
+	rnx map[string]*workspace.Derived[coordsKey, *compute.RNX]
 	// others holds the residual variances of the views that are not focused, by their IDs.
 	others map[string]*workspace.Derived[*workspace.Result, []float64]
 }
@@ -26,8 +27,10 @@ type plots struct {
 // pairsKey is all that the distances depend on, so that methods with one graph share them.
 type pairsKey struct {
 	sample *workspace.Sample
-	file   *workspace.Result // of another tool, which may leave rows out
-	graph  compute.Options   // those that shape it
+	// file is set for another tool's result, which may leave rows out.
+	file *workspace.Result
+	// graph holds only the options that shape the neighbour graph.
+	graph compute.Options
 }
 
 // pairDistances is the distances that all plots draw on, with the Subject and the embedding whose graph they follow.
@@ -56,7 +59,7 @@ func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], k
 	return derive(in, d, k, func(ctx context.Context) (V, error) { return work(ctx, k) })
 }
 
-// distances asks for the Subject's, which must exist.
+// distances asks for the distances among the Subject's rows. There must be a Subject.
 func (in *Inspector) distances() Answer[pairDistances] {
 	m := pairDistances{result: in.Subject(), graph: in.embeddingWith(hasGraph)}
 	a := derive(in, &in.plots.pairs, m.key(), m.measure)
@@ -139,7 +142,7 @@ func (in *Inspector) RNX(v *workspace.View) Answer[*compute.RNX] {
 	return fromPairs(in, d, func(m pairDistances) coordsKey { return coordsKey{pairDistances{Pairs: m.Pairs}, v.Result.Coords} }, plotRNX)
 }
 
-// plotRNX keeps as many sizes as a logarithmic axis can show.
+// plotRNX keeps as many neighbourhood sizes as a logarithmic axis can show.
 func plotRNX(ctx context.Context, k coordsKey) (*compute.RNX, error) {
 	full, err := k.RNX(ctx, k.coords)
 	if err != nil {

@@ -121,8 +121,7 @@ func TestAFigureIsStyledWithAPreview(t *testing.T) {
 	h.Enter("The size of the points", "2")
 	h.Enter("The value that gets the last colour", "9")
 	h.settle()
-	h.Find("A preview of the figure")
-	if !slices.ContainsFunc(h.drawn, func(s scene.Scene) bool { return s.PointScale == 2 && s.Colors.Max == 9 }) {
+	if h.Shows("Drawing…") || !slices.ContainsFunc(h.drawn, func(s scene.Scene) bool { return s.PointScale == 2 && s.Colors.Max == 9 }) {
 		t.Error("the preview ignores the style")
 	}
 	svg := string(h.exported("styled.svg", "Save…"))

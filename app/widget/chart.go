@@ -28,8 +28,9 @@ type Chart struct {
 	// Stale says that the values are out of date, so that the chart is not offered for export.
 	Stale bool
 
-	Click  func(series, index int) // on a point; optional
-	ClickX func(x float64)         // anywhere, in place of Click; optional
+	// Click, if set, is called for a click on a point. ClickX takes its place, and is called for a click anywhere.
+	Click  func(series, index int)
+	ClickX func(x float64)
 }
 
 type chartState struct {

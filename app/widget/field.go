@@ -22,8 +22,9 @@ type Field struct {
 	ID        ID
 	Text, Tip string
 	Hint      string // shown while it is empty
-	Focus     bool   // take the keyboard on first appearing
-	Selected  int    // and select this many characters at the end
+	// Focus takes the keyboard when the field first appears, and selects the last Selected characters.
+	Focus    bool
+	Selected int
 
 	Change func(string) // at each edit
 	Submit func(string) // on Enter
@@ -35,7 +36,8 @@ type fieldState struct {
 	hover          hover
 	given          string
 	known, focused bool
-	entering       bool // the click that gave it the keyboard is not over
+	// entering says that the click which gave the field the keyboard is not over.
+	entering bool
 }
 
 // Field returns the control, which takes all the width offered.

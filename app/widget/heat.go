@@ -19,9 +19,10 @@ import (
 // HeatMap shows a chart whose Heat is set, beside its colour scale.
 type HeatMap struct {
 	chart.Chart
-	ID    ID
-	Tip   string
-	Stale bool // as for a Chart
+	ID  ID
+	Tip string
+	// Stale says that the values are out of date, so that the map is not offered for export.
+	Stale bool
 	// Cross, if not nil, is a cell to mark.
 	Cross *image.Point
 	// Point is called in each frame in which the pointer is on a cell, and Click after a press on one.

@@ -55,7 +55,8 @@ func (u *UI) list(id ID, n, reveal int, item func(i int) layout.Widget) layout.W
 
 type scroller struct {
 	gio.List
-	reach pointer.ScrollRange // empty while all shows, which leaves the wheel to an outer list
+	// reach is empty while the whole list shows, which leaves the wheel to an outer list.
+	reach pointer.ScrollRange
 }
 
 // AnyScroll lets a pointer filter take all that the wheel gives.

@@ -31,9 +31,14 @@ type popup struct {
 	shown  []int  // the items that match it
 	cursor int    // the place in shown that the arrow keys have reached, or −1
 	moved  bool   // whether the cursor has yet to be scrolled into view
-	// corner is where the whole list goes, so that a search does not move the menu.
-	corner image.Point
-	width  int
+	// above says that the whole list goes over its button. It stays there while a search shortens it.
+	above bool
+	width int
+}
+
+// searchable is false for a short menu, and for one with dividers: a menu of commands is read rather than searched.
+func (p *popup) searchable() bool {
+	return len(p.items) >= longList && !slices.ContainsFunc(p.items[:longList], func(item Item) bool { return item.Text == "" })
 }
 
 // search shows the items that match a query, with the cursor on the first.
@@ -106,12 +111,19 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 		}
 	}
 	room := max(p.anchor.Min.Y, window.Y-p.anchor.Max.Y) - gtx.Dp(theme.Gap)
+	if under := window.Y - p.anchor.Max.Y - gtx.Dp(theme.Gap); p.searchable() && under >= gtx.Dp(8*theme.Row) {
+		room = under // Opening downwards keeps the search field beside the button.
+	}
 	gtx.Constraints = layout.Constraints{Min: image.Pt(p.width, 0), Max: image.Pt(p.width, max(room, 0))}
 	drawing, size := record(gtx, u.Floating(Pad(theme.Tight, theme.Tight, p.content(u))))
 	if p.query == "" {
-		p.corner = below(p.anchor, size, window)
+		p.above = p.anchor.Max.Y+size.Y > window.Y
 	}
-	Place(gtx, p.corner, drawing)
+	corner := below(p.anchor, size, window)
+	if p.above {
+		corner.Y = max(0, p.anchor.Min.Y-size.Y)
+	}
+	Place(gtx, corner, drawing)
 }
 
 func (p *popup) content(u *UI) layout.Widget {
@@ -120,15 +132,16 @@ func (p *popup) content(u *UI) layout.Widget {
 		reveal, p.moved = p.cursor, false
 	}
 	list := u.list("menu/"+p.query, len(p.shown), reveal, func(i int) layout.Widget { return p.item(u, i) })
-	if len(p.items) < longList || slices.ContainsFunc(p.items[:longList], func(item Item) bool { return item.Text == "" }) {
-		return list // Dividers mark a menu of commands, which is read rather than searched.
+	if !p.searchable() {
+		return list
 	}
 	if len(p.shown) == 0 {
 		list = Pad(theme.Tight, theme.Tight, u.Note("Nothing matches."))
 	}
-	return Column(u.Field(Field{
+	field := u.Field(Field{
 		ID: "menu/search", Text: p.query, Hint: "Search " + Count(len(p.items)) + " entries", Tip: "Type part of a name", Focus: true, Change: p.search,
-	}), list)
+	})
+	return Column(field, list)
 }
 
 // handleInput closes the menu on Escape or a press outside it, and lets keys choose an item.

@@ -16,7 +16,8 @@ type Table struct {
 	Cell    func(row, column int) string
 
 	// The rest is optional.
-	Color    func(row int) color.NRGBA // of a row's text; zero for the usual one
+	// Color gives a row's text a colour. Zero keeps the usual one.
+	Color    func(row int) color.NRGBA
 	Selected func(row int) bool
 	Click    func(row int)
 	Tip      string // what a click does

@@ -17,8 +17,9 @@ import (
 const tipDelay = 500 * time.Millisecond
 
 type tooltip struct {
-	wanted    string // by what lies under the pointer in this frame
-	eager     bool   // whether it should show with no delay
+	// wanted is the tip of what lies under the pointer in this frame. An eager one shows with no delay.
+	wanted    string
+	eager     bool
 	text      string
 	since     time.Time
 	dismissed bool

@@ -50,10 +50,12 @@ type UI struct {
 	turns            map[identity]int
 	actions          []func()
 
-	pointer image.Point // in the window
-	press   image.Point // where the last press began
-	pressed bool        // whether it began in this frame
-	held    bool        // whether it still goes on
+	// pointer is the pointer's place in the window, and press is where its last press began.
+	pointer image.Point
+	press   image.Point
+	// pressed says that the press began in this frame, and held that it still goes on.
+	pressed bool
+	held    bool
 	typing  bool
 
 	tip   tooltip

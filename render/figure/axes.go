@@ -95,7 +95,8 @@ func (r ruler) paint(c draw.Canvas, title string, axis chart.Axis) {
 	text.XAlign = draw.XAlignment(r.outward.X/2 - 0.5)
 	text.YAlign = draw.YAlignment(r.outward.Y/2 - 0.5)
 	scale, _ := chart.Chart{X: axis}.Scales()
-	var reach vg.Length // of the labels, outwards
+	// The title goes beyond the reach of the widest label.
+	var reach vg.Length
 	for _, value := range scale.Marks(int(length(along) / tickPitch)) {
 		at := r.from.Add(along.Scale(vg.Length(scale.Unit(value))))
 		number := strconv.FormatFloat(value, 'g', 6, 64)

@@ -20,7 +20,8 @@ func (x *Menu) CopyCommands() []command.Command {
 }
 
 func (x *Menu) showCommand() {
-	const mostShown = 600 // bytes; a selection's rows can run to pages
+	// The dialog shows only so many bytes, since a selection's rows can run to pages.
+	const mostShown = 600
 	choice, chosen := x.viewChoice(x.finished())
 	x.ui.Dialog = func() widget.Dialog {
 		u, line := x.ui, x.ws.Command(chosen())

@@ -32,7 +32,7 @@ func (x *Menu) FigureCommands() []command.Command {
 	}
 }
 
-// sheetOf makes a figure of some views at rest. One with no result is left empty, and says why.
+// sheetOf makes a figure of some views at rest. A view with no result is left empty, and says why.
 func sheetOf(ws *workspace.Workspace, ids []string, sceneOf func(*workspace.View) scene.Scene) figure.Sheet {
 	sheet := figure.Sheet{Title: describe.DataAtLevel(ws)}
 	for _, v := range ws.Grid.All() {

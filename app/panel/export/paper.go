@@ -89,7 +89,7 @@ func (d *figureDialog) picture() layout.Widget {
 	case picture == nil:
 		return widget.Align(layout.Center, u.Note("Drawing…"))
 	}
-	return u.Tip("A preview of the figure", widget.Picture(*picture))
+	return widget.Picture(*picture)
 }
 
 func (d *figureDialog) options() layout.Widget {

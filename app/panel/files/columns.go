@@ -25,9 +25,11 @@ type columnsDialog struct {
 	picker *Picker
 	workspace.Outcome
 	choices *workspace.Preview
-	read    *dataset.ReadOptions // in choices
-	ready   bool                 // the outcome is that of the choices
-	search  *columnSearch
+	// read points to the options inside choices.
+	read *dataset.ReadOptions
+	// ready says that the Outcome has caught up with the choices.
+	ready  bool
+	search *columnSearch
 }
 
 // columnSearch keeps what was typed to find columns, and its matches in one table.

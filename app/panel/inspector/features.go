@@ -57,19 +57,19 @@ func (ins *Panel) contrastSection() layout.Widget {
 		return widget.Column(groups, u.Note("Choose a class or a piece, click an entry of a legend, or lasso some rows with Shift+drag."))
 	}
 	a := ins.inspect.Contrasts()
-	series := func(f inspect.Feature) []chart.Series {
+	series := func(name string, f inspect.Feature) []chart.Series {
 		return []chart.Series{
 			{Name: "The rest", Color: restColor, Kind: chart.Bars, X: f.X, Y: f.Rest},
 			{Name: name, Color: groupColor, Kind: chart.Bars, X: f.X, Y: f.Y},
 		}
 	}
 	list := ins.ranking(a, "No feature differs between these rows and the rest.", func(f inspect.Feature) (chart.Chart, string) {
-		return chart.Chart{Title: f.Name + " in " + name, X: chart.Axis{Title: f.Name}, Y: chart.Axis{Title: "Share of the rows", Zero: true}, Series: series(f)},
+		return chart.Chart{Title: f.Name + " in " + name, X: chart.Axis{Title: f.Name}, Y: chart.Axis{Title: "Share of the rows", Zero: true}, Series: series(name, f)},
 			"Its mean is " + widget.Format(f.Mean) + " here and " + widget.Format(f.RestMean) + " in the rest."
 	})
 	return widget.Column(
 		widget.Spread(groups, ins.exportRanking(a, "Save every feature's effect size as CSV", "-contrasts.csv")),
-		widget.Spread(u.SeriesLegend(series(inspect.Feature{})),
+		widget.Spread(u.SeriesLegend(series("These", inspect.Feature{})),
 			u.Tip("Cohen's d: the difference of the means, in standard deviations. 0.8 is large", u.Label("Effect size", widget.Small|widget.Muted))),
 		list)
 }

@@ -22,9 +22,12 @@ type Panel struct {
 	inspect *inspect.Inspector
 	picker  *files.Picker
 
-	direct     bool // whether the Shepard diagram uses direct distances even if there are geodesics
-	together   bool // whether residual variance is plotted for all methods
-	coordinate int  // the one whose trends are listed, counted from 0
+	// direct makes the Shepard diagram use direct distances even if there are geodesics.
+	direct bool
+	// together plots the residual variance of all methods.
+	together bool
+	// coordinate is the one whose trends are listed, counted from 0.
+	coordinate int
 	matrices   matrices
 }
 

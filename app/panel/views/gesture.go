@@ -30,16 +30,20 @@ const (
 type gesture struct {
 	at, start f32.Point
 	inside    bool
-	pressed   pointer.Event // the press that is still held, if its Kind is set
-	dragging  bool
-	outline   []image.Point // of a lasso
-	zoomed    time.Time
+	// pressed is the press that is still held. Its Kind is zero while there is none.
+	pressed  pointer.Event
+	dragging bool
+	// outline is the lasso that is being drawn.
+	outline []image.Point
+	zoomed  time.Time
 
-	clicks  bool             // whether a click may be the first of two
-	clicked time.Duration    // when it was
-	before  *scene.Selection // and what it replaced
+	// clicks says that the last click may be the first of two. It came at the time clicked, and replaced the selection before.
+	clicks  bool
+	clicked time.Duration
+	before  *scene.Selection
 
-	row int // under the pointer, counted from 1; 0 for none
+	// row is the one under the pointer, counted from 1 so that zero means none.
+	row int
 }
 
 func (p *gesture) moving(gtx layout.Context) bool {

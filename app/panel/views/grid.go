@@ -22,10 +22,14 @@ type Grid struct {
 	graphics Graphics
 	badge    func(*workspace.View) layout.Widget
 
-	lasso        bool       // whether a plain drag selects
-	hovering     bool       // whether the pointer is on a row in this frame
-	deadline     time.Time  // after which this frame waits for no picture
-	placeholders []painting // the pictures that the still being laid out waits for
+	// lasso makes a plain drag select.
+	lasso bool
+	// hovering says that the pointer is on a row in this frame.
+	hovering bool
+	// deadline is when this frame stops waiting for pictures.
+	deadline time.Time
+	// placeholders are the pictures that an export, while it is laid out, leaves to be drawn later.
+	placeholders []painting
 }
 
 // Graphics is what the panels need of OpenGL. Both functions are called off the frame loop.
