@@ -80,7 +80,8 @@ func Class(title, name string, has func(row int) bool) Group {
 
 // Groups lists the data's classes, and the Subject's pieces if it has several.
 func (in *Inspector) Groups() (groups []Group) {
-	d, title := in.w.Sample.Data, in.w.Sample.ColorSource("class").Title
+	d := in.w.Sample.Data
+	title := in.w.Sample.ColorSource("class").Title
 	for class, name := range d.ClassNames {
 		groups = append(groups, Class(title, name, func(row int) bool { return d.Class[row] == class }))
 	}
@@ -145,7 +146,8 @@ func (k groupKey) rank(ctx context.Context) (*Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, names := new(Ranking), dataset.Column{Name: "feature"}
+	r := new(Ranking)
+	names := dataset.Column{Name: "feature"}
 	for i, c := range all {
 		names.Text = append(names.Text, c.Name)
 		if i < leadingFeatures {
@@ -197,7 +199,8 @@ func histograms(a, b []float64) (middles, sharesA, sharesB []float64) {
 		whole = whole && !slices.ContainsFunc(set, func(v float64) bool { return v != math.Round(v) })
 	}
 	const mostBins = 20
-	bins, width := mostBins, (hi-lo)/mostBins
+	bins := mostBins
+	width := (hi - lo) / mostBins
 	if whole || lo == hi {
 		// Each bin takes equally many whole numbers, or else counts would look like a comb.
 		width = math.Ceil((hi - lo + 1) / mostBins)
@@ -243,11 +246,15 @@ func (k trendKey) rank(ctx context.Context) (*Ranking, error) {
 		}
 	}
 	x := sampleOf(placed, dots, func(row int) float64 { return coordinate[row] })
-	r, names, roles := new(Ranking), dataset.Column{Name: "column"}, dataset.Column{Name: "role"}
+	r := new(Ranking)
+	names := dataset.Column{Name: "column"}
+	roles := dataset.Column{Name: "role"}
 	for i, t := range all {
-		role, value := "feature", featureOf(k.data, t.Column)
+		role := "feature"
+		value := featureOf(k.data, t.Column)
 		if t.IsLabel {
-			role, value = "label", func(row int) float64 { return k.data.Labels[t.Column].Numbers[row] }
+			role = "label"
+			value = func(row int) float64 { return k.data.Labels[t.Column].Numbers[row] }
 		}
 		names.Text = append(names.Text, t.Name)
 		roles.Text = append(roles.Text, role)

@@ -95,7 +95,8 @@ func (in *Inspector) Update(now time.Time) {
 
 // releaseHidden stops the work for what is not on show, and lets go of its results.
 func (in *Inspector) releaseHidden() {
-	look, p := &in.w.Look, &in.plots
+	look := &in.w.Look
+	p := &in.plots
 	release(in.Pinned() < 0, &in.nearby)
 	release(in.animation.position == 0 && in.animation.speed == 0, &in.animation.frames)
 	release(look.Overlay == "" || look.Overlay == Graph, &in.drawing)

@@ -67,7 +67,8 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 	key := overlayKey{overlay: in.w.Look.Overlay, sample: in.w.Sample, from: in.Pinned()}
 	switch key.overlay {
 	case Path:
-		key.source, key.from = in.embeddingWith(hasGraph), -1
+		key.source = in.embeddingWith(hasGraph)
+		key.from = -1
 		if len(in.picked) == 2 && in.has(in.picked[1]) {
 			key.from, key.to = in.picked[0], in.picked[1]
 		} else if len(in.picked) == 1 && in.has(in.w.Selection.Hover) {
@@ -76,7 +77,8 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 	case Weights:
 		key.source = cmp.Or(in.embeddingWith(is(compute.LLE)), in.embeddingWith(hasGraph))
 	case Diffusion:
-		key.source, key.steps = in.embeddingWith(is(compute.Diffusion)), in.Steps()
+		key.source = in.embeddingWith(is(compute.Diffusion))
+		key.steps = in.Steps()
 	default:
 		key.from = -1
 	}
@@ -168,7 +170,8 @@ func (d *Drawing) weigh(e *compute.Embedding) {
 		width := float32(0.75 + 3.25*math.Abs(weight)/largest)
 		lines := &scene.Lines{Name: "positive weight", Edges: [][2]int{{d.key.from, d.Rows[i]}}, Color: colormap.BlueOrange.At(0.9), Width: width}
 		if weight < 0 {
-			lines.Name, lines.Color = "negative weight", colormap.BlueOrange.At(0.1)
+			lines.Name = "negative weight"
+			lines.Color = colormap.BlueOrange.At(0.1)
 		}
 		d.lines = append(d.lines, lines)
 	}
@@ -194,7 +197,8 @@ func (d *Drawing) diffuse(ctx context.Context, e *compute.Embedding) error {
 			reached = append(reached, row)
 		}
 	}
-	d.Spread, d.selection = math.Exp(entropy), scene.Select(reached...)
+	d.Spread = math.Exp(entropy)
+	d.selection = scene.Select(reached...)
 	d.colors = colormap.Between(fmt.Sprintf("log₁₀ chance, t = %d", d.key.steps), chance, colormap.Viridis, top-decades, top)
 	return nil
 }
@@ -218,8 +222,10 @@ func (in *Inspector) showOverlay(v *workspace.View, s *scene.Scene) {
 		s.Selection = nil // The path is only of interest against the whole.
 	}
 	if d := in.Drawing().Value; d != nil {
-		s.Selection, s.Colors = d.selection, cmp.Or(d.colors, s.Colors)
-		s.Lines, s.Marks = append(s.Lines, d.lines...), append(s.Marks, d.marks...)
+		s.Selection = d.selection
+		s.Colors = cmp.Or(d.colors, s.Colors)
+		s.Lines = append(s.Lines, d.lines...)
+		s.Marks = append(s.Marks, d.marks...)
 	}
 }
 

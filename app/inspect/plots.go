@@ -63,7 +63,8 @@ func fromPairs[K comparable, V any](in *Inspector, d *workspace.Derived[K, V], k
 func (in *Inspector) distances() Answer[pairDistances] {
 	m := pairDistances{result: in.Subject(), graph: in.embeddingWith(hasGraph)}
 	a := derive(in, &in.plots.pairs, m.key(), m.measure)
-	m.Pairs, in.plots.pairsOf = a.Value, m.result.Sample
+	m.Pairs = a.Value
+	in.plots.pairsOf = m.result.Sample
 	return Answer[pairDistances]{Value: m, Ready: a.Ready, Err: a.Err}
 }
 
@@ -116,12 +117,14 @@ func (in *Inspector) Shepard(direct bool) Answer[*Shepard] {
 
 func plotShepard(_ context.Context, k shepardKey) (*Shepard, error) {
 	const dots = 1200
-	s, distances := &Shepard{HasGraph: k.Geodesic != nil}, k.Direct
+	s := &Shepard{HasGraph: k.Geodesic != nil}
+	distances := k.Direct
 	if s.Geodesic = s.HasGraph && !k.direct; s.Geodesic {
 		distances = k.Geodesic
 	}
 	pairs, embedded := k.Shepard(distances, k.result.Coords, dots)
-	s.Embedded, s.Correlation = embedded, compute.Correlation(pairs, embedded)
+	s.Embedded = embedded
+	s.Correlation = compute.Correlation(pairs, embedded)
 	for _, pair := range pairs {
 		s.Input = append(s.Input, pair.Distance)
 	}
@@ -213,7 +216,8 @@ func (in *Inspector) ResidualVariances() (all []Answer[[]float64]) {
 	focused := in.ResidualVariance()
 	busy := focused.pending() || focused.Partial
 	for _, v := range in.w.Grid.Views {
-		d, r := byView(&in.plots.others, v), v.Result
+		d := byView(&in.plots.others, v)
+		r := v.Result
 		a := Answer[[]float64]{Value: d.Last(), Err: v.Err}
 		if v == in.w.Grid.Focused() {
 			a = focused
@@ -228,7 +232,8 @@ func (in *Inspector) ResidualVariances() (all []Answer[[]float64]) {
 
 // residualsOf does for any result what ResidualVariance does with the distances that the Subject's plots share.
 func residualsOf(ctx context.Context, r *workspace.Result) ([]float64, error) {
-	m, coords := pairDistances{result: r}, r.Coords
+	m := pairDistances{result: r}
+	coords := r.Coords
 	if e := r.Embedding; e != nil {
 		extended, err := e.Extended(ctx, workspace.Eigenvectors)
 		if err != nil {

@@ -66,13 +66,15 @@ func (k rowKey) neighbors(ctx context.Context) (*Neighbors, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, rows := &Neighbors{Neighborhood: near, rowKey: k}, []int{k.row}
+	n := &Neighbors{Neighborhood: near, rowKey: k}
+	rows := []int{k.row}
 	add := func(list []compute.Neighbor, mark scene.Mark) {
 		lines := &scene.Lines{Color: mark.Color, Width: 1}
 		for _, neighbor := range list {
 			if rows = append(rows, neighbor.Row); !neighbor.Kept {
 				mark.Row = neighbor.Row
-				lines.Edges, n.marks = append(lines.Edges, [2]int{k.row, mark.Row}), append(n.marks, mark)
+				lines.Edges = append(lines.Edges, [2]int{k.row, mark.Row})
+				n.marks = append(n.marks, mark)
 			}
 		}
 		n.lines = append(n.lines, lines)
@@ -92,7 +94,8 @@ func (in *Inspector) showNeighbors(v *workspace.View, s *scene.Scene) {
 	}
 	s.Selection = n.all
 	if v == in.w.Grid.Input || v.Result == n.result {
-		s.Lines, s.Marks = append(s.Lines, n.lines...), append(s.Marks, n.marks...)
+		s.Lines = append(s.Lines, n.lines...)
+		s.Marks = append(s.Marks, n.marks...)
 	}
 }
 
@@ -103,7 +106,8 @@ func (in *Inspector) Query() string { return in.query }
 // "name=text" looks in the label of that name alone.
 func (in *Inspector) Search(text string) {
 	in.query = text
-	s, text := in.w.Sample, strings.TrimSpace(text)
+	s := in.w.Sample
+	text = strings.TrimSpace(text)
 	if s == nil || text == "" {
 		return
 	}
@@ -130,7 +134,8 @@ func search(s *workspace.Sample, text string) []int {
 	labels := s.Data.Labels
 	name, value, named := strings.Cut(text, "=")
 	if i := slices.IndexFunc(labels, func(c dataset.Column) bool { return strings.EqualFold(c.Name, strings.TrimSpace(name)) }); named && i >= 0 {
-		labels, text = labels[i:i+1], strings.TrimSpace(value)
+		labels = labels[i : i+1]
+		text = strings.TrimSpace(value)
 	}
 	// A whole label comes first, so that "male" does not find "female".
 	if rows := matching(labels, text, func(label, text string) bool { return label == text }); rows != nil {
@@ -165,9 +170,11 @@ func (in *Inspector) selected() []int {
 // SelectionTable returns a function, safe on any goroutine, that writes the
 // selected rows as CSV, with their numbers as a last label. There must be some.
 func (in *Inspector) SelectionTable() func(io.Writer) error {
-	s, rows := in.w.Sample, in.selected()
+	s := in.w.Sample
+	rows := in.selected()
 	return func(w io.Writer) error {
-		subset, numbers := s.Data.Subset(rows), dataset.Column{Name: "row"}
+		subset := s.Data.Subset(rows)
+		numbers := dataset.Column{Name: "row"}
 		for _, row := range rows {
 			numbers.Numbers = append(numbers.Numbers, float64(s.Row(row)))
 		}

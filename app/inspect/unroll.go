@@ -26,7 +26,8 @@ func (in *Inspector) Unrolled() (position float64, playing bool) {
 
 // SetUnrolled stops the animation at a position.
 func (in *Inspector) SetUnrolled(position float64) {
-	in.animation.position, in.animation.speed = position, 0
+	in.animation.position = position
+	in.animation.speed = 0
 }
 
 // Unroll plays the animation: backwards from its end, and otherwise forwards. If it is playing, it pauses.
@@ -35,9 +36,11 @@ func (in *Inspector) Unroll() {
 	case f.speed != 0:
 		f.speed = 0
 	case f.position == 1:
-		f.speed, f.ticked = -1, in.now
+		f.speed = -1
+		f.ticked = in.now
 	default:
-		f.speed, f.ticked = 1, in.now
+		f.speed = 1
+		f.ticked = in.now
 	}
 }
 

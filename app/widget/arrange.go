@@ -172,7 +172,8 @@ func Within(gtx layout.Context, r image.Rectangle, w layout.Widget) {
 func Flanked(line color.NRGBA, left, middle, right layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		size := gtx.Constraints.Max
-		rest, thickness := image.Rectangle{Max: size}, max(1, gtx.Dp(1))
+		rest := image.Rectangle{Max: size}
+		thickness := max(1, gtx.Dp(1))
 		if left != nil {
 			rest.Min.X = gtx.Dp(theme.LeftPanel) + thickness
 			Within(gtx, image.Rect(0, 0, rest.Min.X-thickness, size.Y), left)

@@ -115,7 +115,8 @@ func (b Button) colors(u *UI, state *gio.Clickable) (face, edge, ink color.NRGBA
 	case b.Primary:
 		face, edge, ink = u.Accent, u.Accent, u.OnAccent
 	case b.On:
-		face, ink = u.Tint(u.Accent), u.Accent
+		face = u.Tint(u.Accent)
+		ink = u.Accent
 	case b.Color.A > 0:
 		ink = b.Color
 	}
@@ -132,9 +133,13 @@ func (b Button) colors(u *UI, state *gio.Clickable) (face, edge, ink color.NRGBA
 
 // Toggle is a check box. It is disabled if set is nil.
 func (u *UI) Toggle(id ID, text, tip string, on bool, set func(bool)) layout.Widget {
-	do, ink, accent := func() { set(!on) }, u.Text, u.Accent
+	do := func() { set(!on) }
+	ink := u.Text
+	accent := u.Accent
 	if set == nil {
-		do, ink, accent = nil, u.Faint(), u.Faint()
+		do = nil
+		ink = u.Faint()
+		accent = u.Faint()
 	}
 	return u.clickable(id, text, tip, do, func(state *gio.Clickable) layout.Widget {
 		const side unit.Dp = 15
@@ -152,9 +157,11 @@ func (u *UI) Toggle(id ID, text, tip string, on bool, set func(bool)) layout.Wid
 func (u *UI) Section(id ID, title, tip string, body func() layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		folded := u.folded[id]
-		arrow, content := icons.NavigationChevronRight, layout.Widget(nil)
+		arrow := icons.NavigationChevronRight
+		content := layout.Widget(nil)
 		if !folded {
-			arrow, content = icons.NavigationExpandMore, func(gtx layout.Context) layout.Dimensions {
+			arrow = icons.NavigationExpandMore
+			content = func(gtx layout.Context) layout.Dimensions {
 				return layout.Inset{Left: 10, Right: 10, Bottom: 10}.Layout(gtx, body())
 			}
 		}

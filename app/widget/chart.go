@@ -100,7 +100,8 @@ func (u *UI) SeriesLegend(series []chart.Series) layout.Widget {
 
 // axes draws the titles, the grid and the tick labels.
 func (c Chart) axes(gtx layout.Context, u *UI, size image.Point) plot {
-	line, gap := gtx.Sp(theme.Small+4), gtx.Dp(theme.Tight)
+	line := gtx.Sp(theme.Small + 4)
+	gap := gtx.Dp(theme.Tight)
 	p := plot{area: image.Rectangle{Min: image.Pt(0, line/2), Max: size.Sub(image.Pt(2*gap, line))}}
 	p.x, p.y = c.Scales()
 	if c.Heading != "" {
@@ -160,9 +161,11 @@ func (p plot) nearest(all []chart.Series, at f32.Point, reach float64) (series, 
 
 // handlePointer reads out the point under the pointer, and reports clicks.
 func (c Chart) handlePointer(gtx layout.Context, u *UI, p plot, size image.Point) {
-	state, reach := State[chartState](u, c.ID), float64(gtx.Dp(10))
+	state := State[chartState](u, c.ID)
+	reach := float64(gtx.Dp(10))
 	for e := range Pointer(gtx, pointer.Filter{Target: state, Kinds: pointer.Move | pointer.Leave | pointer.Press}) {
-		state.at, state.inside = e.Position, e.Kind != pointer.Leave
+		state.at = e.Position
+		state.inside = e.Kind != pointer.Leave
 		if e.Kind != pointer.Press {
 			continue
 		}

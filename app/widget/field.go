@@ -49,7 +49,8 @@ func (u *UI) field(f Field, suffix layout.Widget) layout.Widget {
 		s.edit(gtx, u, f)
 		edge := u.Outline
 		if s.focused {
-			edge, u.typing = u.Accent, true
+			edge = u.Accent
+			u.typing = true
 		}
 		editor := Middle(func(gtx layout.Context) layout.Dimensions {
 			selection := u.Accent
@@ -84,7 +85,10 @@ func (s *fieldState) edit(gtx layout.Context, u *UI, f Field) {
 		gtx.Execute(key.FocusCmd{Tag: editor})
 		editor.SetCaret(editor.Len(), editor.Len()-f.Selected)
 	}
-	editor.SingleLine, editor.Submit, s.known, s.given = true, true, true, f.Text
+	editor.SingleLine = true
+	editor.Submit = true
+	s.known = true
+	s.given = f.Text
 	leave := !s.hover.update(gtx) && u.pressed
 	for range Keys(gtx, key.Filter{Focus: editor, Name: key.NameEscape}) {
 		editor.SetText(f.Text)
@@ -115,7 +119,8 @@ func (s *fieldState) edit(gtx layout.Context, u *UI, f Field) {
 	if entering && editor.Text() == f.Text {
 		editor.SetCaret(editor.Len(), 0)
 	}
-	s.focused, s.entering = focused, entering && u.held
+	s.focused = focused
+	s.entering = entering && u.held
 }
 
 // Number is a field for a number from Min to Max, with buttons that step it.
@@ -156,7 +161,8 @@ func (u *UI) Number(n Number) layout.Widget {
 }
 
 func (n Number) parse(text string) {
-	text, comma := strings.TrimSpace(text), "."
+	text = strings.TrimSpace(text)
+	comma := "."
 	if n.Integer {
 		comma = ""
 	}
@@ -168,9 +174,11 @@ func (n Number) parse(text string) {
 }
 
 func (n Number) stepped(direction float64) float64 {
-	v, digits := n.Value+direction*n.Step, 12
+	v := n.Value + direction*n.Step
+	digits := 12
 	if n.Factor > 0 && n.Value > 0 {
-		v, digits = n.Value*math.Pow(n.Factor, direction), 3
+		v = n.Value * math.Pow(n.Factor, direction)
+		digits = 3
 	} else if n.Step == 0 {
 		v += direction
 	}

@@ -50,13 +50,15 @@ func (u *UI) HeatMap(m HeatMap) layout.Widget {
 }
 
 func (m HeatMap) layout(gtx layout.Context, u *UI, state *heatState) layout.Dimensions {
-	size, side := gtx.Constraints.Max, m.Heat.Side
+	size := gtx.Constraints.Max
+	side := m.Heat.Side
 	if state.of != m.Heat {
 		picture := image.NewNRGBA(image.Rect(0, 0, side, side))
 		for i, c := range m.Heat.Colors {
 			picture.SetNRGBA(i%side, i/side, c)
 		}
-		state.of, state.picture = m.Heat, paint.NewImageOp(picture)
+		state.of = m.Heat
+		state.picture = paint.NewImageOp(picture)
 		state.picture.Filter = paint.FilterNearest
 	}
 	index := func(at float32, length int) int { return min(max(int(at)*side/max(length, 1), 0), side-1) }

@@ -129,7 +129,8 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 func (p *popup) content(u *UI) layout.Widget {
 	reveal := -1
 	if p.moved {
-		reveal, p.moved = p.cursor, false
+		reveal = p.cursor
+		p.moved = false
 	}
 	list := u.list("menu/"+p.query, len(p.shown), reveal, func(i int) layout.Widget { return p.item(u, i) })
 	if !p.searchable() {
@@ -175,7 +176,8 @@ func (p *popup) choose() {
 func (p *popup) move(step int) {
 	for i := p.cursor + step; i >= 0 && i < len(p.shown); i += step {
 		if p.items[p.shown[i]].Do != nil {
-			p.cursor, p.moved = i, true
+			p.cursor = i
+			p.moved = true
 			return
 		}
 	}
@@ -188,13 +190,15 @@ func (p *popup) item(u *UI, i int) layout.Widget {
 	if item.Text == "" {
 		return Pad(0, theme.Tight, u.Rule)
 	}
-	ink, check := u.Text, layout.Widget(Blank)
+	ink := u.Text
+	check := layout.Widget(Blank)
 	do := func() {
 		u.closePopup()
 		item.Do()
 	}
 	if item.Do == nil {
-		ink, do = u.Faint(), nil
+		ink = u.Faint()
+		do = nil
 	}
 	if item.Checked {
 		check = u.Icon(icons.NavigationCheck, u.Accent)

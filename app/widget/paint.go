@@ -24,7 +24,8 @@ func Fill(gtx layout.Context, r image.Rectangle, c color.NRGBA) {
 func rounded(gtx layout.Context, r image.Rectangle, radius int, face, edge color.NRGBA) {
 	if edge.A > 0 {
 		paint.FillShape(gtx.Ops, edge, clip.UniformRRect(r, radius).Op(gtx.Ops))
-		r, radius = r.Inset(hairline(gtx)), radius-hairline(gtx)
+		r = r.Inset(hairline(gtx))
+		radius = radius - hairline(gtx)
 	}
 	if face.A > 0 {
 		paint.FillShape(gtx.Ops, face, clip.UniformRRect(r, radius).Op(gtx.Ops))

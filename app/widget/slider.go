@@ -26,8 +26,10 @@ type Slider struct {
 func (u *UI) Slider(s Slider) layout.Widget {
 	return u.described(s.ID, "", s.Tip, func(gtx layout.Context) layout.Dimensions {
 		const mostTicks = 30
-		size, radius := image.Pt(gtx.Constraints.Max.X, gtx.Dp(theme.Row)), gtx.Dp(7)
-		length, span := float64(max(1, size.X-2*radius)), s.Max-s.Min
+		size := image.Pt(gtx.Constraints.Max.X, gtx.Dp(theme.Row))
+		radius := gtx.Dp(7)
+		length := float64(max(1, size.X-2*radius))
+		span := s.Max - s.Min
 		tag := State[byte](u, s.ID)
 		value := s.Value
 		for e := range Pointer(gtx, pointer.Filter{Target: tag, Kinds: pointer.Press | pointer.Drag}) {
@@ -44,7 +46,8 @@ func (u *UI) Slider(s Slider) layout.Widget {
 		event.Op(gtx.Ops, tag)
 
 		at := func(v float64) int { return radius + int(length*min(max((v-s.Min)/max(span, 1e-300), 0), 1)) }
-		y, x := size.Y/2, at(value)
+		y := size.Y / 2
+		x := at(value)
 		bar := func(from, to, half int, reached bool) {
 			c := u.Outline
 			if reached {

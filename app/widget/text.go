@@ -49,14 +49,16 @@ func (u *UI) Note(s string) layout.Widget { return u.Label(s, Small|Muted|Wrap) 
 // Colored shows text in a colour.
 func (u *UI) Colored(s string, c color.NRGBA, style Style) layout.Widget {
 	label := gio.Label{MaxLines: 1, LineHeightScale: 1.3, WrapPolicy: text.WrapGraphemes}
-	face, size := u.Font(style&Strong != 0), theme.Body
+	face := u.Font(style&Strong != 0)
+	size := theme.Body
 	if style&Small != 0 {
 		size = theme.Small
 	} else if style&Large != 0 {
 		size = theme.Large
 	}
 	if style&Wrap != 0 {
-		label.MaxLines, label.WrapPolicy = 0, text.WrapHeuristically
+		label.MaxLines = 0
+		label.WrapPolicy = text.WrapHeuristically
 	}
 	if style&End != 0 {
 		label.Alignment = text.End

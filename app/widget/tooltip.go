@@ -43,7 +43,8 @@ func (u *UI) described(id ID, name, tip string, w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		h := State[hover](u, id)
 		if h.update(gtx) && tip != "" {
-			u.tip.wanted, u.tip.eager = tip, false
+			u.tip.wanted = tip
+			u.tip.eager = false
 		}
 		drawing, size := record(gtx, w)
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
@@ -58,12 +59,17 @@ func (u *UI) described(id ID, name, tip string, w layout.Widget) layout.Widget {
 }
 
 // Readout shows text beside the pointer at once, for this frame.
-func (u *UI) Readout(text string) { u.tip.wanted, u.tip.eager = text, true }
+func (u *UI) Readout(text string) {
+	u.tip.wanted = text
+	u.tip.eager = true
+}
 
 func (u *UI) layoutTooltip(gtx layout.Context) {
 	t := &u.tip
 	if t.wanted != t.text {
-		t.text, t.since, t.dismissed = t.wanted, gtx.Now, false
+		t.text = t.wanted
+		t.since = gtx.Now
+		t.dismissed = false
 	}
 	if t.dismissed = t.dismissed || u.pressed; t.text == "" || t.dismissed {
 		return

@@ -77,7 +77,9 @@ func (u *UI) StillFrame(gtx layout.Context, root layout.Widget) {
 	live := *u
 	defer func() { *u = live }()
 	*u = *New()
-	u.Palette, u.folded, u.Still = live.Palette, live.folded, true
+	u.Palette = live.Palette
+	u.folded = live.folded
+	u.Still = true
 	u.Frame(gtx, root)
 }
 
@@ -112,14 +114,18 @@ func (u *UI) pass(gtx layout.Context, root layout.Widget) {
 	u.states, u.previous = u.previous, u.states
 	clear(u.states)
 	clear(u.turns)
-	u.Size, u.Charts = gtx.Constraints.Max, u.Charts[:0]
-	u.typing, u.pressed, u.tip.wanted = false, false, ""
+	u.Size = gtx.Constraints.Max
+	u.Charts = u.Charts[:0]
+	u.typing = false
+	u.pressed = false
+	u.tip.wanted = ""
 	for e := range Pointer(gtx, pointer.Filter{Target: u, Kinds: pointer.Move | pointer.Press | pointer.Release | pointer.Cancel}) {
 		if u.held = e.Kind == pointer.Press; e.Kind != pointer.Cancel {
 			u.pointer = e.Position.Round()
 		}
 		if e.Kind == pointer.Press {
-			u.press, u.pressed = u.pointer, true
+			u.press = u.pointer
+			u.pressed = true
 		}
 	}
 	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()

@@ -79,7 +79,9 @@ func (s Scale) Marks(count int) []float64 {
 	if s.Ticks != nil {
 		return s.Ticks
 	}
-	lo, hi, decades := s.lo, s.hi, s.Log && s.hi-s.lo >= 2
+	lo := s.lo
+	hi := s.hi
+	decades := s.Log && s.hi-s.lo >= 2
 	if s.Log && !decades {
 		lo, hi = math.Pow(10, lo), math.Pow(10, hi)
 	}

@@ -100,7 +100,8 @@ func (c Chart) Table() (header []string, rows [][]float64, series []string) {
 			if s.Error != nil {
 				row[2] = s.Error[i]
 			}
-			rows, series = append(rows, row[:len(header)]), append(series, s.Name)
+			rows = append(rows, row[:len(header)])
+			series = append(series, s.Name)
 		}
 	}
 	return header, rows, series

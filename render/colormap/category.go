@@ -36,7 +36,8 @@ var categories = sync.OnceValue(func() (chosen []color.NRGBA) {
 	for i := range 16 * 16 * 16 {
 		c := color.NRGBA{R: uint8(i >> 8 * step), G: uint8(i >> 4 & 15 * step), B: uint8(i & 15 * step), A: 0xff}
 		if lab := oklab(c); lab[0] >= darkest && lab[0] <= lightest {
-			candidates, places = append(candidates, c), append(places, lab)
+			candidates = append(candidates, c)
+			places = append(places, lab)
 		}
 	}
 	gaps := slices.Repeat([]float64{math.Inf(1)}, len(candidates))

@@ -99,7 +99,8 @@ func Categorical(title string, class []int, names []string) *Coloring {
 	}
 	for i, k := range class {
 		if k < 0 {
-			c.Colors[i], c.HasMissing = Missing, true
+			c.Colors[i] = Missing
+			c.HasMissing = true
 		} else {
 			c.Colors[i] = colors[k]
 		}
@@ -112,7 +113,8 @@ var pooled = RGB(0xbdb5ad)
 
 // largest lists, in ascending order, the classes that get a colour of their own.
 func largest(class []int, count int) []int {
-	all, sizes := make([]int, count), make([]int, count)
+	all := make([]int, count)
+	sizes := make([]int, count)
 	for k := range all {
 		all[k] = k
 	}

@@ -49,7 +49,8 @@ func paintAxes(c draw.Canvas, s scene.Scene, titles []string) {
 }
 
 func (p *cloudPainter) flatRuler(axis int) ruler {
-	c, to := p.canvas, p.projection
+	c := p.canvas
+	to := p.projection
 	if axis == 0 {
 		return ruler{c.Min, vg.Point{X: c.Max.X, Y: c.Min.Y}, vg.Point{Y: -1}, -to.X / to.Right[0], (float32(p.Size.X) - to.X) / to.Right[0]}
 	}
@@ -58,8 +59,10 @@ func (p *cloudPainter) flatRuler(axis int) ruler {
 
 // solidRuler takes the lowest of the box's four edges along a level axis, and the leftmost along the upright one.
 func (p *cloudPainter) solidRuler(axis int) (best ruler) {
-	half, centre := p.Box().Half, p.place(camera.Vec{})
-	side, farthest := vg.Point{Y: -1}, vg.Length(math.Inf(-1))
+	half := p.Box().Half
+	centre := p.place(camera.Vec{})
+	side := vg.Point{Y: -1}
+	farthest := vg.Length(math.Inf(-1))
 	if axis == 2 {
 		side = vg.Point{X: -1}
 	}

@@ -24,12 +24,14 @@ const (
 
 // Write writes the figure.
 func (f Charts) Write(w io.Writer, format Format) error {
-	size, key := vg.Point{X: chartsWidth, Y: chartHeight}, seriesLegend(f[0].Series)
+	size := vg.Point{X: chartsWidth, Y: chartHeight}
+	key := seriesLegend(f[0].Series)
 	if len(f) == 1 {
 		size.X = loneChartWidth
 	}
 	if heat := f[0].Heat; heat != nil {
-		size.Y, key = size.X/vg.Length(len(f)), colorLegend(heat.Legend)
+		size.Y = size.X / vg.Length(len(f))
+		key = colorLegend(heat.Legend)
 	}
 	return Write(w, format, size.X+2*margin, size.Y+2*margin+titleBand+key.height(size.X)+legendLine, func(page draw.Canvas) {
 		page = draw.Crop(page, margin, -margin, margin, -margin)
@@ -52,10 +54,18 @@ func paintChart(canvas draw.Canvas, c chart.Chart, arrowRows int) {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = c.X.Title, c.Y.Title
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Min, axis.Max, axis.Tick.Marker = 0, 1, plot.ConstantTicks{}
-		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = Text(9).Font, Ink, 3
-		axis.Tick.Label.Font, axis.Tick.Label.Color = Text(7.5).Font, Ink
-		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Padding = Muted, Muted, 3, 0
+		axis.Min = 0
+		axis.Max = 1
+		axis.Tick.Marker = plot.ConstantTicks{}
+		axis.Label.TextStyle.Font = Text(9).Font
+		axis.Label.TextStyle.Color = Ink
+		axis.Label.Padding = 3
+		axis.Tick.Label.Font = Text(7.5).Font
+		axis.Tick.Label.Color = Ink
+		axis.Color = Muted
+		axis.Tick.Color = Muted
+		axis.Tick.Length = 3
+		axis.Padding = 0
 	}
 	if c.Heat != nil {
 		p.Add(cells{c.Heat})
@@ -94,7 +104,8 @@ func ticks(scale chart.Scale, room func(label string) float64) (ticks plot.Const
 	free := math.Inf(-1)
 	for _, value := range scale.Marks(7) {
 		text := strconv.FormatFloat(value, 'g', 6, 64)
-		at, half := scale.Unit(value), room(text)/2
+		at := scale.Unit(value)
+		half := room(text) / 2
 		if at-half < free {
 			text = ""
 		} else {

@@ -25,7 +25,9 @@ const (
 // fitted returns a scene as it looks on paper, in a picture of the given size and resolution.
 func fitted(s scene.Scene, size vg.Point, pixelsPerPoint float64) scene.Scene {
 	s.Size = image.Pt(int(size.X.Points()*pixelsPerPoint), int(size.Y.Points()*pixelsPerPoint))
-	s.Scale, s.Background, s.Moving = float32(pointsPerDp*pixelsPerPoint), Paper, false
+	s.Scale = float32(pointsPerDp * pixelsPerPoint)
+	s.Background = Paper
+	s.Moving = false
 	return s
 }
 
@@ -65,7 +67,8 @@ func paintCloud(c draw.Canvas, s scene.Scene) {
 		p.thumbnail(thumbnail)
 	}
 	if p.Added != nil {
-		count, radius := min(p.Added.Len(), vectorLimit), vg.Length(p.AddedRadius())
+		count := min(p.Added.Len(), vectorLimit)
+		radius := vg.Length(p.AddedRadius())
 		for i := range count {
 			p.mark(p.Added.Points[scene.Sample(i, count, p.Added.Len())], scene.Mark{Color: p.Ink(1), Shape: scene.Diamond}, radius)
 		}

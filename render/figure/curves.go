@@ -67,11 +67,13 @@ func (cs curves) Plot(c draw.Canvas, _ *plot.Plot) {
 		place := func(x, y float64) vg.Point { return vg.Point{X: c.X(cs.x.Clamped(x)) + shift, Y: c.Y(cs.y.Clamped(y))} }
 
 		// The line breaks at a value that is off the scale, since its slope would be false.
-		runs, shown := [][]vg.Point{nil}, []int(nil)
+		runs := [][]vg.Point{nil}
+		shown := []int(nil)
 		for j, x := range s.X {
 			y := s.Y[j]
 			if cs.x.Shows(x) && cs.y.Shows(y) && cs.y.Unit(y) <= 1 {
-				runs[len(runs)-1], shown = append(runs[len(runs)-1], place(x, y)), append(shown, j)
+				runs[len(runs)-1] = append(runs[len(runs)-1], place(x, y))
+				shown = append(shown, j)
 				continue
 			}
 			runs = append(runs, nil)
@@ -161,7 +163,8 @@ func (s series) mark(c draw.Canvas, at vg.Point, hollow bool) {
 func (s series) arrow(c draw.Canvas, tip vg.Point, value float64) {
 	at := func(x, y vg.Length) vg.Point { return tip.Add(vg.Point{X: x, Y: y}) }
 	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 1}, []vg.Point{at(0, -7), tip}, []vg.Point{at(-2.2, -2.8), tip, at(2.2, -2.8)})
-	style, text := Text(6.5), strconv.FormatFloat(value, 'g', 3, 64)
+	style := Text(6.5)
+	text := strconv.FormatFloat(value, 'g', 3, 64)
 	if value >= 1000 {
 		text = strings.NewReplacer("+0", "", "+", "").Replace(strconv.FormatFloat(value, 'e', 0, 64))
 	}

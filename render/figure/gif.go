@@ -31,7 +31,8 @@ func (a *Animation) GlideTo(ctx context.Context, s Sheet) error {
 		between.Panels = slices.Clone(s.Panels)
 		for j := range between.Panels {
 			view := &between.Panels[j].Scene.View
-			view.From, view.Remaining = a.last.Panels[j].Scene.Cloud, scene.Ease(float64(i)/steps)
+			view.From = a.last.Panels[j].Scene.Cloud
+			view.Remaining = scene.Ease(float64(i) / steps)
 		}
 		if err := cmp.Or(a.add(between, step), ctx.Err()); err != nil {
 			return err
@@ -70,7 +71,8 @@ func palette(s Sheet) color.Palette {
 	for i := range greys {
 		colors = append(colors, color.Gray{Y: uint8(255 - 255*i/(greys-1))})
 	}
-	hues, legends := []color.NRGBA{colormap.Category(0)}, s.legends()
+	hues := []color.NRGBA{colormap.Category(0)}
+	legends := s.legends()
 	add := func(hue color.NRGBA) {
 		if !slices.Contains(hues, hue) && len(hues) < 256-greys {
 			hues = append(hues, hue)

@@ -52,7 +52,8 @@ func (c *pdfCanvas) SetLineWidth(width vg.Length) { c.state().width = width }
 
 func (c *pdfCanvas) SetLineDash(dashes []vg.Length, offset vg.Length) {
 	s := c.state()
-	s.dashes, s.dashOffset = nil, offset
+	s.dashes = nil
+	s.dashOffset = offset
 	for _, dash := range dashes {
 		s.dashes = append(s.dashes, dash.Points())
 	}
@@ -158,7 +159,8 @@ func (c *pdfCanvas) DrawImage(r vg.Rectangle, picture image.Image) {
 	var file bytes.Buffer
 	c.doc.SetError(png.Encode(&file, picture))
 	c.images++
-	name, options := strconv.Itoa(c.images), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
+	name := strconv.Itoa(c.images)
+	options := fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
 	c.doc.RegisterImageOptionsReader(name, options, &file)
 	c.doc.SetAlpha(1, "Normal")
 	x, y := c.flip(vg.Point{X: r.Min.X, Y: r.Max.Y})

@@ -72,7 +72,8 @@ func (s Sheet) styled() Sheet {
 			view.Colors = view.Colors.Within(ends[0], ends[1])
 		}
 		if s.Style.Axes && view.Cloud != nil && view.Cloud.Unturned != nil {
-			view.Cloud, view.Camera = view.Cloud.Unturned, view.Camera.Fit()
+			view.Cloud = view.Cloud.Unturned
+			view.Camera = view.Camera.Fit()
 			if view.Added != nil {
 				view.Added = view.Added.Unturned
 			}
@@ -214,7 +215,8 @@ func (s Sheet) paint(page draw.Canvas, limit int, cloud func(draw.Canvas, scene.
 		label(page, vg.Point{X: page.Min.X, Y: page.Max.Y - 6}, page.Size().X, 13, Ink, s.Title)
 		page.Max.Y -= titleBand
 	}
-	footer, ownLegend := s.footer(), s.ownLegendHeight()
+	footer := s.footer()
+	ownLegend := s.ownLegendHeight()
 	footer.paint(cutBottom(&page, footer.height(page.Size().X)))
 	columns, rows := s.grid()
 	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: gutter, PadY: gutter}
@@ -239,7 +241,8 @@ func (s Sheet) paint(page draw.Canvas, limit int, cloud func(draw.Canvas, scene.
 
 // paintHeading says in any style that a panel leaves out rows.
 func (s Sheet) paintHeading(c draw.Canvas, panel Panel, limit int) {
-	at, width := vg.Point{X: c.Min.X, Y: c.Max.Y - 9}, c.Size().X
+	at := vg.Point{X: c.Min.X, Y: c.Max.Y - 9}
+	width := c.Size().X
 	if s.headingHeight() > 0 {
 		c.StrokeLine2(draw.LineStyle{Color: Rule, Width: 0.5}, c.Min.X, c.Max.Y, c.Max.X, c.Max.Y)
 	}

@@ -35,7 +35,8 @@ func label(c draw.Canvas, at vg.Point, width, size vg.Length, ink color.Color, t
 		return
 	}
 	style := Text(size)
-	style.Color, style.YAlign = ink, draw.YCenter
+	style.Color = ink
+	style.YAlign = draw.YCenter
 	c.FillText(style, at, shorten(style, text, width))
 }
 

@@ -17,7 +17,9 @@ import (
 
 // exportChart offers every chart that is on show, whichever panel drew it.
 func (x *Menu) exportChart() {
-	u, charts, current := x.ui, slices.Clone(x.ui.Charts), 0
+	u := x.ui
+	charts := slices.Clone(x.ui.Charts)
+	current := 0
 	var titles []string
 	for _, c := range charts {
 		titles = append(titles, c.Title)
@@ -28,7 +30,8 @@ func (x *Menu) exportChart() {
 			return u.Labelled("Chart", u.Select("export/chart", "Which chart is saved", titles, current, func(i int) { current = i }))
 		},
 		Prepare: func(path string) files.Writer {
-			c, format := charts[current], figure.FormatOf(path)
+			c := charts[current]
+			format := figure.FormatOf(path)
 			return func(_ context.Context, out io.Writer) error {
 				if format == "csv" {
 					return writeCSV(out, c)

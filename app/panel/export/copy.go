@@ -24,7 +24,8 @@ func (x *Menu) showCommand() {
 	const mostShown = 600
 	choice, chosen := x.viewChoice(x.finished())
 	x.ui.Dialog = func() widget.Dialog {
-		u, line := x.ui, x.ws.Command(chosen())
+		u := x.ui
+		line := x.ws.Command(chosen())
 		shown := line
 		if len(shown) > mostShown {
 			shown = strings.ToValidUTF8(shown[:mostShown], "") + "…"
@@ -35,7 +36,8 @@ func (x *Menu) showCommand() {
 			Buttons: []widget.Button{
 				{Text: "Cancel", Tip: "Close without copying", Do: x.ui.CloseDialog},
 				{Text: "Copy", Tip: "Put the command on the clipboard", Primary: true, Do: func() {
-					x.ui.Dialog, u.Copied = nil, line
+					x.ui.Dialog = nil
+					u.Copied = line
 					x.ws.Notices.Say("Copied the command")
 				}},
 			},

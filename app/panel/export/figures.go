@@ -43,8 +43,11 @@ func sheetOf(ws *workspace.Workspace, ids []string, sceneOf func(*workspace.View
 		if v.Err != nil {
 			panel.Caption = widget.Sentence(v.Err.Error())
 		} else if !v.Stale {
-			panel.Caption, panel.Scene = caption(v), sceneOf(v)
-			panel.Scene.From, panel.Scene.Remaining, panel.Scene.Moving = nil, 0, false
+			panel.Caption = caption(v)
+			panel.Scene = sceneOf(v)
+			panel.Scene.From = nil
+			panel.Scene.Remaining = 0
+			panel.Scene.Moving = false
 			panel.Axes = axisTitles(v)
 		}
 		sheet.Panels = append(sheet.Panels, panel)
@@ -54,7 +57,8 @@ func sheetOf(ws *workspace.Workspace, ids []string, sceneOf func(*workspace.View
 
 // axisTitles names the columns that a view is drawn on.
 func axisTitles(v *workspace.View) (titles []string) {
-	columns, r := v.Axes(), v.Result
+	columns := v.Axes()
+	r := v.Result
 	chosen := len(columns) > 0
 	if !chosen {
 		columns = []int{0, 1, 2}[:v.Cloud.Dims]

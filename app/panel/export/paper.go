@@ -44,14 +44,16 @@ func (x *Menu) exportFigure(format figure.Format) {
 func (d *figureDialog) dialog() widget.Dialog {
 	u := d.ui
 	sheet := sheetOf(d.ws, d.chosen(), d.inspect.Scene)
-	sheet.Title, sheet.Style = d.title, d.style
+	sheet.Title = d.title
+	sheet.Style = d.style
 	if d.sheet == nil || !sheet.Equal(*d.sheet) {
 		d.sheet = &sheet
 	}
 	return widget.Dialog{
 		Title: "Export a figure as " + strings.ToUpper(string(d.format)), Width: 1080,
 		Body: widget.Sized(0, 560, func(gtx layout.Context) layout.Dimensions {
-			size, left := gtx.Constraints.Max, gtx.Dp(250)
+			size := gtx.Constraints.Max
+			left := gtx.Dp(250)
 			widget.Within(gtx, image.Rect(0, 0, left, size.Y), d.options())
 			widget.Within(gtx, image.Rect(left+gtx.Dp(2*theme.Gap), 0, size.X, size.Y), widget.Card(u.Line, u.Outline, widget.Pad(theme.Gap, theme.Gap, d.picture())))
 			return layout.Dimensions{Size: size}
@@ -75,7 +77,9 @@ func (d *figureDialog) save() {
 }
 
 func (d *figureDialog) picture() layout.Widget {
-	u, sheet, render := d.ui, d.sheet, d.painter.Scene
+	u := d.ui
+	sheet := d.sheet
+	render := d.painter.Scene
 	picture, _, err := d.preview.Get(d.ws.Scheduler, sheet, func(context.Context) (*paint.ImageOp, error) {
 		page, err := sheet.Raster(render)
 		if err != nil {
@@ -93,7 +97,8 @@ func (d *figureDialog) picture() layout.Widget {
 }
 
 func (d *figureDialog) options() layout.Widget {
-	u, style := d.ui, &d.style
+	u := d.ui
+	style := &d.style
 	return widget.Stack(6, -1,
 		d.choice(),
 		u.Labelled("Title", u.Field(widget.Field{
@@ -121,7 +126,9 @@ func (d *figureDialog) colorRange() layout.Widget {
 	usual := d.sheet.Panels[i].Scene.Colors.Legend
 	now := d.style.Range(usual)
 	end := func(name, tip string, bound **float64, n widget.Number) layout.Widget {
-		n.ID, n.Tip, n.Step = "export/"+name, tip, roundStep(usual)
+		n.ID = "export/" + name
+		n.Tip = tip
+		n.Step = roundStep(usual)
 		n.Set = func(v float64) { *bound = &v }
 		n.Clear = func() { *bound = nil }
 		if *bound == nil {

@@ -24,7 +24,8 @@ func (x *Menu) StripCommand() command.Command {
 }
 
 func (x *Menu) exportStrip(path *inspect.Drawing) {
-	s, rows := path.Sample, path.Rows
+	s := path.Sample
+	rows := path.Rows
 	title := fmt.Sprintf("%s: the shortest path from row %d to row %d", describe.DataAtLevel(x.ws), s.Row(rows[0]), s.Row(rows[len(rows)-1]))
 	x.picker.Save(files.SaveRequest{
 		Title: "Export the pictures along the path", Suffix: "-path.png", Extensions: []string{".png", ".svg", ".pdf"},

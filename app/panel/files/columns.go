@@ -41,7 +41,8 @@ type columnSearch struct {
 
 func (s *columnSearch) matches(t *dataset.Table) []int {
 	if t != nil && (t != s.table || s.query != s.matched) {
-		s.table, s.matched = t, s.query
+		s.table = t
+		s.matched = s.query
 		s.columns = widget.Matches(s.query, len(t.Names), func(j int) string { return t.Names[j] })
 	}
 	return s.columns
@@ -118,12 +119,14 @@ func (d *columnsDialog) columns() layout.Widget {
 }
 
 func (d *columnsDialog) options() layout.Widget {
-	u, read := d.ui, d.read
+	u := d.ui
+	read := d.read
 	// What changes the columns' names leaves the roles that were chosen without meaning.
 	reshape := func(change func()) {
 		change()
 		read.Columns, read.Ignore, read.Label, read.Target = nil, nil, "", ""
-		read.HeaderColumn, read.Version1 = nil, false
+		read.HeaderColumn = nil
+		read.Version1 = false
 	}
 	var sheet layout.Widget
 	if d.Table != nil && len(d.Table.Sheets) > 1 {
@@ -147,7 +150,11 @@ func (d *columnsDialog) options() layout.Widget {
 		u.Toggle("files/transpose", "Samples are in columns", "Transpose the table", read.Transpose,
 			func(on bool) { reshape(func() { read.Transpose = on }) }),
 		u.Toggle("files/distance-matrix", "Distance matrix", "The file is a square table of the distances between all samples", read.Distances,
-			func(on bool) { read.Distances, read.Standardize, read.Image = on, nil, image.Point{} }),
+			func(on bool) {
+				read.Distances = on
+				read.Standardize = nil
+				read.Image = image.Point{}
+			}),
 		u.Rule,
 		d.sampling(),
 		widget.If(!read.Distances, d.imageSize()),
@@ -164,7 +171,9 @@ func (d *columnsDialog) threeWay(id, name, tip string, value *bool, set func(*bo
 }
 
 func (d *columnsDialog) sampling() layout.Widget {
-	u, read, rows := d.ui, d.read, dataset.MaxRows
+	u := d.ui
+	read := d.read
+	rows := dataset.MaxRows
 	if d.Table != nil {
 		rows = d.Table.Len()
 	}
@@ -184,7 +193,8 @@ func (d *columnsDialog) sampling() layout.Widget {
 
 // imageSize edits the width and the height. Setting one makes the other fit the features, if it can.
 func (d *columnsDialog) imageSize() layout.Widget {
-	size, features := d.read.Image, 0
+	size := d.read.Image
+	features := 0
 	if size == (image.Point{}) && d.Data != nil {
 		size = d.Data.Image
 	}
@@ -203,7 +213,8 @@ func (d *columnsDialog) imageSize() layout.Widget {
 				d.read.Image = size
 			}}
 		if *own == 0 {
-			field.Auto, field.Value = "no images", math.Floor(math.Sqrt(float64(features)))
+			field.Auto = "no images"
+			field.Value = math.Floor(math.Sqrt(float64(features)))
 		}
 		return d.ui.Labelled(name, d.ui.Number(field))
 	}
@@ -213,7 +224,8 @@ func (d *columnsDialog) imageSize() layout.Widget {
 }
 
 func (d *columnsDialog) labelFile(reshape func(func())) layout.Widget {
-	u, path := d.ui, d.read.LabelFile
+	u := d.ui
+	path := d.read.LabelFile
 	if path != "" {
 		return u.Labelled("Labels", widget.Spread(u.Tip(path, u.Label(filepath.Base(path))),
 			u.IconButton("files/drop-labels", icons.NavigationClose, "Do not use this file of labels", func() { reshape(func() { d.read.LabelFile = "" }) })))

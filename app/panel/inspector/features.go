@@ -41,7 +41,8 @@ func (ins *Panel) contrastSection() layout.Widget {
 	if ws.Sample.Data.Distances {
 		return u.Note("A matrix of distances has no features.")
 	}
-	name, selected := cmp.Or(ins.inspect.GroupName(), "Selection"), ws.Selection.Len()
+	name := cmp.Or(ins.inspect.GroupName(), "Selection")
+	selected := ws.Selection.Len()
 	chooser := widget.Button{ID: "inspector/group", Text: name + " (" + widget.Count(selected) + ")", Tip: "Select a class or a piece"}
 	if selected == 0 {
 		chooser.Text = "Nothing is selected"
@@ -75,7 +76,9 @@ func (ins *Panel) contrastSection() layout.Widget {
 }
 
 func (ins *Panel) trendSection() layout.Widget {
-	u, v, r := ins.ui, ins.ws.Grid.Focused(), ins.inspect.Subject()
+	u := ins.ui
+	v := ins.ws.Grid.Focused()
+	r := ins.inspect.Subject()
 	if r == nil {
 		return u.Note("There is no embedding yet.")
 	}

@@ -41,7 +41,9 @@ func (ins *Panel) Layout() layout.Widget {
 	if ins.Hidden {
 		return nil
 	}
-	u, ws, v := ins.ui, ins.ws, ins.ws.Grid.Focused()
+	u := ins.ui
+	ws := ins.ws
+	v := ins.ws.Grid.Focused()
 	var titles []string
 	for _, v := range ws.Grid.Views {
 		titles = append(titles, v.Title)
@@ -64,7 +66,8 @@ func (ins *Panel) pages() layout.Widget {
 		{inspect.PlotsPage, "Plots", "The spectrum, the dimension, and how well distances are kept", ins.plotsPage},
 		{inspect.MatricesPage, "Matrices", "Heat maps of the distances, the geodesics and the kernel", ins.matricesPage},
 	}
-	u, look := ins.ui, &ins.ws.Look
+	u := ins.ui
+	look := &ins.ws.Look
 	current := pages[max(0, slices.IndexFunc(pages, func(p page) bool { return p.id == look.Page }))]
 	var tabs []layout.Widget
 	for _, p := range pages {

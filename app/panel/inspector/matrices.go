@@ -26,7 +26,8 @@ type matrices struct {
 
 // matricesPage shows the heat maps. One cell is marked in all of them, and its pair of rows in all views.
 func (ins *Panel) matricesPage() []layout.Widget {
-	u, orders := ins.ui, ins.inspect.Orders()
+	u := ins.ui
+	orders := ins.inspect.Orders()
 	if ins.ws.Grid.Focused() == ins.ws.Grid.Input || len(orders) == 0 {
 		return []layout.Widget{widget.Pad(10, 10, u.Note("There is no embedding yet."))}
 	}
@@ -55,7 +56,8 @@ func (ins *Panel) matricesPage() []layout.Widget {
 }
 
 func (ins *Panel) heatCard(heat inspect.HeatMap, order inspect.Order, current bool) layout.Widget {
-	u, m := ins.ui, &ins.matrices
+	u := ins.ui
+	m := &ins.matrices
 	source := ""
 	if e := heat.Source; e != nil {
 		source = workspace.MethodInfo(e.Options.Method).Title + ", " + describe.Parameters(e.Options)
@@ -88,6 +90,9 @@ func (ins *Panel) EndFrame() {
 	pointed, pair := m.pointed, m.pair
 	m.pointed, m.pair = nil, nil
 	if pair != ins.inspect.Link && !ins.ui.Still {
-		ins.ui.Later(func() { ins.inspect.Link, m.cross = pair, pointed })
+		ins.ui.Later(func() {
+			ins.inspect.Link = pair
+			m.cross = pointed
+		})
 	}
 }

@@ -43,7 +43,8 @@ func (ins *Panel) OverlayCommands() (commands []command.Command) {
 				if look.Overlay = kind.id; on {
 					look.Overlay = ""
 				} else if kind.id != inspect.Graph {
-					look.Page, ins.Hidden = inspect.PointsPage, false
+					look.Page = inspect.PointsPage
+					ins.Hidden = false
 				}
 			}})
 	}
@@ -51,7 +52,9 @@ func (ins *Panel) OverlayCommands() (commands []command.Command) {
 }
 
 func (ins *Panel) overlaySection() layout.Widget {
-	u, look, kinds := ins.ui, &ins.ws.Look, overlayKinds()
+	u := ins.ui
+	look := &ins.ws.Look
+	kinds := overlayKinds()
 	current := max(0, slices.IndexFunc(kinds, func(k overlayKind) bool { return k.id == look.Overlay }))
 	var titles []string
 	for _, kind := range kinds {
@@ -85,7 +88,8 @@ func (ins *Panel) overlaySection() layout.Widget {
 }
 
 func (ins *Panel) drawingFacts(d *inspect.Drawing) []layout.Widget {
-	u, method := ins.ui, workspace.MethodInfo(d.Options.Method).Title
+	u := ins.ui
+	method := workspace.MethodInfo(d.Options.Method).Title
 	source := u.Note("As in " + method + ", " + describe.Parameters(d.Options) + ".")
 	switch ins.ws.Look.Overlay {
 	case inspect.Diffusion:

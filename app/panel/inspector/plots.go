@@ -82,7 +82,9 @@ func counting(n int) []float64 {
 }
 
 func (ins *Panel) spectrumSection() layout.Widget {
-	u, a, v := ins.ui, ins.inspect.Spectrum(), ins.ws.Grid.Focused()
+	u := ins.ui
+	a := ins.inspect.Spectrum()
+	v := ins.ws.Grid.Focused()
 	if v.IsForeign() {
 		return u.Note("Another tool's coordinates come with no eigenvalues.")
 	}
@@ -90,7 +92,8 @@ func (ins *Panel) spectrumSection() layout.Widget {
 		return u.Note("This method has no eigenvalues.")
 	}
 	spectrum := plotted(ins, a, len(a.Value) > 0, func() layout.Widget {
-		x, used := counting(len(a.Value)), len(a.Value)
+		x := counting(len(a.Value))
+		used := len(a.Value)
 		if a.Ready {
 			used = min(used, v.Result.Embedding.Options.Dims)
 		}
@@ -113,7 +116,9 @@ func (ins *Panel) spectrumSection() layout.Widget {
 
 // eigenvalueAxis keeps tick labels short, and apart where eigenvalues crowd just below 1.
 func eigenvalueAxis(values []float64) ([]float64, chart.Axis) {
-	lo, hi, y := slices.Min(values), slices.Max(values), slices.Clone(values)
+	lo := slices.Min(values)
+	hi := slices.Max(values)
+	y := slices.Clone(values)
 	axis := chart.Axis{Title: "Eigenvalue", Log: lo > 0 && hi > 1e3*lo}
 	switch {
 	case lo > 0.9 && hi <= 1:
@@ -128,7 +133,8 @@ func eigenvalueAxis(values []float64) ([]float64, chart.Axis) {
 }
 
 func (ins *Panel) dimensionSection() layout.Widget {
-	u, a := ins.ui, ins.inspect.ResidualVariance()
+	u := ins.ui
+	a := ins.inspect.ResidualVariance()
 	estimate := "…"
 	if d := ins.inspect.Dimension(); d.Ready && math.IsNaN(d.Value) || d.Err != nil {
 		estimate = "unknown"
@@ -151,7 +157,8 @@ func (ins *Panel) dimensionSection() layout.Widget {
 			if d := compute.Elbow(a.Value); a.Partial {
 				elbow = "…"
 			} else if d > 0 {
-				plot.Cursor, elbow = []float64{float64(d)}, strconv.Itoa(d)
+				plot.Cursor = []float64{float64(d)}
+				elbow = strconv.Itoa(d)
 			}
 			together := u.Toggle("inspector/together", "All methods", "Plot every embedding's residual variance together", ins.together, func(on bool) { ins.together = on })
 			return widget.Column(u.Chart(plot), widget.If(len(ins.ws.Grid.Views) > 1, together), u.Tip("Where this method's residual variance stops falling", u.Pair("Elbow", elbow)))
@@ -180,7 +187,8 @@ func (ins *Panel) shepardSection() layout.Widget {
 	u := ins.ui
 	a := ins.inspect.Shepard(ins.direct)
 	return plotted(ins, a, a.Value != nil, func() layout.Widget {
-		s, input := a.Value, "Direct distance in the input"
+		s := a.Value
+		input := "Direct distance in the input"
 		if s.Geodesic {
 			input = "Geodesic distance in the input"
 		}

@@ -76,7 +76,9 @@ func (ins *Panel) selectionSection() layout.Widget {
 }
 
 func (ins *Panel) rowSection() layout.Widget {
-	u, s, row := ins.ui, ins.ws.Sample, ins.inspect.Row()
+	u := ins.ui
+	s := ins.ws.Sample
+	row := ins.inspect.Row()
 	if row < 0 {
 		return u.Note("Point at a row to see it here, and click to pin it.")
 	}
@@ -125,7 +127,8 @@ func (ins *Panel) rowValues(s *workspace.Sample, row int) [][3]string {
 }
 
 func (ins *Panel) neighborsSection() layout.Widget {
-	u, near := ins.ui, ins.inspect.Neighbors()
+	u := ins.ui
+	near := ins.inspect.Neighbors()
 	switch {
 	case ins.inspect.Pinned() < 0:
 		return u.Note("Pin one row to compare its neighbours in the input and in the embedding.")

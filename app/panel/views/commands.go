@@ -14,7 +14,8 @@ const (
 
 // Commands lists what can be done to the views.
 func (g *Grid) Commands() []command.Command {
-	ws, look := g.ws, &g.ws.Look
+	ws := g.ws
+	look := &g.ws.Look
 	return []command.Command{
 		{ID: FitCommand, Menu: command.View, Title: "Fit", Tip: "Show the whole of every view", Key: "F", Do: ws.Grid.Fit},
 		{ID: "enlarge-one-view", Menu: command.View, Title: "Enlarge one view", Tip: "Fill the grid with the focused view, or show all again", Key: "E",

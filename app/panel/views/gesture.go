@@ -66,16 +66,20 @@ func (g *Grid) handlePointer(gtx layout.Context, v *workspace.View, p *gesture, 
 		hadEvents = true
 		switch e.Kind {
 		case pointer.Press:
-			p.pressed, p.start = e, e.Position
+			p.pressed = e
+			p.start = e.Position
 		case pointer.Drag:
 			g.drag(p, s, e.Position)
 		case pointer.Release:
 			g.release(v, p, s, e)
 		case pointer.Scroll:
 			factor := math.Pow(1.25, -min(max(g.ui.Notches(e), -4), 4))
-			s.Camera, p.zoomed = s.Camera.ZoomAt(factor, float64(e.Position.X), float64(e.Position.Y), s.Size), gtx.Now
+			s.Camera = s.Camera.ZoomAt(factor, float64(e.Position.X), float64(e.Position.Y), s.Size)
+			p.zoomed = gtx.Now
 		case pointer.Cancel:
-			p.pressed, p.dragging, p.outline = pointer.Event{}, false, nil
+			p.pressed = pointer.Event{}
+			p.dragging = false
+			p.outline = nil
 		}
 		if p.inside = e.Kind != pointer.Leave && e.Kind != pointer.Cancel; p.inside {
 			p.at = e.Position
@@ -109,7 +113,8 @@ func (g *Grid) hover(p *gesture, row int) {
 	}
 	p.row = row + 1
 	if s := g.ws.Sample; row >= s.Data.Len() {
-		g.ws.Selection.Hover, p.row = -1, 0
+		g.ws.Selection.Hover = -1
+		p.row = 0
 	}
 }
 
@@ -119,7 +124,8 @@ func (g *Grid) drag(p *gesture, s *scene.Scene, to f32.Point) {
 		if math.Hypot(float64(offset.X), float64(offset.Y)) < float64(clickTolerance*s.Dp()) {
 			return
 		}
-		p.dragging, p.at = true, p.start
+		p.dragging = true
+		p.at = p.start
 		if primary && (g.lasso || p.pressed.Modifiers.Contain(key.ModShift)) {
 			p.outline = []image.Point{p.start.Round()}
 		}
@@ -138,7 +144,8 @@ func (g *Grid) drag(p *gesture, s *scene.Scene, to f32.Point) {
 }
 
 func (g *Grid) release(v *workspace.View, p *gesture, s *scene.Scene, e pointer.Event) {
-	ws, later := g.ws, g.ui.Later
+	ws := g.ws
+	later := g.ui.Later
 	switch {
 	case p.outline != nil:
 		selection := s.Lasso(p.outline)
@@ -157,11 +164,16 @@ func (g *Grid) release(v *workspace.View, p *gesture, s *scene.Scene, e pointer.
 			}
 		})
 	default:
-		row, adding := s.Pick(e.Position.X, e.Position.Y), p.pressed.Modifiers != 0
-		p.clicks, p.clicked, p.before = true, e.Time, ws.Selection.Members
+		row := s.Pick(e.Position.X, e.Position.Y)
+		adding := p.pressed.Modifiers != 0
+		p.clicks = true
+		p.clicked = e.Time
+		p.before = ws.Selection.Members
 		later(func() { g.click(v, row, adding) })
 	}
-	p.pressed, p.dragging, p.outline = pointer.Event{}, false, nil
+	p.pressed = pointer.Event{}
+	p.dragging = false
+	p.outline = nil
 }
 
 // click pins a row. On empty space it focuses the view or, if that is focused already, clears the selection.

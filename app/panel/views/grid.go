@@ -59,7 +59,8 @@ func (g *Grid) layout(views []*workspace.View, markFocus bool) layout.Widget {
 	const mostInTile = 12
 	legends := make([]layout.Widget, len(views))
 	var footer layout.Widget
-	keys, explained := g.keys(views...), false
+	keys := g.keys(views...)
+	explained := false
 	for i, v := range views {
 		if v.Result == nil {
 			continue
@@ -71,13 +72,15 @@ func (g *Grid) layout(views []*workspace.View, markFocus bool) layout.Widget {
 		default:
 			legends[i] = g.legend(colors, keys)
 		}
-		keys, explained = nil, true
+		keys = nil
+		explained = true
 	}
 	return widget.Stack(0, 0, func(gtx layout.Context) layout.Dimensions { return g.tiles(gtx, views, legends, markFocus) }, footer)
 }
 
 func (g *Grid) tiles(gtx layout.Context, views []*workspace.View, legends []layout.Widget, markFocus bool) layout.Dimensions {
-	size, line := gtx.Constraints.Max, max(1, gtx.Dp(1))
+	size := gtx.Constraints.Max
+	line := max(1, gtx.Dp(1))
 	for i, cell := range cells(size, len(views), views[0] == g.ws.Grid.Input) {
 		if cell.Min.X > 0 {
 			widget.Fill(gtx, image.Rect(cell.Min.X, cell.Min.Y, cell.Min.X+line, cell.Max.Y), g.ui.Line)
@@ -114,12 +117,14 @@ func cells(size image.Point, n int, leading bool) (all []image.Rectangle) {
 	}
 	widest := 0.0
 	if leading {
-		n, widest = n-1, 1.3
+		n = n - 1
+		widest = 1.3
 	}
 	var rows, left, best int
 	for r := 1; r <= n; r++ {
 		// Beside several rows the leading cell is wider than the others.
-		share, columns := min(float64(r), widest), (n+r-1)/r
+		share := min(float64(r), widest)
+		columns := (n + r - 1) / r
 		width := float64(size.X) / (share + float64(columns))
 		if side := min(int(width), size.Y/r*9/10); side > best || r == 1 {
 			rows, left, best = r, int(width*share), side

@@ -46,7 +46,9 @@ func (g *Grid) drawPointing(gtx layout.Context, held *gesture, s scene.Scene) {
 // HoverCard shows the hovered row's number, labels and image beside the pointer. Call it last, with the whole window's context.
 func (g *Grid) HoverCard(gtx layout.Context) {
 	const mostLabels = 4
-	hovering, u, row := g.hovering, g.ui, g.ws.Selection.Hover
+	hovering := g.hovering
+	u := g.ui
+	row := g.ws.Selection.Hover
 	g.hovering = false
 	if !hovering || g.ui.Dialog != nil {
 		return

@@ -21,7 +21,9 @@ const MaxSide = 8192
 // reserve paints a placeholder, which is later filled with a scene at rest.
 func (g *Grid) reserve(gtx layout.Context, sc scene.Scene) {
 	if sc.Moving {
-		sc.From, sc.Remaining, sc.Moving = nil, 0, false
+		sc.From = nil
+		sc.Remaining = 0
+		sc.Moving = false
 	}
 	placeholder := image.NewRGBA(image.Rectangle{Max: sc.Size})
 	g.placeholders = append(g.placeholders, painting{scene: sc, picture: placeholder})

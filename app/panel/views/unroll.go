@@ -29,10 +29,12 @@ func (g *Grid) unrollControl(gtx layout.Context) layout.Dimensions {
 	button := g.UnrollCommand().Button(icons.AVPlayArrow)
 	button.Text = "Unroll"
 	if playing {
-		button.Icon, button.Text = icons.AVPause, "Pause"
+		button.Icon = icons.AVPause
+		button.Text = "Pause"
 		gtx.Execute(op.InvalidateCmd{})
 	} else if position == 1 {
-		button.Icon, button.Text = icons.AVReplay, "Roll up"
+		button.Icon = icons.AVReplay
+		button.Text = "Roll up"
 	}
 	var slider layout.Widget = widget.Blank
 	if position > 0 {
