@@ -24,7 +24,7 @@ func withinAxes(c draw.Canvas, s scene.Scene) draw.Canvas {
 	if s.Cloud.Dims == 3 {
 		return draw.Crop(c, 0.7*axisBand, -0.7*axisBand, axisBand, 0)
 	}
-	return draw.Crop(c, axisBand+4, -6, axisBand-2, 0)
+	return draw.Crop(c, axisBand+4, -6, axisBand-2, -6)
 }
 
 // ruler is a stretch of one axis on paper. It runs between two places in a cloud, and its labels lie to the side that outward points to.
@@ -89,7 +89,7 @@ func length(p vg.Point) vg.Length { return vg.Length(math.Hypot(p.X.Points(), p.
 
 func (r ruler) paint(c draw.Canvas, title string, axis chart.Axis) {
 	along := r.to.Sub(r.from)
-	if length(along) < tickPitch/2 || axis.Min == axis.Max {
+	if length(along) < axisText || axis.Min == axis.Max {
 		return // It is seen end on.
 	}
 	line := draw.LineStyle{Color: Muted, Width: 0.5}
@@ -100,7 +100,11 @@ func (r ruler) paint(c draw.Canvas, title string, axis chart.Axis) {
 	scale, _ := chart.Chart{X: axis}.Scales()
 	// The title goes beyond the reach of the widest label.
 	var reach vg.Length
-	for _, value := range scale.Marks(int(length(along) / tickPitch)) {
+	marks := scale.Marks(max(3, int(length(along)/tickPitch)))
+	if length(along) < 2*tickText*vg.Length(len(marks)) {
+		marks = nil // Their labels would run into each other.
+	}
+	for _, value := range marks {
 		at := r.from.Add(along.Scale(vg.Length(scale.Unit(value))))
 		number := strconv.FormatFloat(value, 'g', 6, 64)
 		c.StrokeLines(line, []vg.Point{at, at.Add(r.outward.Scale(tickLength))})
@@ -113,5 +117,5 @@ func (r ruler) paint(c draw.Canvas, title string, axis chart.Axis) {
 		text.Rotation = math.Pi / 2
 	}
 	middle := r.from.Add(along.Scale(0.5))
-	c.FillText(text, middle.Add(r.outward.Scale(tickLength+reach+axisText+1)), shorten(text, title, length(along)+axisBand))
+	c.FillText(text, middle.Add(r.outward.Scale(tickLength+reach+axisText+1)), shorten(text, title, length(along)+2*axisBand))
 }

@@ -27,6 +27,8 @@ type figureDialog struct {
 	choice func() layout.Widget
 	chosen func() []string
 	title  string
+	// columns is the number of views in a row. Zero chooses.
+	columns int
 
 	// sheet is the figure as it was last asked for. It is replaced only when something in it changes.
 	sheet   *figure.Sheet
@@ -45,6 +47,7 @@ func (d *figureDialog) dialog() widget.Dialog {
 	u := d.ui
 	sheet := sheetOf(d.ws, d.chosen(), d.inspect.Scene)
 	sheet.Title = d.title
+	sheet.Columns = min(d.columns, len(sheet.Panels))
 	sheet.Style = d.style
 	if d.sheet == nil || !sheet.Equal(*d.sheet) {
 		d.sheet = &sheet
@@ -99,8 +102,16 @@ func (d *figureDialog) picture() layout.Widget {
 func (d *figureDialog) options() layout.Widget {
 	u := d.ui
 	style := &d.style
+	perRow := widget.Number{
+		ID: "export/columns", Tip: "How many views stand side by side. Empty chooses", Value: float64(d.columns), Min: 1, Max: float64(len(d.sheet.Panels)), Integer: true,
+		Set: func(n float64) { d.columns = int(n) }, Clear: func() { d.columns = 0 },
+	}
+	if d.columns == 0 {
+		perRow.Auto = "auto"
+	}
 	return widget.Stack(6, -1,
 		d.choice(),
+		widget.If(len(d.sheet.Panels) > 1, u.Labelled("In a row", u.Number(perRow))),
 		u.Labelled("Title", u.Field(widget.Field{
 			ID: "export/title", Text: d.title, Hint: "none", Tip: "The title over the whole figure", Change: func(title string) { d.title = title },
 		})),

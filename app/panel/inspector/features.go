@@ -70,8 +70,8 @@ func (ins *Panel) contrastSection() layout.Widget {
 	})
 	return widget.Column(
 		widget.Spread(groups, ins.exportRanking(a, "Save every feature's effect size as CSV", "-contrasts.csv")),
-		widget.Spread(u.SeriesLegend(series("These", inspect.Feature{})),
-			u.Tip("Cohen's d: the difference of the means, in standard deviations. 0.8 is large", u.Label("Effect size", widget.Small|widget.Muted))),
+		widget.Line(theme.Gap, 1, u.SeriesLegend(series("These rows", inspect.Feature{})),
+			u.Tip("Cohen's d: the difference of the means, in standard deviations. 0.8 is large", u.Label("Effect size", widget.Small|widget.Muted|widget.End))),
 		list)
 }
 
@@ -110,7 +110,9 @@ func (ins *Panel) trendSection() layout.Widget {
 		widget.Spread(u.Select("inspector/coordinate", "Which coordinate is explained", titles, current, func(i int) { ins.coordinate = i }),
 			ins.exportRanking(a, "Save every column's correlation as CSV", "-trends.csv")),
 		u.Tip("Pearson's r: 1 rises with the coordinate, and −1 falls", u.Label("Correlation", widget.Small|widget.Muted|widget.End)),
-		list)
+		list,
+		widget.If(r.Embedding != nil && r.Embedding.Pieces > 1,
+			u.Note("The pieces of the graph are set side by side, which sways these numbers. To study one alone, select it and choose Points ▸ Embed.")))
 }
 
 func (ins *Panel) exportRanking(a inspect.Answer[*inspect.Ranking], tip, suffix string) layout.Widget {
