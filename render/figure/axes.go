@@ -101,10 +101,10 @@ func (r ruler) paint(c draw.Canvas, title string, axis chart.Axis) {
 	// The title goes beyond the reach of the widest label.
 	var reach vg.Length
 	marks := scale.Marks(max(3, int(length(along)/tickPitch)))
-	if length(along) < 2*tickText*vg.Length(len(marks)) {
-		marks = nil // Their labels would run into each other.
-	}
-	for _, value := range marks {
+	// On a short axis only some marks have room for their labels.
+	stride := 1 + int(2*tickText*vg.Length(len(marks))/length(along))
+	for i := 0; i < len(marks); i += stride {
+		value := marks[i]
 		at := r.from.Add(along.Scale(vg.Length(scale.Unit(value))))
 		number := strconv.FormatFloat(value, 'g', 6, 64)
 		c.StrokeLines(line, []vg.Point{at, at.Add(r.outward.Scale(tickLength))})
