@@ -5,8 +5,8 @@ import "fmt"
 const (
 	// chanceOdds is how many times better than on shuffled columns the odds of keeping a neighbour must be.
 	chanceOdds = 1.5
-	// leastStability is the agreement below which two pictures no longer look alike.
-	leastStability = 0.8
+	// Alike is the Agreement from which two pictures count as the same.
+	Alike = 0.8
 	// faithful is the share of neighbours kept from which a picture is simply the data.
 	faithful = 0.9
 )
@@ -15,7 +15,7 @@ const (
 func (t Trust) BeatsChance() bool { return t.Kept*(1-t.Shuffled) > chanceOdds*t.Shuffled*(1-t.Kept) }
 
 // IsStable says whether subsets of the rows give the same picture.
-func (t Trust) IsStable() bool { return t.Stability >= leastStability }
+func (t Trust) IsStable() bool { return t.Stability >= Alike }
 
 // IsSound says whether the picture can be believed. One that keeps nearly every
 // neighbour need not beat chance, since data of few dimensions has none to lose.

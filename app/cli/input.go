@@ -39,6 +39,16 @@ func anyInput(cmd *cobra.Command) *input {
 	return in
 }
 
+// dataInput adds only the flags that name, read and prepare the data. The command may have its own --n and --seed.
+func dataInput(cmd *cobra.Command) *input {
+	in := anyInput(&cobra.Command{})
+	borrow := func(f *pflag.Flag) { cmd.Flags().AddFlag(in.cmd.Flags().Lookup(f.Name)) }
+	borrow(&pflag.Flag{Name: "dataset"})
+	flags.File(new(compute.Pipeline)).VisitAll(borrow)
+	flags.Preparation(new(compute.Pipeline)).VisitAll(borrow)
+	return in
+}
+
 // wholePipeline also adds the method, with a default that may be empty, and its parameters.
 func wholePipeline(cmd *cobra.Command, method compute.Method) *input {
 	in := anyInput(cmd)

@@ -112,7 +112,7 @@ func TestAClickOpensTheVeryTrial(t *testing.T) {
 	h.clickPoint("Mean Q_clas", lastPoint, "LLE")
 	h.settle()
 	want, v := h.ws.Study.Point("noise", 0.25, "lle", study.QClas).Trials[1], h.ws.Grid.Focused()
-	if h.w.tab != exploreTab || v.ID != "lle" || v.Options.K != want.K || [2]float64{v.Result.Scores.QClas, v.Result.Scores.QReg} != want.Scores {
+	if h.w.tab != exploreTab || v.ID != "lle" || v.Options.K != want.K || (study.Scores{v.Result.Scores.QClas, v.Result.Scores.QReg}) != want.Scores {
 		t.Errorf("Explore shows %+v scoring %v on %+v, want %+v", v.Options, v.Result.Scores.QClas, h.ws.History.Setup().Source.Spec, want)
 	}
 

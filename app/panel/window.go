@@ -169,7 +169,7 @@ const (
 func (w *Window) tabs() []tab {
 	return []tab{
 		{"Explore", "Compare the methods on one data set", w.explore},
-		{"Study", "Repeat the experiments of Mysling, Hauberg and Pedersen", w.study.Layout},
+		{"Study", "Find where each method breaks, with trials and error bars", w.study.Layout},
 	}
 }
 

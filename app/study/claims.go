@@ -88,7 +88,7 @@ func measuresCorrelate(j *judge) {
 	for _, e := range j.experiments {
 		var means [2][]float64
 		for _, method := range fourMethods() {
-			for _, m := range Measures() {
+			for _, m := range Paper().Measures() {
 				for _, p := range j.study.Curve(e, method, m) {
 					means[m] = append(means[m], p.Mean)
 				}
@@ -96,7 +96,7 @@ func measuresCorrelate(j *judge) {
 		}
 		if len(means[QClas]) > 2 {
 			r := stat.Correlation(ranks(means[QClas]), ranks(means[QReg]), nil)
-			j.check(r >= 0.7, "%s: %.2f", e.Info().Title, r)
+			j.check(r >= 0.7, "%s: %.2f", j.study.Info(e).Title, r)
 		}
 	}
 }
@@ -177,7 +177,7 @@ func diffusionIsLocal(j *judge) {
 func noiseHarms(j *judge) {
 	quiet := j.levels(func(variance float64) bool { return !isNoisy(variance) })
 	for _, method := range fourMethods() {
-		for _, m := range Measures() {
+		for _, m := range Paper().Measures() {
 			low, high := j.score(method, m, quiet...), j.score(method, m, j.levels(isNoisy)...)
 			j.check(low.clearlyBelow(high), "%s, %s: %v, then %v", Title(method), m.Title(), low, high)
 		}
@@ -218,7 +218,7 @@ func robustToLowNoise(j *judge) {
 
 func holesAreHarmless(j *judge) {
 	for _, method := range fourMethods() {
-		for _, m := range Measures() {
+		for _, m := range Paper().Measures() {
 			worst, where := math.Inf(-1), math.NaN()
 			for _, size := range j.levels(func(size float64) bool { return size > 0 }) {
 				if added := j.loss(method, m, size) - j.loss(method, m, 0); added > worst {
@@ -260,7 +260,7 @@ func dimensionHarms(j *judge) {
 func noBetterThanPCA(j *judge) {
 	high := j.levels(func(d float64) bool { return d > 4 })
 	for _, method := range fourMethods() {
-		for _, m := range Measures() {
+		for _, m := range Paper().Measures() {
 			own, baseline := j.score(method, m, high...), j.score(pca, m, high...)
 			j.check(!own.clearlyBelow(baseline), "%s, %s: %v, PCA %v", Title(method), m.Title(), own, baseline)
 		}

@@ -7,14 +7,14 @@ import (
 
 // invent fills the full study with the scores that loss implies, a little apart from trial to trial.
 func invent(t *testing.T, loss func(variant string, level float64, method string, m Measure) float64) *Study {
-	s := plan(t, Paper(), Experiments()...)
+	s := plan(t, Paper(), Paper().Usual()...)
 	for _, e := range s.Experiments {
 		for _, sample := range s.Samples(e) {
 			var fits []Fit
 			for _, curve := range s.Curves() {
 				f := Fit{Candidate: Candidate{Method: curve}, Status: OK}
 				jitter := 0.002 * float64(sample.Trial%2)
-				for _, m := range Measures() {
+				for _, m := range Paper().Measures() {
 					switch curve {
 					case Floor:
 					case pca:
@@ -85,7 +85,7 @@ func TestEachRuleAgreesWithThePapersWorldAndNotWithAnother(t *testing.T) {
 }
 
 func TestWhatWasNotRunIsNotJudged(t *testing.T) {
-	s := finish(t, plan(t, Protocol{[]string{pca}, 2, 50, 1}, Experiment{Variant: noise}, Experiment{Variant: hole}, Experiment{Variant: dimension}))
+	s := finish(t, plan(t, Protocol{Methods: []string{pca}, Trials: 2, N: 50, Seed: 1}, Experiment{Variant: noise}, Experiment{Variant: hole}, Experiment{Variant: dimension}))
 	for _, v := range s.Verdicts() {
 		if v.Outcome != Untested {
 			t.Errorf("%q %s: %v", v.Claim, v.Outcome, v.Checks)

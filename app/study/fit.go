@@ -1,11 +1,14 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -35,30 +38,33 @@ func Troubles() []Status { return []Status{Failed, Unconverged, Disconnected, Lo
 // Fit is the outcome of one candidate on one sample.
 type Fit struct {
 	Candidate
-	Scores  [2]float64 `json:"scores"` // by Measure
-	Status  Status     `json:"status"`
-	Pieces  int        `json:"pieces,omitempty"`
-	Backend string     `json:"backend,omitempty"`
-	Error   string     `json:"error,omitempty"`
+	Scores Scores `json:"scores"`
+	// Used spells the parameters, where the method chose them.
+	Used    string `json:"used,omitempty"`
+	Status  Status `json:"status"`
+	Pieces  int    `json:"pieces,omitempty"`
+	Backend string `json:"backend,omitempty"`
+	Error   string `json:"error,omitempty"`
 }
 
 // fitter runs several fits at once, which fills the cores that a solver's serial parts leave idle.
 type fitter struct {
-	runner compute.Runner
-	width  int
-	slots  *semaphore.Weighted
+	runner   compute.Runner
+	measures []Measure
+	width    int
+	slots    *semaphore.Weighted
 }
 
 // newFitter keeps the n × n matrices of simultaneous fits within a budget.
-func newFitter(processor *compute.Processor, n int) fitter {
+func newFitter(runner compute.Runner, measures []Measure, n int) fitter {
 	const budget = 2 << 30
 	width := max(1, min(runtime.GOMAXPROCS(0), budget/4/n/n))
-	return fitter{compute.Runner{Processor: processor}, width, semaphore.NewWeighted(int64(width))}
+	return fitter{runner, measures, width, semaphore.NewWeighted(int64(width))}
 }
 
 // Search tries the whole grid of each curve on one sample, as a run does on a tuning sample.
 func Search(ctx context.Context, processor *compute.Processor, p compute.Pipeline, curves []string) ([]Fit, error) {
-	f := newFitter(processor, p.Size())
+	f := newFitter(compute.Runner{Processor: processor}, Paper().Measures(), p.Size())
 	s, err := f.runner.Load(ctx, p)
 	if err != nil {
 		return nil, err
@@ -94,7 +100,7 @@ func (f fitter) fitAll(ctx context.Context, s *compute.Sample, candidates []Cand
 			}
 			defer f.slots.Release(1)
 			for i := first; i < end && err == nil; i++ {
-				fits[i], err = fit(ctx, s, candidates[i])
+				fits[i], err = f.fit(ctx, s, candidates[i])
 			}
 			return err
 		})
@@ -108,46 +114,75 @@ func sameSolve(a, b Candidate) bool {
 }
 
 // fit returns an error only for a cancel. Any other failure is a result.
-func fit(ctx context.Context, s *compute.Sample, c Candidate) (Fit, error) {
-	f, err := attempt(ctx, s, c)
+func (f fitter) fit(ctx context.Context, s *compute.Sample, c Candidate) (Fit, error) {
+	fit, err := f.attempt(ctx, s, c)
 	if ctx.Err() != nil {
-		return f, ctx.Err()
+		return fit, ctx.Err()
 	}
 	if err != nil {
-		f = Fit{Candidate: c, Status: Failed, Error: err.Error()}
-		f.Scores, err = score(ctx, s, mat.NewDense(s.Data.Len(), 1, nil))
+		fit = Fit{Candidate: c, Status: Failed, Error: err.Error()}
+		fit.Scores, err = f.errors(ctx, s, mat.NewDense(s.Data.Len(), 1, nil))
 	}
-	return f, err
+	return fit, err
 }
 
-func attempt(ctx context.Context, s *compute.Sample, c Candidate) (f Fit, err error) {
+func (f fitter) attempt(ctx context.Context, s *compute.Sample, c Candidate) (fit Fit, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	f = Fit{Candidate: c, Status: OK}
+	fit = Fit{Candidate: c, Status: OK}
 	coords := s.Data.Sheet
 	if c.Method != Floor {
 		e, err := s.Embed(ctx, c.Options())
 		if err != nil {
-			return f, err
+			return fit, err
 		}
-		coords, f.Status, f.Pieces, f.Backend = e.Coords, status(e), e.Pieces, e.Backend
+		coords, fit.Status, fit.Pieces, fit.Backend = e.Coords, status(e), e.Pieces, e.Backend
+		if c.Parameters() == "" {
+			fit.Used = spellUsed(e.Options)
+		}
 	}
-	f.Scores, err = score(ctx, s, coords)
-	return f, err
+	if fit.Scores, err = f.errors(ctx, s, coords); err != nil || !slices.Contains(f.measures, Kept) {
+		return fit, err
+	}
+	if fit.Scores[Kept], err = s.Engine.NeighborsKept(ctx, coords); err != nil {
+		return fit, err
+	}
+	fit.Scores[Agreement], err = s.Agreement(ctx, c.Options(), coords)
+	return fit, cmp.Or(err, checkFinite(fit.Scores))
 }
 
-func score(ctx context.Context, sample *compute.Sample, coords *mat.Dense) (scores [2]float64, err error) {
+// errors returns the scores against ground truth that the study has.
+func (f fitter) errors(ctx context.Context, sample *compute.Sample, coords *mat.Dense) (scores Scores, err error) {
 	s, err := sample.Truth().Score(ctx, coords)
 	if err != nil {
 		return scores, err
 	}
-	if sum := s.QClas + s.QReg; math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return scores, errors.New("the embedding's scores are not finite")
+	all := Scores{QClas: s.QClas, QReg: s.QReg}
+	for _, m := range f.measures {
+		scores[m] = all[m]
 	}
-	return [2]float64{QClas: s.QClas, QReg: s.QReg}, nil
+	return scores, checkFinite(scores)
+}
+
+func checkFinite(scores Scores) error {
+	if sum := floats.Sum(scores[:]); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.New("the embedding's scores are not finite")
+	}
+	return nil
+}
+
+// spellUsed names the numbers among some options that are not the same for all data, as in "k=12".
+func spellUsed(o compute.Options) string {
+	var parts []string
+	for _, p := range compute.Parameters() {
+		if value := o.Get(p.Name); value != p.Default && value != 0 && !p.Switch {
+			parts = append(parts, fmt.Sprintf("%s=%g", p.Name, fourDigits(value)))
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 func status(e *compute.Embedding) Status {
@@ -165,7 +200,7 @@ func status(e *compute.Embedding) Status {
 // isLocalized reports whether one row holds over half of a coordinate's squared weight.
 func isLocalized(coords *mat.Dense) bool {
 	for j := range coords.RawMatrix().Cols {
-		column := mat.Col(nil, j, coords)
+		column := slices.DeleteFunc(mat.Col(nil, j, coords), math.IsNaN)
 		if floats.Norm(column, math.Inf(1)) > floats.Norm(column, 2)/math.Sqrt2 {
 			return true
 		}

@@ -25,12 +25,12 @@ type Progress struct {
 // Run fits all samples that the study lacks. After each it calls save, and only
 // then adds it to the study and calls report, whose calls do not overlap. The
 // fits do not depend on their order, so a cancelled run can be continued.
-func (s *Study) Run(ctx context.Context, processor *compute.Processor, save func(Sample, []Fit) error, report func(Progress)) error {
+func (s *Study) Run(ctx context.Context, runner compute.Runner, save func(Sample, []Fit) error, report func(Progress)) error {
 	r := &run{Study: s, save: save, report: report, started: time.Now(), pending: map[Sample]int{}}
 	largest := 1
 	for _, e := range s.Experiments {
 		for _, sample := range s.Samples(e) {
-			largest = max(largest, s.Pipeline(sample).Size())
+			largest = max(largest, s.Rows(sample))
 			r.total += s.cost(sample)
 			if s.Fits(sample) == nil {
 				r.left += s.cost(sample)
@@ -38,7 +38,13 @@ func (s *Study) Run(ctx context.Context, processor *compute.Processor, save func
 			}
 		}
 	}
-	r.fitter = newFitter(processor, largest)
+	if s.Data != nil { // All levels of a trial start from one untouched sample.
+		runner.Cache = compute.NewCache(compute.DefaultCacheBudget)
+		if err := s.Data.check(ctx, runner); err != nil {
+			return err
+		}
+	}
+	r.fitter = newFitter(runner, s.Measures(), largest)
 
 	// While one level waits for the last fit of its search, another keeps the cores busy.
 	levels, ctx := errgroup.WithContext(ctx)
@@ -68,7 +74,7 @@ func (s *Study) Done() float64 {
 // cost is roughly proportional to the time that a sample takes.
 func (s *Study) cost(sample Sample) float64 {
 	const searchToTrial = 8
-	cost := math.Pow(float64(s.Pipeline(sample).Size()), 1.5)
+	cost := math.Pow(float64(s.Rows(sample)), 1.5)
 	if sample.Trial == Tuning {
 		cost *= searchToTrial
 	}
@@ -90,15 +96,16 @@ type run struct {
 }
 
 func (r *run) level(ctx context.Context, tuning Sample) error {
-	err := r.sample(ctx, tuning, func(d *dataset.Dataset) []Candidate { return grids(d, r.Curves()) })
-	if err != nil {
-		return err
+	if r.Tunes() {
+		if err := r.sample(ctx, tuning, func(d *dataset.Dataset) []Candidate { return grids(d, r.Curves()) }); err != nil {
+			return err
+		}
 	}
 	var chosen []Candidate
 	for _, curve := range r.Curves() {
-		for _, m := range Measures() {
-			if best, _ := Best(r.Fits(tuning), curve, m); !slices.Contains(chosen, best.Candidate) {
-				chosen = append(chosen, best.Candidate)
+		for _, m := range r.Measures() {
+			if c := r.Chosen(tuning.Variant, tuning.Level, curve, m); !slices.Contains(chosen, c) {
+				chosen = append(chosen, c)
 			}
 		}
 	}

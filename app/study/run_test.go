@@ -25,7 +25,7 @@ func keep(Sample, []Fit) error { return nil }
 
 func finish(t *testing.T, s *Study) *Study {
 	t.Helper()
-	if err := s.Run(t.Context(), nil, keep, func(Progress) {}); err != nil {
+	if err := s.Run(t.Context(), compute.Runner{}, keep, func(Progress) {}); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -33,17 +33,17 @@ func finish(t *testing.T, s *Study) *Study {
 
 // The oracle spells the protocol out, with no sharing between fits.
 func TestRunFollowsTheProtocol(t *testing.T) {
-	scores := func(seed uint64, k int) [2]float64 {
+	scores := func(seed uint64, k int) Scores {
 		d, _ := dataset.Generate(t.Context(), dataset.Spec{Name: dimension, Level: 3, N: 150, Seed: seed})
 		e, err := compute.Embed(t.Context(), d.X, compute.Options{Method: compute.Isomap, K: k, Dims: 3})
 		if err != nil {
 			t.Fatal(err)
 		}
 		s, _ := compute.Truth{Class: d.Class, Target: d.Target}.Score(t.Context(), e.Coords)
-		return [2]float64{s.QClas, s.QReg}
+		return Scores{s.QClas, s.QReg}
 	}
-	s := finish(t, plan(t, Protocol{[]string{isomap}, 2, 150, 40}, Experiment{dimension, []float64{3}}))
-	for _, m := range Measures() {
+	s := finish(t, plan(t, Protocol{Methods: []string{isomap}, Trials: 2, N: 150, Seed: 40}, Experiment{dimension, []float64{3}}))
+	for _, m := range Paper().Measures() {
 		var searched []float64
 		for k := 4; k <= 20; k++ {
 			searched = append(searched, scores(40, k)[m])
@@ -77,7 +77,7 @@ func TestGridsAreThePapers(t *testing.T) {
 
 // Hessian eigenmaps needs over 35 neighbours in seven dimensions, so the whole grid fails.
 func TestFailedFitsAreScoredAndCounted(t *testing.T) {
-	s := finish(t, plan(t, Protocol{[]string{"hessian"}, 3, 200, 1}, Experiment{dimension, []float64{7}}))
+	s := finish(t, plan(t, Protocol{Methods: []string{"hessian"}, Trials: 3, N: 200, Seed: 1}, Experiment{dimension, []float64{7}}))
 	p := s.Point(dimension, 7, "hessian", QReg)
 	if spread := 2 * math.Pi / math.Sqrt(12); p.Troubled() != 3 || p.Trials[0].Error == "" || math.Abs(p.Mean-spread) > 0.1 {
 		t.Errorf("got %+v, want three failures that score about the spread of θ, %.2f", p, spread)
@@ -89,7 +89,7 @@ func TestFailedFitsAreScoredAndCounted(t *testing.T) {
 
 func TestBestPrefersAnyFitToAFailureAndTheFirstOfEquals(t *testing.T) {
 	fit := func(k int, score float64, status Status) Fit {
-		return Fit{Candidate: Candidate{Method: lle, K: k}, Scores: [2]float64{score}, Status: status}
+		return Fit{Candidate: Candidate{Method: lle, K: k}, Scores: Scores{score}, Status: status}
 	}
 	fits := []Fit{fit(4, 0.1, Failed), fit(5, 0.9, OK), fit(6, 0.5, Disconnected), fit(7, 0.5-1e-15, OK), fit(8, 0.2, Failed)}
 	if best, _ := Best(fits, lle, QClas); best.K != 6 {
@@ -102,15 +102,15 @@ func TestBestPrefersAnyFitToAFailureAndTheFirstOfEquals(t *testing.T) {
 
 func TestACancelledRunContinuesWithoutRepeating(t *testing.T) {
 	fresh := func() *Study {
-		return plan(t, Protocol{[]string{laplacian, pca}, 4, 60, 1}, Experiment{noise, []float64{0, 1, 2}})
+		return plan(t, Protocol{Methods: []string{laplacian, pca}, Trials: 4, N: 60, Seed: 1}, Experiment{noise, []float64{0, 1, 2}})
 	}
 	s, reports := fresh(), []Progress{}
 	ctx, cancel := context.WithCancel(t.Context())
-	err := s.Run(ctx, nil, keep, func(p Progress) { reports = append(reports, p); cancel() })
+	err := s.Run(ctx, compute.Runner{}, keep, func(p Progress) { reports = append(reports, p); cancel() })
 	if !errors.Is(err, context.Canceled) || s.Complete(s.Experiments[0]) {
 		t.Fatalf("the run went on after a cancel: %v", err)
 	}
-	if err := s.Run(t.Context(), nil, keep, func(p Progress) { reports = append(reports, p) }); err != nil {
+	if err := s.Run(t.Context(), compute.Runner{}, keep, func(p Progress) { reports = append(reports, p) }); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(s.fits, finish(t, fresh()).fits) {
@@ -122,16 +122,16 @@ func TestACancelledRunContinuesWithoutRepeating(t *testing.T) {
 }
 
 func TestAFailedSaveStopsTheRun(t *testing.T) {
-	s, full := plan(t, Protocol{[]string{pca}, 1, 50, 1}, Experiment{Variant: hole}), errors.New("disk full")
-	if err := s.Run(t.Context(), nil, func(Sample, []Fit) error { return full }, func(Progress) {}); !errors.Is(err, full) || s.Done() != 0 {
+	s, full := plan(t, Protocol{Methods: []string{pca}, Trials: 1, N: 50, Seed: 1}, Experiment{Variant: hole}), errors.New("disk full")
+	if err := s.Run(t.Context(), compute.Runner{}, func(Sample, []Fit) error { return full }, func(Progress) {}); !errors.Is(err, full) || s.Done() != 0 {
 		t.Errorf("got %v with %v done", err, s.Done())
 	}
 }
 
 func TestSpellingDoesNotChangeAPlan(t *testing.T) {
-	a := plan(t, Protocol{[]string{pca, lle, pca}, 1, 50, 1}, Experiment{hole, []float64{0.5, 0, 0.5}}, Experiment{Variant: noise})
-	b := plan(t, Protocol{[]string{lle, pca}, 1, 50, 1}, Experiment{Variant: noise}, Experiment{hole, []float64{0, 0.5}})
-	if !reflect.DeepEqual(a, b) || a.IsFull() || !plan(t, Paper(), Experiments()...).IsFull() {
+	a := plan(t, Protocol{Methods: []string{pca, lle, pca}, Trials: 1, N: 50, Seed: 1}, Experiment{hole, []float64{0.5, 0, 0.5}}, Experiment{Variant: noise})
+	b := plan(t, Protocol{Methods: []string{lle, pca}, Trials: 1, N: 50, Seed: 1}, Experiment{Variant: noise}, Experiment{hole, []float64{0, 0.5}})
+	if !reflect.DeepEqual(a, b) || a.IsFull() || !plan(t, Paper(), Paper().Usual()...).IsFull() {
 		t.Errorf("%+v and %+v", a, b)
 	}
 }

@@ -3,7 +3,10 @@
 //
 // For each variant of the swiss roll, level of difficulty, method and measure,
 // it searches a grid of parameters on a tuning sample, then scores the best on
-// fresh samples. A Study holds the fits made so far; all else is derived from them.
+// fresh samples. On a user's data it runs the same experiments with the parameters
+// that each method chooses for the untouched data.
+//
+// A Study holds the fits made so far; all else is derived from them.
 package study
 
 import (
@@ -19,10 +22,15 @@ import (
 
 // Protocol is what all experiments of a study have in common.
 type Protocol struct {
-	Methods []string `json:"methods"` // names from AllMethods
-	Trials  int      `json:"trials"`  // fresh samples at each level
-	N       int      `json:"n"`       // rows of a sample, except where that is the level
-	Seed    uint64   `json:"seed"`    // of the tuning sample; trial i has Seed + i
+	Methods []string `json:"methods"` // These are names from AllMethods.
+	Trials  int      `json:"trials"`  // Each level gets so many fresh samples.
+	N       int      `json:"n"`       // A sample has so many rows, unless that is the level or Data has fewer.
+	Seed    uint64   `json:"seed"`    // The tuning sample has this seed, and trial i has Seed + i.
+	// Data, unless nil, takes the place of the swiss rolls.
+	Data *Subject `json:"data,omitempty"`
+
+	// quick skips the search, and leaves each method to choose its parameters.
+	quick bool
 }
 
 // MaxTrials keeps a mistyped number from filling a disk.
@@ -38,21 +46,31 @@ func Paper() Protocol {
 
 // Equal reports whether two protocols give the same results.
 func (p Protocol) Equal(q Protocol) bool {
-	return slices.Equal(p.Methods, q.Methods) && p.Trials == q.Trials && p.N == q.N && p.Seed == q.Seed
+	return slices.Equal(p.Methods, q.Methods) && p.Trials == q.Trials && p.N == q.N && p.Seed == q.Seed && p.Data.Same(q.Data)
 }
 
-// Curves lists the protocol's methods, then the Floor.
-func (p Protocol) Curves() []string { return append(slices.Clone(p.Methods), Floor) }
+// Tunes reports whether the parameters are searched for on a tuning sample.
+func (p Protocol) Tunes() bool { return p.Data == nil && !p.quick }
 
-// Experiment is one variant of the roll at some levels.
+// Curves lists the protocol's methods, then for the rolls the Floor.
+func (p Protocol) Curves() []string {
+	if p.Data != nil {
+		return p.Methods
+	}
+	return append(slices.Clone(p.Methods), Floor)
+}
+
+// Experiment is one variant at some levels.
 type Experiment struct {
 	Variant string    `json:"variant"`
 	Levels  []float64 `json:"levels"`
 }
 
-// Experiments returns the paper's five, in its order.
-func Experiments() []Experiment {
-	var all []Experiment
+// Usual lists the experiments that suit the protocol's data, at their usual levels. For the rolls they are the paper's five.
+func (p Protocol) Usual() (all []Experiment) {
+	if p.Data != nil {
+		return p.Data.experiments(p.N)
+	}
 	for _, info := range dataset.Catalog() {
 		if info.Study {
 			all = append(all, Experiment{info.Name, info.Levels})
@@ -61,14 +79,15 @@ func Experiments() []Experiment {
 	return all
 }
 
-// Info describes the data of an experiment that New accepted.
-func (e Experiment) Info() dataset.Info {
-	info, _ := dataset.Lookup(e.Variant)
-	return info
+// Info describes an experiment that New accepted.
+func (p Protocol) Info(e Experiment) compute.VariantInfo {
+	if p.Data != nil {
+		info, _ := compute.Variant(e.Variant).Info()
+		return info
+	}
+	roll, _ := dataset.Lookup(e.Variant)
+	return compute.VariantInfo{Title: roll.Title, Summary: roll.Summary, LevelName: roll.LevelName, Start: roll.DefaultLevel, Logarithmic: e.Variant == scaling}
 }
-
-// Logarithmic reports whether the levels are factors, best spaced by their logarithms.
-func (e Experiment) Logarithmic() bool { return e.Variant == scaling }
 
 // Sample names one data set of a study.
 type Sample struct {
@@ -82,7 +101,18 @@ const Tuning = 0
 
 // Pipeline says how to make a sample. Each candidate completes it with its Options.
 func (p Protocol) Pipeline(s Sample) compute.Pipeline {
+	if p.Data != nil {
+		return p.Data.pipeline(s, p.N, p.Seed+uint64(s.Trial))
+	}
 	return compute.FromSpec(dataset.Spec{Name: s.Variant, N: p.N, Seed: p.Seed + uint64(s.Trial)}).At(s.Level)
+}
+
+// Rows is the number of rows that a sample starts from.
+func (p Protocol) Rows(s Sample) int {
+	if p.Data != nil {
+		return p.Data.trialRows(compute.Variant(s.Variant), p.N)
+	}
+	return p.Pipeline(s).Size()
 }
 
 // Study is a plan and the part of it that is done. It is safe for concurrent
@@ -101,6 +131,9 @@ func New(p Protocol, experiments []Experiment) (*Study, error) {
 	if p.Trials < 1 || p.Trials > MaxTrials {
 		return nil, fmt.Errorf("a study cannot have %d trials: choose from 1 to %d", p.Trials, MaxTrials)
 	}
+	if p.N < 1 {
+		return nil, fmt.Errorf("a study cannot have %d rows in a sample", p.N)
+	}
 	methods, err := pick("method", AllMethods(), p.Methods)
 	if err != nil {
 		return nil, err
@@ -112,7 +145,7 @@ func New(p Protocol, experiments []Experiment) (*Study, error) {
 	for _, e := range experiments {
 		asked = append(asked, e.Variant)
 	}
-	for _, usual := range Experiments() {
+	for _, usual := range p.Usual() {
 		known = append(known, usual.Variant)
 		if i := slices.Index(asked, usual.Variant); i >= 0 {
 			if levels := experiments[i].Levels; len(levels) > 0 {
@@ -125,6 +158,14 @@ func New(p Protocol, experiments []Experiment) (*Study, error) {
 		return nil, err
 	}
 	return s, s.checkSamples()
+}
+
+// Quick returns a plan of one of the study's experiments that takes seconds: two trials, and no search.
+func (s *Study) Quick(e Experiment) *Study {
+	p := s.Protocol
+	p.Trials = min(p.Trials, 2)
+	p.quick = true
+	return &Study{Protocol: p, Experiments: []Experiment{e}, fits: map[Sample][]Fit{}}
 }
 
 // pick returns the known names that were asked for.
@@ -143,11 +184,11 @@ func pick(kind string, known, asked []string) ([]string, error) {
 func (s *Study) checkSamples() error {
 	for _, e := range s.Experiments {
 		for _, level := range e.Levels {
-			p := s.Pipeline(Sample{e.Variant, level, Tuning})
-			if err := p.Validate(); err != nil {
+			sample := Sample{e.Variant, level, Tuning}
+			if err := s.Pipeline(sample).Validate(); err != nil {
 				return err
 			}
-			if n := p.Size(); n < MinRows {
+			if n := s.Rows(sample); n < MinRows && s.Tunes() {
 				return fmt.Errorf("%s cannot be studied on %d rows: the search goes up to k = %d, so use at least %d", e.Variant, n, maxK, MinRows)
 			}
 		}
@@ -160,7 +201,7 @@ func (s *Study) IsFull() bool {
 	paper := Paper()
 	lacksMethod := slices.ContainsFunc(append(fourMethods(), pca), func(m string) bool { return !slices.Contains(s.Methods, m) })
 	sameLevels := func(a, b Experiment) bool { return slices.Equal(a.Levels, b.Levels) }
-	return !lacksMethod && s.Trials >= paper.Trials && s.N == paper.N && slices.EqualFunc(s.Experiments, Experiments(), sameLevels)
+	return s.Tunes() && !lacksMethod && s.Trials >= paper.Trials && s.N == paper.N && slices.EqualFunc(s.Experiments, paper.Usual(), sameLevels)
 }
 
 // Samples lists all samples of an experiment: level by level, the tuning sample first.
@@ -168,7 +209,9 @@ func (s *Study) Samples(e Experiment) []Sample {
 	var samples []Sample
 	for _, level := range e.Levels {
 		for trial := Tuning; trial <= s.Trials; trial++ {
-			samples = append(samples, Sample{e.Variant, level, trial})
+			if trial != Tuning || s.Tunes() {
+				samples = append(samples, Sample{e.Variant, level, trial})
+			}
 		}
 	}
 	return samples
@@ -189,7 +232,7 @@ func (s *Study) Set(sample Sample, fits []Fit) {
 }
 
 // Reached reports whether some trial of an experiment is done.
-func (s *Study) Reached(e Experiment) bool { return len(s.Curve(e, Floor, QReg)) > 0 }
+func (s *Study) Reached(e Experiment) bool { return len(s.Curve(e, s.Methods[0], s.Measures()[0])) > 0 }
 
 // Complete reports whether all samples of an experiment are done.
 func (s *Study) Complete(e Experiment) bool {

@@ -2,32 +2,12 @@ package study
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 )
 
-// Measure is one of the paper's two scores. Lower is better.
-type Measure int
-
-// The measures.
-const (
-	QClas Measure = iota
-	QReg
-)
-
-// Measures lists both.
-func Measures() []Measure { return []Measure{QClas, QReg} }
-
-// String is the measure's name in files.
-func (m Measure) String() string { return [...]string{"q_clas", "q_reg"}[m] }
-
-// Title is the measure's name for readers.
-func (m Measure) Title() string { return [...]string{"Q_clas", "Q_reg"}[m] }
-
-// Task names what the measure asks of an embedding.
-func (m Measure) Task() string { return [...]string{"Classification", "Regression"}[m] }
-
-// Best returns the fit of a curve with the lowest score, and false if it has
+// Best returns the fit of a curve with the lowest error, and false if it has
 // none. A failed fit wins only if all failed. Of scores that differ by rounding
 // alone, as Q_reg does with t, the first wins.
 func Best(fits []Fit, curve string, m Measure) (best Fit, found bool) {
@@ -63,10 +43,26 @@ type Trial struct {
 	Fit
 }
 
-// Point sums up the trials of the candidate that tuning chose.
-func (s *Study) Point(variant string, level float64, curve string, m Measure) Point {
+// Parameters spells those that the point's trials ran with. Where the methods chose, they are the first trial's.
+func (p Point) Parameters() string {
+	if len(p.Trials) > 0 && p.Trials[0].Used != "" {
+		return p.Trials[0].Used
+	}
+	return p.Candidate.Parameters()
+}
+
+// Chosen returns the candidate of a curve that the trials at a level run: the best of the search, if there is one.
+func (s *Study) Chosen(variant string, level float64, curve string, m Measure) Candidate {
+	if !s.Tunes() {
+		return Candidate{Method: curve}
+	}
 	best, _ := Best(s.Fits(Sample{variant, level, Tuning}), curve, m)
-	p := Point{Variant: variant, Level: level, Measure: m, Candidate: best.Candidate, Mean: math.NaN(), StdErr: math.NaN()}
+	return best.Candidate
+}
+
+// Point sums up the trials of the chosen candidate.
+func (s *Study) Point(variant string, level float64, curve string, m Measure) Point {
+	p := Point{Variant: variant, Level: level, Measure: m, Candidate: s.Chosen(variant, level, curve, m), Mean: math.NaN(), StdErr: math.NaN()}
 	var scores []float64
 	for trial := 1; trial <= s.Trials; trial++ {
 		sample := Sample{variant, level, trial}
@@ -141,8 +137,10 @@ func (s *Study) TrialStatuses() map[Status]int {
 // guess of the middle, and comes from a few rows that lie far from the rest.
 const wild = 1.5 * math.Pi
 
-// Ceiling is the top of an axis that shows all scores but the wild ones.
-func Ceiling(scores []float64) float64 {
+// Ceiling is the top of an axis that shows all of the roll's scores but the wild ones.
+func Ceiling(scores []float64) float64 { return ceiling(scores, wild) }
+
+func ceiling(scores []float64, wild float64) float64 {
 	top := 0.0
 	for _, score := range scores {
 		if score <= wild {
@@ -163,5 +161,10 @@ func (s *Study) Ceiling(e Experiment, m Measure) float64 {
 			scores = append(scores, p.Mean, p.Mean+p.StdErr)
 		}
 	}
-	return Ceiling(scores)
+	if s.Data == nil || m != QReg || len(scores) == 0 {
+		return Ceiling(scores)
+	}
+	// A user's target may have any range, so there a wild score is one far above the others.
+	slices.Sort(scores)
+	return ceiling(scores, 3*scores[len(scores)*3/4])
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -22,11 +23,17 @@ type Study struct {
 	Left time.Duration
 
 	scheduler *Scheduler
-	processor *compute.Processor
+	runner    compute.Runner
 	job       *Job
 	// reported says that a run has ended well, so the folder has its report.
 	reported bool
 	search   Derived[searchKey, []study.Fit]
+	subject  Derived[compute.SampleKey, *study.Subject]
+	// followed is the data that the plan was last made for.
+	followed *study.Subject
+	// quick holds the plan's quick runs, by variant, and quickJob is the one under way.
+	quick    map[string]*study.Study
+	quickJob *Job
 }
 
 type searchKey struct {
@@ -45,6 +52,58 @@ func (s *Study) Finished() bool { return s.reported }
 
 // Pause stops the run. All finished samples are in the folder already.
 func (s *Study) Pause() { s.job.Cancel() }
+
+// Follow makes a plan that has no folder yet concern the data on show. The paper's rolls get the paper's study.
+func (s *Study) Follow(sample *Sample) {
+	if sample == nil {
+		return
+	}
+	var subject *study.Subject
+	if !sample.Info().Study || len(sample.Preparation.Rows) > 0 {
+		untouched := sample.Varied("")
+		described, ready, _ := s.subject.Get(s.scheduler, untouched.SampleKey(), func(context.Context) (*study.Subject, error) {
+			return study.NewSubject(sample.Sample), nil
+		})
+		if subject = described; !ready {
+			return
+		}
+	}
+	if subject != s.followed {
+		if s.followed = subject; s.Dir == "" {
+			s.PlanUsual()
+		}
+	}
+}
+
+// PlanUsual replaces the study, which must not be running, by the usual plan for the data that it follows.
+func (s *Study) PlanUsual() {
+	p := study.Paper()
+	p.Data = s.followed
+	s.Plan(p, p.Usual())
+}
+
+// Shown returns the study whose curves to show for an experiment. Until there
+// is a folder, that is a quick run, which fills in by itself.
+func (s *Study) Shown(e study.Experiment) *study.Study {
+	if s.Dir != "" {
+		return s.Study
+	}
+	if s.quick[e.Variant] == nil {
+		s.quickJob.Cancel()
+		maps.DeleteFunc(s.quick, func(_ string, run *study.Study) bool { return run.Done() < 1 })
+		run := s.Quick(e)
+		s.quick[e.Variant] = run
+		s.quickJob = start(s.scheduler, func(ctx context.Context) (struct{}, error) {
+			keep := func(study.Sample, []study.Fit) error { return nil }
+			return struct{}{}, run.Run(ctx, s.runner, keep, func(study.Progress) { s.scheduler.Post(func() {}) })
+		}, func(_ struct{}, err error) {
+			if err != nil && !errors.Is(err, context.Canceled) {
+				s.scheduler.notices.Fail(err)
+			}
+		})
+	}
+	return s.quick[e.Variant]
+}
 
 // Plan replaces the study, which must not be running, by a plan.
 func (s *Study) Plan(p study.Protocol, experiments []study.Experiment) {
@@ -66,6 +125,8 @@ func (s *Study) Open(dir string) {
 }
 
 func (s *Study) adopt(dir string, loaded *study.Study) {
+	s.quickJob.Cancel()
+	s.quick = map[string]*study.Study{}
 	s.Study = loaded
 	s.Dir = dir
 	s.reported = dir != "" && loaded.Done() == 1 && report.Exists(dir)
@@ -77,10 +138,11 @@ func (s *Study) Run(dir string) {
 	if s.Running() {
 		return
 	}
+	s.quickJob.Cancel()
 	s.Dir = dir
 	s.Left = 0
 	s.job = start(s.scheduler, func(ctx context.Context) (*study.Study, error) {
-		return report.Run(ctx, dir, plan, s.processor, func(p study.Progress) { s.scheduler.Post(func() { s.Left = p.Left }) })
+		return report.Run(ctx, dir, plan, s.runner, func(p study.Progress) { s.scheduler.Post(func() { s.Left = p.Left }) })
 	}, func(_ *study.Study, err error) {
 		s.job = nil
 		switch {
@@ -106,7 +168,7 @@ func (s *Study) Tuning(variant string, level float64) ([]study.Fit, error) {
 	}
 	pipeline, curves := s.Pipeline(sample), s.Curves()
 	fits, ready, err := s.search.Get(s.scheduler, searchKey{pipeline.SampleKey(), fmt.Sprint(curves)}, func(ctx context.Context) ([]study.Fit, error) {
-		return study.Search(ctx, s.processor, pipeline, curves)
+		return study.Search(ctx, s.runner.Processor, pipeline, curves)
 	})
 	if !ready {
 		return nil, err
@@ -133,7 +195,7 @@ func (w *Workspace) Explore(sample study.Sample, candidates []study.Candidate) {
 // start sets up the study that a launch names, or else the plan of the paper's.
 func (s *Study) start(dir string) error {
 	if dir == "" {
-		s.Plan(study.Paper(), study.Experiments())
+		s.PlanUsual()
 		return nil
 	}
 	loaded, err := report.Load(dir)

@@ -78,7 +78,7 @@ func New(l Launch, wake func()) (*Workspace, error) {
 	w.Colors = &Colors{look: &w.Look, grid: w.Grid, scheduler: w.Scheduler, pseudotime: w.Pseudotime}
 	w.Scenes = &Scenes{look: &w.Look, history: w.History, grid: w.Grid, selection: w.Selection, colors: w.Colors}
 	w.Scores = &Scores{cache: w.loader.Cache, history: w.History, grid: w.Grid}
-	w.Study = &Study{scheduler: w.Scheduler, processor: l.Processor}
+	w.Study = &Study{scheduler: w.Scheduler, runner: compute.Runner{Processor: l.Processor, Content: w.loader.Content}}
 	w.Document = newDocument(l.Preferences, w)
 	w.planner = &planner{
 		look: &w.Look, scheduler: w.Scheduler, loader: w.loader, history: w.History, levels: w.Levels, grid: w.Grid, scores: w.Scores,

@@ -13,7 +13,7 @@ import (
 	"github.com/unroll-app/unroll/render/chart"
 )
 
-// Charts is a row of one or more charts. They share the first one's subject, legend and note.
+// Charts is one or more charts, two in a row. They share the first one's subject, legend and note.
 type Charts []chart.Chart
 
 // The layout, in points. A row of charts is as wide as a journal's two columns.
@@ -24,13 +24,14 @@ const (
 
 // Write writes the figure.
 func (f Charts) Write(w io.Writer, format Format) error {
-	size := vg.Point{X: chartsWidth, Y: chartHeight}
+	columns, rows := min(2, len(f)), (len(f)+1)/2
+	size := vg.Point{X: chartsWidth, Y: chartHeight * vg.Length(rows)}
 	key := seriesLegend(f[0].Series)
 	if len(f) == 1 {
 		size.X = loneChartWidth
 	}
 	if heat := f[0].Heat; heat != nil {
-		size.Y = size.X / vg.Length(len(f))
+		size.Y = size.X / vg.Length(columns) * vg.Length(rows)
 		key = colorLegend(heat.Legend)
 	}
 	return Write(w, format, size.X+2*margin, size.Y+2*margin+titleBand+key.height(size.X)+legendLine, func(page draw.Canvas) {
@@ -41,9 +42,9 @@ func (f Charts) Write(w io.Writer, format Format) error {
 		label(note, vg.Point{X: note.Min.X, Y: note.Min.Y + 3}, size.X, 7, Muted, f[0].Note)
 		key.paint(cutBottom(&page, key.height(size.X)))
 
-		tiles := draw.Tiles{Cols: len(f), Rows: 1, PadX: gutter}
+		tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: gutter, PadY: gutter / 2}
 		for i, c := range f {
-			paintChart(tiles.At(page, i, 0), c, f.arrowRows())
+			paintChart(tiles.At(page, i%columns, i/columns), c, f.arrowRows())
 		}
 	})
 }

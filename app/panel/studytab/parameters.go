@@ -44,7 +44,7 @@ func (t *Tab) parameterView(e study.Experiment) layout.Widget {
 	levels := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(e.Levels), t.level))))
 	var names []string
 	for _, level := range levels {
-		names = append(names, levelName(e, level))
+		names = append(names, t.levelName(e, level))
 	}
 	bar := []layout.Widget{
 		widget.Sized(150, 0, u.Select("study/level", "The level whose parameters are shown", names, slices.Index(levels, t.level), func(i int) { t.level = levels[i] })),
@@ -69,7 +69,7 @@ func (t *Tab) parameterView(e study.Experiment) layout.Widget {
 		return notice("None of the study's methods has this parameter.")
 	}
 	var charts []layout.Widget
-	for _, m := range study.Measures() {
+	for _, m := range t.ws.Study.Measures() {
 		charts = append(charts, t.parameterChart(e, f, lines, tuning, m))
 	}
 	return widget.Stack(theme.Gap, 1, widget.Wrapped(theme.Tight, bar...), widget.Even(2*theme.Gap, charts...),
@@ -126,7 +126,7 @@ func (t *Tab) parameterChart(e study.Experiment, f family, lines [][]study.Fit, 
 		Tip: m.Title() + " on the tuning sample. Click a point to open it in Explore",
 		ID:  "study/parameters",
 		Chart: chart.Chart{
-			Title: m.Title() + " on the tuning sample", Subject: e.Info().Title + " (" + levelName(e, t.level) + ")", Note: "Lower is better.",
+			Title: m.Title() + " on the tuning sample", Subject: t.ws.Study.Info(e).Title + " (" + t.levelName(e, t.level) + ")", Note: "Lower is better.",
 			X: f.axis, Y: chart.Axis{Title: m.Title(), Max: study.Ceiling(scores)}, Series: series,
 		},
 		Click: func(line, i int) { t.exploreFit(sample, lines[line][i], tuning, m) },
@@ -177,6 +177,6 @@ func (t *Tab) bestSection() layout.Widget {
 	}))...)
 }
 
-func levelName(e study.Experiment, level float64) string {
-	return e.Info().LevelName + " = " + widget.Format(level)
+func (t *Tab) levelName(e study.Experiment, level float64) string {
+	return t.ws.Study.Info(e).LevelName + " = " + widget.Format(level)
 }

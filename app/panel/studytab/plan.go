@@ -46,11 +46,13 @@ func (t *Tab) runSection() layout.Widget {
 	open := widget.Button{ID: "study/open", Text: "Open…", Tip: "Show a study that this tab or 'unroll study' made", Do: widget.When(!s.Running(), func() {
 		t.picker.Ask(files.PathRequest{Title: "Open a study's folder", Verb: "Open", Folders: true, Accept: ws.Study.Open})
 	})}
-	fresh := widget.Button{ID: "study/new", Text: "New", Tip: "Plan another study. This one stays in its folder", Do: widget.When(s.Dir != "" && !s.Running(), func() {
-		ws.Study.Plan(study.Paper(), study.Experiments())
-	})}
+	fresh := widget.Button{ID: "study/new", Text: "New", Tip: "Plan another study. This one stays in its folder", Do: widget.When(s.Dir != "" && !s.Running(), s.PlanUsual)}
+	about := "The experiments of Mysling, Hauberg and Pedersen: each method is tuned on one sample of each level, then scored on fresh ones."
+	if s.Data != nil {
+		about = "Makes " + s.Data.Name + " harder by degrees, to find where each method's picture breaks. The methods keep the parameters that they chose."
+	}
 	rows := []layout.Widget{
-		u.Note("The experiments of Mysling, Hauberg and Pedersen: each method is tuned on one sample of each level, then scored on fresh ones."),
+		u.Note(about),
 		widget.Wrapped(theme.Tight, u.Button(run), u.Button(open), u.Button(fresh)),
 	}
 	if s.Dir != "" {
@@ -101,12 +103,12 @@ func (t *Tab) planSection() layout.Widget {
 	rows := []layout.Widget{
 		number("Trials", widget.Number{ID: "study/trials", Tip: "Fresh samples at each level", Min: 1, Max: study.MaxTrials},
 			func(p *study.Protocol) *int { return &p.Trials }),
-		number("Points n", widget.Number{ID: "study/points", Tip: "Points in a sample, except in the density experiment", Min: study.MinRows, Max: 20_000, Step: 500},
+		number("Points n", widget.Number{ID: "study/points", Tip: "The most points in a sample, except in the roll's density experiment", Min: study.MinRows, Max: 20_000, Step: 500},
 			func(p *study.Protocol) *int { return &p.N }),
 	}
-	for _, e := range study.Experiments() {
+	for _, e := range s.Usual() {
 		others := slices.DeleteFunc(slices.Clone(s.Experiments), func(other study.Experiment) bool { return other.Variant == e.Variant })
-		rows = append(rows, toggle("study/include/"+e.Variant, e.Info().Title, "Include the "+e.Variant+" experiment", len(others) < len(s.Experiments), func(on bool) {
+		rows = append(rows, toggle("study/include/"+e.Variant, s.Info(e).Title, "Include the "+e.Variant+" experiment", len(others) < len(s.Experiments), func(on bool) {
 			if on {
 				others = append(others, e)
 			}

@@ -2,6 +2,7 @@
 package studytab
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -27,11 +28,12 @@ type Tab struct {
 	// The part of the study that is on show.
 	variant  string
 	level    float64
-	trial    int          // that a click opens
-	family   int          // of methods, in the parameter view
-	by       int          // 0 if the best parameters are best by Q_reg, and 1 by Q_clas
-	explored study.Sample // the variant and level last seen in Explore
-	dir      string       // the study's folder in the last frame
+	trial    int            // that a click opens
+	family   int            // of methods, in the parameter view
+	by       int            // 0 if the best parameters are best by Q_reg, and 1 by Q_clas
+	explored study.Sample   // the variant and level last seen in Explore
+	data     *study.Subject // what the study concerned in the last frame
+	dir      string         // the study's folder in the last frame
 }
 
 // New returns the tab. It calls explore after it has opened one of the study's fits in the workspace.
@@ -42,18 +44,24 @@ func New(u *widget.UI, ws *workspace.Workspace, picker *files.Picker, explore fu
 // Layout shows one experiment's curves above the parameter view of one of its levels.
 func (t *Tab) Layout() layout.Widget {
 	u := t.ui
+	t.ws.Study.Follow(t.ws.Sample)
 	t.followExplore()
 	e := t.experiment()
+	shown := t.ws.Study.Shown(e)
+	if shown.Data != nil {
+		side := u.Scroll("study results", u.Section("study/limits", "Where each method breaks", "The levels at which each picture stays the same",
+			func() layout.Widget { return t.limitSection(shown, e) }))
+		return widget.Flanked(u.Line, t.studyControls(), widget.On(u.Canvas, widget.Pad(12, theme.Gap, t.curves(shown, e))), side)
+	}
 	side := u.Scroll("study results",
 		u.Section("study/best-parameters", "Best parameters", "The winners of the search at the current level", t.bestSection),
 		u.Section("study/paper-findings", "The paper's findings", "What the paper says of this experiment, and whether these results agree", t.verdictSection))
-
 	return widget.Flanked(u.Line, t.studyControls(), func(gtx layout.Context) layout.Dimensions {
 		size := gtx.Constraints.Max
 		upper := image.Rect(0, 0, size.X, size.Y*11/20)
 		lower := image.Rect(0, upper.Max.Y+max(1, gtx.Dp(1)), size.X, size.Y)
 		widget.Fill(gtx, image.Rectangle{Max: size}, u.Line)
-		widget.Within(gtx, upper, widget.On(u.Canvas, widget.Pad(12, theme.Gap, t.curves(e))))
+		widget.Within(gtx, upper, widget.On(u.Canvas, widget.Pad(12, theme.Gap, t.curves(shown, e))))
 		widget.Within(gtx, lower, widget.On(u.Canvas, widget.Pad(12, theme.Gap, t.parameterView(e))))
 		return layout.Dimensions{Size: size}
 	}, side)
@@ -61,7 +69,11 @@ func (t *Tab) Layout() layout.Widget {
 
 // followExplore takes over Explore's variant and level whenever they have changed.
 func (t *Tab) followExplore() {
-	now := study.Sample{Variant: t.ws.History.Setup().Info().Name, Level: t.ws.Levels.Current()}
+	setup := t.ws.History.Setup()
+	now := study.Sample{Variant: cmp.Or(string(setup.Vary.Variant), setup.Info().Name), Level: t.ws.Levels.Current()}
+	if (setup.Vary.Variant != "") != (t.ws.Study.Data != nil) {
+		return // The level on show is not in the study's units.
+	}
 	planned := slices.ContainsFunc(t.ws.Study.Experiments, func(e study.Experiment) bool { return e.Variant == now.Variant })
 	if now != t.explored && planned {
 		t.variant, t.level = now.Variant, now.Level
@@ -74,16 +86,17 @@ func (t *Tab) followExplore() {
 func (t *Tab) experiment() study.Experiment {
 	s := t.ws.Study
 	i := slices.IndexFunc(s.Experiments, func(e study.Experiment) bool { return e.Variant == t.variant })
-	if i < 0 || i > 0 && s.Dir != t.dir && s.Dir != "" && !s.Reached(s.Experiments[i]) {
+	if i < 0 || s.Data != t.data || i > 0 && s.Dir != t.dir && s.Dir != "" && !s.Reached(s.Experiments[i]) {
 		i = 0
 		t.showExperiment(s.Experiments[i])
 	}
 	t.dir = s.Dir
+	t.data = s.Data
 	return s.Experiments[i]
 }
 
 func (t *Tab) showExperiment(e study.Experiment) {
-	t.variant, t.level = e.Variant, e.Levels[max(0, slices.Index(e.Levels, e.Info().DefaultLevel))]
+	t.variant, t.level = e.Variant, e.Levels[max(0, slices.Index(e.Levels, t.ws.Study.Info(e).Start))]
 }
 
 func (t *Tab) experimentBar(shown study.Experiment) layout.Widget {
@@ -91,46 +104,77 @@ func (t *Tab) experimentBar(shown study.Experiment) layout.Widget {
 	var buttons []layout.Widget
 	for _, e := range t.ws.Study.Experiments {
 		buttons = append(buttons, u.Button(widget.Button{
-			ID: "study/show/" + e.Variant, Text: e.Info().Title, Tip: "Show this experiment. " + e.Info().Summary, Flat: true,
+			ID: "study/show/" + e.Variant, Text: t.ws.Study.Info(e).Title, Tip: "Show this experiment. " + t.ws.Study.Info(e).Summary, Flat: true,
 			On: e.Variant == shown.Variant, Do: func() { t.showExperiment(e) },
 		}))
 	}
 	return widget.Wrapped(theme.Tight, buttons...)
 }
 
-// curves plots both scores against the level, and says so while there is nothing to plot.
-func (t *Tab) curves(e study.Experiment) layout.Widget {
-	u, s := t.ui, t.ws.Study
-	classes := t.levelChart(e, study.QClas)
-	charts := widget.Even(2*theme.Gap, u.Chart(classes), u.Chart(t.levelChart(e, study.QReg)))
+// curves plots each score against the level, two in a row.
+func (t *Tab) curves(s *study.Study, e study.Experiment) layout.Widget {
+	u := t.ui
+	var rows []layout.FlexChild
+	for pair := range slices.Chunk(s.Measures(), 2) {
+		var charts []layout.Widget
+		for _, m := range pair {
+			charts = append(charts, u.Chart(t.levelChart(s, e, m)))
+		}
+		rows = append(rows, layout.Flexed(1, widget.Even(2*theme.Gap, charts...)))
+	}
+	charts := func(gtx layout.Context) layout.Dimensions {
+		return layout.Flex{Axis: layout.Vertical}.Layout(gtx, rows...)
+	}
+	isQuick := t.ws.Study.Dir == ""
 	if !s.Reached(e) {
 		hint := "This experiment's curves appear when the run reaches it."
-		if s.Dir == "" {
-			hint = "Press Run… to compute both scores at every level."
+		if isQuick {
+			hint = "Starting a quick run…"
 		}
 		charts = widget.Align(layout.Center, u.Label(hint, widget.Muted))
 	}
-	return widget.Stack(theme.Gap, 1, t.experimentBar(e), charts, u.SeriesLegend(classes.Series))
+	return widget.Stack(theme.Gap, 1, t.experimentBar(e), charts, u.SeriesLegend(report.Chart(s, e, s.Measures()[0]).Series),
+		widget.If(isQuick, u.Note("A quick run: two trials, with the parameters that the methods choose. Run… does the whole plan, and writes a report.")))
 }
 
-func (t *Tab) levelChart(e study.Experiment, m study.Measure) widget.Chart {
-	s := t.ws.Study.Study
+func (t *Tab) levelChart(s *study.Study, e study.Experiment, m study.Measure) widget.Chart {
 	c := report.Chart(s, e, m)
-	c.Cursor = []float64{t.level}
+	if s.Data == nil {
+		c.Cursor = []float64{t.level} // The parameter view shows this level.
+	}
+	heading := m.Task()
+	if m.IsError() {
+		heading += " error (" + m.Title() + ")"
+	}
 	return widget.Chart{
-		Chart: c, ID: "study/curves", Heading: m.Task() + ": " + m.Title(),
+		Chart: c, ID: "study/curves/" + m.String(), Heading: heading,
 		Tip:   "Mean " + m.Title() + " and its standard error. Click a point to open it in Explore",
-		Click: func(series, i int) { t.explorePoint(s.Point(e.Variant, e.Levels[i], s.Curves()[series], m)) },
+		Click: func(series, i int) { t.explorePoint(s, s.Point(e.Variant, e.Levels[i], s.Curves()[series], m)) },
 	}
 }
 
-// explorePoint opens one of the trials behind a point, beside the other methods at their best.
-func (t *Tab) explorePoint(p study.Point) {
+// explorePoint opens one of the trials behind a point, beside the other methods as they ran there.
+func (t *Tab) explorePoint(s *study.Study, p study.Point) {
 	trial := p.Trials[max(0, slices.IndexFunc(p.Trials, func(one study.Trial) bool { return one.Trial == t.trial }))]
-	tuning := t.ws.Study.Fits(study.Sample{Variant: p.Variant, Level: p.Level, Trial: study.Tuning})
-	t.exploreFit(trial.Sample, trial.Fit, tuning, p.Measure)
-	t.ws.Notices.Say(fmt.Sprintf("Trial %d of %d: %s scored %s %s here, and %s on average.", trial.Trial, t.ws.Study.Trials,
+	candidates := []study.Candidate{trial.Candidate}
+	for _, method := range s.Methods {
+		candidates = append(candidates, s.Chosen(p.Variant, p.Level, method, p.Measure))
+	}
+	t.ws.Explore(trial.Sample, candidates)
+	t.explore()
+	t.ws.Notices.Say(fmt.Sprintf("Trial %d of %d: %s scored %s %s here, and %s on average.", trial.Trial, s.Trials,
 		study.Title(p.Method), p.Measure.Title(), widget.Format(trial.Scores[p.Measure]), widget.Format(p.Mean)))
+}
+
+func (t *Tab) limitSection(s *study.Study, e study.Experiment) layout.Widget {
+	if !s.Complete(e) {
+		return t.ui.Note("This appears when the experiment is complete.")
+	}
+	var rows []layout.Widget
+	for _, limit := range s.Limits(e) {
+		rows = append(rows, t.ui.Label(limit.Sentence, widget.Wrap))
+	}
+	return widget.Stack(theme.Gap, -1, rows...)
 }
 
 func (t *Tab) exploreFit(sample study.Sample, fit study.Fit, tuning []study.Fit, m study.Measure) {

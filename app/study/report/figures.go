@@ -16,8 +16,11 @@ import (
 )
 
 // comparison is the figure of one experiment, as in the paper's Figs. 3–7.
-func comparison(s *study.Study, e study.Experiment) figure.Charts {
-	return figure.Charts{Chart(s, e, study.QClas), Chart(s, e, study.QReg)}
+func comparison(s *study.Study, e study.Experiment) (charts figure.Charts) {
+	for _, m := range s.Measures() {
+		charts = append(charts, Chart(s, e, m))
+	}
+	return charts
 }
 
 // Chart plots one measure against an experiment's levels. It has a series for each of
@@ -27,13 +30,21 @@ func Chart(s *study.Study, e study.Experiment, m study.Measure) chart.Chart {
 	if s.Trials == 1 {
 		summary = "One trial"
 	}
-	units := []string{study.QClas: " (error rate)", study.QReg: " (RMS error of θ)"}
+	better := "lower is better"
+	if s.Data != nil {
+		better = "higher is better, except for errors"
+	}
+	units := []string{study.QClas: " (error rate)", study.QReg: " (RMS error)", study.Kept: " (share)", study.Agreement: ""}
+	info := s.Info(e)
 	c := chart.Chart{
 		Title:   m.Task(),
-		Subject: e.Info().Title,
-		Note:    summary + "; lower is better. Hollow: some fits failed or were degenerate. Arrow: off the scale.",
-		X:       chart.Axis{Title: e.Info().LevelName, Ticks: e.Levels, Log: e.Logarithmic()},
+		Subject: info.Title,
+		Note:    summary + "; " + better + ". Hollow: some fits failed or were degenerate. Arrow: off the scale.",
+		X:       chart.Axis{Title: info.LevelName, Ticks: e.Levels, Log: info.Logarithmic},
 		Y:       chart.Axis{Title: m.Title() + units[m], Max: s.Ceiling(e, m)},
+	}
+	if s.Data != nil {
+		c.Subject += " – " + s.Data.Name
 	}
 	for _, curve := range s.Curves() {
 		series := Series(curve)
@@ -97,7 +108,7 @@ func targetSheet() (figure.Sheet, error) {
 		return sheet, err
 	}
 	colors := []*colormap.Coloring{study.QClas: colormap.Categorical("class", d.Class, d.ClassNames), study.QReg: byAngle(d)}
-	for _, m := range study.Measures() {
+	for _, m := range study.Paper().Measures() {
 		roll := scene.View{Cloud: scene.NewCloud(d.X, 0, 1, 2), Colors: colors[m], Camera: oblique}
 		flat := scene.View{Cloud: scene.NewCloud(d.Sheet, 0, 1), Colors: colors[m]}
 		sheet.Panels = append(sheet.Panels,

@@ -16,16 +16,28 @@ import (
 	"strings"
 
 	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/compute"
 )
 
-// format changes whenever records made before would be misread or misleading.
-const format = 1
+// A format changes whenever records made before would be misread or misleading.
+const (
+	rollFormat = 1
+	// dataFormat marks a study of a user's data, which an Unroll that knows only the rolls must refuse.
+	dataFormat = 2
+)
 
 // settings is all that an experiment's results depend on.
 type settings struct {
 	Format int `json:"format"`
 	study.Protocol
 	study.Experiment
+}
+
+func settingsOf(s *study.Study, e study.Experiment) settings {
+	if s.Data != nil {
+		return settings{dataFormat, s.Protocol, e}
+	}
+	return settings{rollFormat, s.Protocol, e}
 }
 
 // record is the file of one sample.
@@ -113,8 +125,8 @@ func (f folder) started() (all []settings, err error) {
 	if info, err := os.Stat(string(f)); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file: a study needs a folder", f)
 	}
-	for _, e := range study.Experiments() {
-		path := f.settingsFile(e.Variant)
+	for _, v := range compute.Variants() {
+		path := f.settingsFile(string(v.Variant))
 		contents, err := os.ReadFile(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -123,7 +135,7 @@ func (f folder) started() (all []settings, err error) {
 			return nil, err
 		}
 		var s settings
-		if json.Unmarshal(contents, &s) != nil || s.Format != format || s.Variant != e.Variant {
+		if json.Unmarshal(contents, &s) != nil || s.Format < rollFormat || s.Format > dataFormat || s.Variant != string(v.Variant) {
 			return nil, fmt.Errorf("%s is damaged or from another version of Unroll: choose another folder", path)
 		}
 		all = append(all, s)
@@ -164,7 +176,7 @@ func (f folder) admit(s *study.Study) error {
 	}
 	for _, old := range started {
 		for _, e := range s.Experiments {
-			if difference := old.differences(settings{format, s.Protocol, e}); difference != "" {
+			if difference := old.differences(settingsOf(s, e)); difference != "" {
 				return fmt.Errorf("%s holds a study with other settings (%s): use those, or choose another folder", f, difference)
 			}
 		}
@@ -179,6 +191,9 @@ func (s settings) differences(other settings) string {
 		if spell(own) != spell(others) {
 			found = append(found, fmt.Sprintf("--%s %s, not %s", flag, spell(own), spell(others)))
 		}
+	}
+	if !s.Data.Same(other.Data) {
+		found = append(found, "other data, or data that has changed or is prepared otherwise")
 	}
 	compare("methods", s.Methods, other.Methods)
 	compare("trials", s.Trials, other.Trials)

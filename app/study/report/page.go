@@ -2,7 +2,7 @@ package report
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -12,25 +12,28 @@ import (
 	"sync"
 
 	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/figure"
 )
 
-//go:embed page.html
-var pageTemplate string
+//go:embed *.html
+var templates embed.FS
 
 // page is what the template shows.
 type page struct {
 	*study.Study
-	Full          bool // the paper's whole protocol was run
-	Command       string
-	Data, Targets template.URL
-	Findings      []study.Verdict
-	Outcomes      map[study.Outcome]int
-	Sections      []section
+	Full           bool // the paper's whole protocol was run
+	Command        string
+	Rolls, Targets template.URL
+	Findings       []study.Verdict
+	Outcomes       map[study.Outcome]int
+	Sections       []section
 }
 
 type section struct {
+	Study *study.Study
 	study.Experiment
+	About    compute.VariantInfo
 	Number   int // of the figure, here and in the paper
 	Figure   template.URL
 	Troubles []trouble
@@ -54,42 +57,53 @@ func writePage(w io.Writer, s *study.Study) error {
 	}
 	t, err := template.New(Page).Funcs(template.FuncMap{
 		"title":    study.Title,
-		"measures": study.Measures,
 		"troubles": study.Troubles,
 		"estimate": estimate,
 		"about": func(variant string) []study.Verdict {
 			return slices.DeleteFunc(slices.Clone(p.Findings), func(v study.Verdict) bool { return v.Variant != variant })
 		},
-	}).Parse(pageTemplate)
+	}).ParseFS(templates, "*.html")
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, p)
+	if s.Data != nil {
+		return t.ExecuteTemplate(w, "data.html", p)
+	}
+	return t.ExecuteTemplate(w, "rolls.html", p)
 }
 
 func newPage(s *study.Study) (*page, error) {
-	p := &page{Study: s, Full: s.IsFull(), Findings: s.Verdicts(), Outcomes: map[study.Outcome]int{}}
+	p, firstFigure := &page{Study: s}, 1
 	p.Command = fmt.Sprintf("--methods %s --trials %d --n %d --seed %d", spell(s.Methods), s.Trials, s.N, s.Seed)
-	for _, v := range p.Findings {
-		p.Outcomes[v.Outcome]++
-	}
-	var err error
-	if p.Data, err = dataFigure(); err != nil {
-		return nil, err
-	}
-	if p.Targets, err = targetFigure(); err != nil {
-		return nil, err
+	if s.Data == nil {
+		if err := p.addPaper(); err != nil {
+			return nil, err
+		}
+		firstFigure = 3
 	}
 	for _, e := range s.Experiments {
-		const firstFigure = 3
-		place := slices.IndexFunc(study.Experiments(), func(usual study.Experiment) bool { return usual.Variant == e.Variant })
+		place := slices.IndexFunc(s.Usual(), func(usual study.Experiment) bool { return usual.Variant == e.Variant })
 		url, err := dataURL("image/svg+xml", figure.SVG, comparison(s, e).Write)
 		if err != nil {
 			return nil, err
 		}
-		p.Sections = append(p.Sections, section{e, firstFigure + place, url, troubles(s, e)})
+		p.Sections = append(p.Sections, section{s, e, s.Info(e), firstFigure + place, url, troubles(s, e)})
 	}
 	return p, nil
+}
+
+// addPaper adds the verdicts on the paper's findings, and its two figures of the data.
+func (p *page) addPaper() (err error) {
+	p.Full = p.IsFull()
+	p.Findings = p.Verdicts()
+	p.Outcomes = map[study.Outcome]int{}
+	for _, v := range p.Findings {
+		p.Outcomes[v.Outcome]++
+	}
+	if p.Rolls, err = dataFigure(); err == nil {
+		p.Targets, err = targetFigure()
+	}
+	return err
 }
 
 func troubles(s *study.Study, e study.Experiment) (all []trouble) {

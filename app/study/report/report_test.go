@@ -19,6 +19,7 @@ import (
 	"testing"
 
 	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/compute"
 )
 
 func small() study.Protocol {
@@ -34,7 +35,7 @@ var (
 func run(t *testing.T, dir string, p study.Protocol, experiments ...study.Experiment) (fitted int, err error) {
 	s, err := study.New(p, experiments)
 	if err == nil {
-		_, err = Run(t.Context(), dir, s, nil, func(study.Progress) { fitted++ })
+		_, err = Run(t.Context(), dir, s, compute.Runner{}, func(study.Progress) { fitted++ })
 	}
 	return fitted, err
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/figure"
 )
 
@@ -18,8 +19,9 @@ const Page = "report.html"
 
 // resultNames lists all files that a study can have beside its records, in the order of writing.
 func resultNames() []string {
-	names := []string{"tuning.csv", "trials.csv", "results.csv", "verdicts.csv"}
-	for _, e := range study.Experiments() {
+	names := []string{"tuning.csv", "trials.csv", "results.csv", "verdicts.csv", "limits.csv"}
+	for _, v := range compute.Variants() {
+		e := study.Experiment{Variant: string(v.Variant)}
 		names = append(names, figureName(e, figure.PNG), figureName(e, figure.SVG))
 	}
 	return append(names, Page)
@@ -32,11 +34,15 @@ func figureName(e study.Experiment, format figure.Format) string {
 // results makes the contents of those files for a complete study.
 func results(ctx context.Context, s *study.Study) (map[string][]byte, error) {
 	writers := map[string]func(io.Writer) error{
-		"tuning.csv":   table(tuningRows(s)),
-		"trials.csv":   table(trialRows(s)),
-		"results.csv":  table(resultRows(s)),
-		"verdicts.csv": table(verdictRows(s)),
-		Page:           func(w io.Writer) error { return writePage(w, s) },
+		"trials.csv":  table(trialRows(s)),
+		"results.csv": table(resultRows(s)),
+		Page:          func(w io.Writer) error { return writePage(w, s) },
+	}
+	if s.Data == nil {
+		writers["tuning.csv"] = table(tuningRows(s))
+		writers["verdicts.csv"] = table(verdictRows(s))
+	} else {
+		writers["limits.csv"] = table(limitRows(s))
 	}
 	for _, e := range s.Experiments {
 		for _, format := range []figure.Format{figure.PNG, figure.SVG} {
@@ -66,7 +72,7 @@ func points(s *study.Study) (all []study.Point) {
 	for _, e := range s.Experiments {
 		for _, level := range e.Levels {
 			for _, curve := range s.Curves() {
-				for _, m := range study.Measures() {
+				for _, m := range s.Measures() {
 					all = append(all, s.Point(e.Variant, level, curve, m))
 				}
 			}
@@ -92,6 +98,7 @@ func trialRows(s *study.Study) [][]string {
 	for _, p := range points(s) {
 		for _, t := range p.Trials {
 			cells := pointCells(p, strconv.Itoa(t.Trial), seed(s, t.Sample), number(t.Scores[p.Measure]))
+			cells[4] = cmp.Or(t.Used, t.Parameters())
 			rows = append(rows, append(cells, statusCells(t.Fit)...))
 		}
 	}
@@ -122,12 +129,22 @@ func verdictRows(s *study.Study) [][]string {
 	return rows
 }
 
+func limitRows(s *study.Study) [][]string {
+	rows := [][]string{{"variant", "method", "same_from", "same_to", "breaks", "sentence"}}
+	for _, e := range s.Experiments {
+		for _, l := range s.Limits(e) {
+			rows = append(rows, []string{l.Variant, l.Method, number(l.From), number(l.To), strconv.FormatBool(l.Breaks), l.Sentence})
+		}
+	}
+	return rows
+}
+
 func statusCells(f study.Fit) []string {
 	return []string{string(f.Status), strconv.Itoa(f.Pieces), f.Backend, f.Error}
 }
 
 func seed(s *study.Study, sample study.Sample) string {
-	return strconv.FormatUint(s.Pipeline(sample).Source.Spec.Seed, 10)
+	return strconv.FormatUint(s.Seed+uint64(sample.Trial), 10)
 }
 
 // number is the shortest text that reads back as v, and empty for NaN.

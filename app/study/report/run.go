@@ -13,7 +13,7 @@ import (
 
 // Run finishes a study in a folder, starting from the records there. It then
 // writes the results of all complete experiments in the folder, and returns those.
-func Run(ctx context.Context, dir string, s *study.Study, processor *compute.Processor, report func(study.Progress)) (*study.Study, error) {
+func Run(ctx context.Context, dir string, s *study.Study, runner compute.Runner, report func(study.Progress)) (*study.Study, error) {
 	f := folder(dir)
 	if err := f.admit(s); err != nil {
 		return nil, err
@@ -25,7 +25,7 @@ func Run(ctx context.Context, dir string, s *study.Study, processor *compute.Pro
 	if err := f.loadRecords(s); err != nil {
 		return nil, err
 	}
-	err := s.Run(ctx, processor, func(sample study.Sample, fits []study.Fit) error { return f.save(s, sample, fits) }, report)
+	err := s.Run(ctx, runner, func(sample study.Sample, fits []study.Fit) error { return f.save(s, sample, fits) }, report)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func combine(sources []string) (*study.Study, error) {
 			if !part.Complete(e) {
 				return nil, fmt.Errorf("the %s experiment in %s is unfinished: run its command again first", e.Variant, source)
 			}
-			own := settings{format, part.Protocol, e}
+			own := settingsOf(part, e)
 			for _, earlier := range seen {
 				if difference := own.differences(earlier); difference != "" {
 					return nil, fmt.Errorf("%s has other settings than the folders before it (%s): leave it out", source, difference)
@@ -105,7 +105,7 @@ func (f folder) start(s *study.Study) error {
 		if _, err := os.Stat(f.settingsFile(e.Variant)); err == nil {
 			continue
 		}
-		if err := f.putJSON(e.Variant, f.settingsFile(e.Variant), settings{format, s.Protocol, e}); err != nil {
+		if err := f.putJSON(e.Variant, f.settingsFile(e.Variant), settingsOf(s, e)); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/unroll-app/unroll/app/study"
+	"github.com/unroll-app/unroll/compute"
 )
 
 func readTable(t *testing.T, path string) [][]string {
@@ -37,7 +38,7 @@ func TestAnUnfinishedStudyOfVersion1Resumes(t *testing.T) {
 		t.Fatal(err)
 	}
 	fitted := 0
-	if _, err := Run(t.Context(), dir, s, nil, func(study.Progress) { fitted++ }); err != nil || fitted != 4 {
+	if _, err := Run(t.Context(), dir, s, compute.Runner{}, func(study.Progress) { fitted++ }); err != nil || fitted != 4 {
 		t.Fatalf("%d samples were fitted, want the four trials: %v", fitted, err)
 	}
 	agree := func(a, b string) bool {
