@@ -135,18 +135,19 @@ for_wine() {
 	go mod edit -replace "gioui.org=$out/_gio" "$out/wine.mod"
 	scripts/dist/windows.sh "$out/windows" "-s -w" -modfile "$out/wine.mod"
 	x86_64-w64-mingw32-gcc -shared -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" scripts/platforms/random.c -ladvapi32
-	x86_64-w64-mingw32-gcc -o "$out/windows/explorer.exe" scripts/platforms/explorer.c
+	x86_64-w64-mingw32-gcc -o "$out/windows/explorer.exe" scripts/platforms/explorer.c -lgdi32
 }
 
 check_windows() {
 	native
-	scripts/packages.sh wine wine64 xvfb xdotool
+	scripts/packages.sh wine wine64 xvfb
+	rm -f "$out/display"
 	Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1920x1080x24 >"$out/display" 2>/dev/null &
 	started
 	await "the X server starts" test -s "$out/display"
 	DISPLAY=:$(cat "$out/display")
-	export DISPLAY WINEPREFIX="$out/_wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
-	trap 'wineserver -k; kill $children 2>/dev/null || true' EXIT
+	export DISPLAY WINEPREFIX="$out/_wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
+	trap 'wineserver -k || true; kill $children 2>/dev/null || true' EXIT
 	wine reg add 'HKCU\Control Panel\Desktop' /v LogPixels /t REG_DWORD /d 144 /f >/dev/null
 	wineserver -w
 	for_wine
@@ -155,19 +156,22 @@ check_windows() {
 	wine unroll.exe doctor
 	agrees "kpca isomap lle" "--backend gpu" wine unroll.exe
 
-	shows() { import -window root "$out/windows.png" && coloured "$out/windows.png"; }
+	shows() { import -window root "$out/screen.png" && coloured "$out/screen.png"; }
 	gone() { ! shows; }
 	# opens COMMAND... waits for the window, inspects it and closes it.
 	opens() {
 		"$@" &
 		await "the views show after $*" shows
+		cp "$out/screen.png" "$out/windows.png"
 		wine ./explorer.exe --inspect || fail "the window is amiss after $*"
 		await "the window closes" gone
 	}
 	opens wine ./explorer.exe unroll.exe
 	opens wine ./explorer.exe unroll-desktop.exe
 	echo | wine cmd /c file-types.cmd
-	wine reg query 'HKCU\Software\Classes\Unroll.Project\shell\open\command' | grep 'unroll-desktop.exe.* .*%1' || fail "projects are not registered"
+	wine reg copy 'HKCU\Software\Classes' 'HKLM\Software\Classes' /s /f # Wine 8 ignores a user's own file types.
+	cp ../../../app/project/testdata/version1/roll.unroll "my roll.unroll"
+	opens wine start "my roll.unroll"
 	echo | wine cmd /c file-types.cmd remove
 }
 

@@ -35,10 +35,15 @@ static int inspect(void) {
 	GetWindowRect(window, &frame);
 	SystemParametersInfoA(SPI_GETWORKAREA, 0, &screen, 0);
 	UnionRect(&both, &frame, &screen);
-	printf("The window is %ld x %ld at %u dpi.\n", frame.right - frame.left, frame.bottom - frame.top, GetDeviceCaps(GetDC(NULL), LOGPIXELSX));
+	char title[200] = "";
+	GetWindowTextA(window, title, sizeof title);
+	printf("\"%s\" is %ld x %ld at %d dpi.\n", title, frame.right - frame.left, frame.bottom - frame.top, GetDeviceCaps(GetDC(NULL), LOGPIXELSX));
 
 	expect(window && EqualRect(&both, &screen), "the window fits the screen");
-	expect(GetClassLongPtrA(window, GCLP_HICON) != 0, "it has an icon");
+	char program[MAX_PATH] = "";
+	DWORD length = sizeof program;
+	QueryFullProcessImageNameA(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, process), 0, program, &length);
+	expect(ExtractIconExA(program, -1, NULL, NULL, 0) == 1, "its program has an icon");
 	EnumWindows(expectAnswer, process);
 	FreeConsole();
 	expect(!AttachConsole(process), "there is no console");
