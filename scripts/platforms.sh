@@ -170,8 +170,8 @@ check_windows() {
 	opens wine ./explorer.exe unroll-desktop.exe
 	echo | wine cmd /c file-types.cmd
 	wine reg copy 'HKCU\Software\Classes' 'HKLM\Software\Classes' /s /f # Wine 8 ignores a user's own file types.
-	cp ../../../app/project/testdata/version1/roll.unroll "my roll.unroll"
-	opens wine start "my roll.unroll"
+	echo '{"UnrollProject": 1, "Setup": {"Source": {"Spec": {"Name": "s-curve", "N": 1000, "Seed": 1}}, "Methods": [{"Method": "pca"}]}}' >"my curve.unroll"
+	opens wine start "my curve.unroll"
 	echo | wine cmd /c file-types.cmd remove
 }
 
