@@ -227,7 +227,7 @@ func sortNaturally(names []string) {
 }
 
 func rank[T comparable](values []T, missing func(T) bool, sort func([]T)) (ranks []int, distinct []T) {
-	seen := map[T]int{} // numbered as they are met, and then renumbered
+	seen := map[T]int{} // Values are numbered as they are met, and then renumbered.
 	ranks = make([]int, len(values))
 	for i, v := range values {
 		n, known := seen[v]

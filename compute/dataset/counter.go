@@ -125,7 +125,10 @@ func (t *Table) restarts(j int, step float64) (starts []int) {
 		}
 		previous = v
 	}
-	if len(starts) < 2 || 5*steps < 3*t.Len() || 2*slices.Max(slices.Collect(maps.Values(firsts))) < len(starts) {
+	if 5*steps < 3*t.Len() {
+		return nil
+	}
+	if alike := slices.Max(slices.Collect(maps.Values(firsts))); alike < 2 || 2*alike < len(starts) {
 		return nil
 	}
 	return starts
@@ -147,13 +150,14 @@ func (t *Table) steadyWithin(j int, starts []int) (varies bool) {
 }
 
 // numbersRuns reports whether a column gives each run a larger whole number than the last.
+// A few runs must be numbered one by one, since rising doses would look the same.
 func (t *Table) numbersRuns(j int, starts []int) bool {
 	for r := 1; r < len(starts); r++ {
 		if !(t.value(starts[r], j) > t.value(starts[r-1], j)) {
 			return false
 		}
 	}
-	return t.whole(j) && (len(starts) > 3 || t.value(starts[0], j) <= 1)
+	return t.whole(j) && (len(starts) >= fewestCounted || t.value(starts[0], j) <= 1 && t.value(starts[len(starts)-1], j) <= float64(len(starts)))
 }
 
 // countsOnce reports whether a column gives each row a number of its own, though rows may since have

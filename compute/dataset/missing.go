@@ -42,7 +42,7 @@ func (t *Table) dropGappy(a *assignment) {
 			break
 		}
 		if t.tally(j).Texts > 0 {
-			continue // a typo is reported first
+			continue // A typo is reported first.
 		}
 		a.isFeature[j], dropped = false, append(dropped, t.Names[j])
 		for i := range gaps {

@@ -88,7 +88,7 @@ func classRank(name string) int {
 // shareUnits reports whether names are those of coordinates, pixels or other
 // numbered columns, whose spreads may differ without their units doing so.
 func shareUnits(names []string) bool {
-	uses := map[string]int{} // of what is left of a name without its number or axis
+	uses := map[string]int{} // It counts what is left of each name without its number or axis.
 	for _, name := range names {
 		w := words(name)
 		for i, word := range w {

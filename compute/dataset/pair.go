@@ -115,7 +115,7 @@ func (p *pairing) beats(other *pairing) bool {
 // namesRows reports whether a column holds text or whole numbers, nearly all different.
 func (c Column) namesRows() bool {
 	seen := map[string]bool{}
-	rows := min(c.len(), glance)
+	rows := min(c.len(), sampledRows)
 	for i := range rows {
 		if c.Numbers != nil && c.Numbers[i] != math.Trunc(c.Numbers[i]) && !math.IsNaN(c.Numbers[i]) {
 			return false

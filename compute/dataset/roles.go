@@ -84,7 +84,7 @@ func (t *Table) assign(o ReadOptions) (*assignment, error) {
 	}
 	if features := a.features(); o.Distances && len(features) > t.Len() {
 		for _, j := range features {
-			a.isFeature[j] = !t.isLabelByName(j) // among distances, such a name counts only if a column is to spare
+			a.isFeature[j] = !t.isLabelByName(j) // Among distances, such a name counts only if a column is to spare.
 		}
 	}
 	t.guessAnswers(a, excluded)
@@ -106,7 +106,7 @@ func (t *Table) guessFeature(j int, distances bool, a *assignment) bool {
 		}
 		return !t.isLabelByName(j)
 	}
-	const mostExamined = 1000 // each look costs a whole row
+	const mostExamined = 1000 // Each look at a cell splits its whole row.
 	if tally.Texts > 0 && j < mostExamined && !t.isLabelByName(j) && (4*tally.Numbers >= tally.Texts || quantity().MatchString(t.Row(tally.FirstText)[j])) {
 		a.note("Took %s as a label, because not all of it is plain numbers: %s.", grid.Quote(t.Names[j]), t.cell(tally.FirstText, j))
 	}
@@ -128,7 +128,8 @@ func (t *Table) isLabelByName(j int) bool {
 	if j >= t.rowNames && t.isCoordinate(j) && !t.version1 {
 		return false // A row beside a column is a place in a grid.
 	}
-	return (j < t.rowNames || isDateName(name) || isIDName(name, func() bool { return t.distinct(j) })) && t.whole(j)
+	isKey := func() bool { return (len(words(name)) <= 3 || t.version1) && t.distinct(j) } // A longer name may just end in "no".
+	return (j < t.rowNames || isDateName(name) || isIDName(name, isKey)) && t.whole(j)
 }
 
 func (t *Table) whole(j int) bool {
@@ -140,12 +141,12 @@ func (t *Table) whole(j int) bool {
 	return true
 }
 
-// glance is how many rows tell whether a column's values repeat.
-const glance = 2000
+// sampledRows is how many rows tell whether a column's values repeat.
+const sampledRows = 2000
 
 func (t *Table) distinct(j int) bool {
 	seen := map[float64]bool{}
-	for i := range min(glance, t.Len()) {
+	for i := range min(sampledRows, t.Len()) {
 		if seen[t.value(i, j)] {
 			return false
 		}
@@ -199,7 +200,7 @@ func (t *Table) varies(j int) bool {
 // categories returns a test of whether a column sorts most rows into a few groups.
 func (t *Table) categories() func(j int) bool {
 	rows := sync.OnceValue(func() (rows [][]string) { // They are spelled whole, so a wide table gives fewer.
-		for _, i := range pick.Sample(t.Len(), max(20, min(glance, 200_000/len(t.Names)))) {
+		for _, i := range pick.Sample(t.Len(), max(20, min(sampledRows, 200_000/len(t.Names)))) {
 			rows = append(rows, t.Row(i))
 		}
 		return rows
@@ -211,7 +212,7 @@ func (t *Table) categories() func(j int) bool {
 		}
 		var cells []string
 		if j >= len(t.columns) && !t.version1 {
-			for _, i := range pick.Sample(t.Len(), glance) {
+			for _, i := range pick.Sample(t.Len(), sampledRows) {
 				cells = append(cells, t.attached[j-len(t.columns)].Cell(i))
 			}
 		} else {

@@ -52,11 +52,13 @@ func (d *Dataset) standardizeIfDue(wanted *bool) error {
 }
 
 // Standardize returns a copy whose features have mean 0 and, unless they are constant, variance 1.
-// d must be Dense.
 func (d *Dataset) Standardize() *Dataset {
 	s := *d
+	if s.Sparse != nil {
+		s.X, s.Sparse = s.Sparse.ToDense(), nil
+	}
 	if !s.Standardized {
-		s.standardize(measure(d.X))
+		s.standardize(measure(s.X))
 	}
 	return &s
 }
@@ -85,7 +87,7 @@ func measure(x *mat.Dense) []scale {
 	each := func(add func(s *sums, v float64)) {
 		for i := range rows {
 			for j, v := range x.RawRowView(i) {
-				if v-v == 0 { // finite
+				if v-v == 0 { // Only a finite number passes.
 					add(&all[j], v)
 				}
 			}

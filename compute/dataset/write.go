@@ -92,7 +92,7 @@ func appendRow(dst []byte, values []float64, labels []Column, row int) []byte {
 		dst = append(dst, ',')
 	}
 	if dst = dst[:len(dst)-1]; len(dst) == start {
-		dst = append(dst, `""`...) // readers skip a blank line
+		dst = append(dst, `""`...) // Readers would skip a blank line.
 	}
 	return append(dst, '\n')
 }

@@ -134,6 +134,7 @@ func (d *columnsDialog) options() layout.Widget {
 		sheet = u.Labelled("Sheet", u.Select("files/sheet", "Which sheet of the workbook is read", sheets, slices.Index(sheets, d.Table.Sheet),
 			func(i int) { reshape(func() { read.Sheet = sheets[i] }) }))
 	}
+	marks := []string{"", ".", ","}
 	var array layout.Widget
 	if d.Table != nil && len(d.Table.Arrays) > 1 {
 		arrays := d.Table.Arrays
@@ -145,6 +146,8 @@ func (d *columnsDialog) options() layout.Widget {
 		array,
 		d.threeWay("files/header", "Header", "Whether the first row holds the columns' names", read.Header,
 			func(on *bool) { reshape(func() { read.Header = on }) }),
+		u.Labelled("Decimals", u.Select("files/decimal", "How numbers such as 1.234 and 1,234 are read", []string{"Automatic", "Point", "Comma"},
+			slices.Index(marks, read.Decimal), func(i int) { read.Decimal = marks[i] })),
 		widget.If(!read.Distances, d.threeWay("files/standardize", "Standardise", "Scale each feature to unit variance. Automatic does so if their units differ wildly",
 			read.Standardize, func(on *bool) { read.Standardize = on })),
 		u.Toggle("files/transpose", "Samples are in columns", "Transpose the table", read.Transpose,
@@ -160,6 +163,8 @@ func (d *columnsDialog) options() layout.Widget {
 		widget.If(!read.Distances, d.imageSize()),
 		u.Rule,
 		d.labelFile(reshape),
+		widget.If(read.LabelFile != "", d.threeWay("files/pair-by-name", "By name", "Whether the labels' rows are matched by their names, or else by position",
+			read.PairByName, func(on *bool) { reshape(func() { read.PairByName = on }) })),
 	))
 }
 

@@ -102,8 +102,8 @@ func readMember(ctx context.Context, folder fs.FS, name string, o Options) (*Gri
 	return g, nil
 }
 
-func slurpMember(ctx context.Context, folder fs.FS, name string) ([]byte, error) {
-	return useMember(folder, name, func(in input) ([]byte, error) { return in.slurp(ctx, nil) })
+func readAllOfMember(ctx context.Context, folder fs.FS, name string) ([]byte, error) {
+	return useMember(folder, name, func(in input) ([]byte, error) { return in.readAll(ctx, nil) })
 }
 
 func inMemory(data []byte) *io.SectionReader {

@@ -93,14 +93,14 @@ func (a array) numbers(ctx context.Context, data []byte) ([]float64, error) {
 
 // load converts the numbers in the file's order, in parallel.
 func (a array) load(ctx context.Context, dst []float64, file *io.SectionReader) error {
-	const grain = 1 << 18 // a huge page of the result
+	const grain = 1 << 18 // That fills one huge page of the result.
 	inPlace := a.kind == 'f' && a.size == 8
 	var failure atomic.Pointer[error]
 	err := parallel.ForWith(ctx, len(dst), grain, func() []float64 {
 		if inPlace {
 			return nil
 		}
-		return make([]float64, (min(grain, len(dst))*a.size+7)/8) // aligned for any type
+		return make([]float64, (min(grain, len(dst))*a.size+7)/8) // Floats are aligned for any type.
 	}, func(scratch []float64, lo, hi int) {
 		if inPlace {
 			scratch = dst[lo:hi]

@@ -115,7 +115,7 @@ func formatKind(style *excelize.Style) (shows string) {
 			case strings.ContainsAny(code, "hs") || token.TType == nfp.TokenTypeElapsedDateTimes:
 				shows = showsTime
 			case shows == "" && strings.HasPrefix(code, "m"):
-				shows = showsDate // a month, unless seconds follow
+				shows = showsDate // It is a month, unless seconds follow.
 			}
 		}
 	}
@@ -128,7 +128,7 @@ func spell(cell, shows string, from1904 bool) string {
 	if err != nil {
 		return cell
 	}
-	const longestDuration = 10_000 // days; more is a date that shows only its time
+	const longestDuration = 10_000 // More days than this are a date that shows only its time.
 	switch {
 	case shows == showsTruth:
 		return strings.ToUpper(strconv.FormatBool(days != 0))

@@ -25,7 +25,7 @@ func scanDecimal(s string, point byte) (v float64, length int) {
 			for i < len(s) && s[i] == '0' {
 				i++
 			}
-			digits = first - i // leading zeros do not count
+			digits = first - i // Leading zeros do not count.
 		}
 		mantissa, i = scanDigits(mantissa, s, i)
 		digits, exponent = digits+i-first, first-i

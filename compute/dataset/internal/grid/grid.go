@@ -1,5 +1,8 @@
 // Package grid turns a file of any supported format into rows and columns of
 // cells. It finds the table in the file, and leaves the columns' roles to its caller.
+//
+// read.go picks a format's reader by the file's first bytes. Text and sheets then pass through
+// sniff.go (the separator), layout.go (titles, header and data) and parse.go (the numbers).
 package grid
 
 import (
@@ -161,7 +164,7 @@ func (g *Grid) Text(ctx context.Context, columns []int) ([][]string, error) {
 	return text, parallel.For(ctx, g.Rows, g.Grain(), func(lo, hi int) {
 		var (
 			cells []string
-			block strings.Builder // a copy, so that the file's text can be freed
+			block strings.Builder // Cells are copied, so that the file's text can be freed.
 		)
 		for i := lo; i < hi; i++ {
 			cells = padded(g.cells.fields(cells[:0], i), g.Columns)

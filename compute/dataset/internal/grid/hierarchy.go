@@ -14,7 +14,7 @@ import (
 func readHDF5(ctx context.Context, in input, o Options) (g *Grid, err error) {
 	source := hdf5.Source{Path: in.path, Limit: max(maxStream, in.size)}
 	if in.path == "" {
-		if source.Image, err = in.slurp(ctx, nil); err != nil {
+		if source.Image, err = in.readAll(ctx, nil); err != nil {
 			return nil, err
 		}
 	}

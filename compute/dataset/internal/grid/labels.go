@@ -26,7 +26,7 @@ func labelLines(text string, rows int) *stored {
 		s.rows = append(s.rows, cells)
 	}
 	if len(lines) > rows && slices.Max(s.rows[rows]) == "" {
-		s.rows = s.rows[:rows] // a blank line at the end, and no header
+		s.rows = s.rows[:rows] // The extra line is a blank one at the end, and no header.
 	}
 	return s
 }

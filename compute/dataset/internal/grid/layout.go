@@ -25,7 +25,7 @@ type layout struct {
 // findLayout tells titles, the header and the data apart.
 func findLayout(r records, o Options) (*layout, error) {
 	rows, header := sample(r), o.Header
-	width, usual := usualRecords(slices.DeleteFunc(slices.Clone(rows), isRemarkRecord))
+	width, usual := usualRecords(slices.DeleteFunc(slices.Clone(rows), isCommentRecord))
 	if len(usual) == 0 {
 		return nil, errNoRows
 	}
@@ -51,7 +51,7 @@ func findLayout(r records, o Options) (*layout, error) {
 	l.first = l.firstData(rows)
 	at := l.findHeader(rows[:l.first], body, separator)
 	if at >= 0 && (len(rows[at]) != width || l.isComment(rows[at])) && countsFromZero(rows[l.first]) && slices.ContainsFunc(body, hasFraction) {
-		at = -1 // a title or a comment, above the header that pandas writes
+		at = -1 // It was a title or a comment, above the header that pandas writes.
 	}
 	if fields := slices.IndexFunc(rows[:l.first], l.declaresFields); fields >= 0 && !o.Version1 {
 		at, rows[fields] = fields, rows[fields][len(rows[fields])-width:]
@@ -86,7 +86,7 @@ func findLayout(r records, o Options) (*layout, error) {
 			}
 		}
 	}
-	if slices.ContainsFunc(rows[:top], func(row []string) bool { return !isRemarkRecord(row) }) {
+	if slices.ContainsFunc(rows[:top], func(row []string) bool { return !isCommentRecord(row) }) {
 		l.notes = append(l.notes, advice.Notef("The table starts on %s; what is above it was left out.", r.place(top, 0)))
 	}
 	return l, nil
@@ -195,14 +195,14 @@ func (l *layout) isComment(row []string) bool {
 	switch {
 	case len(row) == 0 || row[0] == "":
 		return false
-	case row[0][0] != '#' && !isRemarkRecord(row), noNumber(row[0]):
+	case row[0][0] != '#' && !isCommentRecord(row), noNumber(row[0]):
 		return false
 	case len(row) != l.width || l.numeric[0]:
 		return true
 	case l.numerics > 0:
-		return l.count(row, number) == 0 || l.count(row, text) > 0 && isRemarkRecord(row)
+		return l.count(row, number) == 0 || l.count(row, text) > 0 && isCommentRecord(row)
 	}
-	return isRemarkRecord(row)
+	return isCommentRecord(row)
 }
 
 // findHeader picks the row of names among those above the data, or returns -1.
@@ -214,7 +214,7 @@ func (l *layout) findHeader(above, body [][]string, separator byte) int {
 		n, exact := filled(names), len(names) == l.width || filled(names) == l.width
 		switch {
 		case l.isComment(row) && (!exact || i < len(above)-1 || best >= 0):
-			continue // only a comment right above the data can be its header, as NumPy writes it
+			continue // Only a comment right above the data can be its header, as NumPy writes it.
 		case l.lacksRowNames(names, body):
 			names = append([]string{""}, names...)
 		case !exact && (separator == blanks || separator == noSeparator || n < 2 || n < l.width-1):
@@ -222,7 +222,7 @@ func (l *layout) findHeader(above, body [][]string, separator byte) int {
 		}
 		texts, gaps := l.count(names, text), l.count(names, missing)
 		if texts > 1 && !slices.Contains(names[slices.IndexFunc(names, isFilled):], "") {
-			gaps = 0 // pandas leaves each level of its index unnamed
+			gaps = 0 // pandas leaves each level of its index unnamed.
 		}
 		if texts == 0 && len(names) == len(row) || 2*gaps > texts+l.count(names, number)+1 || n == 1 && l.width > 1 {
 			continue
@@ -246,7 +246,7 @@ func (l *layout) declaresFields(row []string) bool {
 // uncommented takes the comment mark off a header. In "#,x,y" it is a name instead.
 func uncommented(row []string, separator byte) []string {
 	switch {
-	case len(row) == 0 || !strings.HasPrefix(row[0], "#") && !isRemarkRecord(row):
+	case len(row) == 0 || !strings.HasPrefix(row[0], "#") && !isCommentRecord(row):
 		return row
 	case strings.Trim(row[0], "#%/") != "":
 		return append([]string{strings.TrimLeft(row[0], "#%/ ")}, row[1:]...)

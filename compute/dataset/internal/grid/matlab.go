@@ -46,7 +46,7 @@ type matElement struct {
 }
 
 func readMatlab(ctx context.Context, in input, o Options) (*Grid, error) {
-	data, err := in.slurp(ctx, nil)
+	data, err := in.readAll(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (e matElement) inflate(ctx context.Context, room int64) (matElement, error)
 	if err == nil {
 		err = binary.Read(r, e.order, &tag)
 	}
-	const bestRatio = 1032 // of deflate
+	const bestRatio = 1032 // Deflate cannot pack tighter.
 	size := int64(tag[1])
 	switch {
 	case err != nil:
@@ -114,7 +114,7 @@ func (e matElement) inflate(ctx context.Context, room int64) (matElement, error)
 		return e, errTooLong
 	}
 	// Only reading to the end checks the sum, and up to seven bytes of padding may come first.
-	data, err := input{Reader: io.LimitReader(r, size+8), size: size}.slurp(ctx, nil)
+	data, err := input{Reader: io.LimitReader(r, size+8), size: size}.readAll(ctx, nil)
 	if err == nil && int64(len(data)) == size+8 {
 		err = errMatlab
 	}

@@ -28,7 +28,7 @@ func readNPZ(ctx context.Context, archive fs.FS, members []string, o Options) (*
 		switch {
 		case a.kind == 'U' || a.kind == 'S':
 			v.texts = func() ([]string, error) {
-				data, err := slurpMember(ctx, archive, member)
+				data, err := readAllOfMember(ctx, archive, member)
 				if err != nil {
 					return nil, err
 				}
@@ -95,7 +95,7 @@ func readSciPy(ctx context.Context, archive fs.FS, format variable, o Options) (
 
 // npyNumbers returns an array's numbers in the order stored. There may be more of them than a table has rows.
 func npyNumbers(ctx context.Context, archive fs.FS, member string) ([]float64, error) {
-	data, err := slurpMember(ctx, archive, member)
+	data, err := readAllOfMember(ctx, archive, member)
 	if err != nil {
 		return nil, err
 	}

@@ -149,7 +149,7 @@ func markOf(cell string) (m mark, ambivalent bool) {
 	}
 	before := strings.TrimLeft(cell[:last], "+-")
 	if strings.IndexByte(before, cell[last]) >= 0 {
-		return other, false // a decimal mark comes only once
+		return other, false // A decimal mark comes only once.
 	}
 	return m, len(before) <= 3 && allDigits(before) && before[0] != '0' && len(cell)-last == 4 && allDigits(cell[last+1:])
 }

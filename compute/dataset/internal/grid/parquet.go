@@ -78,7 +78,7 @@ func readParquet(ctx context.Context, in input, o Options) (*Grid, error) {
 		g.Notes = append(g.Notes, advice.Notef("Left out what holds bytes, or lists of anything but numbers: %s.", List(skipped, 12)))
 	}
 	if o.Transpose {
-		return g.turn(ctx, o)
+		return g.transpose(ctx, o)
 	}
 	return g, nil
 }

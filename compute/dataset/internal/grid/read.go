@@ -133,7 +133,7 @@ func (in input) read(ctx context.Context, o Options) (*Grid, error) {
 		return readText(ctx, in, o)
 	}
 	if in.file == nil {
-		data, err := in.slurp(ctx, nil)
+		data, err := in.readAll(ctx, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -142,8 +142,8 @@ func (in input) read(ctx context.Context, o Options) (*Grid, error) {
 	return decode(ctx, in, o)
 }
 
-// slurp reads the rest of the input, and shows each block to the guard, if there is one.
-func (in input) slurp(ctx context.Context, guard *lineGuard) ([]byte, error) {
+// readAll reads the rest of the input, and shows each block to the guard, if there is one.
+func (in input) readAll(ctx context.Context, guard *lineGuard) ([]byte, error) {
 	const block = 256 << 10
 	var data []byte
 	for ctx.Err() == nil {

@@ -13,11 +13,11 @@ func readRecords(ctx context.Context, r records, o Options) (*Grid, error) {
 	if o.Transpose {
 		return readTransposed(ctx, r, o)
 	}
-	return readLying(ctx, r, o)
+	return readAsStored(ctx, r, o)
 }
 
-// readLying reads the table as it lies in the file.
-func readLying(ctx context.Context, r records, o Options) (*Grid, error) {
+// readAsStored reads the table with the rows that it has in the file.
+func readAsStored(ctx context.Context, r records, o Options) (*Grid, error) {
 	l, err := findLayout(r, o)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (l *layout) body(r records, o Options) selection {
 	d, isText := r.(*delimited)
 	var row []string
 	for i := l.first; i < r.len(); i++ {
-		// Splitting is dear, and a line's first byte clears nearly all of them.
+		// Splitting is slow, and its first byte shows that nearly any line is no comment.
 		if !isText || d.marked && startsWithMark(d.text[d.starts[i]:]) {
 			if row = r.fields(row[:0], i); l.isComment(row) {
 				continue

@@ -11,15 +11,15 @@ const noSeparator = '\n'
 
 // sniff picks the separator that makes the most regular table of numbers out of the start of text.
 func sniff(text string, o Options) byte {
-	candidates := []byte{'\t', ';', '|', ',', blanks} // the likelier to be mere content, the later
+	candidates := []byte{'\t', ';', '|', ',', blanks} // Those that cells often contain come last.
 	if o.LabelRows > 0 {
-		candidates = candidates[:len(candidates)-1] // a label may hold spaces
+		candidates = candidates[:len(candidates)-1] // A label may hold spaces.
 	}
 	best, bestRank := byte(noSeparator), []float64{0}
 	for _, separator := range candidates {
 		d := delimited{text: text, separator: separator}
 		if d.index(context.Background(), sampleSize, false) != nil {
-			return separator // too wide, as indexing will say again
+			return separator // It has too many columns, which the caller will find and report.
 		}
 		if rank := rate(sample(&d), separator); slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = separator, rank
@@ -31,7 +31,7 @@ func sniff(text string, o Options) byte {
 // rate ranks a way of splitting: first by whether its usual record is all, partly or not
 // at all numbers, then by the share of records that are usual. It is nil if no table results.
 func rate(rows [][]string, separator byte) []float64 {
-	rows = slices.DeleteFunc(rows, isRemarkRecord)
+	rows = slices.DeleteFunc(rows, isCommentRecord)
 	width, usual := usualRecords(rows)
 	if width < 2 || width == 2 && separator == ',' && areDecimals(usual) {
 		return nil
@@ -45,7 +45,7 @@ func rate(rows [][]string, separator byte) []float64 {
 	switch {
 	case numbers > 0 && texts == 0:
 		tier = 3
-	case numbers > 0 && separator == ',' && slices.ContainsFunc(usual[len(usual)-1], isTorn):
+	case numbers > 0 && separator == ',' && slices.ContainsFunc(usual[len(usual)-1], isSplitDecimal):
 		tier = 1.5
 	case numbers > 0:
 		tier = 2
@@ -81,14 +81,14 @@ func isFraction(cell string) bool {
 	return allDigits(digits)
 }
 
-// isTorn reports whether a cell could be the decimals of one number and the start of the next, as 5 2 is in 1,5 2,5.
-func isTorn(cell string) bool {
+// isSplitDecimal reports whether a cell could be the decimals of one number and the start of the next, as 5 2 is in 1,5 2,5.
+func isSplitDecimal(cell string) bool {
 	parts := strings.Fields(cell)
 	return len(parts) == 2 && allDigits(parts[0]) && allDigits(strings.TrimPrefix(parts[1], "-"))
 }
 
-// isRemark reports whether a line is beyond doubt a comment, a code fence or Excel's hint of the separator.
-func isRemark(line string) bool {
+// isCommentLine reports whether a line is beyond doubt a comment, a code fence or Excel's hint of the separator.
+func isCommentLine(line string) bool {
 	line = strings.TrimLeft(line, " \t")
 	for _, mark := range []string{"# ", "##", "% ", "%%", "//", "```", "sep="} {
 		if strings.HasPrefix(line, mark) {
@@ -98,10 +98,10 @@ func isRemark(line string) bool {
 	return false
 }
 
-// isRemarkRecord is isRemark for a line that is already split. A lone # may
+// isCommentRecord is isCommentLine for a line that is already split. A lone # may
 // also name a column; then the record is taken up again as the header.
-func isRemarkRecord(row []string) bool {
-	return len(row) > 0 && row[0] != "" && !isDigit(row[0][0]) && (row[0] == "#" || row[0] == "%" || isRemark(row[0]))
+func isCommentRecord(row []string) bool {
+	return len(row) > 0 && row[0] != "" && !isDigit(row[0][0]) && (row[0] == "#" || row[0] == "%" || isCommentLine(row[0]))
 }
 
 // sampleSize is how many records decide a table's layout.

@@ -69,7 +69,7 @@ func (files tenX) read(ctx context.Context, folder fs.FS, o Options) (*Grid, err
 
 // readTabbed returns the first three columns of a file with no header, whose cells may hold any text.
 func readTabbed(ctx context.Context, folder fs.FS, name string) (columns [3][]string, err error) {
-	data, err := slurpMember(ctx, folder, name)
+	data, err := readAllOfMember(ctx, folder, name)
 	if err != nil {
 		return columns, fmt.Errorf("%s: %w", path.Base(name), err)
 	}

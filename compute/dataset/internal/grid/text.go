@@ -43,7 +43,7 @@ func decode(data []byte) string {
 }
 
 func readText(ctx context.Context, in input, o Options) (*Grid, error) {
-	data, err := in.slurp(ctx, new(lineGuard))
+	data, err := in.readAll(ctx, new(lineGuard))
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func (d *delimited) index(ctx context.Context, limit int, keepEmpty bool) error 
 		if len(line) > maxColumns && d.width(line) > maxColumns {
 			return errTooManyColumns
 		}
-		if strings.Contains(line, `"`) && !isRemark(line) {
+		if strings.Contains(line, `"`) && !isCommentLine(line) {
 			var beyond string
 			scratch, beyond = split(scratch[:0], rest, d.separator) // A quoted field may span lines.
 			if record := strings.TrimSuffix(rest[:len(rest)-len(beyond)], "\n"); len(record) > len(line) && !d.joinsRows(record, len(scratch)) {
@@ -187,7 +187,7 @@ func (d *delimited) width(line string) int {
 }
 
 // split appends the trimmed fields of text's first record to dst, and returns the text after it.
-// Unlike encoding/csv it allocates nothing, can start at any record, and splits on blanks.
+// Unlike encoding/csv it allocates nothing, can start at any record, splits on blanks, and keeps a lone quote as text.
 func split(dst []string, text string, separator byte) (fields []string, rest string) {
 	other := separator
 	if separator == blanks {

@@ -6,26 +6,26 @@ import (
 	"slices"
 )
 
-// readTransposed finds the table as it lies, turns it, and then looks for its header anew.
+// readTransposed finds the table as it is stored, transposes it, and then looks for its header anew.
 func readTransposed(ctx context.Context, r records, o Options) (*Grid, error) {
-	lying, err := readLying(ctx, r, Options{Header: o.Header, Decimal: o.Decimal, Transpose: true, Version1: o.Version1})
+	original, err := readAsStored(ctx, r, Options{Header: o.Header, Decimal: o.Decimal, Transpose: true, Version1: o.Version1})
 	if err != nil {
 		return nil, err
 	}
-	if len(lying.Names) > 0 && lying.Names[0] == "0" && countsFromZero(lying.Names) {
-		lying.Names = nil // pandas' 0, 1, 2… would become a feature
-	} else if numbers, _ := countKinds(lying.Names); numbers > 0 {
-		lying.Notes = nil // other numbers stay in the table, whatever was guessed of them
+	if len(original.Names) > 0 && original.Names[0] == "0" && countsFromZero(original.Names) {
+		original.Names = nil // pandas' 0, 1, 2… would become a feature.
+	} else if numbers, _ := countKinds(original.Names); numbers > 0 {
+		original.Notes = nil // Other numbers stay in the table, whatever was guessed of them.
 	}
-	g, err := lying.turn(ctx, o)
-	if err == nil && *g.Header != *lying.Header {
-		g.Header, g.HeaderColumn = lying.Header, g.Header
+	g, err := original.transpose(ctx, o)
+	if err == nil && *g.Header != *original.Header {
+		g.Header, g.HeaderColumn = original.Header, g.Header
 	}
 	return g, err
 }
 
-// turn reads a table anew with its columns as the rows.
-func (g *Grid) turn(ctx context.Context, o Options) (*Grid, error) {
+// transpose reads a table anew with its columns as the rows.
+func (g *Grid) transpose(ctx context.Context, o Options) (*Grid, error) {
 	cells, err := g.transposeCells()
 	if err != nil {
 		return nil, err
@@ -34,15 +34,15 @@ func (g *Grid) turn(ctx context.Context, o Options) (*Grid, error) {
 	if o.Decimal == "" && g.Decimal == "," && !o.Version1 {
 		o.Decimal = g.Decimal // The separator may have been all that showed it.
 	}
-	turned, err := readRecords(ctx, cells, o)
+	transposed, err := readRecords(ctx, cells, o)
 	if err != nil {
 		return nil, err
 	}
-	turned.Notes = append(g.Notes, turned.Notes...)
-	return turned, nil
+	transposed.Notes = append(g.Notes, transposed.Notes...)
+	return transposed, nil
 }
 
-// transposeCells turns the table with its header, which becomes the first column.
+// transposeCells transposes the table with its header, which becomes the first column.
 func (g *Grid) transposeCells() (*stored, error) {
 	if err := reserve(24 * int64(len(g.Values))); err != nil {
 		return nil, err
