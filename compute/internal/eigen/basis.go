@@ -164,8 +164,11 @@ func (b *basis) combine(ctx context.Context, dst simd.Columns, source span, weig
 	var negated mat.Dense
 	negated.Scale(-1, weights)
 	_, count := weights.Dims()
-	b.eachChunk(ctx, func(lo, hi int) {
-		tile := simd.Columns{Data: make([]float64, rowTile*count), Stride: rowTile}
+	if b.err != nil {
+		return
+	}
+	newTile := func() simd.Columns { return simd.Columns{Data: make([]float64, rowTile*count), Stride: rowTile} }
+	b.err = parallel.ForWith(ctx, b.rows, rowGrain, newTile, func(tile simd.Columns, lo, hi int) {
 		for ; lo < hi; lo += rowTile {
 			rows := min(rowTile, hi-lo)
 			clear(tile.Data)

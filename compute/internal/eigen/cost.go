@@ -44,6 +44,13 @@ func (p *problem) likelyInverseCost() float64 {
 	return analysis + factorCostPerFlop*width*width*width/4 + solveCostPerEntry*width*width/2
 }
 
+// multigridCost is the time of the whole multigrid route.
+func (p *problem) multigridCost() float64 {
+	const setupProducts, productsPerQuad, rowCostPerQuadPair = 25, 30, 30
+	quads := float64(p.guardedBlock() / lanes)
+	return (setupProducts+productsPerQuad*quads)*p.productCost() + rowCostPerQuadPair*quads*quads*float64(p.graph.Len())
+}
+
 // inverseCost is the time that the inverse route has left after the analysis.
 func inverseCost(a *cholesky.Analysis) float64 {
 	return factorCostPerFlop*a.Flops + solveCostPerEntry*float64(a.Entries)

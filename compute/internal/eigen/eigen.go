@@ -1,6 +1,7 @@
 // Package eigen finds a few eigenpairs at one end of the spectrum of a large
-// symmetric matrix. One solver, a restarted block Lanczos, does all the work;
-// the bottom of a sparse matrix reaches it as an inverse or as a polynomial.
+// symmetric matrix. A restarted block Lanczos does nearly all the work; the
+// bottom of a sparse matrix reaches it as an inverse or as a polynomial. Only a
+// large Laplacian in few dimensions goes to LOBPCG, with a multigrid cycle.
 package eigen
 
 import "context"

@@ -23,6 +23,10 @@ func (p *problem) byInverse(ctx context.Context, analysis *cholesky.Analysis) (*
 		return nil, err
 	}
 	defer factor.Release()
+	return p.byFactor(ctx, factor)
+}
+
+func (p *problem) byFactor(ctx context.Context, factor *cholesky.Factor) (*Result, error) {
 	x, place := factor.Work()
 	s := search{Settings: p.Settings, op: quadOperator{x, place, factor.Solve}, steps: p.stepsFor(inverseSteps), polish: true}
 	s.Deflate = slices.Clone(s.Deflate)

@@ -18,6 +18,9 @@ import (
 // factor fills in and the gaps widen. If they fail to converge in about the time that
 // the factor would have taken, it is made after all.
 //
+// The Laplacian of a large graph in few dimensions first goes to multigrid, which
+// takes a time in proportion to its rows.
+//
 // The pattern of a must be symmetric. The columns of a row may be in any order.
 func Smallest(ctx context.Context, a *sparse.CSR, s Settings) (*Result, error) {
 	n, _ := a.Dims()
@@ -37,6 +40,11 @@ func Smallest(ctx context.Context, a *sparse.CSR, s Settings) (*Result, error) {
 
 // solve takes the routes in the order of their promise.
 func (p *problem) solve(ctx context.Context) (*Result, error) {
+	if cost := p.multigridCost(); cost < min(p.likelyInverseCost(), p.likelyProducts()*p.productCost()) && p.suitsMultigrid() {
+		if result, err := p.byMultigrid(ctx); err != nil || result != nil && result.Converged {
+			return result, err
+		}
+	}
 	var filtered *Result
 	spent := 0
 	tryFilter := func(alternative float64) (settled bool, err error) {
