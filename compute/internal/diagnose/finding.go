@@ -35,7 +35,7 @@ var titles = map[Kind]string{
 	Harmonic:        "A coordinate repeats another",
 	Folded:          "The picture is folded",
 	Torn:            "The sheet is torn",
-	FalseClusters:   "Clusters that the data does not have",
+	FalseClusters:   "The clusters are false",
 	Localized:       "A few points dominate",
 	NonEuclidean:    "The shape cannot lie flat",
 	HiddenDimension: "A dimension is hidden",
