@@ -20,9 +20,10 @@ var tsneRecipe = Recipe{
 	Title:   "t-SNE",
 	Summary: "Keeps each point's nearest neighbours near, and spreads the rest evenly.",
 	Parameters: []Parameter{
-		dimsParameter, exactParameter,
+		dimsParameter,
 		{Name: "perplexity", Title: "Perplexity", Help: "about how many neighbours t-SNE holds each point to",
 			Min: 1, Max: 1e6, field: func(p *Params) any { return &p.Perplexity }},
+		exactParameter,
 	},
 	Fit:      tsne,
 	Settles:  true,
