@@ -6,15 +6,15 @@ cd "$(dirname "$0")/.."
 
 peers=build/peers
 scripts/packages.sh time
-if ! "$peers/bin/python" -c 'import pandas, pyamg, sklearn' 2>/dev/null; then
-	echo "Installing scikit-learn, PyAMG and pandas in $peers" >&2
+if ! "$peers/bin/python" -c 'import openTSNE, pandas, pyamg, sklearn, umap' 2>/dev/null; then
+	echo "Installing the Python peers in $peers" >&2
 	rm -rf "$peers"
 	if command -v micromamba >/dev/null; then
-		micromamba create -qy -p "$PWD/$peers" -c conda-forge python scikit-learn pyamg pandas
+		micromamba create -qy -p "$PWD/$peers" -c conda-forge python scikit-learn pyamg pandas umap-learn opentsne
 	else
 		scripts/packages.sh python3-venv
 		python3 -m venv "$peers"
-		"$peers/bin/pip" install -q scikit-learn pyamg pandas
+		"$peers/bin/pip" install -q scikit-learn pyamg pandas umap-learn opentsne
 	fi
 fi
 

@@ -17,6 +17,7 @@ import cases
 import inputs
 import numpy as np
 import pandas as pd
+import settling
 from cases import Case
 from measure import (
     ROOT,
@@ -185,6 +186,8 @@ def main() -> None:
     compare("Headline", cases.HEADLINE + ([cases.ALL_DIGITS] if os.environ.get("MNIST") else []))
     compare("Untuned", cases.UNTUNED)
     scale()
+    settling.compare(wanted, misses)
+    settling.scale(wanted, misses)
     other_work()
     drawing()
     if misses:
