@@ -48,12 +48,14 @@ const (
 	shapeSize = 2000
 )
 
+var rollNoise = []float64{0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2}
+
 var entries = []entry{
 	{Info{Name: "density", Title: "Density", Summary: "The plain swiss roll, sampled sparsely or densely.",
 		LevelName: "n", Levels: []float64{250, 500, 1000, 1500, 2000, 2500, 3000, 3500, 4000}, DefaultLevel: rollSize,
 		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1, MaxRows}, true, sampled(plainRoll)},
 	{Info{Name: "noise", Title: "Noise", Summary: "The roll with Gaussian noise on every coordinate.",
-		LevelName: "noise σ²", Levels: []float64{0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2},
+		LevelName: "noise σ²", Levels: rollNoise,
 		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{0, 1e6}, false, sampled(noisyRoll)},
 	{Info{Name: "hole", Title: "Hole", Summary: "The roll with a square cut out of its middle.",
 		LevelName: "hole size", Levels: []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8}, DefaultLevel: 0.4,
@@ -66,6 +68,15 @@ var entries = []entry{
 		DefaultN: rollSize, MaxN: MaxRows, Study: true}, interval{1, 100}, true, sampled(thickRoll)},
 	{Info{Name: "classic", Title: "Classic roll", Summary: "Chu's short swiss roll, with slight noise.",
 		DefaultN: shapeSize, MaxN: MaxRows}, interval{}, false, sampled(classicRoll)},
+	{Info{Name: "twisted", Title: "Twisted roll", Summary: "The roll, twisted by half a turn from end to end.",
+		LevelName: "noise σ²", Levels: rollNoise,
+		DefaultN: rollSize, MaxN: MaxRows}, interval{0, 1e6}, false, sampled(deformedRoll(twist))},
+	{Info{Name: "coned", Title: "Coned roll", Summary: "The roll, widened into a cone.",
+		LevelName: "noise σ²", Levels: rollNoise,
+		DefaultN: rollSize, MaxN: MaxRows}, interval{0, 1e6}, false, sampled(deformedRoll(widen))},
+	{Info{Name: "bent", Title: "Bent roll", Summary: "The roll, with its axis bent along an arc.",
+		LevelName: "noise σ²", Levels: rollNoise,
+		DefaultN: rollSize, MaxN: MaxRows}, interval{0, 1e6}, false, sampled(deformedRoll(bend))},
 	{Info{Name: "mnist-ones", Title: "MNIST ones", Summary: "The handwritten ones of the MNIST training set.",
 		DefaultN: 1000, MaxN: 6742}, interval{}, false, mnistOnes},
 	{Info{Name: "mnist", Title: "MNIST digits", Summary: "The handwritten digits of the MNIST test set, with their labels.",

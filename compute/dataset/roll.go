@@ -52,6 +52,35 @@ func plainRoll(float64) manifold { return roll(4.5*math.Pi, rollHeight) }
 
 func noisyRoll(variance float64) manifold { return plainRoll(0).blurred(math.Sqrt(variance)) }
 
+// deformedRoll makes a family of noisy rolls that are not straight across their width.
+// deform moves a point of the plain roll, given its share of the height.
+func deformedRoll(deform func(x []float64, up float64)) func(variance float64) manifold {
+	return func(variance float64) manifold {
+		m := plainRoll(0).then(func(_ *rowRand, x, truth []float64) { deform(x, truth[1]/rollHeight) })
+		m.unroll = nil // The sheet is stretched, so it no longer lies flat.
+		return m.blurred(math.Sqrt(variance))
+	}
+}
+
+// twist turns the top of the roll half a turn against its bottom.
+func twist(x []float64, up float64) {
+	sin, cos := math.Sincos(math.Pi * up)
+	x[0], x[2] = x[0]*cos-x[2]*sin, x[0]*sin+x[2]*cos
+}
+
+// widen makes the top of the roll twice as wide as its bottom.
+func widen(x []float64, up float64) {
+	x[0] *= 1 + up
+	x[2] *= 1 + up
+}
+
+// bend lays the roll's axis along an arc of about 95°.
+func bend(x []float64, up float64) {
+	const radius = 60
+	sin, cos := math.Sincos((up - 0.5) * rollHeight / radius)
+	x[0], x[1] = (radius+x[0])*cos-radius, (radius+x[0])*sin+rollHeight/2
+}
+
 // holedRoll draws a row again while it falls in the hole, so the other rows stay put.
 func holedRoll(size float64) manifold {
 	m := plainRoll(0)
