@@ -17,10 +17,7 @@ func checkShortCircuits(ctx context.Context, d *diagnosis) error {
 	if d.Recipe.Links == method.ByKernel {
 		params.K = method.JudgedK
 	}
-	edges, err := d.Problem.ShortCircuits(ctx, d.Backend, params)
-	if err == nil && len(edges) == 0 {
-		edges, err = d.Problem.LayerCrossings(ctx, d.Backend, params)
-	}
+	edges, err := d.Problem.Jumps(ctx, d.Backend, params)
 	if err != nil || len(edges) == 0 || p.Sigma2 > 0 && !d.Problem.Leaks(edges, p.Sigma2) {
 		return err
 	}

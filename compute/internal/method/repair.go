@@ -7,26 +7,23 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cache"
-	"github.com/unroll-app/unroll/compute/internal/layers"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/repair"
 )
 
 // JudgedK is the k whose graph is searched for short circuits. Sparser graphs
 // have inlets that pass for folds, and denser ones hops too long to show a fold.
-const JudgedK = 10
+const JudgedK = repair.Degree
 
-// In more local dimensions than these, diagnosis cannot tell layers, or fused ones, from a solid.
-const layeredDims, fusedDims = 6, 8
+// In more local dimensions than these, the graph of a layered sheet is like that of a solid.
+const layeredDims = 6
 
 func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params Params) (*Graph, error) {
 	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
 	if err != nil {
 		return nil, err
 	}
-	removed, err := p.LayerCrossings(ctx, b, params)
-	if err == nil && len(removed) == 0 {
-		removed, err = p.ShortCircuits(ctx, b, params)
-	}
+	removed, err := p.Jumps(ctx, b, params)
 	if err != nil || len(removed) == 0 {
 		return g, err
 	}
@@ -40,6 +37,34 @@ func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params P
 	}
 	repaired.Removed = removed
 	return repaired, nil
+}
+
+// Jumps returns the short circuits of the unrepaired graph that params ask for, by
+// whichever search first finds some. Repair starts with the one that finds them
+// all, and diagnosis with the cheaper.
+func (p *Problem) Jumps(ctx context.Context, b backend.Backend, params Params) (edges [][2]int, err error) {
+	searches := []func(context.Context, backend.Backend, Params) ([][2]int, error){p.credibleCircuits, p.layerCrossings}
+	if params.Repair {
+		slices.Reverse(searches)
+	}
+	for _, search := range searches {
+		if edges, err = search(ctx, b, params); err != nil || len(edges) > 0 {
+			break
+		}
+	}
+	return edges, err
+}
+
+func (p *Problem) credibleCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
+	edges, err := p.ShortCircuits(ctx, b, params)
+	if err != nil || len(edges) == 0 {
+		return nil, err
+	}
+	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
+	if err != nil {
+		return nil, err
+	}
+	return repair.Fitted().Credible(ctx, g.Lengths, edges)
 }
 
 // ShortCircuits returns the edges that jump between folds in the unrepaired
@@ -70,44 +95,41 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 		if err != nil {
 			return nil, err
 		}
-		return neighbors.FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, p.budget(params, base)/furtherShare)
+		return repair.Fitted().FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, p.budget(params, base)/furtherShare)
 	})
 	return append(own, further...), err
 }
 
-// LayerCrossings returns the edges of the unrepaired graph that jump between
-// layers which show when the data is seen end-on. They may be so many that none
-// stands out for ShortCircuits. Unless params ask for repair, it passes over
-// data of many dimensions, and large data that is locally as thin as a sheet.
-func (p *Problem) LayerCrossings(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
-	const large, thick = 5000, 0.1 // rows, and dimensions beyond a sheet's
-	if !params.Repair {
-		dims, err := p.LocalDimension(ctx, b, min(JudgedK, p.Len()-1))
-		if err != nil || dims > fusedDims || p.Len() > large && dims < float64(min(params.Dims, 2))+thick {
+// layerCrossings returns the edges of the unrepaired graph that jump between the
+// layers of a sheet. They may be so many that none stands out for ShortCircuits.
+// Unless params ask for repair, it looks at fewer rows, and passes over long
+// rows that spread in many dimensions.
+func (p *Problem) layerCrossings(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
+	k := min(JudgedK, p.Len()-1)
+	if dims, err := p.LocalDimension(ctx, b, k); err != nil || dims > repair.MostAxes && p.Columns() > longRow && !params.Repair {
+		return nil, err
+	}
+	layers, err := cache.Get(ctx, p.Stages, layersKey(params.Repair), (*repair.Layers).Bytes, func(ctx context.Context) (*repair.Layers, error) {
+		nb, err := p.Neighbors(ctx, b, k)
+		if err != nil {
 			return nil, err
 		}
-	}
-	outline, err := cache.Get(ctx, p.Stages, outlineKey{}, (*layers.Outline).Bytes, func(ctx context.Context) (*layers.Outline, error) {
-		return layers.Trace(ctx, p.Points)
+		return repair.Fitted().FindLayers(ctx, p.Points, nb, params.Repair)
 	})
-	if outline == nil {
+	if layers == nil {
 		return nil, err
 	}
 	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
 	if err != nil {
 		return nil, err
 	}
-	edges, err := outline.Crossings(ctx, g.Lengths)
-	if err != nil {
-		return nil, err
-	}
-	return neighbors.Dispensable(ctx, g.Lengths, edges)
+	return layers.Crossings(ctx, g.Lengths)
 }
 
 // These are keys among a problem's Stages.
 type (
 	circuitsKey graphKey
-	outlineKey  struct{}
+	layersKey   bool // whether the search was thorough
 )
 
 func edgeBytes(edges [][2]int) int64 { return 16 * int64(len(edges)) }
@@ -123,7 +145,7 @@ func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Pa
 		if err != nil {
 			return nil, err
 		}
-		return neighbors.ShortCircuits(ctx, p.Points, near, p.budget(params, g))
+		return repair.Fitted().ShortCircuits(ctx, p.Points, near, p.budget(params, g))
 	})
 	return g, edges, err
 }

@@ -10,37 +10,6 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
-// Dispensable returns edges less the shortest ones that g needs to keep its pieces whole.
-func Dispensable(ctx context.Context, g *sparse.CSR, edges [][2]int) (dispensable [][2]int, err error) {
-	if len(edges) == 0 {
-		return nil, nil
-	}
-	rest, err := Without(ctx, g, edges)
-	if err != nil {
-		return nil, err
-	}
-	piece, pieces, err := Pieces(ctx, rest)
-	if err != nil {
-		return nil, err
-	}
-	var bridges []link
-	for _, e := range edges {
-		if piece[e[0]] == piece[e[1]] {
-			dispensable = append(dispensable, e)
-		} else {
-			bridges = append(bridges, link{ends: e, doubt: g.At(e[0], e[1])})
-		}
-	}
-	slices.SortFunc(bridges, byDoubt)
-	joined := newForest(pieces)
-	for _, l := range bridges {
-		if !joined.join(piece[l.ends[0]], piece[l.ends[1]]) {
-			dispensable = append(dispensable, l.ends)
-		}
-	}
-	return dispensable, nil
-}
-
 // Without returns g less some of its edges.
 func Without(ctx context.Context, g *sparse.CSR, edges [][2]int) (*sparse.CSR, error) {
 	const grain = 4096

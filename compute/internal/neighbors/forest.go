@@ -1,18 +1,20 @@
 package neighbors
 
-// forest is a union-find structure. It holds each row's parent, which is never
+// Forest is a union-find structure. It holds each row's parent, which is never
 // a later row, so the root of a set is its first row.
-type forest []int32
+type Forest []int32
 
-func newForest(n int) forest {
-	f := make(forest, n)
+// NewForest returns n rows, each in a set of its own.
+func NewForest(n int) Forest {
+	f := make(Forest, n)
 	for i := range f {
 		f[i] = int32(i)
 	}
 	return f
 }
 
-func (f forest) root(i int32) int32 {
+// Root returns the first row of the set that holds row i.
+func (f Forest) Root(i int32) int32 {
 	for f[i] != i {
 		f[i] = f[f[i]]
 		i = f[i]
@@ -20,9 +22,9 @@ func (f forest) root(i int32) int32 {
 	return i
 }
 
-// join merges the sets of two rows, and says whether they were apart.
-func (f forest) join(i, j int) bool {
-	a, b := f.root(int32(i)), f.root(int32(j))
+// Join merges the sets of two rows, and says whether they were apart.
+func (f Forest) Join(i, j int) bool {
+	a, b := f.Root(int32(i)), f.Root(int32(j))
 	f[max(a, b)] = min(a, b)
 	return a != b
 }

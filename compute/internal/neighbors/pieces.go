@@ -21,7 +21,7 @@ func Pieces(ctx context.Context, g *sparse.CSR) (piece []int, count int, err err
 func PiecesWithin(ctx context.Context, g *sparse.CSR, limit func(row int) float64) (piece []int, count int, err error) {
 	// Union-find reads the edges in storage order, where a search would jump about.
 	raw := g.RawMatrix()
-	parent := newForest(raw.I)
+	parent := NewForest(raw.I)
 	err = parallel.InOrder(ctx, raw.I, 4096, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			first, longest := int32(i), limit(i)
@@ -29,7 +29,7 @@ func PiecesWithin(ctx context.Context, g *sparse.CSR, limit func(row int) float6
 				if raw.Data[e] > longest {
 					continue
 				}
-				other := parent.root(int32(raw.Ind[e]))
+				other := parent.Root(int32(raw.Ind[e]))
 				parent[max(first, other)] = min(first, other)
 				first = min(first, other)
 			}

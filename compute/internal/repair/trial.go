@@ -1,4 +1,4 @@
-package neighbors
+package repair
 
 import (
 	"math"
@@ -9,27 +9,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 )
 
-const (
-	// Loops of fewer hops go round holes that sampling left.
-	shortestLoop = 7
-	// A longer loop is no further evidence.
-	longestLoop = 24
-	// A patch of more hops would wrap round the data's bends.
-	widestPatch = 5
-
-	// The advance that acquits a bundle grows with each hop of its loop, and with
-	// each usual length by which its first edge is longer than usual. These are a
-	// logistic regression's weights on rolls and tori, rounded.
-	leastAdvance      = 0.03
-	advancePerHop     = 0.02
-	advancePerStretch = 0.4
-	// So much advance always acquits, such as at the widest gap of a circle.
-	clearAdvance = 0.75
-
-	// In many dimensions loops are short, patches are narrower than an edge, and
-	// their centres lie closer than their rows. Those are clumps, not layers.
-	clumpLoop, clumpWidth, clumpAdvance = 12, 1.45, 0.1
-)
+// longestLoop is the number of hops beyond which a loop is no further evidence.
+const longestLoop = 6 * nearHops
 
 // jumps says whether a bundle of edges, least doubted first, is a short circuit.
 //
@@ -39,7 +20,7 @@ const (
 // centres are as close as its ends. That advance, over the sum of their radii,
 // is near 0 for layers, 0.65 for two halves of a sheet and 1.7 for two halves of
 // a line. The longer the edge and its detour, the more it takes to acquit.
-func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
+func (t Tuning) jumps(r *regrowth, p backend.Points, bundle []link) bool {
 	const mostWitnesses = 5
 	witnesses := min(len(bundle), mostWitnesses)
 	count, shorter := float64(witnesses), max(witnesses, len(bundle)/2) // long edges run aslant, and say less
@@ -51,10 +32,10 @@ func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
 			return false
 		}
 		loop += float64(hops)
-		radius := min(max(2, hops/3), widestPatch)
+		radius := min(max(2, hops/3), nearHops+1) // A wider patch would wrap round the data's bends.
 		patches = append(patches, [2][]int{r.sides[0].patch(radius), r.sides[1].patch(radius)})
 	}
-	if loop /= count; loop < shortestLoop {
+	if loop /= count; loop < t.ShortestLoop {
 		return false
 	}
 	for _, pair := range patches {
@@ -62,11 +43,11 @@ func (r *regrowth) jumps(p backend.Points, bundle []link) bool {
 		advance += (gap - length) / radii / count
 		width += radii / length / count
 	}
-	if width < clumpWidth && advance < clumpAdvance && loop < clumpLoop {
+	if width < t.ClumpWidth && advance < t.ClumpAdvance && loop < t.ClumpLoop {
 		return false
 	}
 	stretch := bundle[0].length/r.usualLength(bundle[0]) - 1
-	return advance < min(clearAdvance, leastAdvance+advancePerStretch*stretch+advancePerHop*loop)
+	return advance < min(t.ClearAdvance, t.LeastAdvance+t.AdvancePerStretch*stretch+t.AdvancePerHop*loop)
 }
 
 // measurePatches returns the distance between the centres of two patches, the

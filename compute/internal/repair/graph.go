@@ -1,4 +1,4 @@
-package neighbors
+package repair
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
@@ -33,15 +34,15 @@ func byDoubt(a, b link) int {
 //
 // It examines at most about budget edges, the longest. If it finds some and the
 // budget allows, it looks again for the short ones that outliers make.
-func ShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, budget int) ([][2]int, error) {
-	edges, err := regrow(ctx, p, g, g.RawMatrix().Data, budget)
+func (t Tuning) ShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, budget int) ([][2]int, error) {
+	edges, err := t.regrow(ctx, p, g, g.RawMatrix().Data, budget)
 	if err != nil || len(edges) == 0 || budget < g.NNZ() {
 		return edges, err
 	}
-	if g, err = Without(ctx, g, edges); err != nil {
+	if g, err = neighbors.Without(ctx, g, edges); err != nil {
 		return nil, err
 	}
-	more, err := regrow(ctx, p, g, weakness(ctx, g), budget)
+	more, err := t.regrow(ctx, p, g, weakness(ctx, g), budget)
 	return append(edges, more...), err
 }
 
@@ -73,7 +74,7 @@ func weakness(ctx context.Context, g *sparse.CSR) []float64 {
 // or if its ends are a few hops apart already. Each edge left would close a
 // long loop, and a trial tells whether the data has that loop too, as a ring or
 // a sheet with a hole does.
-func regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float64, budget int) ([][2]int, error) {
+func (t Tuning) regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float64, budget int) ([][2]int, error) {
 	r, waiting := newRegrowth(ctx, g, doubt, exceededBy(doubt, min(budget, g.NNZ()/4)))
 	if _, err := parallel.Aside(ctx, func() []link { slices.SortFunc(waiting, byDoubt); return waiting }); err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float6
 			continue
 		}
 		for bundle := range r.bundles(ctx, waiting) {
-			if !r.jumps(p, bundle) {
+			if !t.jumps(r, p, bundle) {
 				r.set(bundle[0], false) // which lets the others follow
 				changed = true
 			}
@@ -111,7 +112,7 @@ func regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float6
 // FurtherShortCircuits returns the short circuits among the edges of dense that
 // g lacks, given those of g. It examines at most about budget edges, the longest.
 // Hops in dense itself would be too long to tell a fold from a hole.
-func FurtherShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, known [][2]int, dense *sparse.CSR, budget int) ([][2]int, error) {
+func (t Tuning) FurtherShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, known [][2]int, dense *sparse.CSR, budget int) ([][2]int, error) {
 	r, _ := newRegrowth(ctx, g, g.RawMatrix().Data, math.Inf(1))
 	for _, ends := range known {
 		r.set(link{ends: ends}, true)
@@ -130,7 +131,7 @@ func FurtherShortCircuits(ctx context.Context, p backend.Points, g *sparse.CSR, 
 	}
 	var guilty []link
 	for bundle := range r.bundles(ctx, far) {
-		if r.jumps(p, bundle) {
+		if t.jumps(r, p, bundle) {
 			guilty = append(guilty, bundle...)
 		}
 	}
@@ -146,6 +147,37 @@ func exceededBy(values []float64, count int) float64 {
 	sample := pick.Values(values, pick.Sample(len(values), probes))
 	slices.Sort(sample)
 	return sample[(len(sample)-1)*(len(values)-2*count)/len(values)]
+}
+
+// dispensable returns edges less the shortest ones that g needs to keep its pieces whole.
+func dispensable(ctx context.Context, g *sparse.CSR, edges [][2]int) (spare [][2]int, err error) {
+	if len(edges) == 0 {
+		return nil, nil
+	}
+	rest, err := neighbors.Without(ctx, g, edges)
+	if err != nil {
+		return nil, err
+	}
+	piece, pieces, err := neighbors.Pieces(ctx, rest)
+	if err != nil {
+		return nil, err
+	}
+	var bridges []link
+	for _, e := range edges {
+		if piece[e[0]] == piece[e[1]] {
+			spare = append(spare, e)
+		} else {
+			bridges = append(bridges, link{ends: e, doubt: g.At(e[0], e[1])})
+		}
+	}
+	slices.SortFunc(bridges, byDoubt)
+	joined := neighbors.NewForest(pieces)
+	for _, l := range bridges {
+		if !joined.Join(piece[l.ends[0]], piece[l.ends[1]]) {
+			spare = append(spare, l.ends)
+		}
+	}
+	return spare, nil
 }
 
 func endsOf(links []link) (edges [][2]int) {

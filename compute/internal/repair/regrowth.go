@@ -1,4 +1,4 @@
-package neighbors
+package repair
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/james-bowman/sparse"
 	"github.com/james-bowman/sparse/blas"
+
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
 // nearHops is the longest detour that makes an edge harmless.
@@ -17,7 +19,7 @@ const nearHops = 4
 type regrowth struct {
 	*blas.SparseMatrix
 	shut   []bool // by entry
-	pieces forest
+	pieces neighbors.Forest
 
 	sides [2]ball
 	mark  []int32 // stamp on the rows of side 0, stamp+1 on those of side 1
@@ -36,7 +38,7 @@ func (b *ball) patch(hops int) []int { return slices.Clone(b.rows[:b.within[hops
 // newRegrowth shuts the edges of g whose doubt is over limit, and returns them. It gives up if ctx is cancelled.
 func newRegrowth(ctx context.Context, g *sparse.CSR, doubt []float64, limit float64) (r *regrowth, shut []link) {
 	raw := g.RawMatrix()
-	r = &regrowth{SparseMatrix: raw, shut: make([]bool, len(raw.Ind)), pieces: newForest(raw.I), mark: make([]int32, raw.I)}
+	r = &regrowth{SparseMatrix: raw, shut: make([]bool, len(raw.Ind)), pieces: neighbors.NewForest(raw.I), mark: make([]int32, raw.I)}
 	for i := 0; i < raw.I && ctx.Err() == nil; i++ {
 		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
 			r.shut[e] = doubt[e] > limit
@@ -45,7 +47,7 @@ func newRegrowth(ctx context.Context, g *sparse.CSR, doubt []float64, limit floa
 			case r.shut[e]:
 				shut = append(shut, link{[2]int{j, i}, raw.Data[e], doubt[e]})
 			default:
-				r.pieces.join(i, j)
+				r.pieces.Join(i, j)
 			}
 		}
 	}
@@ -54,7 +56,7 @@ func newRegrowth(ctx context.Context, g *sparse.CSR, doubt []float64, limit floa
 
 // admit opens l, and says so, if it closes no long loop.
 func (r *regrowth) admit(l link) bool {
-	harmless := r.pieces.join(l.ends[0], l.ends[1]) || r.detour(l, nearHops) <= nearHops
+	harmless := r.pieces.Join(l.ends[0], l.ends[1]) || r.detour(l, nearHops) <= nearHops
 	if harmless {
 		r.set(l, false)
 	}
@@ -73,7 +75,7 @@ func (r *regrowth) set(l link, shut bool) {
 func (r *regrowth) closesLoop(l link) bool {
 	const detourRatio = 3
 	i, j := l.ends[0], l.ends[1]
-	if r.pieces.root(int32(i)) != r.pieces.root(int32(j)) || slices.Contains(r.Ind[r.Indptr[i]:r.Indptr[i+1]], j) {
+	if r.pieces.Root(int32(i)) != r.pieces.Root(int32(j)) || slices.Contains(r.Ind[r.Indptr[i]:r.Indptr[i+1]], j) {
 		return false
 	}
 	hop := max(slices.Max(r.Data[r.Indptr[i]:r.Indptr[i+1]]), slices.Max(r.Data[r.Indptr[j]:r.Indptr[j+1]]))

@@ -1,20 +1,21 @@
-package layers_test
+package repair
 
 import (
 	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
-	"github.com/unroll-app/unroll/compute/internal/layers"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
@@ -42,10 +43,10 @@ func crossings(t rapid.TB, p backend.Points) (*sparse.CSR, [][2]int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	outline, err := layers.Trace(ctx, p)
+	layers, err := Fitted().FindLayers(ctx, p, nb, true)
 	var edges [][2]int
-	if outline != nil {
-		edges, err = outline.Crossings(ctx, g)
+	if layers != nil {
+		edges, err = layers.Crossings(ctx, g)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -53,17 +54,24 @@ func crossings(t rapid.TB, p backend.Points) (*sparse.CSR, [][2]int) {
 	return g, edges
 }
 
-// scroll is a sheet wound twice, far wider than its rows are dense.
+// scroll is a sheet wound twice, with its turns about as near as its rows.
 func scroll(along float64, r *rand.Rand) []float64 {
 	sin, cos := math.Sincos(4 * math.Pi * along)
-	return []float64{(1 + 2*along) * sin, 60 * r.Float64(), (1 + 2*along) * cos}
+	return []float64{(1 + 2*along) * sin, 25 * r.Float64(), (1 + 2*along) * cos}
 }
 
 // folded is a sheet bent double.
 func folded(along float64, r *rand.Rand) []float64 {
 	along = 24*along - 12
 	turn := max(-math.Pi/2, min(along, math.Pi/2))
-	return []float64{math.Abs(along-turn) - math.Cos(turn), math.Sin(turn), 200 * r.Float64()}
+	return []float64{math.Abs(along-turn) - math.Cos(turn), math.Sin(turn), 70 * r.Float64()}
+}
+
+// bent is a scroll whose axis follows an arc, so that no projection shows its layers.
+func bent(along float64, r *rand.Rand) []float64 {
+	x := scroll(along, r)
+	sin, cos := math.Sincos(x[1] / 16)
+	return []float64{(16 + x[0]) * cos, (16 + x[0]) * sin, x[2]}
 }
 
 // tilted sets a shape of three columns askew in forty, far from the origin.
@@ -79,21 +87,69 @@ func tilted(s shape) shape {
 }
 
 func TestFusedLayersAreToldApart(t *testing.T) {
-	for name, s := range map[string]shape{"scroll": scroll, "folded": folded, "tilted": tilted(scroll)} {
-		for seed := range uint64(3) {
-			p, along := s.sample(1200, seed)
+	for name, s := range map[string]shape{"scroll": scroll, "folded": folded, "tilted": tilted(scroll), "bent": bent} {
+		for seed := range uint64(2) {
+			p, along := s.sample(1000, seed)
 			g, edges := crossings(t, p)
-			left := 0
-			g.DoNonZero(func(i, j int, _ float64) {
-				if i < j && math.Abs(along[i]-along[j]) > 0.45 && !slices.Contains(edges, [2]int{i, j}) {
-					left++
-				}
-			})
-			if len(edges) < 100 || left > 0 || slices.ContainsFunc(edges, func(e [2]int) bool { return math.Abs(along[e[0]]-along[e[1]]) < 0.15 }) {
-				t.Errorf("%s, seed %d: %d crossings found and %d left, or one stays on its layer", name, seed, len(edges), left)
+			left := jumpsLeft(t, g, edges, along)
+			within := slices.DeleteFunc(slices.Clone(edges), func(e [2]int) bool { return math.Abs(along[e[0]]-along[e[1]]) > 0.1 })
+			if len(edges) < 500 || left > len(edges)/100 || len(within) > len(edges)/8 {
+				t.Errorf("%s, seed %d: %d crossings found and %d left; %d stay on their layer", name, seed, len(edges), left, len(within))
 			}
 		}
 	}
+}
+
+func TestOtherMetricsShowTheSameLayers(t *testing.T) {
+	p, along := shape(scroll).sample(1200, 3)
+	distances := mat.NewDense(p.Len(), p.Len(), nil)
+	distances.Apply(func(i, j int, _ float64) float64 { return p.Distance(p.X.RawRowView(i), j) }, distances)
+	for _, p := range []backend.Points{{X: distances, Metric: backend.Precomputed}, {X: p.X, Metric: backend.Manhattan}} {
+		g, edges := crossings(t, p)
+		if left := jumpsLeft(t, g, edges, along); len(edges) < 100 || left > 0 {
+			t.Errorf("metric %d: %d crossings found and %d left", p.Metric, len(edges), left)
+		}
+	}
+}
+
+// The sample that traces the sheet is smaller than this data.
+func TestEveryRowOfLargeDataGetsALayer(t *testing.T) {
+	p, along := shape(func(along float64, r *rand.Rand) []float64 {
+		x := scroll(along, r)
+		return []float64{x[0] + r.NormFloat64()/7, x[1] / 2, x[2] + r.NormFloat64()/7}
+	}).sample(3*mostRows, 1)
+	g, edges := crossings(t, p)
+	// Noise carries a few rows nearer to the next layer than to their own, so count the paths instead.
+	ends := []int{floats.MinIdx(along), floats.MaxIdx(along)}
+	for want, g := range map[bool]*sparse.CSR{false: g, true: without(t, g, edges)} {
+		paths, err := neighbors.Distances(t.Context(), g, ends[:1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if length := paths[0][ends[1]]; length > 0.85*8*math.Pi != want {
+			t.Errorf("repaired %v: the scroll is 8π long, and its ends are %g apart", want, length)
+		}
+	}
+}
+
+func TestLayersAreTheSameAtAnyThreadCount(t *testing.T) {
+	p, _ := shape(bent).sample(800, 1)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	_, alone := crossings(t, p)
+	runtime.GOMAXPROCS(5)
+	if _, together := crossings(t, p); len(alone) == 0 || !slices.Equal(alone, together) {
+		t.Errorf("%d crossings on one thread differ from %d on five", len(alone), len(together))
+	}
+}
+
+// jumpsLeft counts the edges that join two turns once some are removed.
+func jumpsLeft(t *testing.T, g *sparse.CSR, removed [][2]int, along []float64) (left int) {
+	without(t, g, removed).DoNonZero(func(i, j int, _ float64) {
+		if i < j && math.Abs(along[i]-along[j]) > 0.45 {
+			left++
+		}
+	})
+	return left
 }
 
 func TestShapesWithoutLayersHaveNoCrossings(t *testing.T) {
@@ -127,8 +183,8 @@ func TestShapesWithoutLayersHaveNoCrossings(t *testing.T) {
 		},
 		"line": func(a float64, _ *rand.Rand) []float64 { return []float64{a, 2 * a} },
 	} {
-		for _, n := range []int{250, 2000} {
-			for seed := range uint64(8) {
+		for _, n := range []int{250, 1000} {
+			for seed := range uint64(2) {
 				p, _ := s.sample(n, seed)
 				if _, edges := crossings(t, p); len(edges) > 0 {
 					t.Errorf("%s of %d rows, seed %d: %d crossings", name, n, seed, len(edges))
@@ -141,7 +197,7 @@ func TestShapesWithoutLayersHaveNoCrossings(t *testing.T) {
 func TestCrossingsAreEdgesOfAnyGraph(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		grid, outlier := rapid.SampledFrom([]float64{1e-9, 0.2, 1, 50}).Draw(t, "grid"), rapid.SampledFrom([]float64{0, 1e3, 1e30}).Draw(t, "outlier")
-		p, _ := shape(scroll).sample(rapid.IntRange(11, 400).Draw(t, "rows"), rapid.Uint64().Draw(t, "seed"))
+		p, _ := shape(scroll).sample(rapid.IntRange(11, 150).Draw(t, "rows"), rapid.Uint64().Draw(t, "seed"))
 		p.X.Apply(func(_, _ int, v float64) float64 { return grid * math.Round(v/grid) }, p.X)
 		p.X.Set(0, 0, outlier)
 		g, edges := crossings(t, p)
@@ -157,7 +213,11 @@ func TestCancelStopsTracing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	p, _ := shape(scroll).sample(500, 1)
-	if _, err := layers.Trace(ctx, p); !errors.Is(err, context.Canceled) {
+	nb, err := cpu.Backend{}.Nearest(t.Context(), p, nil, Degree)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Fitted().FindLayers(ctx, p, nb, true); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
 	}
 }

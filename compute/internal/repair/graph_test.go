@@ -1,4 +1,4 @@
-package neighbors_test
+package repair
 
 import (
 	"context"
@@ -32,7 +32,7 @@ func nearestGraph(t rapid.TB, p backend.Points, k int) *sparse.CSR {
 
 func shortCircuits(t rapid.TB, p backend.Points, g *sparse.CSR) [][2]int {
 	t.Helper()
-	edges, err := neighbors.ShortCircuits(context.Background(), p, g, math.MaxInt32)
+	edges, err := Fitted().ShortCircuits(context.Background(), p, g, math.MaxInt32)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func TestADenseGraphLosesItsEdgesBetweenLayers(t *testing.T) {
 	p := hairpin()
 	g, dense := nearestGraph(t, p, 10), nearestGraph(t, p, 60)
 	known := shortCircuits(t, p, g)
-	further, err := neighbors.FurtherShortCircuits(t.Context(), p, g, known, dense, math.MaxInt32)
+	further, err := Fitted().FurtherShortCircuits(t.Context(), p, g, known, dense, math.MaxInt32)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -134,14 +134,14 @@ func TestDispensableEdgesAreAllButASpanningForest(t *testing.T) {
 				edges = append(edges, [2]int{i, j})
 			}
 		})
-		dispensable, err := neighbors.Dispensable(context.Background(), g, edges)
+		spare, err := dispensable(context.Background(), g, edges)
 		if err != nil {
 			t.Fatal(err)
 		}
 		_, before := pieces(t, g)
 		_, bare := pieces(t, without(t, g, edges))
-		if _, after := pieces(t, without(t, g, dispensable)); after != before || len(edges)-len(dispensable) != bare-before {
-			t.Fatalf("%d pieces became %d, with %d edges spared for %d", before, after, len(edges)-len(dispensable), bare-before)
+		if _, after := pieces(t, without(t, g, spare)); after != before || len(edges)-len(spare) != bare-before {
+			t.Fatalf("%d pieces became %d, with %d edges spared for %d", before, after, len(edges)-len(spare), bare-before)
 		}
 	})
 }
@@ -151,7 +151,32 @@ func TestCancelStopsRepair(t *testing.T) {
 	g := nearestGraph(t, p, 10)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := neighbors.ShortCircuits(ctx, p, g, math.MaxInt32); !errors.Is(err, context.Canceled) {
+	if _, err := Fitted().ShortCircuits(ctx, p, g, math.MaxInt32); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
+	}
+}
+
+// Two strands that only jumps join have no long way round, unlike the hairpin.
+func TestJumpsBetweenStrandsAreNotCredible(t *testing.T) {
+	strands := mat.NewDense(400, 2, nil)
+	for i := range 400 {
+		strands.SetRow(i, []float64{float64(i / 2), 3 * float64(i%2)})
+	}
+	g := nearestGraph(t, backend.Points{X: strands}, 8)
+	var rungs [][2]int
+	g.DoNonZero(func(i, j int, _ float64) {
+		if 10 < i && i < j && i%2 != j%2 {
+			rungs = append(rungs, [2]int{i, j})
+		}
+	})
+	if edges, err := Fitted().Credible(t.Context(), g, rungs); err != nil || len(rungs) == 0 || len(edges) > 0 {
+		t.Errorf("%d of %d rungs are credible, error %v", len(edges), len(rungs), err)
+	}
+
+	p := hairpin()
+	g = nearestGraph(t, p, 10)
+	found := shortCircuits(t, p, g)
+	if edges, err := Fitted().Credible(t.Context(), g, found); err != nil || len(edges) == 0 {
+		t.Errorf("none of the hairpin's %d short circuits is credible, error %v", len(found), err)
 	}
 }

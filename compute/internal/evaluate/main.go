@@ -1,0 +1,50 @@
+// Evaluate scores the engine's heuristics on families of shapes and on a folder
+// of tables, and fits their constants. Whole families and half of the tables
+// are held out of every fit.
+//
+//	go run ./compute/internal/evaluate [-seeds N] [-tables FOLDER] COMMAND
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+)
+
+// settings are what every command is told.
+type settings struct {
+	seeds  int    // samples of each shape
+	tables string // a folder, or empty
+	only   string // a part of the names of the shapes to take
+}
+
+// commands print their results as Markdown tables.
+var commands = map[string]func(context.Context, settings) error{
+	"repair":     scoreRepair,
+	"fit-repair": fitRepair,
+}
+
+func main() {
+	var s settings
+	flag.IntVar(&s.seeds, "seeds", 10, "samples of each shape")
+	flag.StringVar(&s.tables, "tables", "", "a `folder` of tables; the first half by name is held out")
+	flag.StringVar(&s.only, "only", "", "take only the shapes with this `text` in their names")
+	flag.Parse()
+	command := commands[flag.Arg(0)]
+	if command == nil || flag.NArg() != 1 || s.seeds < 1 {
+		fmt.Fprintln(os.Stderr, "Usage: evaluate [flags] COMMAND, which is one of", slices.Sorted(maps.Keys(commands)))
+		flag.PrintDefaults()
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := command(ctx, s)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "evaluate:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/dataset"
+)
+
+// family is a sheet in layers. Like the swiss roll, each has an area of about
+// 9,000, layers about 2π apart, and a target that grows by 3π along its length.
+type family struct {
+	name    string
+	heldOut bool
+	// leap is the difference in the target beyond which an edge is a short circuit.
+	leap float64
+	draw func(ctx context.Context, n int, seed uint64) (*dataset.Dataset, error)
+}
+
+const (
+	gap    = 2 * math.Pi
+	length = 90  // of a sheet, about
+	width  = 100 // of a sheet
+)
+
+// families returns those with some text in their names.
+func families(text string) []family {
+	all := []family{
+		{"straight", false, math.Pi, builtIn("noise", 0)},
+		{"twisted", false, math.Pi, builtIn("twisted", 0)},
+		{"coned", false, math.Pi, builtIn("coned", 0)},
+		{"bent", false, math.Pi, builtIn("bent", 0)},
+		{"folded once", false, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(u, 2)
+			return x, width * v, z
+		})},
+
+		{"wavy", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 1.5)
+			return x + 4*math.Sin(4*math.Pi*v), width * v, z
+		})},
+		{"elliptical", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 1.5)
+			return 1.8 * x, 0.75 * width * v, 0.9 * z
+		})},
+		{"barrel", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 1.5)
+			bulge := 0.85 + 0.5*math.Sin(math.Pi*v)
+			return bulge * x, 0.85 * width * v, bulge * z
+		})},
+		{"three turns", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 3)
+			return x, 0.35 * width * v, z
+		})},
+		{"S", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(u, 3)
+			return x, width * v, z
+		})},
+		{"twisted S", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(u, 3)
+			sin, cos := math.Sincos(math.Pi / 2 * v)
+			return x*cos - z*sin, width * v, x*sin + z*cos
+		})},
+		{"domed stack", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(u, 4)
+			y = width * (v - 0.5)
+			return x, y, z - (x*x+y*y)/200
+		})},
+	}
+	return slices.DeleteFunc(all, func(f family) bool { return !strings.Contains(f.name, text) })
+}
+
+func builtIn(name string, level float64) func(context.Context, int, uint64) (*dataset.Dataset, error) {
+	return func(ctx context.Context, n int, seed uint64) (*dataset.Dataset, error) {
+		return dataset.Generate(ctx, dataset.Spec{Name: name, Level: level, N: n, Seed: seed})
+	}
+}
+
+// surface samples a map of the unit square, whose first side is the sheet's length.
+func surface(at func(u, v float64) (x, y, z float64)) func(context.Context, int, uint64) (*dataset.Dataset, error) {
+	return func(_ context.Context, n int, seed uint64) (*dataset.Dataset, error) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		d := &dataset.Dataset{X: mat.NewDense(n, 3, nil), Target: make([]float64, n)}
+		for i := range n {
+			u := random.Float64()
+			x, y, z := at(u, random.Float64())
+			d.X.SetRow(i, []float64{x, y, z})
+			d.Target[i] = 3 * math.Pi * u
+		}
+		return d, nil
+	}
+}
+
+func spiral(u, turns float64) (x, z float64) {
+	theta := 1.5*math.Pi + 2*math.Pi*turns*u
+	return theta * math.Cos(theta), theta * math.Sin(theta)
+}
+
+// pleats is a line that is folded back and forth, in half circles.
+func pleats(u float64, layers int) (x, z float64) {
+	const radius, bend = gap / 2, math.Pi * gap / 2
+	period := (length + bend) / float64(layers)
+	straight := period - bend
+	layer := math.Floor(u * length / period)
+	along := u*length - layer*period
+	sin, cos := math.Sincos(max(0, along-straight) / radius)
+	x = min(along, straight) + radius*sin - straight/2
+	return x * (1 - 2*math.Mod(layer, 2)), gap*(layer-float64(layers-1)/2) + radius*(1-cos)
+}
+
+// hardship is a way to sample a family.
+type hardship struct {
+	name     string
+	n        int
+	variance float64 // of the noise in every column
+	columns  int     // into which the sheet is turned, if more than three
+}
+
+// sample draws a family under a hardship.
+func (f family) sample(ctx context.Context, h hardship, seed uint64) (*dataset.Dataset, error) {
+	d, err := f.draw(ctx, h.n, seed)
+	if err != nil {
+		return nil, err
+	}
+	random := rand.New(rand.NewPCG(seed, 2))
+	if h.columns > 3 {
+		var qr mat.QR
+		var turn, turned mat.Dense
+		chance := mat.NewDense(h.columns, 3, nil)
+		chance.Apply(func(_, _ int, _ float64) float64 { return random.NormFloat64() }, chance)
+		qr.Factorize(chance)
+		qr.QTo(&turn)
+		turned.Mul(d.X, turn.Slice(0, h.columns, 0, 3).T())
+		d.X = &turned
+	}
+	d.X.Apply(func(_, _ int, v float64) float64 { return v + math.Sqrt(h.variance)*random.NormFloat64() }, d.X)
+	return d, nil
+}
+
+// unlayered lists built-in shapes that have no short circuit, and whose loops are their own.
+func unlayered() (specs []dataset.Spec) {
+	for _, n := range []int{500, 2000} {
+		for _, tube := range []float64{0, 0.05, 0.1, 0.2, 0.4, 0.8} {
+			specs = append(specs, dataset.Spec{Name: "torus", Level: tube, N: n})
+		}
+		specs = append(specs,
+			dataset.Spec{Name: "punctured-sphere", Level: 1, N: n}, dataset.Spec{Name: "toroidal-helix", Level: 8, N: n},
+			dataset.Spec{Name: "s-curve", Level: 0.1, N: n}, dataset.Spec{Name: "twin-peaks", Level: 1, N: n},
+			dataset.Spec{Name: "linked-clusters", Level: 0.8, N: n})
+	}
+	return specs
+}

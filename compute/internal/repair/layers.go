@@ -1,0 +1,168 @@
+package repair
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/james-bowman/sparse"
+
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+)
+
+// Layers is a sheet that lies in layers, with the place of every row on it.
+type Layers struct {
+	*atlas
+	home []int32 // by row, the row of the sample that stands for it
+}
+
+// FindLayers returns the layered sheet that p lies on, or nil if it finds none,
+// or if nb, its rows' nearest neighbours, keep to their own layers. Unless it is to
+// be thorough, it does half the work, and only where neighbourhoods are as round as a solid's.
+func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Neighbors, thorough bool) (*Layers, error) {
+	if p.Len() < reach {
+		return nil, nil
+	}
+	axes, err := principalAxes(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	s := &search{Tuning: t, sample: pick.Sample(p.Len(), mostRows), rounds: rounds, thorough: thorough}
+	if !thorough {
+		s.sample, s.rounds, s.Flatness = pick.Sample(p.Len(), mostRows/2), rounds/2, 1
+	}
+	for _, span := range axes.spans() {
+		own, even := axes.frames(span)
+		thickness := 0.0
+		for _, f := range []frame{own, even} {
+			thickness = max(thickness, f.thickness(ctx, nb))
+		}
+		if !(thickness > s.Flatness) {
+			continue
+		}
+		best, err := s.bestTrace(ctx, own, even)
+		if err != nil {
+			return nil, err
+		}
+		if best != nil {
+			home, err := best.homes(ctx, s.sample, p.Len())
+			if err != nil {
+				return nil, err
+			}
+			return &Layers{best.atlas, home}, nil
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// search is one call of FindLayers.
+type search struct {
+	Tuning
+	sample   []int
+	rounds   int
+	thorough bool
+	near     *backend.Neighbors // among the sample, in the data's own lengths
+}
+
+// bestTrace returns the trace of the frame that agrees best with itself, or nil if neither agrees well enough.
+func (s *search) bestTrace(ctx context.Context, own, even frame) (*trace, error) {
+	plain, err := s.sheets(ctx, own)
+	if err != nil {
+		return nil, err
+	}
+	s.near = plain[0].near
+	best, err := s.trace(ctx, own, plain)
+	if err != nil {
+		return nil, err
+	}
+	if s.thorough || best.agreement <= s.Agreement {
+		stretched, err := s.sheets(ctx, even)
+		if err != nil {
+			return nil, err
+		}
+		// Stretching makes layers of the walls of a thin tube. So it must sharpen the sheet, or confirm what was half seen.
+		halfSeen := best.agreement > s.Agreement/2 && best.witnesses > probes/2
+		if halfSeen || stretched[0].sharpness > s.Sharper*plain[0].sharpness {
+			other, err := s.trace(ctx, even, stretched)
+			if err != nil {
+				return nil, err
+			}
+			if other.agreement > best.agreement {
+				best = other
+			}
+		}
+	}
+	if best.agreement <= s.Agreement {
+		return nil, nil
+	}
+	return best, best.atlas.mend(ctx, s.near, s.Gain)
+}
+
+// sheets returns the sheets to thin in one frame. A small sample is less certain and costs less, so it gets several.
+func (s *search) sheets(ctx context.Context, f frame) ([]*sheet, error) {
+	y, err := f.locate(ctx, s.sample)
+	if err != nil {
+		return nil, err
+	}
+	sheets, err := s.newSheets(ctx, y)
+	if err != nil {
+		return nil, err
+	}
+	count := 1
+	if s.thorough {
+		count = max(1, min(mostRows/2/len(s.sample), len(sheets)-2))
+	}
+	return sheets[:count], nil
+}
+
+// trace thins the first sheet. Only if that shows layers may the others do better, or chance would have more tries.
+func (s *search) trace(ctx context.Context, f frame, sheets []*sheet) (best *trace, err error) {
+	merit := func(t *trace) float64 { return t.agreement - s.StrainWeight*math.Log(t.atlas.chart().strain) }
+	for _, sheet := range sheets {
+		if err := sheet.thin(ctx, s.rounds); err != nil {
+			return nil, err
+		}
+		t := &trace{frame: f, sheet: sheet}
+		if t.atlas, err = newAtlas(ctx, sheet, f); err != nil {
+			return nil, err
+		}
+		t.judge(s.near)
+		if best == nil || t.agreement > s.Agreement && merit(t) > merit(best) {
+			best = t
+		}
+		if best.agreement <= s.Agreement {
+			break
+		}
+	}
+	return best, nil
+}
+
+// Crossings returns the edges of g, a graph of the rows, that jump between
+// layers. Removing them splits no piece of the graph.
+func (l *Layers) Crossings(ctx context.Context, g *sparse.CSR) ([][2]int, error) {
+	raw := g.RawMatrix()
+	parts := make([][][2]int, parallel.Chunks(raw.I, chunk))
+	err := parallel.For(ctx, raw.I, chunk, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			for _, j := range raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]] {
+				if i < j && l.apart(int(l.home[i]), int(l.home[j])) {
+					parts[lo/chunk] = append(parts[lo/chunk], [2]int{i, j})
+				}
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return dispensable(ctx, g, slices.Concat(parts...))
+}
+
+// Bytes is the memory that l holds.
+func (l *Layers) Bytes() int64 {
+	if l == nil {
+		return 0
+	}
+	return int64(4*len(l.home) + len(l.routes)*(4*landmarks+8*l.places.Columns()+8))
+}
