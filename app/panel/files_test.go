@@ -144,6 +144,7 @@ func TestAProjectComesBackFromTheRecentFiles(t *testing.T) {
 	info, _ := dataset.Lookup("classic")
 	h.ws.OpenBuiltIn(info)
 	h.choose("File", "work"+project.Extension)
+	want.Setup.Preparation.Preset = compute.NoPreset // A project stores the steps that were taken.
 	if got := h.ws.State(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
@@ -152,7 +153,7 @@ func TestAProjectComesBackFromTheRecentFiles(t *testing.T) {
 func TestCopyTheCommand(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	h.choose("Export", "Copy the command…", "Copy")
-	const want = "unroll embed --dataset noise --level 0 --n 300 --seed 1 --method pca --dims 2"
+	const want = "unroll embed --dataset noise --n 300 --seed 1 --level 0 --method pca --dims 2"
 	if _, got, _ := h.Router.WriteClipboard(); string(got) != want {
 		t.Errorf("copied %q, want %q", got, want)
 	}

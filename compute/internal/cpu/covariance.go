@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -19,13 +20,13 @@ const (
 	narrow, thinStrip = 256, 8
 )
 
-// formScatter returns the scatter matrix of n rows, and their mean. fill writes a row less centre.
+// formScatter returns the scatter matrix of x's rows, and their mean.
 //
 // It sums −ZᵀZ, where Z is the rows less a rough centre, beside a column of
 // ones. That column gives the sums that finish the centring.
-func formScatter(ctx context.Context, n int, centre []float64, fill func(i int, row []float64)) (scatter simd.Columns, mean []float64, err error) {
+func formScatter(ctx context.Context, x *mat.Dense, centre []float64) (scatter simd.Columns, mean []float64, err error) {
 	const mostParts = 32
-	columns := len(centre)
+	n, columns := x.Dims()
 	// Cores share a narrow matrix by rows, and a wide one by strips.
 	grain, strips := n, 1
 	if columns < narrow {
@@ -34,7 +35,8 @@ func formScatter(ctx context.Context, n int, centre []float64, fill func(i int, 
 	stage := progress.Start(ctx, "covariance", n)
 	parts, failures := make([]simd.Columns, parallel.Chunks(n, grain)), make([]error, parallel.Chunks(n, grain))
 	err = parallel.For(ctx, n, grain, func(lo, hi int) {
-		parts[lo/grain], failures[lo/grain] = sumProducts(ctx, hi-lo, columns, func(i int, row []float64) { fill(lo+i, row) }, strips, stage)
+		rows := x.Slice(lo, hi, 0, columns).(*mat.Dense)
+		parts[lo/grain], failures[lo/grain] = sumProducts(ctx, rows, centre, strips, stage)
 	})
 	if err != nil {
 		return scatter, nil, err
@@ -61,7 +63,8 @@ func formScatter(ctx context.Context, n int, centre []float64, fill func(i int, 
 }
 
 // sumProducts returns the lower triangle of −ZᵀZ. A core takes so many strips at a time.
-func sumProducts(ctx context.Context, n, columns int, fill func(i int, row []float64), strips int, stage *progress.Stage) (simd.Columns, error) {
+func sumProducts(ctx context.Context, x *mat.Dense, centre []float64, strips int, stage *progress.Stage) (simd.Columns, error) {
+	n, columns := x.Dims()
 	width, strip := columns+1, productStrip
 	if columns < narrow {
 		strip = thinStrip
@@ -72,7 +75,7 @@ func sumProducts(ctx context.Context, n, columns int, fill func(i int, row []flo
 		count := min(batch, n-first)
 		err := parallel.For(ctx, count, productDepth, func(lo, hi int) {
 			for r := lo; r < hi; r++ {
-				fill(first+r, z.Column(r, columns))
+				floats.SubTo(z.Column(r, columns), x.RawRowView(first+r), centre)
 				z.Column(r, width)[columns] = 1
 			}
 		})

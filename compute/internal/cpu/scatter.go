@@ -59,14 +59,6 @@ func Covariance(ctx context.Context, x *mat.Dense, wanted int) (s *Scatter, err 
 	return s, err
 }
 
-// FormedCovariance returns the scatter matrix of n rows that are never all in memory.
-// fill writes one, and is called concurrently. The rows must lie near the origin.
-func FormedCovariance(ctx context.Context, n, columns int, fill func(i int, row []float64)) (s *Scatter, err error) {
-	s = &Scatter{origin: make([]float64, columns), centre: make([]float64, columns)}
-	s.formed, s.mean, err = formScatter(ctx, n, s.centre, fill)
-	return s, err
-}
-
 // probe returns the most central of some rows. It judges from them whether the
 // spectrum falls steeply, so that its leading vectors converge soon, and whether
 // the rows lie so far from the origin that centring afterwards would cancel digits.
@@ -103,9 +95,7 @@ func (s *Scatter) moveToCentre() error {
 }
 
 func (s *Scatter) form(ctx context.Context) (err error) {
-	s.formed, s.mean, err = formScatter(ctx, s.x.RawMatrix().Rows, s.centre, func(i int, row []float64) {
-		floats.SubTo(row, s.x.RawRowView(i), s.centre)
-	})
+	s.formed, s.mean, err = formScatter(ctx, s.x, s.centre)
 	return err
 }
 

@@ -101,6 +101,10 @@ func TestStepsMatchTheTextbook(t *testing.T) {
 	})
 }
 
+func TestSparseRowsStreamInSeveralBatches(t *testing.T) {
+	check(t, counts(2100, 70, 3, 1), Steps{Log: true, Axes: 3})
+}
+
 func TestWideSparseRowsAreCentredWithinTheProducts(t *testing.T) {
 	check(t, counts(60, 7000, 200, 1), Steps{Normalize: true, Log: true, Axes: 3})
 }

@@ -22,7 +22,7 @@ import (
 func (f *Fitted) fitAxes(ctx context.Context, x mat.Matrix, rows []int) (*Axes, error) {
 	const (
 		widestFormed = 6000
-		denseGain    = 80_000 // The products cost as much as so many terms of the covariance, for each stored value.
+		denseGain    = 250_000 // The products cost as much as so many terms of the covariance, for each stored value.
 	)
 	csr, isSparse := x.(*sparse.CSR)
 	if !isSparse || f.Periods != nil {
@@ -37,7 +37,7 @@ func (f *Fitted) fitAxes(ctx context.Context, x mat.Matrix, rows []int) (*Axes, 
 		err error
 	)
 	if f.width <= widestFormed && f.width*f.width*len(rows) < denseGain*csr.NNZ() {
-		s, err = cpu.FormedCovariance(ctx, len(rows), f.width, func(i int, row []float64) { f.fill(row, x, rows[i]) })
+		s, err = cpu.StreamedCovariance(ctx, len(rows), f.width, func(i int, row []float64) { f.fill(row, x, rows[i]) })
 	} else {
 		s, err = f.newSparseScatter(ctx, csr, rows)
 	}
