@@ -93,3 +93,24 @@ func TestNoDigitTakesATangentCoordinateByDefault(t *testing.T) {
 		}
 	}
 }
+
+// Rows with more columns than there are rows take their patches from the products of all rows, unless a tight cluster would lose its digits there.
+func TestAlignmentIgnoresFurtherDimensions(t *testing.T) {
+	const n, columns = 200, 700
+	narrow := solid(n, 3, 3, 1)
+	for i := range n / 4 {
+		floats.Scale(1e-7, narrow.RawRowView(i))
+		floats.Add(narrow.RawRowView(i), narrow.RawRowView(n-1))
+	}
+	var turn mat.QR
+	var axes, wide mat.Dense
+	turn.Factorize(solid(columns, 3, 3, 2))
+	turn.QTo(&axes)
+	for _, x := range []*mat.Dense{solid(n, 3, 3, 1), narrow} {
+		wide.Mul(x, axes.Slice(0, columns, 0, 3).T())
+		for _, m := range []compute.Method{compute.LLE, compute.LTSA, compute.Hessian, compute.MLLE} {
+			o := compute.Options{Method: m, K: 60}
+			assertClose(t, embed(t, &wide, o).Coords, embed(t, x, o).Coords, 1e-4)
+		}
+	}
+}

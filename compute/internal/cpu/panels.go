@@ -110,8 +110,14 @@ func (t *tiling) fill(p *panel, row func(r int) []float64) {
 	if t.norm == simd.Absolutes {
 		perNorm *= root
 	}
+	var rows [side][]float64
+	var norms [side]float64
 	for r := range p.size {
-		p.blur[r] = float32(perNorm*t.frame.Put(p.coordinates[r:], side, row(r)) + least)
+		rows[r] = row(r)
+	}
+	t.frame.PutSideBySide(p.coordinates, side, rows[:p.size], norms[:])
+	for r, norm := range norms[:p.size] {
+		p.blur[r] = float32(perNorm*norm + least)
 	}
 	p.markUsed()
 }

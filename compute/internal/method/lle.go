@@ -28,7 +28,8 @@ func lle(ctx context.Context, job *Job) (*Fit, error) {
 // rebuilding is the patch that penalises the error of rebuilding a row from the listed ones.
 func (nh *neighborhood) rebuilding(row int32, list []int32) patch {
 	residual := make([]float64, len(list)+1)
-	nh.reconstruct(residual[:len(list)], nh.points.X.RawRowView(int(row)), list)
+	nh.measureFrom(row, list, false)
+	nh.solveWeights(residual[:len(list)])
 	floats.Scale(-1, residual)
 	residual[len(list)] = 1
 	return patch{rows: slices.Concat(list, []int32{row}), penalised: residual}

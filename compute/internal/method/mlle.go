@@ -31,7 +31,7 @@ func modifiedLLE(ctx context.Context, job *Job) (*Fit, error) {
 func modifiedPatcher(ctx context.Context, job *Job) (patcher, error) {
 	ratios := make([]float64, job.Len())
 	err := job.eachNeighborhood(ctx, func(nh *neighborhood, i int) {
-		nh.measure(job.X.RawRowView(i), job.Graph.Lists[i], false)
+		nh.measureFrom(int32(i), job.Graph.Lists[i], false)
 		ratios[i] = leftOver(nh.spreads(lapack.EVNone), job.manifoldDims())
 	})
 	if err != nil {
@@ -60,7 +60,7 @@ func leftOver(spreads []float64, leading int) float64 {
 // times s, plus all of V's span that is orthogonal to q = V·Vᵀ·1. So neither V nor H is formed.
 func (nh *neighborhood) rebuildingSeveral(row int32, list []int32, limit float64) patch {
 	p, k := nh.rebuilding(row, list), len(list)
-	nh.measure(nh.points.X.RawRowView(int(row)), list, false)
+	nh.measureFrom(row, list, false)
 	spreads := nh.spreads(lapack.EVCompute)
 	leading := min(1, len(spreads))
 	for leading < len(spreads) && leftOver(spreads, leading) >= limit {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/simd"
@@ -20,6 +21,8 @@ import (
 // Zᵀ·Z, which have the same eigenvalues but for zeros.
 type neighborhood struct {
 	points backend.Points
+	// products, unless nil, holds the inner products of all rows, which are longer than any list.
+	products *mat.SymDense
 	// narrow says that d < k. offsets then holds Z's columns end to end, and otherwise its rows.
 	narrow  bool
 	offsets []float64
@@ -31,6 +34,19 @@ type neighborhood struct {
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
+func (nh *neighborhood) resizeGram(size int) {
+	nh.gram = blas64.General{Rows: size, Cols: size, Stride: size, Data: resize(nh.gram.Data, size*size)}
+}
+
+// measureFrom is measure for an origin that is one of the rows.
+func (nh *neighborhood) measureFrom(row int32, list []int32, centred bool) {
+	if nh.products == nil || !nh.lookUp(int(row), list) {
+		nh.measure(nh.points.X.RawRowView(int(row)), list, centred)
+	} else if centred {
+		nh.centreGram()
+	}
+}
+
 // measure sets up the offsets of the listed rows from origin, or if centred from their own mean.
 func (nh *neighborhood) measure(origin []float64, list []int32, centred bool) {
 	k, d, x := len(list), len(origin), nh.points.X
@@ -40,7 +56,7 @@ func (nh *neighborhood) measure(origin []float64, list []int32, centred bool) {
 	if nh.narrow {
 		size, length = d, k
 	}
-	nh.gram = blas64.General{Rows: size, Cols: size, Stride: size, Data: resize(nh.gram.Data, size*size)}
+	nh.resizeGram(size)
 	if precomputed {
 		for a, i := range list {
 			for b, j := range list {
@@ -93,9 +109,14 @@ func (nh *neighborhood) centreGram() {
 
 // reconstruct fills weights with those, summing to 1, that best rebuild query from the listed rows.
 func (nh *neighborhood) reconstruct(weights, query []float64, list []int32) {
-	const regularization = 1e-3
 	nh.measure(query, list, false)
-	k, size := len(list), nh.gram.Rows
+	nh.solveWeights(weights)
+}
+
+// solveWeights is reconstruct for the origin and the rows that were last measured.
+func (nh *neighborhood) solveWeights(weights []float64) {
+	const regularization = 1e-3
+	k, size := len(weights), nh.gram.Rows
 	trace := 0.0
 	for a := range size {
 		trace += nh.gram.Data[a*size+a]

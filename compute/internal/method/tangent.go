@@ -26,7 +26,7 @@ func tangential(r Recipe) Recipe {
 // affine returns the constant and the tangent coordinates of some
 // rows, with room for more. Rows that span fewer dimensions give fewer.
 func (nh *neighborhood) affine(rows []int32, dims, more int) *orthoSet {
-	nh.measure(nh.points.X.RawRowView(int(rows[0])), rows, true)
+	nh.measureFrom(rows[0], rows, true)
 	f := newOrthoSet(len(rows), 1+dims+more)
 	f.addConstant()
 	nh.addAxes(f, min(dims, len(nh.spreads(lapack.EVCompute))))

@@ -99,3 +99,32 @@ func (f *Frame) Put(dst []float32, stride int, row []float64) (norm float64) {
 	}
 	return math.Sqrt(norm)
 }
+
+// PutSideBySide is Put for each of some rows, whose first coordinates go to the start of dst.
+// It takes four rows and a run of columns at a time, so that it writes to the first cache only.
+func (f *Frame) PutSideBySide(dst []float32, stride int, rows [][]float64, norms []float64) {
+	const run = 128
+	whole, centre, scale := len(rows)&^3, f.Centre, f.Scale
+	clear(norms)
+	for first := 0; first < len(f.Columns); first += run {
+		columns := f.Columns[first:min(first+run, len(f.Columns))]
+		for r := 0; r < whole; r += 4 {
+			a, b, c, d := rows[r][:len(centre)], rows[r+1][:len(centre)], rows[r+2][:len(centre)], rows[r+3][:len(centre)]
+			sumA, sumB, sumC, sumD, at := norms[r], norms[r+1], norms[r+2], norms[r+3], first*stride+r
+			for _, j := range columns {
+				vA, vB, vC, vD := (a[j]-centre[j])*scale, (b[j]-centre[j])*scale, (c[j]-centre[j])*scale, (d[j]-centre[j])*scale
+				to := (*[4]float32)(dst[at : at+4])
+				to[0], to[1], to[2], to[3] = float32(vA), float32(vB), float32(vC), float32(vD)
+				sumA, sumB, sumC, sumD, at = sumA+vA*vA, sumB+vB*vB, sumC+vC*vC, sumD+vD*vD, at+stride
+			}
+			norms[r], norms[r+1], norms[r+2], norms[r+3] = sumA, sumB, sumC, sumD
+		}
+	}
+	for r, row := range rows {
+		if r < whole {
+			norms[r] = math.Sqrt(norms[r])
+		} else {
+			norms[r] = f.Put(dst[r:], stride, row)
+		}
+	}
+}
