@@ -27,6 +27,8 @@ type Config struct {
 	// Cache keeps the stages that are computed on the data. If it is nil, the data gets one of its own.
 	Cache *Cache
 	Steps Steps
+	// PaperKernel makes the fixed kernel the diffusion map's default, as it is for the built-in data and its study.
+	PaperKernel bool
 }
 
 // Data is a matrix made ready for embedding, with the stages that have been
@@ -46,6 +48,7 @@ type Data struct {
 	first, distinctOf []int
 	features          []string
 	processor         *Processor
+	paperKernel       bool
 }
 
 // Prepare checks x, whose rows are samples. A row that holds a NaN is missing:
@@ -75,7 +78,7 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 			return nil, err
 		}
 	}
-	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, prepared: prepared, steps: steps, unit: 1, features: c.Features, processor: c.Processor}
+	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, prepared: prepared, steps: steps, unit: 1, features: c.Features, processor: c.Processor, paperKernel: c.PaperKernel}
 	if d.first, d.distinctOf, err = rows.distinctRows(ctx, input); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/diagnose"
+	"github.com/unroll-app/unroll/compute/internal/method"
 )
 
 // Diagnose returns what went wrong, if anything, with causes before their
@@ -13,18 +14,48 @@ func (e *Embedding) Diagnose(ctx context.Context) (findings []Finding, err error
 	d := e.data
 	c := diagnose.Case{
 		Solution: e.solution, Layout: e.layout, Converged: e.Converged, Fallback: e.Fallback,
-		Unit: d.unit, InputRow: d.first, DistinctOf: d.distinctOf, Features: d.features,
+		Unit: d.unit, InputRow: d.first, DistinctOf: d.distinctOf, Features: d.features, T: e.Options.T,
+		Shuffled: shuffledProblem, Stability: e.stability,
 	}
 	_, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
-		findings, err = diagnose.Run(ctx, c, b)
+		findings, err = diagnose.Run(silenced(ctx), c, b)
 		return err
 	})
 	return findings, err
 }
 
+// shuffledProblem is Case.Shuffled. The points are a problem's, whose unit of length needs no change.
+func shuffledProblem(ctx context.Context, p backend.Points) (*method.Problem, error) {
+	d, err := Prepare(ctx, p.X, Config{Metric: p.Metric})
+	if err == nil {
+		d, err = d.shuffled(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.problem, nil
+}
+
+// stability is Case.Stability. It takes Trust's figure if there is one, and otherwise its first few subsets.
+func (e *Embedding) stability(ctx context.Context, measure bool) (agreement float64, stable bool, err error) {
+	const subsets = 3
+	known := e.trust.Load()
+	if known == nil && measure {
+		trusts, err := e.data.stabilities(ctx, []*Embedding{e}, subsets)
+		if err != nil {
+			return 0, true, ctx.Err() // Too few rows have no subsets to compare.
+		}
+		known = &trusts[0]
+	}
+	if known == nil {
+		return 0, true, nil
+	}
+	return known.Stability, known.IsStable(), nil
+}
+
 // Finding is one thing that a user should know about an embedding. It has a Kind,
 // a Message in plain words, the input Rows and the graph's Edges that it concerns,
-// and a Remedy, which is nil if no single setting helps.
+// and a Remedy, which has been tried, and is nil if no single setting helped.
 type Finding = diagnose.Finding
 
 // FindingKind names a finding, as reports spell it.
@@ -46,6 +77,10 @@ const (
 	WideKernel      = diagnose.WideKernel
 	ClosedGroups    = diagnose.ClosedGroups
 	NoConvergence   = diagnose.NoConvergence
+	NearlyApart     = diagnose.NearlyApart
+	Tied            = diagnose.Tied
+	Unstable        = diagnose.Unstable
+	NoStructure     = diagnose.NoStructure
 	Duplicates      = diagnose.Duplicates
 	Missing         = diagnose.Missing
 	Approximation   = diagnose.Approximation

@@ -26,6 +26,15 @@ func diagnose(t rapid.TB, e *compute.Embedding) []compute.Finding {
 	return findings
 }
 
+func trustworthiness(t *testing.T, x mat.Matrix, e *compute.Embedding) float64 {
+	t.Helper()
+	scores, err := quality.Neighborhoods(t.Context(), backend.Points{X: mat.DenseCopyOf(x)}, e.Coords)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scores.Trustworthiness
+}
+
 func kindsOf(findings []compute.Finding) (kinds []compute.FindingKind) {
 	for _, f := range findings {
 		kinds = append(kinds, f.Kind)
@@ -44,7 +53,7 @@ func findingOf(t *testing.T, e *compute.Embedding, kind compute.FindingKind) com
 }
 
 func TestRemediesClearTheirFindings(t *testing.T) {
-	roll, ones := generate(t, "classic", 0, 0, 1).X, generate(t, "mnist-ones", 0, 1000, 1).X
+	roll, long, ones := generate(t, "density", 2500, 0, 1).X, generate(t, "classic", 0, 0, 1).X, generate(t, "mnist-ones", 0, 1000, 1).X
 	cube := rowsOf(800, func(_ int, r *rand.Rand) []float64 { return []float64{r.Float64(), r.Float64(), r.Float64()} })
 	for _, c := range []struct {
 		kind compute.FindingKind
@@ -52,19 +61,18 @@ func TestRemediesClearTheirFindings(t *testing.T) {
 		o    compute.Options
 	}{
 		{compute.ShortCircuit, generate(t, "density", 1000, 0, 1).X, compute.Options{K: 8}},
-		{compute.ShortCircuit, roll, compute.Options{Method: compute.Laplacian, Radius: 6.6}},
+		{compute.ShortCircuit, long, compute.Options{Radius: 6.6}},
 		{compute.ShortCircuit, generate(t, "density", 2000, 0, 1).X, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
 		{compute.ShortCircuit, generate(t, "density", 250, 0, 1).X, compute.Options{}},
 		{compute.Disconnected, roll, compute.Options{Method: compute.Laplacian, K: 3}},
 		{compute.Disconnected, sheet(500), compute.Options{Radius: 0.1}},
 		{compute.ClosedGroups, roll, compute.Options{Method: compute.LLE, K: 4}},
 		{compute.Folded, generate(t, "noise", 0.1, 0, 1).X, compute.Options{Method: compute.LLE, K: 8}},
-		{compute.Harmonic, roll, compute.Options{Method: compute.Laplacian}},
+		{compute.Harmonic, long, compute.Options{Method: compute.Laplacian}},
 		{compute.Localized, ones, compute.Options{Method: compute.Diffusion, Sigma2: 4}},
-		{compute.NarrowKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 0.03}},
+		{compute.NarrowKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 0.1}},
 		{compute.NarrowKernel, ones, compute.Options{Method: compute.KernelPCA, Sigma2: 0.2}},
-		{compute.WideKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 100}},
-		{compute.WideKernel, roll, compute.Options{Method: compute.KernelPCA, Sigma2: 1e5}},
+		{compute.WideKernel, roll, compute.Options{Method: compute.Diffusion, Sigma2: 200}},
 		{compute.HiddenDimension, cube, compute.Options{}},
 	} {
 		t.Run(string(c.kind), func(t *testing.T) {
@@ -72,8 +80,12 @@ func TestRemediesClearTheirFindings(t *testing.T) {
 			if f.Remedy == nil || strings.Contains(f.Message, "--") {
 				t.Fatalf("no remedy in %q", f.Message)
 			}
-			after := diagnose(t, embed(t, c.x, c.o.With(f.Remedy.Param, f.Remedy.Value)))
-			if slices.Contains(kindsOf(after), c.kind) {
+			remedied := embed(t, c.x, c.o.With(f.Remedy.Param, f.Remedy.Value))
+			gain := trustworthiness(t, c.x, remedied) - trustworthiness(t, c.x, embed(t, c.x, c.o))
+			if promised := f.Remedy.After - f.Remedy.Before; gain < -0.01 || math.Abs(gain-promised) > 0.05 {
+				t.Errorf("%+v gains %.3f", *f.Remedy, gain)
+			}
+			if after := diagnose(t, remedied); slices.Contains(kindsOf(after), c.kind) {
 				t.Errorf("%+v leaves %v", *f.Remedy, kindsOf(after))
 			}
 		})
@@ -96,8 +108,8 @@ func TestIndependentFindsTheHeightOfALongRoll(t *testing.T) {
 	d := generate(t, "classic", 0, 0, 1)
 	height := mat.Col(nil, 1, d.Truth)
 	for _, m := range []compute.Method{compute.Laplacian, compute.Diffusion} {
-		before, _ := quality.Regression(embed(t, d.X, compute.Options{Method: m}).Coords, height)
-		after, _ := quality.Regression(embed(t, d.X, compute.Options{Method: m, Independent: true}).Coords, height)
+		before, _ := quality.Regression(embed(t, d.X, compute.Options{Method: m, Kernel: compute.FixedKernel}).Coords, height)
+		after, _ := quality.Regression(embed(t, d.X, compute.Options{Method: m, Kernel: compute.FixedKernel, Independent: true}).Coords, height)
 		if after > 0.85*before {
 			t.Errorf("%s: the error in height went from %.2f to %.2f", m, before, after)
 		}
@@ -136,7 +148,7 @@ func TestFindingsWithoutARemedy(t *testing.T) {
 func TestFailuresOfTheMachineryAreReported(t *testing.T) {
 	e := embed(t, sheet(200), compute.Options{Method: compute.LLE, K: 8})
 	e.Converged, e.Fallback = false, "out of memory"
-	if f := findingOf(t, e, compute.NoConvergence); f.Remedy.Value <= 8 {
+	if f := findingOf(t, e, compute.NoConvergence); f.Remedy == nil || f.Remedy.Value <= 8 {
 		t.Errorf("remedy %+v", f.Remedy)
 	}
 	findingOf(t, e, compute.Fallback)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -48,6 +49,7 @@ func WithPositions(ctx context.Context, show func(coords *mat.Dense)) context.Co
 // solution is a cached solve, which serves every T.
 type solution struct {
 	*method.Solution
+	data    *Data // It has the solution's problem.
 	ran     run
 	elapsed time.Duration
 }
@@ -65,6 +67,9 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 		return nil, err
 	}
 	o = Options(recipe.Used(method.Params(o)))
+	if recipe.Links == method.ByKernel && (d.paperKernel || o.Version1) && o.Kernel == 0 && o.Width == 0 {
+		o.Kernel = FixedKernel
+	}
 	key := o.With("t", 0)
 	s, err := cache.Get(ctx, d.problem.Stages, key, (*solution).Bytes, func(ctx context.Context) (*solution, error) {
 		return d.solve(ctx, key, recipe)
@@ -72,7 +77,7 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.embedding(ctx, s, o.T)
+	return s.data.embedding(ctx, s, o.T)
 }
 
 // admit refuses options that this data is too small for.
@@ -93,16 +98,22 @@ func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (_ *s
 	if err := recipe.CheckMemory(d.problem.Len(), params); err != nil {
 		return nil, err
 	}
+	s, start := new(solution), time.Now()
 	if show := progress.Positions(ctx); show != nil {
 		ctx = progress.WithPositions(ctx, func(distinct *mat.Dense) {
-			if coords, err := spread(ctx, distinct, d.distinctOf, 1); err == nil {
+			if coords, err := spread(ctx, distinct, s.data.distinctOf, 1); err == nil {
 				show(coords)
 			}
 		})
 	}
-	s, start := new(solution), time.Now()
 	s.ran, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
-		s.Solution, err = method.Solve(ctx, d.problem, recipe, params, b)
+		if s.data, err = d.withoutNearCopies(ctx, o, recipe, b); err != nil {
+			return err
+		}
+		if err := s.data.admit(o, recipe); err != nil {
+			return err
+		}
+		s.Solution, err = method.Solve(ctx, s.data.problem, recipe, params, b)
 		return err
 	})
 	if err != nil {
@@ -118,11 +129,11 @@ func (d *Data) embedding(ctx context.Context, s *solution, t float64) (*Embeddin
 		return nil, err
 	}
 	e := &Embedding{
-		Options: Options(s.Params.Scaled(d.unit)).With("t", t), Eigenvalues: slices.Clone(layout.Values),
+		Options: Options(s.Recipe.Used(s.Params).Scaled(d.unit)).With("t", t), Eigenvalues: slices.Clone(layout.Values),
 		Residual: s.Residual, Converged: s.Converged, Approximation: s.Approximation, Recall: s.Recall,
 		Piece: huge.Repeat(-1, len(d.distinctOf)), Pieces: s.Pieces,
 		Backend: s.ran.backend, Fallback: s.ran.fallback, Elapsed: s.elapsed,
-		data: d, solution: s.Solution, layout: layout, unit: 1,
+		data: d, solution: s.Solution, layout: layout, unit: 1, trust: new(atomic.Pointer[Trust]),
 	}
 	if sum := floats.Sum(layout.Coords.RawMatrix().Data); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return nil, advice.BadData.Errorf("%s overflowed, because some rows are vastly farther apart than others; remove the outliers", s.Recipe.Title)

@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/james-bowman/sparse"
@@ -44,7 +45,8 @@ type Embedding struct {
 	data     *Data
 	solution *method.Solution
 	layout   *method.Layout
-	unit     float64 // of Coords, over layout's
+	trust    *atomic.Pointer[Trust] // It is set once Data.Trust has judged the embedding.
+	unit     float64                // of Coords, over layout's
 }
 
 // Project places new rows in the embedding without changing it. A row that

@@ -167,7 +167,7 @@ func TestGraphAndWeightsNameInputRows(t *testing.T) {
 
 func TestTooFewLandmarksDoNotBreakANarrowKernel(t *testing.T) {
 	x := sheet(1000)
-	exact := embed(t, x, compute.Options{Method: compute.Diffusion})
+	exact := embed(t, x, compute.Options{Method: compute.Diffusion, Kernel: compute.FixedKernel})
 	e := embed(t, x, exact.Options.With("landmarks", 30))
 	assertClose(t, e.Coords, exact.Coords, 0.05)
 	if e.Approximation == "" {

@@ -60,6 +60,10 @@ type Options struct {
 	T float64
 	// Alpha, from 0 to 1, is how much of the sampling density a diffusion map divides out.
 	Alpha float64
+	// Kernel is the diffusion map's. Sigma2 and Landmarks imply FixedKernel, and 0 takes the one that does better.
+	Kernel Kernel
+	// Width multiplies every row's σ² in the adaptive kernel, which it implies; 0 means 1.
+	Width float64
 	// Landmarks, if set, approximates with that many rows.
 	Landmarks int
 	// Exact forbids the landmarks and approximate neighbours that more than 20,000 rows may get by default.
@@ -77,7 +81,20 @@ type Options struct {
 	MinDist float64
 	// Seed decides the random choices of t-SNE and UMAP; 0 means 1.
 	Seed uint64
+	// Version1 chooses whatever is left out as a project file of version 1 means it.
+	Version1 bool
 }
+
+// Kernel says how wide a diffusion map's kernel is at each row.
+type Kernel = method.Kernel
+
+// The kernels.
+const (
+	// AdaptiveKernel is as wide at each row as its neighbours are far, and joins only those.
+	AdaptiveKernel = method.AdaptiveKernel
+	// FixedKernel has the one width Sigma2, as in Coifman and Lafon's paper.
+	FixedKernel = method.FixedKernel
+)
 
 // Parameter describes one of the Options, for validation, flags and controls. It has a
 // Name, a Title and Help, and is a Switch, an Integer or any number from Min to Max.
@@ -92,6 +109,13 @@ func (o Options) Get(name string) float64 { return method.Params(o).Get(name) }
 // With returns the options with the named parameter set, if there is one.
 func (o Options) With(name string, value float64) Options {
 	return Options(method.Params(o).With(name, value))
+}
+
+// widened multiplies the σ² of whichever kernel the options have.
+func (o Options) widened(factor float64) Options {
+	o.Sigma2 *= factor
+	o.Width *= factor
+	return o
 }
 
 // Validate reports options that no data could satisfy.

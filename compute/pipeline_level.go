@@ -152,7 +152,7 @@ func (s *Sample) atLevel(ctx context.Context, p Pipeline, c *Cache) (_ *Sample, 
 		}
 		varied.AtLevel = s.Data.WithFeatures(x, names)
 		if v.Level != info.Start {
-			if varied.Engine, err = Prepare(ctx, x, Config{Metric: s.Metric, Processor: s.Engine.processor, Features: names, Cache: c}); err != nil {
+			if varied.Engine, err = Prepare(ctx, x, Config{Metric: s.Metric, Processor: s.Engine.processor, Features: names, Cache: c, PaperKernel: s.Engine.paperKernel}); err != nil {
 				return nil, err
 			}
 			varied.Engine.untouched = s.Engine

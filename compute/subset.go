@@ -17,10 +17,17 @@ func (d *Data) placedRows() []int {
 	return pick.Where(len(d.distinctOf), func(row int) bool { return d.distinctOf[row] >= 0 })
 }
 
+// sibling returns data of the same input and configuration, whose rows are yet to be set.
+func (d *Data) sibling() *Data {
+	s := *d
+	s.problem, s.first, s.distinctOf = nil, nil, nil
+	return &s
+}
+
 // only returns the data with just some of its rows, which ascend. All rows
 // keep their numbers, and the others get no coordinates.
 func (d *Data) only(rows []int) (*Data, error) {
-	s := &Data{input: d.input, unit: d.unit, features: d.features, prepared: d.prepared, steps: d.steps, untouched: d.untouched, processor: d.processor}
+	s := d.sibling()
 	copies := make([]float64, d.problem.Len())
 	s.distinctOf = huge.Repeat(diagnose.Omitted, len(d.distinctOf))
 	for _, row := range rows {

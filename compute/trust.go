@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -59,6 +58,7 @@ func (d *Data) Trust(ctx context.Context, embeddings ...*Embedding) ([]Trust, er
 		if trusts[i].Shuffled, err = shuffled.keptLike(ctx, e); err != nil {
 			return nil, err
 		}
+		e.trust.Store(new(trusts[i]))
 	}
 	return trusts, nil
 }
@@ -147,19 +147,10 @@ func (d *Data) keptLike(ctx context.Context, e *Embedding) (float64, error) {
 // spacing is the median distance from a distinct row to its twelfth neighbour.
 func (d *Data) spacing(ctx context.Context) (median float64, err error) {
 	_, err = d.processor.run(ctx, func(b backend.Backend) error {
-		nb, err := d.problem.Neighbors(ctx, b, min(method.UsualK, d.problem.Len()-1))
-		if err != nil {
-			return err
-		}
-		distances := make([]float64, nb.Len())
-		for i := range distances {
-			distances[i] = nb.Distance[(i+1)*nb.K-1]
-		}
-		slices.Sort(distances)
-		median = d.unit * distances[len(distances)/2]
-		return nil
+		median, err = d.problem.Spacing(ctx, b)
+		return err
 	})
-	return median, err
+	return d.unit * median, err
 }
 
 // shuffled returns the placed rows with each column shuffled by itself, which keeps
@@ -189,5 +180,5 @@ func (d *Data) shuffled(ctx context.Context) (*Data, error) {
 			swap(j*n+i, b*n+a)
 		}
 	}
-	return Prepare(ctx, x, Config{Metric: d.input.Metric, Processor: d.processor})
+	return Prepare(ctx, x, Config{Metric: d.input.Metric, Processor: d.processor, PaperKernel: d.paperKernel})
 }

@@ -19,7 +19,7 @@ func (d *Data) Tune(ctx context.Context, o Options) (Options, error) {
 	stage, quiet := progress.Start(ctx, "searching", 2), silenced(ctx)
 	o.K, o.Radius = 0, 0
 	if recipe, _ := method.Lookup(o.Method); recipe.Links != method.ByGraph {
-		o.Sigma2 = 0
+		o.Sigma2, o.Width = 0, 0
 	}
 	usual, err := d.Embed(quiet, o)
 	if err != nil {
@@ -58,7 +58,7 @@ func (d *Data) Tune(ctx context.Context, o Options) (Options, error) {
 // settingsAround lists o, which holds what the method chose by itself, and then o at each level of k, or of σ² for a method with no graph.
 func (d *Data) settingsAround(o Options) []Options {
 	settings := []Options{o}
-	variant, at := VarySigma2, func(level float64) Options { return o.With("sigma2", level*o.Sigma2) }
+	variant, at := VarySigma2, o.widened
 	if o.K > 0 {
 		variant, at = VaryK, func(level float64) Options { return o.With("k", level) }
 	}

@@ -155,7 +155,5 @@ func withSigma2(ctx context.Context, s *Sample, o Options, level float64) (Optio
 	if err != nil {
 		return o, err
 	}
-	o = usual.Options
-	o.Sigma2 *= level
-	return o, nil
+	return usual.Options.widened(level), nil
 }

@@ -33,7 +33,7 @@ func (e *Embedding) Pseudotime(ctx context.Context, root int) ([]float64, error)
 // checkWalk refuses a random walk that cannot start from a row.
 func (e *Embedding) checkWalk(row int) error {
 	switch rows := e.data.distinctOf; {
-	case e.solution.Recipe.Links != method.ByKernel:
+	case e.Options.Kernel == 0:
 		return advice.BadOption.Errorf("only a diffusion map has a random walk").
 			Try(advice.Remedy{Label: "Use that method", Param: "method", Text: string(Diffusion)})
 	case row < 0 || row >= len(rows):
@@ -53,7 +53,7 @@ func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, err
 	}
 	var chance []float64
 	_, err := d.processor.run(ctx, func(b backend.Backend) (err error) {
-		job := &method.Job{Problem: d.problem, Params: e.solution.Params, Backend: b}
+		job := &method.Job{Problem: d.problem, Params: e.solution.Params, Backend: b, Graph: e.solution.Graph}
 		chance, err = job.Diffuse(ctx, d.distinctOf[row], steps)
 		return err
 	})
@@ -68,4 +68,14 @@ func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, err
 		}
 	}
 	return all, nil
+}
+
+// Affinity returns the weight of the method's kernel between two rows that have coordinates, or nil
+// if it has no kernel. The adaptive kernel gives none to rows that are not neighbours.
+func (e *Embedding) Affinity() func(a, b int) float64 {
+	weight := e.solution.Affinity()
+	if weight == nil {
+		return nil
+	}
+	return func(a, b int) float64 { return weight(e.data.distinctOf[a], e.data.distinctOf[b]) }
 }

@@ -46,6 +46,8 @@ type findingReport struct {
 	Edges   [][2]int `json:"edges,omitempty"`
 	// Remedy maps the name of a flag to its value.
 	Remedy map[string]float64 `json:"remedy,omitempty"`
+	// Trial holds the trustworthiness "before" and "after" the remedy was tried.
+	Trial map[string]float64 `json:"trial,omitempty"`
 }
 
 func newEmbedReport(sample *compute.Sample, e *compute.Embedding, elapsed time.Duration, scores scoresReport, findings []compute.Finding) embedReport {
@@ -68,6 +70,7 @@ func newEmbedReport(sample *compute.Sample, e *compute.Embedding, elapsed time.D
 		}
 		if f.Remedy != nil {
 			entry.Remedy = map[string]float64{f.Remedy.Param: f.Remedy.Value}
+			entry.Trial = map[string]float64{"before": f.Remedy.Before, "after": f.Remedy.After}
 		}
 		r.Findings = append(r.Findings, entry)
 	}
@@ -82,6 +85,8 @@ func parameters(o compute.Options) map[string]any {
 		case value == 0:
 		case p.Switch:
 			set[p.Name] = true
+		case p.Choices != nil:
+			set[p.Name] = p.Choice(value)
 		default:
 			set[p.Name] = value
 		}

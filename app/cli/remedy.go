@@ -33,7 +33,11 @@ func withRemedy(text string, r *compute.Remedy) string {
 	if r == nil {
 		return text
 	}
-	return fmt.Sprintf("%s %s (%s).", text, r.Label, flagOf(*r))
+	text = fmt.Sprintf("%s %s (%s).", text, r.Label, flagOf(*r))
+	if r.Tried() {
+		text += " " + r.Gain()
+	}
+	return text
 }
 
 // withFlags ends an error's text with the flags that apply its remedies.

@@ -90,6 +90,7 @@ func Method(p *compute.Pipeline) *pflag.FlagSet {
 		} else {
 			f.Var(parameter{row, o}, row.Name, row.Help)
 		}
+		f.Lookup(row.Name).Hidden = row.Hidden
 	}
 	return f
 }

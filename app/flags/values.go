@@ -30,6 +30,8 @@ func (v parameter) Type() string {
 	switch {
 	case v.Switch:
 		return "bool"
+	case v.Choices != nil:
+		return "NAME"
 	case v.Integer:
 		return wholeType
 	}
@@ -38,8 +40,11 @@ func (v parameter) Type() string {
 
 func (v parameter) String() string {
 	value := v.options.Get(v.Name)
-	if v.Switch {
+	switch {
+	case v.Switch:
 		return strconv.FormatBool(value != 0)
+	case v.Choices != nil:
+		return v.Choice(value)
 	}
 	return strconv.FormatFloat(value, 'g', -1, 64)
 }
@@ -60,6 +65,12 @@ func (v parameter) parse(text string) (float64, error) {
 			return 1, nil
 		}
 		return 0, err
+	}
+	if v.Choices != nil {
+		if at := slices.Index(v.Choices, text); at >= 0 {
+			return float64(at + 1), nil
+		}
+		return 0, fmt.Errorf("choose %s", strings.Join(v.Choices, " or "))
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	switch {

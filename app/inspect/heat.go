@@ -48,9 +48,9 @@ type heatKey struct {
 }
 
 // Heat returns the distance, geodesic and kernel matrices in one of Orders. It leaves out
-// the geodesics if no view has a graph, and the kernel if none has a σ².
+// the geodesics if no view has a graph, and the kernel if none has one.
 func (in *Inspector) Heat(order Order) Answer[[]HeatMap] {
-	hasKernel := func(o compute.Options) bool { return o.Sigma2 > 0 }
+	hasKernel := func(o compute.Options) bool { return o.Sigma2 > 0 || o.Kernel != 0 }
 	kernel := cmp.Or(in.embeddingWith(is(compute.Diffusion)), in.embeddingWith(hasKernel))
 	if r := in.Subject(); r != nil && r.Embedding != nil && hasKernel(r.Embedding.Options) {
 		kernel = r.Embedding
@@ -74,7 +74,8 @@ func plotHeat(_ context.Context, k heatKey) ([]HeatMap, error) {
 	if k.kernel != nil {
 		// A leak between layers ruins a diffusion map long before a linear scale would show it.
 		const decades = 5
-		m := newHeatMap(k.kernel, direct, func(d float64) float64 { return 0 - d*d/(2*k.kernel.Options.Sigma2*math.Ln10) })
+		affinity := k.kernel.Affinity()
+		m := newHeatMap(k.kernel, direct, func(p compute.Pair) float64 { return math.Log10(affinity(p.A, p.B)) })
 		maps = append(maps, m.painted("log₁₀ kernel", colormap.Viridis, -decades, 0))
 	}
 	return maps, nil
@@ -83,7 +84,8 @@ func plotHeat(_ context.Context, k heatKey) ([]HeatMap, error) {
 // distanceMap makes near pairs light, as they are in the kernel, and leaves pairs with no path grey.
 func distanceMap(title string, source *compute.Embedding, pairs [][]compute.Pair) HeatMap {
 	var largest float64
-	m := newHeatMap(source, pairs, func(d float64) float64 {
+	m := newHeatMap(source, pairs, func(p compute.Pair) float64 {
+		d := p.Distance
 		if math.IsInf(d, 1) {
 			return math.NaN()
 		}
@@ -95,10 +97,10 @@ func distanceMap(title string, source *compute.Embedding, pairs [][]compute.Pair
 	return m.painted(title, ramp, 0, largest)
 }
 
-func newHeatMap(source *compute.Embedding, pairs [][]compute.Pair, entry func(distance float64) float64) HeatMap {
+func newHeatMap(source *compute.Embedding, pairs [][]compute.Pair, entry func(compute.Pair) float64) HeatMap {
 	m := HeatMap{Heat: &chart.Heat{Side: len(pairs)}, Source: source, Pairs: pairs}
 	for _, pair := range slices.Concat(pairs...) {
-		m.Values = append(m.Values, entry(pair.Distance))
+		m.Values = append(m.Values, entry(pair))
 	}
 	return m
 }

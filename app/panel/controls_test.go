@@ -119,7 +119,7 @@ func TestParameterControls(t *testing.T) {
 	h.Enter("Diffusion map: steps", "3")
 	h.Enter("Diffusion map: how much", "0,5")
 	h.Enter("All methods: number of output", "3")
-	want := compute.Options{Method: compute.Diffusion, Dims: 3, Sigma2: 20, T: 3, Alpha: 0.5}
+	want := compute.Options{Method: compute.Diffusion, Dims: 3, Kernel: compute.FixedKernel, Sigma2: 20, T: 3, Alpha: 0.5}
 	if got := h.used(compute.Diffusion); got != want || h.ws.Grid.View("diffusion").Cloud.Dims != 3 {
 		t.Errorf("got %+v, want %+v in a 3-D view", got, want)
 	}

@@ -120,5 +120,6 @@ func (p *Project) migrateVersion1(ctx context.Context) (err error) {
 // withVersion1Defaults is the one place that pins a method's defaults for version 1 projects. They
 // did not store what was chosen, so whoever changes a default must set here the option that restores it.
 func withVersion1Defaults(o compute.Options) compute.Options {
+	o.Version1 = true
 	return o
 }

@@ -131,11 +131,16 @@ func (h *History) Remedy(v *View, f compute.Finding) {
 
 // SetParameter is History.Set as part of a larger change.
 func SetParameter(s *Setup, m compute.Method, name string, value float64) {
-	rival := map[string]string{"k": "radius", "radius": "k", "landmarks": "exact", "exact": "landmarks"}[name]
+	rivals := map[string][]string{
+		"k": {"radius"}, "radius": {"k"}, "exact": {"landmarks"}, "landmarks": {"exact", "kernel", "width"},
+		"kernel": {"sigma2", "width", "landmarks"}, "sigma2": {"kernel", "width"}, "width": {"kernel", "sigma2", "landmarks"},
+	}[name]
 	for i, o := range s.Methods {
 		if (m == "" || m == o.Method) && Takes(o.Method, name) {
-			if value != 0 {
-				o = o.With(rival, 0)
+			for _, rival := range rivals {
+				if value != 0 {
+					o = o.With(rival, 0)
+				}
 			}
 			s.Methods[i] = o.With(name, value)
 		}

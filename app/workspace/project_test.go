@@ -66,7 +66,7 @@ func TestVersionOneStillOpens(t *testing.T) {
 				Source:      compute.Source{Path: data, Read: dataset.ReadOptions{Columns: []string{"x", "y"}, Ignore: []string{"z"}, Header: new(true), Decimal: ".", PairByName: new(false)}},
 				Preparation: compute.Preparation{Preset: compute.NoPreset, Standardize: new(true)}, Metric: compute.Manhattan,
 			},
-			Methods:    []compute.Options{{Method: compute.Isomap, K: 3}, {Method: compute.Diffusion, Sigma2: 0.5, T: 2}},
+			Methods:    []compute.Options{{Method: compute.Isomap, K: 3, Version1: true}, {Method: compute.Diffusion, Sigma2: 0.5, T: 2, Version1: true}},
 			Embeddings: []string{other}, Placed: data,
 		},
 		Look: Look{

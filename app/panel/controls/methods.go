@@ -82,6 +82,9 @@ func (c *Panel) methodRows(v *workspace.View) []layout.Widget {
 	if i := slices.Index(names, "radius"); i > 0 && v.Options.Radius > 0 && c.Expanded != v.ID {
 		names[0] = names[i]
 	}
+	if i := slices.Index(names, "kernel"); i > 0 && v.Result != nil && v.Result.Embedding.Options.Kernel == compute.AdaptiveKernel && c.Expanded != v.ID {
+		names[0] = names[i]
+	}
 	arrow, next := icons.NavigationChevronRight, v.ID
 	if c.Expanded == v.ID {
 		arrow, next = icons.NavigationExpandMore, ""
@@ -138,6 +141,16 @@ func (c *Panel) parameterSwitch(m compute.Method, p compute.Parameter, text stri
 	return c.ui.Toggle(parameterID(m, p), text, widget.Sentence(p.Help), on, set)
 }
 
+// parameterChoice offers a parameter's named values, after the one that leaves it to be chosen.
+func (c *Panel) parameterChoice(m compute.Method, p compute.Parameter, owner string) layout.Widget {
+	current := 0
+	if views := c.targets(m, p); len(views) > 0 {
+		current = int(views[0].Options.Get(p.Name))
+	}
+	set := func(choice int) { c.ws.History.Set(m, p.Name, float64(choice)) }
+	return c.ui.Select(parameterID(m, p), owner+": "+p.Help, append([]string{"auto"}, p.Choices...), current, set)
+}
+
 // parameterField shows what was set or, muted, what was chosen in its place.
 func (c *Panel) parameterField(m compute.Method, p compute.Parameter) layout.Widget {
 	set := func(value float64) { c.ws.History.Set(m, p.Name, value) }
@@ -145,13 +158,16 @@ func (c *Panel) parameterField(m compute.Method, p compute.Parameter) layout.Wid
 	if m != "" {
 		owner = workspace.MethodInfo(m).Title
 	}
+	if p.Choices != nil {
+		return c.parameterChoice(m, p, owner)
+	}
 	n := widget.Number{
 		ID:  parameterID(m, p),
 		Tip: owner + ": " + p.Help + ". Leave it empty for the default",
 		Min: p.Min, Max: p.Max, Integer: p.Integer, Set: func(value float64) { set(p.Typed(value)) }, Clear: func() { set(0) },
 	}
 	switch p.Name {
-	case "radius", "sigma2":
+	case "radius", "sigma2", "width":
 		n.Factor = 1.25
 	case "perplexity":
 		n.Step = 5
@@ -199,6 +215,8 @@ func startingValue(v *workspace.View, name string) float64 {
 	switch name {
 	case "k":
 		return 10
+	case "width":
+		return 1
 	case "landmarks":
 		return 400
 	}

@@ -77,6 +77,9 @@ func Parameters(o compute.Options) string {
 			parts = append(parts, Parameter(name).Title+" "+widget.Format(value))
 		}
 	}
+	if o.Kernel == compute.AdaptiveKernel {
+		parts = append(parts, "adaptive")
+	}
 	if o.Repair {
 		parts = append(parts, "repaired")
 	}

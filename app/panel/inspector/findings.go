@@ -82,7 +82,7 @@ func (ins *Panel) findingCard(v *workspace.View, f compute.Finding) layout.Widge
 	if f.Remedy != nil {
 		button := u.Button(widget.Button{ID: "inspector/remedy", Text: f.Remedy.Label, Tip: "Apply this remedy. Undo takes it back", Color: u.Accent, Do: func() { ws.History.Remedy(v, f) }})
 		remedy = func(gtx layout.Context) layout.Dimensions {
-			return layout.Inset{Left: theme.Gap, Right: theme.Gap, Top: 2, Bottom: theme.Gap}.Layout(gtx, button)
+			return layout.Inset{Left: theme.Gap, Right: theme.Gap, Top: 2, Bottom: theme.Gap}.Layout(gtx, widget.Stack(2, -1, button, u.Note(f.Remedy.Gain())))
 		}
 	}
 	text := widget.Pad(theme.Gap, 6, widget.Stack(2, -1,

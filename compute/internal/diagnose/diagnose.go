@@ -3,16 +3,15 @@ package diagnose
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // Omitted stands in Case.DistinctOf for a row that was left out on purpose.
@@ -34,25 +33,64 @@ type Case struct {
 	Converged bool
 	// Fallback says why the CPU finished what the GPU began, if it did.
 	Fallback string
+	// T is the number of diffusion steps behind the layout.
+	T float64
+	// Shuffled returns the problem of some rows with each column shuffled by itself.
+	Shuffled func(context.Context, backend.Points) (*method.Problem, error)
+	// Stability says how well the pictures of subsets agree with this one, and whether that is enough.
+	// Unless it may measure, it calls the picture stable if it does not know.
+	Stability func(ctx context.Context, measure bool) (agreement float64, stable bool, err error)
 }
+
+// These are levels of trustworthiness. The evaluate command shows how they do beside others.
+const (
+	// A picture below poor always gets a finding.
+	poor = 0.9
+	// One that reaches good gets none without proof, unless the data could lie flat. Then it must reach
+	// unfolded, for the score forgives much: the roll seen end-on has 0.96.
+	good, unfolded = quality.Good, 0.97
+)
 
 // checks run in this order, which puts causes before their symptoms and mere notes last.
 var checks = []func(context.Context, *diagnosis) error{
 	checkScale, checkKernel, checkPieces, checkClosedGroups, checkShortCircuits,
-	checkConvergence, checkSpikes, checkHarmonics, checkGeodesics, checkTears, checkFalseClusters, checkFolds, addNotes,
+	checkConvergence, checkSpikes, checkNearlyApart, checkTie, checkStructure,
+	checkHarmonics, checkGeodesics, checkTears, checkFalseClusters, checkStability, checkOverlay, addNotes,
 }
 
-// Run returns the findings of an embedding.
-func Run(ctx context.Context, c Case, b backend.Backend) ([]Finding, error) {
+// Run returns the findings of an embedding. It measures the picture, looks for causes, and tries each remedy that a check proposes.
+func Run(ctx context.Context, c Case, b backend.Backend) (_ []Finding, err error) {
 	s := c.Solution
-	d := &diagnosis{Case: c, Chooser: method.Chooser{Problem: s.Problem, Recipe: s.Recipe, Backend: b}, params: s.Params}
-	d.main, d.mainRows = c.Layout.MainPiece()
+	d := &diagnosis{Case: c, Chooser: method.Chooser{Problem: s.Problem, Recipe: s.Recipe, Backend: b}, params: s.Params, picture: c.Layout.Picture(c.T)}
+	d.main, d.mainRows = d.picture.Main, d.picture.MainRows
+	if err := d.measure(ctx); err != nil {
+		return nil, err
+	}
 	for _, check := range checks {
+		known := len(d.findings)
 		if err := check(ctx, d); err != nil {
 			return nil, err
 		}
+		for i := known; i < len(d.findings); i++ {
+			if d.findings[i].Remedy, err = d.tried(ctx, d.findings[i].Remedy); err != nil {
+				return nil, err
+			}
+		}
+		d.findings = slices.DeleteFunc(d.findings, d.unproven)
 	}
 	return d.findings, ctx.Err()
+}
+
+// unproven says whether a finding names a possible cause that no remedy bore out, although the
+// picture is faithful or, for short circuits, the data has too many dimensions to have layers.
+func (d *diagnosis) unproven(f Finding) bool {
+	switch f.Kind {
+	case ShortCircuit:
+		return f.Remedy == nil && (d.faithful() || d.solid())
+	case ClosedGroups, NarrowKernel, WideKernel:
+		return f.Remedy == nil && d.faithful()
+	}
+	return false
 }
 
 // diagnosis collects the findings of one embedding.
@@ -60,9 +98,14 @@ type diagnosis struct {
 	Case
 	method.Chooser
 	params   method.Params
+	picture  *method.Picture
 	main     *mat.Dense // The largest piece has these coordinates,
 	mainRows []int      // and these rows of the problem.
-	findings []Finding
+	reading  quality.Reading
+	// The data spreads around a typical row in so many dimensions. That and the sample are left out if the picture is flawless.
+	dimension float64
+	sample    method.Sample
+	findings  []Finding
 }
 
 func (d *diagnosis) report(f Finding, format string, args ...any) {
@@ -81,22 +124,38 @@ func (d *diagnosis) inputRows(inMain []int) []int {
 	return pick.Values(d.InputRow, pick.Values(d.mainRows, inMain))
 }
 
-// remedy returns the remedy that turns the embedding's parameters into better, which
-// differs in one, to three digits. It is nil if they are the same.
-func (d *diagnosis) remedy(better method.Params) *advice.Remedy {
-	for _, p := range method.Parameters {
-		now, value := d.params.Scaled(d.Unit).Get(p.Name), better.Scaled(d.Unit).Get(p.Name)
-		if value == now {
-			continue
-		}
-		verb := "Raise"
-		if value < now {
-			verb = "Lower"
-		}
-		if !p.Integer {
-			value, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", value), 64)
-		}
-		return new(advice.Set(verb+" "+strings.ToLower(p.Title), p.Name, value))
+// faithful says whether the picture is about as good as this data allows.
+func (d *diagnosis) faithful() bool {
+	return d.reading.Trustworthiness >= unfolded || d.reading.Trustworthiness >= good && !d.couldLieFlat()
+}
+
+// explained says whether some fault has been found.
+func (d *diagnosis) explained() bool { return slices.ContainsFunc(d.findings, Finding.IsFault) }
+
+// measure gauges the picture and, unless that is flawless, the data's dimension.
+func (d *diagnosis) measure(ctx context.Context) (err error) {
+	if d.reading, err = d.picture.Reading(ctx); err != nil || d.reading.Trustworthiness >= method.Flawless {
+		return err
 	}
-	return nil
+	// Few columns allow a sample that is dense enough for layers to stay apart.
+	if d.sample, err = d.Problem.Sample(ctx, max(method.GlanceRows, 2*smallRows/d.Problem.Columns())); err != nil {
+		return err
+	}
+	listed := d.Problem
+	if d.Solution.Graph == nil {
+		listed = d.sample.Problem
+	}
+	d.dimension, err = listed.LocalDimension(ctx, d.Backend, min(method.JudgedK, listed.Len()-1))
+	return err
+}
+
+// thin says whether the data has no more dimensions than the picture.
+func (d *diagnosis) thin() bool { return math.Round(d.dimension) <= float64(d.params.Dims) }
+
+// solid says whether it has more than noise could add.
+func (d *diagnosis) solid() bool { return d.dimension >= float64(d.params.Dims+1) }
+
+// couldLieFlat is thin, but lets noise add up to a dimension where no search for short circuits will find the layers.
+func (d *diagnosis) couldLieFlat() bool {
+	return d.thin() || d.Recipe.Links == method.AllPairs && !d.solid()
 }

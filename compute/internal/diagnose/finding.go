@@ -23,6 +23,10 @@ const (
 	WideKernel      Kind = "wide-kernel"
 	ClosedGroups    Kind = "closed-groups"
 	NoConvergence   Kind = "no-convergence"
+	NearlyApart     Kind = "nearly-apart"
+	Tied            Kind = "tied"
+	Unstable        Kind = "unstable"
+	NoStructure     Kind = "no-structure"
 	Duplicates      Kind = "duplicates"
 	Missing         Kind = "missing"
 	Approximation   Kind = "approximation"
@@ -44,6 +48,10 @@ var titles = map[Kind]string{
 	WideKernel:      "The kernel is too wide",
 	ClosedGroups:    "Closed groups of neighbours",
 	NoConvergence:   "The solver did not converge",
+	NearlyApart:     "A group is nearly apart",
+	Tied:            "The axes are arbitrary",
+	Unstable:        "The picture is unstable",
+	NoStructure:     "No structure beyond chance",
 	Duplicates:      "Repeated rows",
 	Missing:         "Missing values",
 	Approximation:   "An approximation was used",
@@ -56,7 +64,7 @@ type Finding struct {
 	Message string         // The cause, in plain words.
 	Rows    []int          // The input rows concerned, ascending from 0.
 	Edges   [][2]int       // The graph's edges concerned, as pairs of input rows.
-	Remedy  *advice.Remedy // Nil if no single setting helps.
+	Remedy  *advice.Remedy // Nil if no single setting was seen to help.
 }
 
 // Title names the finding in a few words.

@@ -1,47 +1,57 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
-	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
-// checkFolds looks for distant rows that share a place in the picture, where
-// the data is thin enough to lie flat and nothing else explains it.
-func checkFolds(ctx context.Context, d *diagnosis) error {
-	const (
-		probes    = 512
-		thick     = 1    // Noise may add so many dimensions to those shown.
-		overlaid  = 0.85 // A row below this trustworthiness lies on distant ones.
-		leastPart = 0.04 // Fewer than this share of the rows make no fold.
-	)
-	p, problem := d.params, d.Problem
-	if d.Recipe.Links != method.ByGraph || len(d.findings) > 0 || len(d.mainRows) < probes/2 {
+// checkOverlay speaks for a picture that lays distant rows on each other, if no other check has found why.
+// Either the data has too many dimensions for any flat picture, or the method has folded data that has not.
+func checkOverlay(ctx context.Context, d *diagnosis) (err error) {
+	if d.faithful() || d.explained() || !d.couldLieFlat() && d.reading.Trustworthiness >= poor {
 		return nil
 	}
-	if dims, err := problem.LocalDimension(ctx, d.Backend, method.JudgedK); err != nil || dims > float64(p.Dims)+thick {
-		return err
-	}
-	sample := pick.Sample(len(d.mainRows), probes)
-	rows := pick.Values(d.mainRows, sample)
-	scores, err := quality.Neighborhoods(ctx, problem.Subset(rows).Points, pick.Rows(d.main, sample))
-	if err != nil {
-		return err
-	}
-	folded := pick.Where(len(rows), func(i int) bool { return scores.RowTrustworthiness[i] < overlaid })
-	if float64(len(folded)) < leastPart*float64(len(rows)) {
-		return nil
-	}
-	f := Finding{Kind: Folded, Rows: d.inputRows(pick.Values(sample, folded))}
-	cause := "The data may be closed, as a sphere is, or need another dimension."
-	if d.Recipe.Loose != "" {
-		cause = "Unless the data is closed or needs another dimension, " + d.Recipe.Loose + "."
-		if 0 < p.K && p.K < method.UsualK {
-			f.Remedy = d.remedy(p.With("k", method.UsualK))
+	f := Finding{Kind: Folded, Rows: pick.Values(d.InputRow, d.reading.Rows)}
+	symptom := fmt.Sprintf("About %.0f%% of the rows lie on top of distant ones in the picture.", 100*d.reading.Overlaid)
+	if d.Recipe.Directed && (d.thin() || d.Problem.Len() <= smallRows) {
+		if f.Remedy, err = d.otherSetting(ctx); err != nil {
+			return err
 		}
 	}
-	d.report(f, "About %.0f%% of the rows lie on top of distant ones in the picture. %s", 100*float64(len(folded))/float64(len(rows)), cause)
+	if d.couldLieFlat() {
+		d.report(f, "%s %s", symptom, d.whyFolded())
+		return nil
+	}
+	f.Kind, f.Remedy = HiddenDimension, cmp.Or(f.Remedy, d.oneMoreDimension())
+	d.report(f, "%s Around a typical row the data spreads in about %.0f dimensions, and the picture has %d. %s",
+		symptom, min(d.dimension, float64(d.Problem.Columns())), d.params.Dims, d.whyFlattened())
 	return nil
+}
+
+// whyFolded says how the method can fold data that would lie flat.
+func (d *diagnosis) whyFolded() string {
+	switch r := d.Recipe; {
+	case r.Linear:
+		return "The data is curved, and a straight projection cannot unroll it. Isomap and the other methods that follow neighbours can."
+	case r.Links == method.AllPairs && !r.Settles || d.kernelSpansData():
+		return "The data is curved, and a kernel that reaches across it acts much as a straight projection, which cannot unroll it. Isomap and the other methods that follow neighbours can."
+	case r.Loose != "":
+		return "Unless the data is closed or needs another dimension, " + r.Loose + "."
+	}
+	return "The data may be closed, as a sphere is, or have more branches than the picture has room for."
+}
+
+// whyFlattened says what the method does with more dimensions than it has room for.
+func (d *diagnosis) whyFlattened() string {
+	switch r := d.Recipe; {
+	case r.Settles:
+		return "No picture of so few keeps all its neighbours."
+	case r.Loose != "":
+		return "On such data " + r.Loose + "."
+	}
+	return d.Recipe.Title + " leaves the others out; t-SNE and UMAP keep more neighbours, and give up distances."
 }

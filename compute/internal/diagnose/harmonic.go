@@ -4,28 +4,25 @@ import (
 	"context"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
+// checkHarmonics blames a coordinate that is a function of those before it only if a later
+// eigenvector does better. If none does, the function draws the data's own curve or branches.
 func checkHarmonics(ctx context.Context, d *diagnosis) error {
-	const invisible = 1e-2 // A coordinate that is to scale vanishes below this share of the first eigenvalue.
-	if d.Recipe.Linear || d.Layout.Values == nil || d.reported(Localized, NarrowKernel, WideKernel, ClosedGroups) {
+	if d.Recipe.Linear || d.Layout.Values == nil || d.params.Independent || d.reading.Trustworthiness >= method.Flawless ||
+		d.reported(Localized, NarrowKernel, WideKernel, ClosedGroups, NearlyApart, Tied) {
 		return nil
 	}
 	repeats, err := quality.Harmonics(ctx, d.main)
 	if err != nil || len(repeats) == 0 {
 		return err
 	}
-	column := repeats[0]
-	if d.Recipe.Isometric && d.Layout.Values[column] < invisible*d.Layout.Values[0] {
-		return nil
+	remedy, err := d.tried(ctx, new(advice.Set("Use an independent eigenvector", "independent", 1)))
+	if gains(remedy) {
+		d.report(Finding{Kind: Harmonic, Remedy: remedy},
+			"Coordinate %d is a function of those before it, so it bends the picture and adds no direction.", repeats[0]+1)
 	}
-	const symptom = "Coordinate %d is a function of those before it, so it bends the picture and adds no direction."
-	if d.params.Independent {
-		d.report(Finding{Kind: Harmonic}, symptom+" The next eigenvectors do the same: the data may have no more dimensions.", column+1)
-		return nil
-	}
-	remedy := &advice.Remedy{Label: "Use an independent eigenvector", Param: "independent", Value: 1}
-	d.report(Finding{Kind: Harmonic, Remedy: remedy}, symptom, column+1)
-	return nil
+	return err
 }

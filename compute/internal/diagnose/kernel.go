@@ -40,6 +40,5 @@ func checkKernel(ctx context.Context, d *diagnosis) error {
 // kernelSpansData says whether the fit's kernel links most pairs of rows. Such a
 // fit has no use for a neighbour search, which would cost as much again.
 func (d *diagnosis) kernelSpansData() bool {
-	const varianceShare = 1.0 / 16
-	return d.Recipe.Links != method.ByGraph && d.params.Sigma2 > varianceShare*d.Problem.Variance()
+	return d.Recipe.Links != method.ByGraph && d.Problem.IsSpannedBy(d.params.Sigma2)
 }

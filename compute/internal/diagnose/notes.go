@@ -14,7 +14,7 @@ func addNotes(_ context.Context, d *diagnosis) error {
 	}
 	if rows := pick.Where(len(d.DistinctOf), func(row int) bool { return d.DistinctOf[row] >= 0 && d.InputRow[d.DistinctOf[row]] != row }); len(rows) > 0 {
 		d.report(Finding{Kind: Duplicates, Rows: rows},
-			"The data has %s: %s. A copy gets the coordinates of the row it repeats, and takes no neighbour's place.",
+			"The data has %s: %s. A copy, even one that differs by rounding, gets the coordinates of the row it repeats, and takes no neighbour's place.",
 			counted(len(rows), "repeated row"), rowList(rows))
 	}
 	if d.Solution.Approximation != "" {

@@ -57,7 +57,7 @@ func (d *diagnosis) joiningRemedy(ctx context.Context, groups int) (*advice.Reme
 			return nil, err
 		}
 		lengths := slices.Sorted(slices.Values(nb.Distance))
-		p.Radius = max(d.Widened(p).Radius, lengths[int((1-(1-share)/enough)*float64(len(lengths)-1))])
+		p.Radius = max(1.5*p.Radius, lengths[int((1-(1-share)/enough)*float64(len(lengths)-1))])
 	case p.K > 0 && (p.K < method.UsualK || d.Problem.Len() <= method.ExactLimit): // Otherwise the search would take as long as the fit.
 		k, err := d.CohesiveK(ctx, min(max(p.K, d.Recipe.SteadyK(p.Dims)), d.Problem.Len()-1))
 		if err != nil {

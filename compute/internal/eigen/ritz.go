@@ -110,6 +110,18 @@ func (p *ritzPairs) judge(count int, tolerance float64) {
 	}
 }
 
+// rival is Result.Rival for so many wanted pairs.
+func (p *ritzPairs) rival(count int) float64 {
+	if count == len(p.values) || math.Abs(p.values[count-1]) <= p.floor {
+		return 0
+	}
+	last, next := math.Abs(p.values[count-1]), math.Abs(p.values[count])
+	if p.values[count-1]*p.values[count] < 0 {
+		return 0
+	}
+	return min(last, next) / max(last, next)
+}
+
 // mayHideCopies reports whether as many wanted values as a block can see lie too
 // close together to be told apart, so that a further copy would displace the last one.
 func (p *ritzPairs) mayHideCopies(count, block int) bool {

@@ -23,6 +23,8 @@ func aligning(r Recipe) Recipe {
 	r.Directed = true
 	r.mostK = maxPatch
 	r.bytes = alignmentBytes
+	r.fallbacks = otherKs
+	r.Erratic = true
 	return r
 }
 

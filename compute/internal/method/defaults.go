@@ -1,15 +1,22 @@
 package method
 
 import (
+	"cmp"
 	"context"
-	"math"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
-// smallTable is the most rows on which an erratic method's fallbacks are all compared.
-const smallTable = 500
+// These are amounts of trustworthiness.
+const (
+	// Worthwhile is the least gain for which to change a setting.
+	Worthwhile = 0.01
+	// Flawless leaves another setting nothing to gain that the eye would see.
+	Flawless = 0.98
+	// spikeCost is what it is worth to be rid of a coordinate that a few rows take over.
+	spikeCost = 0.05
+)
 
 // Chooser picks a method's parameters from the data.
 type Chooser struct {
@@ -18,128 +25,165 @@ type Chooser struct {
 	Backend backend.Backend
 }
 
-// Solve embeds a problem by a method. It chooses the K or Sigma2 that p leaves
-// out, and the solution's Params hold those that it ended with.
-func Solve(ctx context.Context, problem *Problem, recipe Recipe, p Params, b backend.Backend) (*Solution, error) {
-	return problem.measuringRecall(ctx, p.Exact, b, func(ctx context.Context, problem *Problem) (*Solution, error) {
-		return chooseAndSolve(ctx, problem, recipe, p, b)
+// Solve embeds a problem by a method. It chooses the K, Sigma2 or Kernel that given
+// leaves out, and the solution's Params hold those that it ended with.
+func Solve(ctx context.Context, problem *Problem, recipe Recipe, given Params, b backend.Backend) (*Solution, error) {
+	return problem.measuringRecall(ctx, given.Exact, b, func(ctx context.Context, problem *Problem) (*Solution, error) {
+		return Chooser{problem, recipe, b}.chooseAndSolve(ctx, given)
 	})
 }
 
-func chooseAndSolve(ctx context.Context, problem *Problem, recipe Recipe, p Params, b backend.Backend) (*Solution, error) {
-	if recipe.sized != nil {
-		p = recipe.sized(p, problem.Len())
-	}
-	askedToDetach := p.Detach
-	p.Detach = p.Detach || recipe.choosesK(p)
-	s, err := Chooser{problem, recipe, b}.solve(ctx, p)
+func (c Chooser) chooseAndSolve(ctx context.Context, given Params) (*Solution, error) {
+	s, err := c.solve(ctx, given)
 	if err != nil {
 		return nil, err
 	}
-	s.Params.Detach = askedToDetach || s.detached
+	switch {
+	case !c.Recipe.LeavesChoice(given):
+	case given.Version1:
+		s, err = c.improveAsVersion1(ctx, s)
+	default:
+		s, err = c.improve(ctx, s, given)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.Given, s.Params.Detach = given, given.Detach || s.detached
 	return s, nil
 }
 
-func (r Recipe) choosesK(p Params) bool { return r.Links == ByGraph && p.K == 0 && p.Radius == 0 }
+// LeavesChoice says whether p leaves the method's graph or kernel to be chosen.
+func (r Recipe) LeavesChoice(p Params) bool {
+	if r.Links == ByGraph {
+		return p.K == 0 && p.Radius == 0
+	}
+	return r.sigma2 != nil && p.Sigma2 == 0 && p.Width == 0
+}
 
-// solve tries the method's fallbacks if the parameters that it chose let a few rows take over a coordinate.
-func (c Chooser) solve(ctx context.Context, given Params) (best *Solution, err error) {
-	const worthwhile = 0.003 // This gain in trustworthiness justifies a fallback.
-	p := given
-	switch {
-	case c.Recipe.choosesK(p):
+// solve fills in the first choice for whatever p leaves out, and solves once.
+func (c Chooser) solve(ctx context.Context, p Params) (_ *Solution, err error) {
+	if c.Recipe.sized != nil {
+		p = c.Recipe.sized(p, c.Problem.Len())
+	}
+	if c.Recipe.Links == ByKernel {
+		p = p.withKernel()
+	}
+	switch c.Recipe = c.Recipe.under(p); {
+	case !c.Recipe.LeavesChoice(p):
+	case c.Recipe.Links == ByGraph:
+		p.Detach = true
 		p.K, err = c.defaultK(ctx, p)
-	case c.Recipe.Links != ByGraph && c.Recipe.sigma2 != nil && p.Sigma2 == 0:
+	default:
 		p, err = c.WithUsualSigma2(ctx, p)
 	}
 	if err != nil {
 		return nil, err
 	}
-	best, err = solvePieces(ctx, c.Problem, c.Recipe, p, c.Backend)
-	others := c.alternatives(p)
-	if err != nil || p == given || len(others) == 0 {
-		return best, err
-	}
-	compare := c.Recipe.erratic && c.Problem.Len() <= smallTable
-	for latest, record := best, math.Inf(-1); ; others = others[1:] {
-		merit, err := latest.merit(ctx, compare)
-		if err != nil {
-			return nil, err
-		}
-		if merit > record+worthwhile && latest.Pieces <= best.Pieces {
-			best, record = latest, merit
-		}
-		if steady := record > math.Inf(-1); len(others) == 0 || steady && (!compare || others[0].Independent != p.Independent) {
-			return best, nil
-		}
-		if leaps, err := c.leaps(ctx, latest.Params.K, others[0].K); leaps || err != nil {
-			return best, ctx.Err()
-		}
-		if latest, err = solvePieces(ctx, c.Problem, c.Recipe, others[0], c.Backend); err != nil {
-			return best, ctx.Err() // A wider graph may not fit in memory.
-		}
-	}
+	return solvePieces(ctx, c.Problem, c.Recipe, p, c.Backend)
 }
 
-// alternatives lists the method's fallbacks, and as a last resort a later
-// eigenvector. Large data can afford only the first.
-func (c Chooser) alternatives(p Params) (others []Params) {
-	if c.Recipe.fallbacks != nil {
-		others = c.Recipe.fallbacks(c, p)
+// improve goes through the method's fallbacks for as long as a few rows take over a
+// coordinate or, if the method is erratic, the picture has room to improve. It
+// returns the best, which is in no more pieces than the first. The rule is the same at any size.
+func (c Chooser) improve(ctx context.Context, first *Solution, given Params) (*Solution, error) {
+	if c.Recipe.fallbacks == nil {
+		return first, nil
 	}
-	if len(others) > 0 && !p.Independent {
-		others = append(others, p.With("independent", 1))
+	best, err := first.Picture(ctx, 1)
+	if err != nil {
+		return nil, err
 	}
-	if c.Problem.Len() > ExactLimit {
-		return others[:min(1, len(others))]
+	for _, p := range c.Recipe.fallbacks(c, first.Params, given) {
+		if len(best.Spikes) == 0 {
+			if !c.Recipe.Erratic {
+				break
+			}
+			if promising, err := c.promises(ctx, best, p); err != nil || !promising {
+				continue
+			}
+		}
+		if leaps, err := c.leaps(ctx, first.Params.K, p.K); err == nil && !leaps {
+			best = c.better(ctx, best, p)
+		}
+	}
+	if len(best.Spikes) > 0 && !given.Independent {
+		best = c.better(ctx, best, best.Solution.Params.With("independent", 1))
+	}
+	return best.Solution, ctx.Err()
+}
+
+// promises says whether p is worth solving on all rows: large data tries it on a sample first.
+func (c Chooser) promises(ctx context.Context, pic *Picture, p Params) (bool, error) {
+	if now, err := pic.Reading(ctx); err != nil || now.Trustworthiness >= Flawless {
+		return false, err
+	}
+	if now := pic.Solution.Params; p.Kernel == now.Kernel && (p.K > now.K || p.Sigma2 > now.Sigma2) {
+		if layered, err := c.isLayered(ctx, pic); layered || err != nil {
+			return false, err
+		}
+	}
+	if sample, err := c.Problem.Sample(ctx, GlanceRows); err != nil || sample.Whole() {
+		return true, err
+	}
+	trial, err := pic.Try(ctx, p, GlanceRows, c.Backend)
+	return trial.After > trial.Before+2*Worthwhile, err // The margin is doubled, since a sample is noisy and the whole is dear.
+}
+
+// isLayered says whether there are short circuits, or the harmonic of a long strip. A wider graph
+// or kernel may then score better, but only by reaching across the layers as a projection does.
+func (c Chooser) isLayered(ctx context.Context, pic *Picture) (bool, error) {
+	circuits, err := c.Problem.ShortCircuits(ctx, c.Backend, Params{K: min(UsualK, c.Problem.Len()-1)})
+	if err != nil || len(circuits) > 0 || !c.Recipe.Walks {
+		return len(circuits) > 0, err
+	}
+	repeats, err := quality.Harmonics(ctx, pic.Main)
+	return len(repeats) > 0, err
+}
+
+// better returns the picture that p gives if that is better than best. A setting
+// that fails, as a wider graph may for want of memory, is just no better.
+func (c Chooser) better(ctx context.Context, best *Picture, p Params) *Picture {
+	s, err := c.chooseAndSolve(ctx, p)
+	if err != nil || s.Pieces > best.Solution.Pieces && s.Params.Kernel == best.Solution.Params.Kernel {
+		return best
+	}
+	other, err := s.Picture(ctx, 1)
+	if err != nil {
+		return best
+	}
+	was, errBest := best.Reading(ctx)
+	now, errOther := other.Reading(ctx)
+	if cmp.Or(errBest, errOther) != nil || other.merit(now) <= best.merit(was)+Worthwhile {
+		return best
+	}
+	return other
+}
+
+func (pic *Picture) merit(r quality.Reading) float64 {
+	if len(pic.Spikes) > 0 {
+		return r.Trustworthiness - spikeCost
+	}
+	return r.Trustworthiness
+}
+
+// otherKs is the fallback of a method with a graph. Its best k is often near either end, so the steps are long.
+func otherKs(c Chooser, p, _ Params) (others []Params) {
+	least := p.Dims + 1
+	if c.Recipe.LeastK != nil {
+		least = c.Recipe.LeastK(p.Dims)
+	}
+	for _, k := range []int{UsualK, fewestK, 8, widestK, 45} {
+		if k != p.K && least <= k && k < c.Problem.Len()/2 {
+			others = append(others, p.With("k", float64(k)))
+		}
 	}
 	return others
 }
 
-// widerSettings is the usual fallback: a few ever wider graphs or kernels.
-func widerSettings(c Chooser, p Params) []Params { return c.widenings(p, 4) }
-
-func always(Params) bool { return true }
-
-// widenings widens p at most count times, for as long as that steadies the method.
-func (c Chooser) widenings(p Params, count int) (wider []Params) {
-	for len(wider) < count && c.Recipe.Steadies(p) && c.Widened(p) != p {
-		p = c.Widened(p)
-		wider = append(wider, p)
+// Fallbacks lists the settings other than p that the method would try by itself.
+func (c Chooser) Fallbacks(p Params) []Params {
+	if c.Recipe.fallbacks == nil || p.Radius > 0 {
+		return nil
 	}
-	return wider
-}
-
-// Widened returns parameters that tie stray rows more firmly to the rest.
-func (c Chooser) Widened(p Params) Params {
-	const growth = 1.5
-	switch {
-	case p.K > 0:
-		p.K = min(int(math.Ceil(growth*float64(p.K))), c.Problem.Len()-1)
-	case p.Radius > 0:
-		p.Radius *= growth
-	default:
-		p.Sigma2 *= growth
-	}
-	return p
-}
-
-// merit is −∞ if a few rows take over a coordinate, and otherwise 0, or the
-// trustworthiness if that is asked for.
-func (s *Solution) merit(ctx context.Context, trustworthiness bool) (float64, error) {
-	layout, err := s.Layout(ctx, 0)
-	if err != nil {
-		return 0, err
-	}
-	if y, _ := layout.MainPiece(); len(quality.Spikes(y, quality.SafeShare)) > 0 {
-		return math.Inf(-1), nil
-	}
-	if !trustworthiness {
-		return 0, nil
-	}
-	kept, err := quality.Neighborhoods(ctx, s.Problem.Points, layout.Coords)
-	if err != nil {
-		return 0, err
-	}
-	return kept.Trustworthiness, nil
+	return c.Recipe.fallbacks(c, p, p)
 }

@@ -10,6 +10,8 @@ import (
 const (
 	// UsualK is the number of neighbours that suits most data.
 	UsualK = 12
+	// fewestK is the fewest that hold a sheet together.
+	fewestK = 5
 	// widestK is the most that are tried in order to hold the graph together.
 	widestK = 20
 )
@@ -37,7 +39,7 @@ func (r Recipe) SteadyK(dims int) int {
 	case r.LeastK != nil:
 		return max(8, r.LeastK(dims)*4/3)
 	}
-	return max(5, dims+1)
+	return max(fewestK, dims+1)
 }
 
 // safestK returns the largest k in [least, usual] of those with the fewest short circuits.

@@ -25,8 +25,14 @@ func (c Chooser) WithUsualSigma2(ctx context.Context, p Params) (_ Params, err e
 // Variance is half the median squared distance between rows: their total variance, but for outliers.
 func (p *Problem) Variance() float64 {
 	const pairs = 1024
-	median := p.medianDistance(pairs, p.Len(), func(i int) int { return i })
+	median := p.pairDistances(pairs, p.Len(), func(i int) int { return i })[pairs/2]
 	return max(median*median/2, leastSigma2)
+}
+
+// IsSpannedBy says whether a kernel of that width links most pairs of rows, however dense they are.
+func (p *Problem) IsSpannedBy(sigma2 float64) bool {
+	const varianceShare = 1.0 / 16
+	return sigma2 > varianceShare*p.Variance()
 }
 
 // localSigma2 is a σ² that spans a typical row's

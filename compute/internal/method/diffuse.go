@@ -11,9 +11,16 @@ import (
 )
 
 // Diffuse returns where the walk of a diffusion map, started on row, is after some steps.
-// Above ExactLimit rows it steps only between near neighbours.
+// Above ExactLimit rows the fixed kernel too steps only between near neighbours.
 func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
 	const firstBall = 1 << 14
+	if job.Kernel == AdaptiveKernel {
+		w, _, err := job.adaptiveKernel().walk(ctx, job)
+		if err != nil {
+			return nil, err
+		}
+		return w.spread(ctx, row, steps)
+	}
 	if job.Len() > ExactLimit {
 		return job.diffuseNearby(ctx, row, steps, firstBall)
 	}

@@ -14,7 +14,7 @@ var diffusionRecipe = Recipe{
 	Title:   "Diffusion map",
 	Summary: "Puts points close if random walks from them end up alike after t steps.",
 	Parameters: []Parameter{
-		dimsParameter, sigma2Parameter,
+		dimsParameter, sigma2Parameter, kernelParameter, widthParameter,
 		{Name: "t", Title: "t", Help: "steps of the diffusion map's random walk",
 			Min: 1e-3, Max: 1e9, Default: 1, field: func(p *Params) any { return &p.T }},
 		{Name: "alpha", Title: "α", Help: "how much of the sampling density the diffusion map divides out",
@@ -23,18 +23,28 @@ var diffusionRecipe = Recipe{
 	},
 	Fit:   diffusion,
 	Links: ByKernel,
+	Walks: true,
 	// A walk ignores the shape of the data once it reaches far and hardly prefers the nearest row.
-	TooWide:  func(mean, largest float64) bool { return mean > 0.02 && largest > 0.97 },
-	bytes:    walkBytes,
-	sigma2:   localSigma2,
-	steadies: always,
-	fallbacks: func(c Chooser, p Params) []Params {
-		if c.Problem.Len() <= smallTable {
-			return c.widenings(p, 6)
+	TooWide:   func(mean, largest float64) bool { return mean > 0.02 && largest > 0.97 },
+	bytes:     walkBytes,
+	sigma2:    localSigma2,
+	fallbacks: otherKernels,
+	Erratic:   true,
+}
+
+// otherKernels offers the fixed kernel if that was left open, and otherwise wider ones.
+func otherKernels(_ Chooser, p, given Params) (others []Params) {
+	if p.Kernel == AdaptiveKernel {
+		if given.Kernel == 0 {
+			given.Kernel = FixedKernel
+			others = append(others, given)
 		}
-		return widerSettings(c, p)
-	},
-	erratic: true,
+		return append(others, p.With("width", p.Width/2), p.With("width", 4*p.Width))
+	}
+	for _, factor := range []float64{1.5, 2.5, 5} {
+		others = append(others, p.With("sigma2", factor*p.Sigma2))
+	}
+	return others
 }
 
 const (
@@ -92,14 +102,23 @@ func diffuseOver(ctx context.Context, job *Job, weights *sparse.CSR, k int) (*Fi
 	if err != nil {
 		return nil, err
 	}
-	fit, err := w.sparseModes(ctx, weights, job.Dims)
+	fit, err := w.diffusionModes(ctx, weights, job.Dims)
+	if err != nil {
+		return nil, err
+	}
+	fit.Place = neighborPlacer(job, k, fit.Coords, divisors(fit.Values), stepWeigher(job.Sigma2, w.scale))
+	return fit, nil
+}
+
+// diffusionModes is sparseModes with the walk's own eigenvalues λ.
+func (w *walk) diffusionModes(ctx context.Context, weights *sparse.CSR, count int) (*Fit, error) {
+	fit, err := w.sparseModes(ctx, weights, count)
 	if err != nil {
 		return nil, err
 	}
 	for j, value := range fit.Values {
 		fit.Values[j] = min(max(1-value, 0), 1)
 	}
-	fit.Place = neighborPlacer(job, k, fit.Coords, divisors(fit.Values), stepWeigher(job.Sigma2, w.scale))
 	return fit, nil
 }
 

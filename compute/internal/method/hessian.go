@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-var hessianRecipe = tangential(Recipe{
+var hessianRecipe = aligning(Recipe{
 	Name:    "hessian",
 	Title:   "Hessian eigenmaps",
 	Summary: "Finds the coordinates that bend least along the surface.",

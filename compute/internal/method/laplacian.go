@@ -11,10 +11,10 @@ var laplacianRecipe = Recipe{
 	Parameters: graphParameters(sigma2Parameter),
 	Fit:        laplacian,
 	Links:      ByGraph,
+	Walks:      true,
 	bytes:      walkBytes,
 	sigma2:     localSigma2,
-	steadies:   always,
-	fallbacks:  widerSettings,
+	fallbacks:  otherKs,
 }
 
 // laplacian embeds by the bottom non-constant solutions of Lf = λDf (Belkin and

@@ -35,6 +35,10 @@ type frame struct {
 // multiplied by its eigenvalue to the power t. The entry of largest size in each
 // coordinate of a piece is positive.
 func (s *Solution) Layout(ctx context.Context, t float64) (*Layout, error) {
+	return s.layout(ctx, t, plainGap)
+}
+
+func (s *Solution) layout(ctx context.Context, t float64, gap gapRule) (*Layout, error) {
 	n, dims := len(s.Piece), s.Params.Dims
 	l := &Layout{Coords: mat.NewDense(n, dims, huge.Make[float64](n*dims)), solution: s}
 	for _, part := range s.parts {
@@ -45,7 +49,7 @@ func (s *Solution) Layout(ctx context.Context, t float64) (*Layout, error) {
 		l.frames = append(l.frames, f)
 	}
 	if len(s.parts) > 1 {
-		l.arrange()
+		l.arrange(gap)
 	}
 	for i, part := range s.parts {
 		if err := l.frames[i].put(ctx, l.Coords, part.rows, part.Coords); err != nil {
@@ -129,13 +133,24 @@ func (f *frame) resize(factor float64) {
 	}
 }
 
+// minorShare is the size, beside the main part, below which a part may not dwarf that one.
+const minorShare = 0.25
+
+// gapRule gives the space around a part from its extent, its size as a share of the main part's, and that part's extent.
+type gapRule func(extent, share, main float64) float64
+
+// plainGap leaves as much space between parts as they are wide, so that neither the eye
+// nor a clustering takes two for one. A minor part, which may be a lone row, gets less.
+func plainGap(extent, share, main float64) float64 {
+	if share < minorShare {
+		return max(extent, main*minorShare/4)
+	}
+	return max(extent, share*main)
+}
+
 // arrange sizes the parts and packs their bounding boxes on shelves, largest
 // first, in the first two coordinates.
-func (l *Layout) arrange() {
-	const (
-		gapShare = 0.15
-		minor    = 0.25 // a part this much smaller may not dwarf the main one
-	)
+func (l *Layout) arrange(gap gapRule) {
 	parts, main := l.solution.parts, l.frames[0].extent()
 	if main == 0 {
 		main = 1
@@ -144,10 +159,10 @@ func (l *Layout) arrange() {
 	for i, part := range parts {
 		f := &l.frames[i]
 		share := math.Sqrt(float64(len(part.rows)) / float64(len(parts[0].rows)))
-		if own := f.extent(); own > 0 && (!l.solution.Recipe.Isometric || share < minor && own > share*main) {
+		if own := f.extent(); own > 0 && (!l.solution.Recipe.Isometric || share < minorShare && own > share*main) {
 			f.resize(share * main / own)
 		}
-		gaps[i] = gapShare * max(f.extent(), max(share, minor)*main)
+		gaps[i] = gap(f.extent(), share, main)
 		area += (f.side(0) + gaps[i]) * (f.side(1) + gaps[i])
 	}
 

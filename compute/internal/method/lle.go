@@ -8,15 +8,12 @@ import (
 )
 
 var lleRecipe = aligning(Recipe{
-	Name:      "lle",
-	Title:     "LLE",
-	Summary:   "Keeps the weights that rebuild each point from its neighbours.",
-	Fit:       lle,
-	Loose:     "LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly",
-	steadyK:   func(dims int) int { return max(8, 2*dims) },
-	steadies:  always,
-	fallbacks: widerSettings,
-	erratic:   true,
+	Name:    "lle",
+	Title:   "LLE",
+	Summary: "Keeps the weights that rebuild each point from its neighbours.",
+	Fit:     lle,
+	Loose:   "LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly",
+	steadyK: func(dims int) int { return max(8, 2*dims) },
 })
 
 // lle embeds by the coordinates that each row's reconstruction weights rebuild

@@ -2,7 +2,7 @@ package method
 
 import "context"
 
-var ltsaRecipe = tangential(Recipe{
+var ltsaRecipe = aligning(Recipe{
 	Name:    "ltsa",
 	Title:   "LTSA",
 	Summary: "Lines up the flat tangent spaces of all neighbourhoods.",

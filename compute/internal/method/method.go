@@ -72,6 +72,8 @@ type Recipe struct {
 	Linear bool
 	// Geodesic means that it keeps the shortest paths in its graph.
 	Geodesic bool
+	// Walks means that its coordinates are the slowest modes of a random walk.
+	Walks bool
 	// Directed means that it follows an edge only from the row that lists it.
 	Directed bool
 	// Settles means that it moves points by forces, from a start that depends on the seed.
@@ -99,12 +101,11 @@ type Recipe struct {
 	steadyK func(dims int) int
 	// sigma2, unless nil, gives the kernel's usual width. A method with a graph uses none unless asked to.
 	sigma2 func(context.Context, Chooser) (float64, error)
-	// steadies, unless nil, says whether a larger K or Sigma2 than p's can free a coordinate from a few rows.
-	steadies func(p Params) bool
-	// fallbacks, unless nil, lists what to try if chosen parameters let a few rows take over a coordinate.
-	fallbacks func(c Chooser, p Params) []Params
-	// erratic makes a small table try the fallbacks in any case, and keep the most trustworthy.
-	erratic bool
+	// fallbacks, unless nil, lists what else to try if the parameters p, which were chosen
+	// from the given ones, let a few rows take over a coordinate.
+	fallbacks func(c Chooser, p, given Params) []Params
+	// Erratic means that its picture changes much with the parameters, so it tries the fallbacks unless that is flawless.
+	Erratic bool
 }
 
 // Links says what holds a method's rows together, and so what its pieces are.
@@ -127,7 +128,7 @@ func (r Recipe) MaxDims(p *Problem) int {
 
 // Used returns p without the parameters that the method ignores, and with its fixed defaults.
 func (r Recipe) Used(p Params) Params {
-	used := Params{Method: r.Name}
+	used := Params{Method: r.Name, Version1: p.Version1}
 	for _, parameter := range r.Parameters {
 		used = used.With(parameter.Name, cmp.Or(p.Get(parameter.Name), parameter.Default))
 	}
@@ -137,8 +138,19 @@ func (r Recipe) Used(p Params) Params {
 	return used
 }
 
-// Steadies says whether a larger K or Sigma2 than p's can free a coordinate from a few rows.
-func (r Recipe) Steadies(p Params) bool { return r.steadies != nil && r.steadies(p) }
+// Listed is how many neighbours of each of n rows the method looks for under p, at first. It is 0 if it counts none.
+func (r Recipe) Listed(p Params, n int) int {
+	if r.sized != nil {
+		p = r.sized(p, n)
+	}
+	switch {
+	case p.Perplexity > 0:
+		return listedFor(p.Perplexity)
+	case r.Links == ByGraph && p.Radius == 0, r.Links == ByKernel && p.Sigma2 == 0:
+		return cmp.Or(p.K, UsualK)
+	}
+	return 0
+}
 
 // Job is what a recipe works on. It has more rows than Dims, and no parameter is left to choose.
 type Job struct {
@@ -166,6 +178,8 @@ type Fit struct {
 	Values    []float64
 	Residual  float64
 	Converged bool
+	// Rival is how near the first eigenvalue left out comes to the last one kept: 1 if they tie, and 0 if there is none.
+	Rival float64
 	// Geodesics holds the shortest paths between landmarks, if the fit has any.
 	Geodesics *mat.Dense
 }

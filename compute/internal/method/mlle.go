@@ -12,13 +12,11 @@ import (
 )
 
 var modifiedLLERecipe = aligning(Recipe{
-	Name:      "mlle",
-	Title:     "Modified LLE",
-	Summary:   "Keeps several sets of weights for each point, which steadies LLE.",
-	Fit:       modifiedLLE,
-	LeastK:    func(dims int) int { return dims + 1 },
-	steadies:  always,
-	fallbacks: widerSettings,
+	Name:    "mlle",
+	Title:   "Modified LLE",
+	Summary: "Keeps several sets of weights for each point, which steadies LLE.",
+	Fit:     modifiedLLE,
+	LeastK:  func(dims int) int { return dims + 1 },
 })
 
 // modifiedLLE is LLE with several independent sets of weights for each row, one

@@ -18,6 +18,8 @@ type Params struct {
 	Sigma2      float64
 	T           float64
 	Alpha       float64
+	Kernel      Kernel
+	Width       float64
 	Landmarks   int
 	Exact       bool
 	Repair      bool
@@ -26,6 +28,7 @@ type Params struct {
 	Perplexity  float64
 	MinDist     float64
 	Seed        uint64
+	Version1    bool
 }
 
 // Parameter describes one of the Params, for validation, flags and controls.
@@ -36,6 +39,10 @@ type Parameter struct {
 	// Default, unless 0, is the value that the parameter has whatever the data.
 	Default         float64
 	Integer, Switch bool
+	// Choices, unless nil, names the values 1, 2 and so on.
+	Choices []string
+	// Hidden keeps it out of help and controls.
+	Hidden bool
 
 	field func(*Params) any
 }
@@ -91,7 +98,7 @@ func parametersOf(recipes []Recipe) (all []Parameter) {
 			}
 		}
 	}
-	return all
+	return append(all, version1Parameter)
 }
 
 // Check reports a value that the parameter cannot be set to.
@@ -116,6 +123,14 @@ func (p Parameter) Typed(value float64) float64 {
 		return 1e-6 * p.Default
 	}
 	return value
+}
+
+// Choice names a value of a parameter that has Choices. It is empty for 0.
+func (p Parameter) Choice(value float64) string {
+	if value == 0 {
+		return ""
+	}
+	return p.Choices[int(value)-1]
 }
 
 func (p *Params) field(name string) any {
@@ -170,6 +185,8 @@ func (p Params) Validate() error {
 	switch dims := cmp.Or(p.Dims, int(dimsParameter.Default)); {
 	case p.K > 0 && p.Radius > 0:
 		return advice.BadOption.Errorf("k and radius each define the neighbour graph; give only one of them")
+	case (p.Kernel == AdaptiveKernel || p.Width > 0) && (p.Kernel == FixedKernel || p.Sigma2 > 0 || p.Landmarks > 0):
+		return advice.BadOption.Errorf("sigma2 and landmarks belong to the fixed kernel, and width to the adaptive one; give only those of one kernel")
 	case p.Landmarks > 0 && p.Exact:
 		return advice.BadOption.Errorf("landmarks asks for an approximation and exact forbids it; give only one of them")
 	case p.Landmarks > 0 && p.Landmarks <= dims:

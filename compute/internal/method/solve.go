@@ -19,6 +19,8 @@ type Solution struct {
 	Recipe  Recipe
 	// Params are those that gave the solution, with nothing left to choose.
 	Params Params
+	// Given are those that were asked for.
+	Given Params
 	// Graph is nil unless the recipe links rows by one.
 	Graph *Graph
 	// Piece numbers each row's piece, from 0 for the largest.
@@ -151,6 +153,9 @@ func (s *Solution) owners() []int {
 	}
 	return owner
 }
+
+// Rival is that of the largest piece's fit.
+func (s *Solution) Rival() float64 { return s.parts[0].Rival }
 
 // Bytes is the memory that the fitted coordinates and their placers hold, roughly.
 func (s *Solution) Bytes() int64 {

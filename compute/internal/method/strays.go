@@ -124,17 +124,20 @@ func (p *Problem) withoutOutliers(ctx context.Context, g *sparse.CSR) (*sparse.C
 	return neighbors.Without(ctx, g, far)
 }
 
+// typicalPairs is the size of a sample that gives a typical distance.
+const typicalPairs = 256
+
 // typicalDistance is the median over some pairs of the rows.
 func (p *Problem) typicalDistance(rows []int) float64 {
-	const pairs = 256
 	if len(rows) == 1 {
 		return 0
 	}
-	return p.medianDistance(min(pairs, len(rows)*len(rows)), len(rows), func(i int) int { return rows[i] })
+	pairs := min(typicalPairs, len(rows)*len(rows))
+	return p.pairDistances(pairs, len(rows), func(i int) int { return rows[i] })[pairs/2]
 }
 
-// medianDistance draws so many pairs from the n rows that row numbers.
-func (p *Problem) medianDistance(pairs, n int, row func(i int) int) float64 {
+// pairDistances draws so many pairs from the n rows that row numbers, and returns their distances in ascending order.
+func (p *Problem) pairDistances(pairs, n int, row func(i int) int) []float64 {
 	random := rand.New(rand.NewPCG(1, 1))
 	distances := make([]float64, pairs)
 	for at := range distances {
@@ -142,5 +145,5 @@ func (p *Problem) medianDistance(pairs, n int, row func(i int) int) float64 {
 		distances[at] = p.Distance(p.X.RawRowView(row(i)), row((i+1+random.IntN(n-1))%n))
 	}
 	slices.Sort(distances)
-	return distances[pairs/2]
+	return distances
 }

@@ -7,22 +7,6 @@ import (
 	"gonum.org/v1/gonum/lapack"
 )
 
-// tangential completes the recipe of a method that fits tangent spaces. Those tilt
-// towards an outlier the more, the more rows they span, so a smaller k is a fallback too.
-func tangential(r Recipe) Recipe {
-	r.steadies = func(p Params) bool { return p.K < UsualK }
-	r.fallbacks = func(c Chooser, p Params) []Params {
-		others := widerSettings(c, p)
-		for _, k := range []int{8, 6} {
-			if r.LeastK(p.Dims) <= k && k < p.K {
-				others = append(others, p.With("k", float64(k)))
-			}
-		}
-		return others
-	}
-	return aligning(r)
-}
-
 // affine returns the constant and the tangent coordinates of some
 // rows, with room for more. Rows that span fewer dimensions give fewer.
 func (nh *neighborhood) affine(rows []int32, dims, more int) *orthoSet {

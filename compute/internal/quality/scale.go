@@ -38,3 +38,15 @@ func DominantColumn(x *mat.Dense) (column int, share float64) {
 	}
 	return -1, 0
 }
+
+// Standardized returns x with mean 0 and variance 1 in each column that varies, and 0 in the others.
+func Standardized(x *mat.Dense) *mat.Dense {
+	n, columns := x.Dims()
+	even := mat.NewDense(n, columns, nil)
+	for j := range columns {
+		if column := mat.Col(nil, j, x); standardize(column) {
+			even.SetCol(j, column)
+		}
+	}
+	return even
+}

@@ -1,0 +1,35 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+)
+
+// checkTie finds a last coordinate that the next eigenvector had as good a claim to.
+func checkTie(_ context.Context, d *diagnosis) error {
+	const tied = 0.995
+	if d.Solution.Rival() < tied || d.params.Independent || d.faithful() || d.reported(NarrowKernel, ClosedGroups, NoConvergence) {
+		return nil
+	}
+	d.report(Finding{Kind: Tied, Remedy: d.oneMoreDimension()}, "The eigenvalue of coordinate %d equals the first one left out, so the axes are arbitrary: any mix of their eigenvectors would do as well.", d.params.Dims)
+	return nil
+}
+
+// checkStability embeds subsets of the rows, where the method is erratic or another eigenvector is close behind.
+// That takes as long as a few fits, so large data is judged only if its stability is known already.
+func checkStability(ctx context.Context, d *diagnosis) error {
+	const closeBehind = 0.8
+	if d.faithful() || d.explained() {
+		return nil
+	}
+	suspect := d.Recipe.Directed || d.Solution.Rival() > closeBehind
+	agreement, stable, err := d.Stability(ctx, suspect && d.Problem.Len() <= smallRows)
+	if err != nil || stable {
+		return err
+	}
+	remedy, err := d.otherSetting(ctx)
+	d.report(Finding{Kind: Unstable, Remedy: cmp.Or(remedy, d.oneMoreDimension())},
+		"Random subsets of four fifths of the rows give other pictures, which agree with this one by %.2f out of 1. Much of its shape is chance: the data has several directions that %s finds about equally good.",
+		agreement, d.Recipe.Title)
+	return err
+}

@@ -1,0 +1,79 @@
+package quality
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/simd"
+)
+
+// A gauge looks at the picture's neighbours of gaugedRows rows, among pooledRows.
+// That puts its error in trustworthiness near 0.004, and its cost near a millisecond.
+const gaugedRows, pooledRows = 400, 4096
+
+// Good is the trustworthiness under which a row counts as lying on distant ones.
+const Good = 0.95
+
+// Gauge estimates how far pictures of one input can be trusted, at a cost that does not grow with its rows.
+type Gauge struct {
+	input  backend.Points
+	pool   []int // These are rows of the input,
+	probes []int // and these are places in the pool.
+	// squares holds the squared distances among the probes, by which a distance gets its rank.
+	squares []float32
+}
+
+// Reading is what a Gauge finds in one picture.
+type Reading struct {
+	// Trustworthiness is Preservation's, from a sample.
+	Trustworthiness float64
+	// Overlaid is the share of rows that lie on distant ones, and Rows lists those in the sample.
+	Overlaid float64
+	Rows     []int
+}
+
+// NewGauge measures a sample of the input, whose squared distances must fit in float32.
+func NewGauge(ctx context.Context, input backend.Points) (*Gauge, error) {
+	g := &Gauge{input: input, pool: pick.Sample(input.Len(), pooledRows)}
+	g.probes = pick.Sample(len(g.pool), gaugedRows)
+	sample := subset(input, pick.Values(g.pool, g.probes))
+	g.squares = make([]float32, len(g.probes)*len(g.probes))
+	return g, cpu.Backend{}.Cross(ctx, g.squares, sample, sample.X, backend.Entry{Form: backend.Squared})
+}
+
+// Read gauges a picture that places every row of the input.
+func (g *Gauge) Read(ctx context.Context, y *mat.Dense) (r Reading, err error) {
+	n, m := len(g.pool), len(g.probes)
+	k := min(scoredNeighbors, (n-1)/2)
+	if k < 1 {
+		return Reading{Trustworthiness: 1}, nil
+	}
+	picture, err := newSpace(ctx, backend.Points{X: y}, g.pool, g.probes, k)
+	if err != nil {
+		return r, err
+	}
+	worst := float64(k) * float64(2*n-3*k-1) / 2
+	for q, nearest := range picture.nearest {
+		row, excess := g.pool[g.probes[q]], 0.0
+		for _, j := range nearest {
+			d := g.input.Distance(g.input.X.RawRowView(row), g.pool[j])
+			// The margin keeps rounding from counting a tie as nearer. The probe itself is among those counted.
+			nearer := simd.CountBelow(g.squares[q*m:(q+1)*m], float32(min(d*d*(1-1e-5), math.MaxFloat32))) - 1
+			excess += max(0, 1+float64(nearer*(n-1))/float64(m-1)-float64(k))
+		}
+		r.Trustworthiness += (1 - excess/worst) / float64(m)
+		if 1-excess/worst < Good {
+			r.Rows = append(r.Rows, row)
+		}
+	}
+	r.Overlaid = float64(len(r.Rows)) / float64(m)
+	return r, nil
+}
+
+// Bytes is the memory that the gauge holds.
+func (g *Gauge) Bytes() int64 { return 4*int64(len(g.squares)) + 8*int64(len(g.pool)) }
