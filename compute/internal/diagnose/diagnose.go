@@ -54,7 +54,7 @@ const (
 // checks run in this order, which puts causes before their symptoms and mere notes last.
 var checks = []func(context.Context, *diagnosis) error{
 	checkScale, checkKernel, checkPieces, checkClosedGroups, checkShortCircuits,
-	checkConvergence, checkSpikes, checkNearlyApart, checkTie, checkStructure,
+	checkConvergence, checkTie, checkSpikes, checkNearlyApart, checkStructure,
 	checkHarmonics, checkGeodesics, checkTears, checkFalseClusters, checkStability, checkOverlay, addNotes,
 }
 

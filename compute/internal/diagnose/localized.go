@@ -37,7 +37,7 @@ func checkSpikes(ctx context.Context, d *diagnosis) error {
 func (d *diagnosis) steadyingRemedy(ctx context.Context) (*advice.Remedy, error) {
 	p := d.params
 	switch {
-	case d.reported(NarrowKernel, ClosedGroups): // Those have the remedy.
+	case d.reported(NarrowKernel, ClosedGroups, Tied): // Those have the remedy.
 		return nil, nil
 	case d.Recipe.Links == method.ByGraph && !p.Detach:
 		outliers, err := d.Problem.HasOutliers(ctx, d.Backend, p)

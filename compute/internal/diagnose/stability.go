@@ -6,13 +6,14 @@ import (
 )
 
 // checkTie finds a last coordinate that the next eigenvector had as good a claim to.
-func checkTie(_ context.Context, d *diagnosis) error {
+func checkTie(ctx context.Context, d *diagnosis) error {
 	const tied = 0.995
 	if d.Solution.Rival() < tied || d.params.Independent || d.faithful() || d.reported(NarrowKernel, ClosedGroups, NoConvergence) {
 		return nil
 	}
-	d.report(Finding{Kind: Tied, Remedy: d.oneMoreDimension()}, "The eigenvalue of coordinate %d equals the first one left out, so the axes are arbitrary: any mix of their eigenvectors would do as well.", d.params.Dims)
-	return nil
+	remedy, err := d.otherSetting(ctx)
+	d.report(Finding{Kind: Tied, Remedy: cmp.Or(remedy, d.oneMoreDimension())}, "The eigenvalue of coordinate %d equals the first one left out, so the axes are arbitrary: any mix of their eigenvectors would do as well.", d.params.Dims)
+	return err
 }
 
 // checkStability embeds subsets of the rows, where the method is erratic or another eigenvector is close behind.

@@ -14,8 +14,8 @@ const (
 	Worthwhile = 0.01
 	// Flawless leaves another setting nothing to gain that the eye would see.
 	Flawless = 0.98
-	// spikeCost is what it is worth to be rid of a coordinate that a few rows take over.
-	spikeCost = 0.05
+	// flawCost is what it is worth to be rid of closed groups, or of a coordinate that a few rows take over.
+	flawCost = 0.05
 )
 
 // Chooser picks a method's parameters from the data.
@@ -151,19 +151,29 @@ func (c Chooser) better(ctx context.Context, best *Picture, p Params) *Picture {
 	if err != nil {
 		return best
 	}
-	was, errBest := best.Reading(ctx)
-	now, errOther := other.Reading(ctx)
-	if cmp.Or(errBest, errOther) != nil || other.merit(now) <= best.merit(was)+Worthwhile {
+	was, errBest := c.merit(ctx, best)
+	now, errOther := c.merit(ctx, other)
+	if cmp.Or(errBest, errOther) != nil || now <= was+Worthwhile {
 		return best
 	}
 	return other
 }
 
-func (pic *Picture) merit(r quality.Reading) float64 {
+// merit is a picture's trustworthiness, less the cost of each flaw that the score overlooks.
+func (c Chooser) merit(ctx context.Context, pic *Picture) (float64, error) {
+	reading, err := pic.Reading(ctx)
+	merit := reading.Trustworthiness
 	if len(pic.Spikes) > 0 {
-		return r.Trustworthiness - spikeCost
+		merit -= flawCost
 	}
-	return r.Trustworthiness
+	if err != nil || c.Recipe.Loose == "" {
+		return merit, err
+	}
+	groups, err := c.Groups(ctx, pic.Solution.Params.K)
+	if groups > pic.Solution.Pieces {
+		merit -= flawCost
+	}
+	return merit, err
 }
 
 // otherKs is the fallback of a method with a graph. Its best k is often near either end, so the steps are long.
