@@ -79,7 +79,9 @@ func (d *diagnosis) try(ctx context.Context, r advice.Remedy) (method.Trial, err
 	// The faults of a graph depend on how dense its rows are, so their sample must be large.
 	size := max(2048, n/8)
 	switch {
-	case r.Param == "dims" || d.Recipe.Links == method.AllPairs && !d.Recipe.Settles:
+	case r.Param == "dims": // It gains at any k, so a search would be wasted.
+		p, size = d.params.With(r.Param, r.Value), method.GlanceRows
+	case d.Recipe.Links == method.AllPairs && !d.Recipe.Settles:
 		size = method.GlanceRows
 	case r.Param == "independent" && d.Recipe.Walks && n > smallRows && !d.kernelSpansData():
 		g, err := d.graph(ctx)

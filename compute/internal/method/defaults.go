@@ -182,7 +182,11 @@ func otherKs(c Chooser, p, _ Params) (others []Params) {
 	if c.Recipe.LeastK != nil {
 		least = c.Recipe.LeastK(p.Dims)
 	}
-	for _, k := range []int{UsualK, fewestK, 8, widestK, 45} {
+	ks := []int{UsualK, fewestK, 8, widestK}
+	if c.Problem.Columns() <= longRow || c.Problem.Metric == backend.Precomputed {
+		ks = append(ks, 45) // So many help where they rebuild a row exactly, and are dear where they cannot.
+	}
+	for _, k := range ks {
 		if k != p.K && least <= k && k < c.Problem.Len()/2 {
 			others = append(others, p.With("k", float64(k)))
 		}
