@@ -63,7 +63,9 @@ func TestLevelsSideBySideHaveAPanelEach(t *testing.T) {
 
 func TestEveryChartOnShowIsExported(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.Diffusion))
+	h.pin(1, 2, 3)
 	for page, titles := range map[string][]string{
+		inspect.FeaturesPage: {"x1 in Selection", "x1 along coordinate 1 of Isomap"},
 		inspect.PlotsPage:    {"Q_reg against noise σ²", "Spectrum of Isomap", "Residual variance of Isomap", "Shepard diagram of Isomap", "Neighbourhoods kept"},
 		inspect.MatricesPage: {"Distance matrix", "Geodesic matrix", "log₁₀ kernel matrix"},
 	} {
@@ -73,6 +75,11 @@ func TestEveryChartOnShowIsExported(t *testing.T) {
 			svg := string(h.exported(title+".svg", "Export", "Chart…", "Which chart is saved", title))
 			if !strings.Contains(svg, ">"+title+"<") || strings.Contains(svg, "NaN") {
 				t.Errorf("%s: the figure lacks its title, or has a NaN", title)
+			}
+			pdf := h.exported(title+".pdf", "Export", "Chart…", "Which chart is saved", title)
+			table := h.exportedTable(title+".csv", "Export", "Chart…", "Which chart is saved", title)
+			if !bytes.HasPrefix(pdf, []byte("%PDF")) || len(table) < 3 {
+				t.Errorf("%s: the PDF starts with %.8q, and the CSV has %d lines", title, pdf, len(table))
 			}
 		}
 	}
