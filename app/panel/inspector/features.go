@@ -65,8 +65,11 @@ func (ins *Panel) contrastSection() layout.Widget {
 		}
 	}
 	list := ins.ranking(a, "No feature differs between these rows and the rest.", func(f inspect.Feature) (chart.Chart, string) {
-		return chart.Chart{Title: f.Name + " in " + name, X: chart.Axis{Title: f.Name}, Y: chart.Axis{Title: "Share of the rows", Zero: true}, Series: series(name, f)},
-			"Its mean is " + widget.Format(f.Mean) + " here and " + widget.Format(f.RestMean) + " in the rest."
+		return chart.Chart{
+			Title: f.Name + " in " + name, X: chart.Axis{Title: f.Name}, Y: chart.Axis{Title: "Share of the rows", Zero: true},
+			Note:   "Cohen's d = " + signed(f.Strength) + ". The end bins also hold the outermost 1% of each side.",
+			Series: series(name, f),
+		}, "Its mean is " + widget.Format(f.Mean) + " here and " + widget.Format(f.RestMean) + " in the rest."
 	})
 	return widget.Column(
 		widget.Spread(groups, ins.exportRanking(a, "Save every feature's effect size as CSV", "-contrasts.csv")),

@@ -86,7 +86,7 @@ func (ins *Panel) findingCard(v *workspace.View, f compute.Finding) layout.Widge
 		}
 	}
 	text := widget.Pad(theme.Gap, 6, widget.Stack(2, -1,
-		widget.Line(theme.Tight, 1, u.Icon(ins.findingMark(f.IsFault())), u.Label(f.Title(), widget.Strong)),
+		widget.Line(theme.Tight, 1, u.Icon(ins.findingMark(f.IsFault())), u.Label(f.Title(), widget.Strong|widget.Wrap)),
 		u.Label(widget.Sentence(f.Message), widget.Small|widget.Wrap)))
 	edge := u.Line
 	if shown {

@@ -18,7 +18,8 @@ func (ins *Panel) summaryPage() []layout.Widget {
 }
 
 func (ins *Panel) resultSection() layout.Widget {
-	u, v := ins.ui, ins.ws.Grid.Focused()
+	u := ins.ui
+	v := ins.ws.Grid.Focused()
 	if v.Result == nil || v == ins.ws.Grid.Input {
 		return u.Note("There is no embedding yet.")
 	}

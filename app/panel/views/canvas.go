@@ -43,13 +43,16 @@ func (g *Grid) Scene(v *workspace.View, size image.Point, scale float32) scene.S
 }
 
 func (g *Grid) framed(s scene.Scene, size image.Point, scale float32) scene.Scene {
-	s.Size, s.Scale, s.Background = size, scale, g.ui.Canvas
+	s.Size = size
+	s.Scale = scale
+	s.Background = g.ui.Canvas
 	return s
 }
 
 // canvas draws a view's points, and lets the pointer move and select them.
 func (g *Grid) canvas(gtx layout.Context, v *workspace.View) {
-	c, size := widget.State[canvas](g.ui, v.ID), gtx.Constraints.Max
+	c := widget.State[canvas](g.ui, v.ID)
+	size := gtx.Constraints.Max
 	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
 	settling := v.Settling() && !g.ui.Still
 	if v.Result == nil && !settling || size.X <= 0 || size.Y <= 0 {

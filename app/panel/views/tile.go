@@ -20,7 +20,8 @@ const ProgressDelay = 400 * time.Millisecond
 // tile is a view between its heading and a legend, which may be nil.
 func (g *Grid) tile(v *workspace.View, legend layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		u, size := g.ui, gtx.Constraints.Max
+		u := g.ui
+		size := gtx.Constraints.Max
 		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
 		widget.Stack(0, 1, widget.On(u.Canvas, g.heading(v)), func(gtx layout.Context) layout.Dimensions {
 			g.canvas(gtx, v)
@@ -34,10 +35,13 @@ func (g *Grid) tile(v *workspace.View, legend layout.Widget) layout.Widget {
 func (g *Grid) heading(v *workspace.View) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		u := g.ui
-		title, tip, detail := v.Title, "The data before embedding. Drag to rotate", g.inputCaption()
+		title := v.Title
+		tip := "The data before embedding. Drag to rotate"
+		detail := g.inputCaption()
 		var swatch, settings layout.Widget
 		if v != g.ws.Grid.Input {
-			tip, detail = "Coordinates read from "+cmp.Or(v.Path, "the data's own file"), g.scoreLine(v)
+			tip = "Coordinates read from " + cmp.Or(v.Path, "the data's own file")
+			detail = g.scoreLine(v)
 			swatch = widget.If(len(g.ws.Levels.All()) > 0, widget.Swatch(cmp.Or(describe.Color(v), u.Text)))
 		}
 		if v.Options.Method != "" {
@@ -87,7 +91,8 @@ func (g *Grid) tileStatus(gtx layout.Context, v *workspace.View) {
 	if !v.Stale {
 		return
 	}
-	u, size := g.ui, gtx.Constraints.Max
+	u := g.ui
+	size := gtx.Constraints.Max
 	veil := u.Canvas
 	veil.A = 90
 	if v.Err != nil {
@@ -106,7 +111,8 @@ func (g *Grid) tileStatus(gtx layout.Context, v *workspace.View) {
 			u.Colored(widget.Sentence(v.Err.Error()), u.Danger, widget.Wrap|widget.Small|widget.Center),
 			widget.Align(layout.Center, u.Button(widget.Button{ID: "views/retry/" + v.ID, Text: "Try again", Tip: "Compute this view again", Do: g.ws.Retry})))
 	case v.Result == nil && !v.Settling() || gtx.Now.Sub(v.Current) >= ProgressDelay:
-		stage, done := "waiting", 0.0
+		stage := "waiting"
+		done := 0.0
 		if v.Job != nil {
 			stage, done = v.Job.Progress()
 		}
