@@ -25,7 +25,7 @@ func rounded(gtx layout.Context, r image.Rectangle, radius int, face, edge color
 	if edge.A > 0 {
 		paint.FillShape(gtx.Ops, edge, clip.UniformRRect(r, radius).Op(gtx.Ops))
 		r = r.Inset(hairline(gtx))
-		radius = radius - hairline(gtx)
+		radius -= hairline(gtx)
 	}
 	if face.A > 0 {
 		paint.FillShape(gtx.Ops, face, clip.UniformRRect(r, radius).Op(gtx.Ops))

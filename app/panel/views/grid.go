@@ -117,7 +117,7 @@ func cells(size image.Point, n int, leading bool) (all []image.Rectangle) {
 	}
 	widest := 0.0
 	if leading {
-		n = n - 1
+		n--
 		widest = 1.3
 	}
 	var rows, left, best int
