@@ -48,7 +48,9 @@ func sheetOf(ws *workspace.Workspace, ids []string, sceneOf func(*workspace.View
 			panel.Scene.From = nil
 			panel.Scene.Remaining = 0
 			panel.Scene.Moving = false
-			panel.Axes = axisTitles(v)
+			if panel.Scene.Cloud == v.Cloud { // A half unrolled input has no axes that mean anything.
+				panel.Axes = axisTitles(v)
+			}
 		}
 		sheet.Panels = append(sheet.Panels, panel)
 	}
