@@ -29,7 +29,8 @@ func (ins *Panel) Badge(v *workspace.View) layout.Widget {
 	if v.Stale || len(v.Result.Findings) == 0 {
 		return nil
 	}
-	u, findings := ins.ui, v.Result.Findings
+	u := ins.ui
+	findings := v.Result.Findings
 	var titles []string
 	for _, f := range findings {
 		titles = append(titles, f.Title())
@@ -37,7 +38,8 @@ func (ins *Panel) Badge(v *workspace.View) layout.Widget {
 	fault := slices.IndexFunc(findings, compute.Finding.IsFault)
 	show := func() {
 		ins.ws.Selection.Highlight(v, findings[max(fault, 0)])
-		ins.Hidden, ins.ws.Look.Page = false, ""
+		ins.Hidden = false
+		ins.ws.Look.Page = ""
 		u.Unfold(findingsID)
 	}
 	icon, ink := ins.findingMark(fault >= 0)
@@ -46,7 +48,8 @@ func (ins *Panel) Badge(v *workspace.View) layout.Widget {
 }
 
 func (ins *Panel) findingsSection() layout.Widget {
-	u, v := ins.ui, ins.ws.Grid.Focused()
+	u := ins.ui
+	v := ins.ws.Grid.Focused()
 	switch {
 	case v.Err != nil:
 		return u.Failure(v.Err)
@@ -76,7 +79,9 @@ func (ins *Panel) findingCard(v *workspace.View, f compute.Finding) layout.Widge
 	}
 	tip := "Show the points or edges concerned"
 	if len(f.Rows)+len(f.Edges) == 0 {
-		tip, toggle, shown = "This concerns the embedding as a whole", nil, false
+		tip = "This concerns the embedding as a whole"
+		toggle = nil
+		shown = false
 	}
 	var remedy layout.Widget
 	if f.Remedy != nil {
