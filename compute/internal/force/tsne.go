@@ -27,12 +27,12 @@ func TSNE(perplexity float64) Model {
 // exaggerateEarly begins with twelve times the attraction, which lets the large
 // structure form while the points can still pass each other, and eases off to t-SNE's own.
 func exaggerateEarly(int, *rand.Rand) []backend.Step {
-	const count, early, easing, calming, exaggeration = 500, 40, 100, 10, 12
+	const count, early, easing, calming, exaggeration = 600, 40, 100, 40, 12
 	steps := make([]backend.Step, count)
 	for i := range steps {
 		eased := min(max(float32(i-early)/easing, 0), 1)
 		// At a higher rate, or with less damping, the points of a sparse picture shake each other loose.
-		steps[i] = backend.Step{Attraction: 1 / (eased + (1-eased)/exaggeration), Rate: 1, Momentum: 0.93, Damping: 0.25, Limit: 5}
+		steps[i] = backend.Step{Attraction: 1 / (eased + (1-eased)/exaggeration), Rate: 1, Momentum: 0.97, Damping: 0.25, Limit: 5}
 		if i >= count-calming {
 			steps[i].Momentum = 0.5
 		}
