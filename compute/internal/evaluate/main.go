@@ -26,6 +26,7 @@ type settings struct {
 var commands = map[string]func(context.Context, settings) error{
 	"repair":     scoreRepair,
 	"fit-repair": fitRepair,
+	"islands":    scoreIslands,
 }
 
 func main() {
