@@ -17,7 +17,7 @@ type mergedKey struct{ exact bool }
 // copies: d itself if it has none. A method that counts no neighbours treats them so anyway.
 func (d *Data) withoutNearCopies(ctx context.Context, o Options, recipe method.Recipe, b backend.Backend) (*Data, error) {
 	k := recipe.Listed(method.Params(o), d.problem.Len())
-	if k == 0 || o.Version1 {
+	if k == 0 || o.Version1 || d.problem.Affinities != nil {
 		return d, nil
 	}
 	size := func(m *Data) int64 {

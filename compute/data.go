@@ -27,6 +27,9 @@ type Config struct {
 	// Cache keeps the stages that are computed on the data. If it is nil, the data gets one of its own.
 	Cache *Cache
 	Steps Steps
+	// Affinities means that the matrix holds the similarities between all rows: a kernel, or a
+	// graph's weights. A sparse one stays sparse. The Metric and the Steps must be left out.
+	Affinities bool
 	// PaperKernel makes the fixed kernel the diffusion map's default, as it is for the built-in data and its study.
 	PaperKernel bool
 }
@@ -55,6 +58,9 @@ type Data struct {
 // it keeps its place, with NaN for coordinates. A *mat.Dense is not copied, so
 // it must not change afterwards.
 func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
+	if c.Affinities {
+		return prepareAffinities(ctx, x, c)
+	}
 	if _, columns := x.Dims(); c.Features != nil && len(c.Features) != columns {
 		return nil, advice.BadOption.Errorf("there are %d names for %d columns", len(c.Features), columns)
 	}

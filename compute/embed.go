@@ -110,7 +110,7 @@ func (d *Data) solve(ctx context.Context, o Options, recipe method.Recipe) (_ *s
 		if s.data, err = d.withoutNearCopies(ctx, o, recipe, b); err != nil {
 			return err
 		}
-		if err := s.data.admit(o, recipe); err != nil {
+		if err := s.data.admit(Options{K: o.K}, recipe); err != nil {
 			return err
 		}
 		s.Solution, err = method.Solve(ctx, s.data.problem, recipe, params, b)

@@ -54,6 +54,9 @@ type Embedding struct {
 // NaN. Under Precomputed, a new row holds its distances to all input rows.
 func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 	d := e.data
+	if d.problem.Affinities != nil {
+		return nil, advice.BadOption.Errorf("new rows cannot be placed by their similarities; embed the whole matrix instead")
+	}
 	queries, err := d.queries(ctx, x)
 	if err != nil {
 		return nil, err

@@ -109,13 +109,15 @@ func (p Pipeline) Normal() Pipeline {
 
 // Validate reports what is wrong with a pipeline whatever its file holds.
 func (p Pipeline) Validate() error {
-	if err := cmp.Or(p.Preparation.validate(p.Source.Read.Distances), p.validateLevel()); err != nil {
+	if err := cmp.Or(p.Preparation.validate(p.Source.Read.IsSquare()), p.validateLevel()); err != nil {
 		return err
 	}
 	switch {
 	case p.Metric < Euclidean || p.Metric >= Precomputed:
 		return fmt.Errorf("there is no metric %d", p.Metric)
-	case p.Source.Read.Distances && p.Metric != Euclidean:
+	case p.Source.Read.Distances && p.Source.Read.Affinities:
+		return errors.New("a matrix holds either distances or similarities: choose one")
+	case p.Source.Read.IsSquare() && p.Metric != Euclidean:
 		return errors.New("a metric does not apply to a matrix of distances: leave one of them out")
 	case p.Source.Path == "":
 		return cmp.Or(p.Options.Validate(), p.Normal().Source.Spec.Validate())

@@ -47,7 +47,7 @@ func (p Pipeline) Varied(v Variant) Pipeline {
 
 // Variants lists those that make sense for the pipeline's data.
 func (p Pipeline) Variants() []VariantInfo {
-	return slices.DeleteFunc(Variants(), func(v VariantInfo) bool { return v.MovesRows() && p.Source.Read.Distances })
+	return slices.DeleteFunc(Variants(), func(v VariantInfo) bool { return v.MovesRows() && p.Source.Read.IsSquare() })
 }
 
 func (p Pipeline) validateLevel() error {
@@ -59,7 +59,7 @@ func (p Pipeline) validateLevel() error {
 	switch {
 	case err != nil:
 		return err
-	case info.MovesRows() && p.Source.Read.Distances:
+	case info.MovesRows() && p.Source.Read.IsSquare():
 		return advice.BadOption.Errorf("the variant %s changes features, and a matrix of distances has none", v.Variant).
 			Try(advice.Choose("Choose another variant", "vary"))
 	case v.Around < 0:

@@ -121,7 +121,7 @@ func (r Runner) readAll(ctx context.Context, s Source) (d *dataset.Dataset, err 
 func (r Runner) prepare(ctx context.Context, p Pipeline, d *dataset.Dataset) (_ *Sample, err error) {
 	s, steps := &Sample{Pipeline: p.withoutOptions(), Data: d, AtLevel: d}, p.Preparation.For(d)
 	config := Config{Metric: p.Metric, Processor: r.Processor, Features: d.Features, Cache: r.Cache, PaperKernel: p.Source.Path == ""}
-	if d.Distances {
+	if config.Affinities = d.Affinities; d.Distances && !d.Affinities {
 		config.Metric = Precomputed
 	}
 	if config.Steps, err = steps.steps(d); err != nil {

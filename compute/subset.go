@@ -39,7 +39,8 @@ func (d *Data) only(rows []int) (*Data, error) {
 	if len(sources) < 2 {
 		return nil, advice.BadData.Errorf("too few distinct rows are left to embed")
 	}
-	s.problem = &method.Problem{Points: d.problem.Subset(sources).Points, Mass: pick.Values(copies, sources), Stages: cache.ForRows(len(sources))}
+	part := d.problem.Subset(sources)
+	s.problem = &method.Problem{Points: part.Points, Affinities: part.Affinities, Mass: pick.Values(copies, sources), Stages: cache.ForRows(len(sources))}
 	s.first = make([]int, len(sources))
 	for _, row := range slices.Backward(rows) {
 		if source, placed := slices.BinarySearch(sources, d.distinctOf[row]); placed {

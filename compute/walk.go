@@ -33,7 +33,7 @@ func (e *Embedding) Pseudotime(ctx context.Context, root int) ([]float64, error)
 // checkWalk refuses a random walk that cannot start from a row.
 func (e *Embedding) checkWalk(row int) error {
 	switch rows := e.data.distinctOf; {
-	case e.Options.Kernel == 0:
+	case e.Options.T == 0:
 		return advice.BadOption.Errorf("only a diffusion map has a random walk").
 			Try(advice.Remedy{Label: "Use that method", Param: "method", Text: string(Diffusion)})
 	case row < 0 || row >= len(rows):

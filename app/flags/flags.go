@@ -38,6 +38,7 @@ func File(p *compute.Pipeline) *pflag.FlagSet {
 	f.StringVar(&read.Sheet, "sheet", read.Sheet, "read the sheet `NAME` of a workbook")
 	f.StringVar(&read.Array, "array", read.Array, "read the array `NAME` of a .mat, .npz or .h5ad file (default: X, or else the largest)")
 	f.BoolVar(&read.Distances, "distances", read.Distances, "the file is a square matrix of distances")
+	f.BoolVar(&read.Affinities, "affinities", read.Affinities, "the file is a square matrix of similarities: a kernel, or a graph's weights")
 	f.BoolVar(&read.Transpose, "transpose", read.Transpose, "the file has samples in its columns")
 	f.IntVar(&read.Sample, "sample", read.Sample, "keep `N` rows of the file, drawn with --seed")
 	f.Var((*Size)(&read.Image), "image", "each row is a grey image of this size")

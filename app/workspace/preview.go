@@ -80,7 +80,7 @@ func cellChoices(s compute.Source) string {
 	if info, err := os.Stat(s.Path); err != nil || !info.IsDir() {
 		r.Image = image.Point{}
 	}
-	text, _ := json.Marshal([]any{r.Header, r.HeaderColumn, r.Decimal, r.PairByName, r.Version1, r.Sheet, r.Array, r.Transpose, r.Distances, r.LabelFile, r.Image}) // Plain data always encodes.
+	text, _ := json.Marshal([]any{r.Header, r.HeaderColumn, r.Decimal, r.PairByName, r.Version1, r.Sheet, r.Array, r.Transpose, r.IsSquare(), r.LabelFile, r.Image}) // Plain data always encodes.
 	return string(text)
 }
 
@@ -93,7 +93,7 @@ func (w *Workspace) Accept(p *Preview) {
 	w.History.Change(func(s *Setup) {
 		s.Source = p.Source
 		s.Preparation.Standardize = p.Source.Read.Standardize
-		if p.Source.Read.Distances {
+		if p.Source.Read.IsSquare() {
 			s.Metric = compute.Euclidean
 		}
 		if !s.SampleKey().SameRows(w.History.key) {

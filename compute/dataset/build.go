@@ -44,20 +44,9 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.Distances = o.Distances; d.Distances {
-		if len(d.Features) != d.Len() {
-			return nil, advice.BadData.Errorf("a distance matrix must be square, but this has %s and %s",
-				grid.Count(d.Len(), "row"), grid.Count(len(d.Features), "numeric column")).
-				Try(advice.Remedy{Label: "Check its header"}, advice.Set("Read it as a table of samples", "distances", 0))
-		}
-		d.Notes[0] = advice.Notef("Read the distances between %s.", grid.Count(d.Len(), "row"))
-		if n := d.Len(); d.Sparse != nil && 2*d.Sparse.NNZ() <= n*(n-1) {
-			return nil, errors.New("it is sparse, so most of its distances are not given; give them all")
-		} else if d, err = d.Dense(); err != nil {
+	if o.IsSquare() {
+		if d, err = d.square(o); err != nil {
 			return nil, err
-		}
-		if o.Standardize != nil && *o.Standardize {
-			return nil, advice.BadOption.Errorf("a distance matrix cannot be standardised").Try(keepUnits)
 		}
 	} else {
 		if err := d.setImage(o.Image, t.grid.Image); err != nil {
@@ -276,4 +265,29 @@ func (d *Dataset) setImage(given, own image.Point) error {
 			size.X, size.Y, pixels, grid.Count(n, "feature"))
 	}
 	return nil
+}
+
+// square checks a matrix of distances or of similarities. Only similarities may stay sparse.
+func (d *Dataset) square(o ReadOptions) (*Dataset, error) {
+	d.Distances, d.Affinities = true, o.Affinities
+	kind, option, n := "distances", "distances", d.Len()
+	if o.Affinities {
+		kind, option = "similarities", "affinities"
+	}
+	switch {
+	case len(d.Features) != n:
+		return nil, advice.BadData.Errorf("a matrix of %s must be square, but this has %s and %s",
+			kind, grid.Count(n, "row"), grid.Count(len(d.Features), "numeric column")).
+			Try(advice.Remedy{Label: "Check its header"}, advice.Set("Read it as a table of samples", option, 0))
+	case o.Standardize != nil && *o.Standardize:
+		return nil, advice.BadOption.Errorf("a matrix of %s cannot be standardised", kind).Try(keepUnits)
+	}
+	d.Notes[0] = advice.Notef("Read the %s between %s.", kind, grid.Count(n, "row"))
+	if o.Affinities {
+		return d, nil
+	}
+	if d.Sparse != nil && 2*d.Sparse.NNZ() <= n*(n-1) {
+		return nil, errors.New("it is sparse, so most of its distances are not given; give them all")
+	}
+	return d.Dense()
 }

@@ -38,7 +38,8 @@ type Dataset struct {
 
 	Dims, K      int         // suggested output dimensions and neighbours; 0 for none
 	Image        image.Point // width and height, if each row is an image: of greys, or of red, green and blue for each pixel
-	Distances    bool        // X is a square matrix of distances
+	Distances    bool        // X is a square matrix of distances, or of similarities
+	Affinities   bool        // they are similarities
 	Standardized bool        // X's columns were scaled to unit variance
 	Notes        []Note      // what reading decided, in sentences for the user
 
@@ -104,7 +105,12 @@ func (d *Dataset) Subset(rows []int) *Dataset {
 		s.Labels[i] = Column{c.Name, some(c.Numbers, rows), some(c.Text, rows)}
 	}
 	if d.Distances {
-		s.X, s.Features = someColumns(s.X, rows), some(d.Features, rows)
+		if s.Features = some(d.Features, rows); d.Sparse == nil {
+			s.X = someColumns(s.X, rows)
+		} else {
+			transposed := s.Sparse.T().(*sparse.CSC).ToCSR()
+			s.Sparse = someSparseRows(transposed, rows).T().(*sparse.CSC).ToCSR()
+		}
 		s.origin.columns = some(d.origin.columns, rows)
 	}
 	return &s

@@ -31,6 +31,7 @@ type ReadOptions struct {
 	Sheet           string   // of a workbook; empty takes the first with data
 	Array           string   `json:",omitempty"` // of a file that holds several; empty takes X, or else the largest
 	Distances       bool     // the table is a square matrix of distances
+	Affinities      bool     // the table is a square matrix of similarities
 	Transpose       bool     // samples are in columns
 	Sample          int      // keep this many rows, chosen by Seed; 0 keeps all
 	Seed            uint64
@@ -42,6 +43,9 @@ type ReadOptions struct {
 	// Content, if not nil, is read in place of the file.
 	Content io.Reader `json:"-"`
 }
+
+// IsSquare reports whether the table relates each row to every other, by distances or by similarities.
+func (o ReadOptions) IsSquare() bool { return o.Distances || o.Affinities }
 
 // Read opens a file, a folder, or standard input if path is "-". A sparse file sets Sparse and not X.
 // The result's Notes say which columns it used.

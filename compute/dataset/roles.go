@@ -67,22 +67,22 @@ func (t *Table) assign(o ReadOptions) (*assignment, error) {
 	a.setFeatures(chosen)
 	if len(chosen) == 0 {
 		for j := range t.columns {
-			a.isFeature[j] = !slices.Contains(excluded, j) && t.guessFeature(j, o.Distances, a)
+			a.isFeature[j] = !slices.Contains(excluded, j) && t.guessFeature(j, o.IsSquare(), a)
 		}
 		if a.empty != nil {
 			a.note("Left out what holds no values: %s.", grid.List(a.empty, 12))
 		}
-		if !o.Distances && t.grid.Sparse == nil {
+		if !o.IsSquare() && t.grid.Sparse == nil {
 			t.dropGappy(a)
 		}
-		if !o.Distances && !t.version1 && o.Image == (image.Point{}) {
+		if !o.IsSquare() && !t.version1 && o.Image == (image.Point{}) {
 			t.dropCounters(a)
 		}
 	}
 	for _, j := range excluded {
 		a.isFeature[j] = false
 	}
-	if features := a.features(); o.Distances && len(features) > t.Len() {
+	if features := a.features(); o.IsSquare() && len(features) > t.Len() {
 		for _, j := range features {
 			a.isFeature[j] = !t.isLabelByName(j) // Among distances, such a name counts only if a column is to spare.
 		}

@@ -43,7 +43,7 @@ func ReadTable(ctx context.Context, path string, o ReadOptions) (*Table, error) 
 	}
 	options := grid.Options{
 		Header: o.Header, HeaderColumn: o.HeaderColumn, Decimal: o.Decimal, Transpose: o.Transpose, Sheet: o.Sheet, Array: o.Array,
-		Image: o.Image, Square: o.Distances, Version1: o.Version1, Content: o.Content,
+		Image: o.Image, Square: o.IsSquare(), Version1: o.Version1, Content: o.Content,
 	}
 	t, err := readTable(ctx, path, options)
 	if err != nil || o.LabelFile == "" {

@@ -24,7 +24,7 @@ func (c *Panel) dataSection() layout.Widget {
 		rows = append(rows, u.Button(widget.Button{ID: "controls/columns", Text: "Columns…", Tip: "Preview the file, and choose its columns, rows and scaling",
 			Do: func() { c.files.ChooseColumns(source) }}))
 	}
-	rows = append(rows, widget.If(!source.Read.Distances, u.Labelled("Distance", u.Select("controls/metric", "How far apart two rows are",
+	rows = append(rows, widget.If(!source.Read.IsSquare(), u.Labelled("Distance", u.Select("controls/metric", "How far apart two rows are",
 		[]string{compute.Euclidean: "Euclidean", compute.Manhattan: "Manhattan", compute.Cosine: "Cosine"}, int(setup.Metric),
 		func(i int) { ws.History.Change(func(s *workspace.Setup) { s.Metric = compute.Metric(i) }) }))))
 	if len(setup.Preparation.Rows) > 0 {

@@ -134,6 +134,11 @@ func (d *columnsDialog) options() layout.Widget {
 		sheet = u.Labelled("Sheet", u.Select("files/sheet", "Which sheet of the workbook is read", sheets, slices.Index(sheets, d.Table.Sheet),
 			func(i int) { reshape(func() { read.Sheet = sheets[i] }) }))
 	}
+	square := func(distances, affinities bool) {
+		read.Distances, read.Affinities = distances, affinities
+		read.Standardize = nil
+		read.Image = image.Point{}
+	}
 	marks := []string{"", ".", ","}
 	var array layout.Widget
 	if d.Table != nil && len(d.Table.Arrays) > 1 {
@@ -148,19 +153,17 @@ func (d *columnsDialog) options() layout.Widget {
 			func(on *bool) { reshape(func() { read.Header = on }) }),
 		u.Labelled("Decimals", u.Select("files/decimal", "How numbers such as 1.234 and 1,234 are read", []string{"Automatic", "Point", "Comma"},
 			slices.Index(marks, read.Decimal), func(i int) { read.Decimal = marks[i] })),
-		widget.If(!read.Distances, d.threeWay("files/standardize", "Standardise", "Scale each feature to unit variance. Automatic does so if their units differ wildly",
+		widget.If(!read.IsSquare(), d.threeWay("files/standardize", "Standardise", "Scale each feature to unit variance. Automatic does so if their units differ wildly",
 			read.Standardize, func(on *bool) { read.Standardize = on })),
 		u.Toggle("files/transpose", "Samples are in columns", "Transpose the table", read.Transpose,
 			func(on bool) { reshape(func() { read.Transpose = on }) }),
 		u.Toggle("files/distance-matrix", "Distance matrix", "The file is a square table of the distances between all samples", read.Distances,
-			func(on bool) {
-				read.Distances = on
-				read.Standardize = nil
-				read.Image = image.Point{}
-			}),
+			func(on bool) { square(on, false) }),
+		u.Toggle("files/similarity-matrix", "Similarity matrix", "The file is a square table of similarities: a kernel, or a graph's weights", read.Affinities,
+			func(on bool) { square(false, on) }),
 		u.Rule,
 		d.sampling(),
-		widget.If(!read.Distances, d.imageSize()),
+		widget.If(!read.IsSquare(), d.imageSize()),
 		u.Rule,
 		d.labelFile(reshape),
 		widget.If(read.LabelFile != "", d.threeWay("files/pair-by-name", "By name", "Whether the labels' rows are matched by their names, or else by position",

@@ -103,7 +103,7 @@ func (t *Tab) planSection() layout.Widget {
 	rows := []layout.Widget{
 		number("Trials", widget.Number{ID: "study/trials", Tip: "Fresh samples at each level", Min: 1, Max: study.MaxTrials},
 			func(p *study.Protocol) *int { return &p.Trials }),
-		number("Points n", widget.Number{ID: "study/points", Tip: "The most points in a sample, except in the roll's density experiment", Min: study.MinRows, Max: 20_000, Step: 500},
+		number("Points n", widget.Number{ID: "study/points", Tip: "Points in a sample, except in the roll's density experiment. Smaller data is used whole", Min: study.MinRows, Max: 20_000, Step: 500},
 			func(p *study.Protocol) *int { return &p.N }),
 	}
 	for _, e := range s.Usual() {

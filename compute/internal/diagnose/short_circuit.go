@@ -10,7 +10,7 @@ import (
 
 func checkShortCircuits(ctx context.Context, d *diagnosis) error {
 	p := d.params
-	if d.Recipe.Links == method.AllPairs || d.kernelSpansData() || d.Solution.Graph != nil && len(d.Solution.Graph.Removed) > 0 {
+	if d.Recipe.Links == method.AllPairs || d.Recipe.Links == method.ByAffinity || d.kernelSpansData() || d.Solution.Graph != nil && len(d.Solution.Graph.Removed) > 0 {
 		return nil
 	}
 	params := p

@@ -23,7 +23,7 @@ func (pic *Picture) TryIndependent(ctx context.Context, g *Graph) (t Trial, err 
 	if err != nil {
 		return t, err
 	}
-	w, err := newWalk(ctx, sparseOperator{links}, ones(len(seeds)), 1, 0)
+	w, err := newWalk(ctx, sparseOperator{links}, ones(len(seeds)), uniform(1), 0)
 	if err != nil {
 		return t, err
 	}

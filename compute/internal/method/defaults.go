@@ -29,7 +29,7 @@ type Chooser struct {
 // leaves out, and the solution's Params hold those that it ended with.
 func Solve(ctx context.Context, problem *Problem, recipe Recipe, given Params, b backend.Backend) (*Solution, error) {
 	return problem.measuringRecall(ctx, given.Exact, b, func(ctx context.Context, problem *Problem) (*Solution, error) {
-		return Chooser{problem, recipe, b}.chooseAndSolve(ctx, given)
+		return Chooser{problem, recipe.on(problem, given), b}.chooseAndSolve(ctx, given)
 	})
 }
 

@@ -14,6 +14,13 @@ import (
 // Above ExactLimit rows the fixed kernel too steps only between near neighbours.
 func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
 	const firstBall = 1 << 14
+	if job.Affinities != nil && job.Kernel == 0 {
+		w, _, err := job.affinityWalk(ctx, true)
+		if err != nil {
+			return nil, err
+		}
+		return w.spread(ctx, row, steps)
+	}
 	if job.Kernel == AdaptiveKernel {
 		w, _, err := job.adaptiveKernel().walk(ctx, job)
 		if err != nil {
@@ -81,7 +88,7 @@ func (job *Job) diffuseByNeighbors(ctx context.Context, row, steps int) ([]float
 }
 
 func (job *Job) diffuseOn(ctx context.Context, kernel eigen.Operator, row, steps int) ([]float64, error) {
-	w, err := newWalk(ctx, kernel, job.Mass, 1, job.Alpha)
+	w, err := newWalk(ctx, kernel, job.Mass, uniform(1), job.Alpha)
 	if err != nil {
 		return nil, err
 	}

@@ -21,9 +21,10 @@ var diffusionRecipe = Recipe{
 			Max: 1, field: func(p *Params) any { return &p.Alpha }},
 		independentParameter, landmarksParameter, exactParameter,
 	},
-	Fit:   diffusion,
-	Links: ByKernel,
-	Walks: true,
+	Fit:           diffusion,
+	fitAffinities: affinityDiffusion,
+	Links:         ByKernel,
+	Walks:         true,
 	// A walk ignores the shape of the data once it reaches far and hardly prefers the nearest row.
 	TooWide:   func(mean, largest float64) bool { return mean > 0.02 && largest > 0.97 },
 	bytes:     walkBytes,
@@ -76,6 +77,15 @@ func diffusion(ctx context.Context, job *Job) (*Fit, error) {
 	return fit, err
 }
 
+// affinityDiffusion is the diffusion map of a given kernel. A mode whose sign flips with each step vanishes.
+func affinityDiffusion(ctx context.Context, job *Job) (*Fit, error) {
+	fit, err := job.affinityModes(ctx, true)
+	if err == nil {
+		dropNoise(fit.complemented().Values, 0)
+	}
+	return fit, err
+}
+
 // weakMode is the 1 − λ below which errors of a kernel's seventh digit may show.
 const weakMode = 1e-4
 
@@ -98,7 +108,7 @@ func cutDiffusion(ctx context.Context, job *Job, shape kernelShape, cut float64)
 
 // diffuseOver solves a sparse kernel. New points step to their k nearest rows.
 func diffuseOver(ctx context.Context, job *Job, weights *sparse.CSR, k int) (*Fit, error) {
-	w, err := newWalk(ctx, sparseOperator{weights}, job.Mass, 1, job.Alpha)
+	w, err := newWalk(ctx, sparseOperator{weights}, job.Mass, uniform(1), job.Alpha)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +142,7 @@ func denseDiffusion(ctx context.Context, job *Job, shape kernelShape, mayDecline
 		return nil, err
 	}
 	defer kernel.Release()
-	w, err := newWalk(ctx, kernel, job.Mass, 1, job.Alpha)
+	w, err := newWalk(ctx, kernel, job.Mass, uniform(1), job.Alpha)
 	if err != nil {
 		return nil, err
 	}

@@ -124,7 +124,7 @@ func (k rowKernel) walk(ctx context.Context, job *Job) (*walk, *sparse.CSR, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := newWalk(ctx, sparseOperator{weights}, ones(job.Len()), 1, job.Alpha)
+	w, err := newWalk(ctx, sparseOperator{weights}, ones(job.Len()), uniform(1), job.Alpha)
 	return w, weights, err
 }
 
@@ -132,6 +132,14 @@ func (k rowKernel) walk(ctx context.Context, job *Job) (*walk, *sparse.CSR, erro
 func (s *Solution) Affinity() func(a, b int) float64 {
 	distance := func(a, b int) float64 { return s.Problem.Distance(s.Problem.X.RawRowView(a), b) }
 	switch {
+	case s.Recipe.Links == ByAffinity:
+		given := s.Problem.Affinities
+		return func(a, b int) float64 {
+			if a == b {
+				return given.Self[a]
+			}
+			return given.Pairs.At(a, b)
+		}
 	case s.Params.Kernel == AdaptiveKernel:
 		sigma2 := (&Job{Problem: s.Problem, Params: s.Params, Graph: s.Graph}).adaptiveKernel().sigma2
 		return func(a, b int) float64 {

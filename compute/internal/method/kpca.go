@@ -12,6 +12,10 @@ var kernelPCARecipe = Recipe{
 	Summary:    "Finds the axes of most variance in the space of a Gaussian kernel.",
 	Parameters: []Parameter{dimsParameter, sigma2Parameter, independentParameter, landmarksParameter, exactParameter},
 	Fit:        kernelPCA,
+	fitAffinities: func(ctx context.Context, job *Job) (*Fit, error) {
+		fit, _, err := classicalScaling(ctx, job.Affinities, 1, job.Mass, job.Dims)
+		return fit, err
+	},
 	// With so flat a kernel the method is just PCA.
 	TooWide: func(mean, _ float64) bool { return mean > 0.9 },
 	bytes:   pairBytes,

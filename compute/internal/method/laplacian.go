@@ -5,16 +5,17 @@ import (
 )
 
 var laplacianRecipe = Recipe{
-	Name:       "laplacian",
-	Title:      "Laplacian eigenmaps",
-	Summary:    "Puts neighbours close together, by the graph's smoothest functions.",
-	Parameters: graphParameters(sigma2Parameter),
-	Fit:        laplacian,
-	Links:      ByGraph,
-	Walks:      true,
-	bytes:      walkBytes,
-	sigma2:     localSigma2,
-	fallbacks:  otherKs,
+	Name:          "laplacian",
+	Title:         "Laplacian eigenmaps",
+	Summary:       "Puts neighbours close together, by the graph's smoothest functions.",
+	Parameters:    graphParameters(sigma2Parameter),
+	Fit:           laplacian,
+	fitAffinities: func(ctx context.Context, job *Job) (*Fit, error) { return job.affinityModes(ctx, false) },
+	Links:         ByGraph,
+	Walks:         true,
+	bytes:         walkBytes,
+	sigma2:        localSigma2,
+	fallbacks:     otherKs,
 }
 
 // laplacian embeds by the bottom non-constant solutions of Lf = λDf (Belkin and
@@ -28,7 +29,7 @@ func laplacian(ctx context.Context, job *Job) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := newWalk(ctx, sparseOperator{weights}, ones(job.Len()), 0, 0)
+	w, err := newWalk(ctx, sparseOperator{weights}, ones(job.Len()), uniform(0), 0)
 	if err != nil {
 		return nil, err
 	}

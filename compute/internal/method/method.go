@@ -88,6 +88,8 @@ type Recipe struct {
 	// The method's operator then depends on the number of dimensions.
 	LeastK func(dims int) int
 
+	// fitAffinities, unless nil, is the fit that takes given affinities as its kernel.
+	fitAffinities func(context.Context, *Job) (*Fit, error)
 	// mostK, unless 0, is the most neighbours that a row may have.
 	mostK int
 	// mostDims, unless nil, bounds the coordinates more tightly than the number of rows does.
@@ -116,6 +118,7 @@ const (
 	AllPairs Links = iota
 	ByGraph
 	ByKernel
+	ByAffinity
 )
 
 // MaxDims is the most coordinates that the method can give for a problem.

@@ -102,7 +102,7 @@ func (p *Problem) exactly(ctx context.Context) (*Problem, error) {
 		return p, nil
 	}
 	return cache.Get(ctx, p.Stages, exhaustiveKey{}, func(*Problem) int64 { return 0 }, func(ctx context.Context) (*Problem, error) {
-		twin := &Problem{Points: p.Points, Mass: p.Mass, exhaustive: true}
+		twin := &Problem{Points: p.Points, Mass: p.Mass, Affinities: p.Affinities, exhaustive: true}
 		if p.Stages != nil {
 			twin.Stages = p.Stages.Scope(ctx)
 		}

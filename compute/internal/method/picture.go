@@ -170,7 +170,7 @@ func (pic *Picture) redraw(ctx context.Context, p Params, sample Sample, b backe
 	if sample.Whole() {
 		s, err = Solve(ctx, whole, recipe, p, b)
 	} else {
-		s, err = Chooser{sample.Problem, recipe, b}.solve(ctx, p)
+		s, err = Chooser{sample.Problem, recipe.on(whole, p), b}.solve(ctx, p)
 	}
 	if err != nil {
 		return nil, 0, err

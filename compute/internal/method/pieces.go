@@ -41,6 +41,10 @@ func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, detach
 			}
 			detached = count > before
 		}
+	case ByAffinity:
+		if piece, count, err = neighbors.Pieces(ctx, job.Affinities.Links()); err != nil {
+			return nil, false, err
+		}
 	case ByKernel:
 		if piece, count, err = job.linkedWithin(ctx, LongestLink(job.Sigma2)); err != nil {
 			return nil, false, err

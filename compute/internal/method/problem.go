@@ -21,6 +21,8 @@ type Problem struct {
 	backend.Points
 	// Mass is the number of input rows that each row stands for.
 	Mass []float64
+	// Affinities, unless nil, are what the points' distances were derived from.
+	Affinities *Affinities
 	// Stages keeps the searches, the graphs and what is found in them. If it is nil, nothing is kept.
 	Stages *cache.Cache
 
@@ -55,9 +57,10 @@ func (p *Problem) Subset(rows []int) *Problem {
 		return p
 	}
 	return &Problem{
-		Points: backend.Points{X: p.Queries(p.X, rows, rows), Metric: p.Metric},
-		Mass:   pick.Values(p.Mass, rows),
-		Stages: cache.ForRows(len(rows)),
+		Points:     backend.Points{X: p.Queries(p.X, rows, rows), Metric: p.Metric},
+		Mass:       pick.Values(p.Mass, rows),
+		Affinities: p.Affinities.Subset(rows),
+		Stages:     cache.ForRows(len(rows)),
 
 		exhaustive: p.exhaustive,
 	}

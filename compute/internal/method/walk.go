@@ -21,8 +21,8 @@ type walk struct {
 }
 
 // newWalk weights each row by its mass, divided by its density to the power
-// alpha. loop is K's diagonal.
-func newWalk(ctx context.Context, kernel eigen.Operator, mass []float64, loop, alpha float64) (*walk, error) {
+// alpha. loop gives K's diagonal.
+func newWalk(ctx context.Context, kernel eigen.Operator, mass []float64, loop func(i int) float64, alpha float64) (*walk, error) {
 	n := len(mass)
 	w := &walk{kernel: kernel, scale: slices.Clone(mass), outflow: make([]float64, n), degree: make([]float64, n)}
 	if alpha != 0 {
@@ -31,7 +31,7 @@ func newWalk(ctx context.Context, kernel eigen.Operator, mass []float64, loop, a
 			return nil, err
 		}
 		for i := range w.scale {
-			w.scale[i] /= math.Pow(density[i]+loop*mass[i], alpha)
+			w.scale[i] /= math.Pow(density[i]+loop(i)*mass[i], alpha)
 		}
 	}
 	if err := kernel.Apply(ctx, w.outflow, w.scale); err != nil {
@@ -39,10 +39,12 @@ func newWalk(ctx context.Context, kernel eigen.Operator, mass []float64, loop, a
 	}
 	for i, s := range w.scale {
 		w.outflow[i] *= s
-		w.degree[i] = w.outflow[i] + loop*s*s
+		w.degree[i] = w.outflow[i] + loop(i)*s*s
 	}
 	return w, nil
 }
+
+func uniform(value float64) func(int) float64 { return func(int) float64 { return value } }
 
 func (w *walk) Size() int { return len(w.degree) }
 
