@@ -144,7 +144,7 @@ func TestClaimRepairUnrollsHardRolls(t *testing.T) {
 	for _, c := range []struct {
 		name         string
 		level, limit float64
-	}{{"density", 3500, 0.42}, {"density", 1000, 0.6}, {"noise", 0.5, 0.6}, {"density", 500, 0.7}, {"noise", 1, 0.6}, {"scaling", 0.25, 0.6}} {
+	}{{"density", 3500, 0.42}, {"density", 1000, 0.6}, {"noise", 0.5, 0.6}, {"density", 500, 0.6}, {"noise", 1, 0.6}, {"scaling", 0.25, 0.6}} {
 		rolls := samples(t, c.name, c.level)
 		var textbook, repaired, removed, innocent float64
 		for _, s := range rolls {

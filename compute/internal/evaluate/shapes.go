@@ -39,6 +39,10 @@ func families(text string) []family {
 			x, z = pleats(u, 2)
 			return x, width * v, z
 		})},
+		{"S", false, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(u, 3)
+			return x, width * v, z
+		})},
 
 		{"wavy", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
 			x, z = spiral(u, 1.5)
@@ -56,10 +60,6 @@ func families(text string) []family {
 		{"three turns", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
 			x, z = spiral(u, 3)
 			return x, 0.35 * width * v, z
-		})},
-		{"S", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
-			x, z = pleats(u, 3)
-			return x, width * v, z
 		})},
 		{"twisted S", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
 			x, z = pleats(u, 3)

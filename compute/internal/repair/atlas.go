@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -13,7 +14,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// atlas measures routes over a thinned sheet, in the data's own lengths.
+// atlas measures routes over a thinned sheet. Its lengths are halfway between the frame's, which
+// hide how tight a squeezed fold is, and the data's own, in which the guide's paths zigzag.
 type atlas struct {
 	places backend.Points
 	lists  [][]int // of the guide
@@ -21,19 +23,47 @@ type atlas struct {
 	marks  []int
 	routes [][landmarks]float32 // to each row from the marks, or 0 from those of another piece
 	step   float64              // the mean length of an edge
+	tacked bool                 // and not yet mended
 	slack  float64              // in steps
 }
 
-// newAtlas measures the guide of a sheet that was seen in frame f.
-func newAtlas(ctx context.Context, s *sheet, f frame) (*atlas, error) {
-	g, err := s.guide(ctx)
-	if err != nil {
+// newAtlas measures a guide of a sheet that was seen in frame f.
+func newAtlas(ctx context.Context, s *sheet, f frame, guide *sparse.CSR) (a *atlas, err error) {
+	a = &atlas{slack: s.Slack, places: backend.Points{X: new(mat.Dense)}, lists: make([][]int, s.n)}
+	a.places.X.Apply(func(_, j int, v float64) float64 { return v / math.Sqrt(f.stretch[j]) }, mat.NewDense(s.n, s.dims, s.moved))
+	guide.DoNonZero(func(i, j int, _ float64) { a.lists[i] = append(a.lists[i], j) })
+	if a.piece, _, err = neighbors.Pieces(ctx, guide); err != nil {
 		return nil, err
 	}
-	a := &atlas{slack: s.Slack, places: backend.Points{X: new(mat.Dense)}, lists: make([][]int, s.n)}
-	a.places.X.Apply(func(_, j int, v float64) float64 { return v / f.stretch[j] }, mat.NewDense(s.n, s.dims, s.moved))
-	g.DoNonZero(func(i, j int, _ float64) { a.lists[i] = append(a.lists[i], j) })
+	a.tack(s.near)
 	return a, a.survey(ctx)
+}
+
+// tack joins each two pieces by one edge, where most rows of one list rows of the
+// other. If a fold was torn from end to end, that is on the fold, and mending does the rest.
+func (a *atlas) tack(nb *backend.Neighbors) {
+	var links []link
+	outward := make([]float64, nb.Len())
+	for i := range outward {
+		for _, j := range nb.Index[i*nb.K:][:Degree] {
+			if a.piece[i] != a.piece[j] {
+				links = append(links, link{ends: [2]int{i, int(j)}})
+				outward[i]++
+			}
+		}
+	}
+	for at, l := range links {
+		for _, j := range nb.Index[l.ends[0]*nb.K:][:nb.K/2] {
+			links[at].doubt -= outward[j]
+		}
+	}
+	slices.SortFunc(links, byDoubt)
+	joined := neighbors.NewForest(nb.Len())
+	for _, l := range links {
+		if i, j := l.ends[0], l.ends[1]; joined.Join(a.piece[i], a.piece[j]) {
+			a.lists[i], a.tacked = append(a.lists[i], j), true
+		}
+	}
 }
 
 // survey measures the routes along the lists.
@@ -61,24 +91,26 @@ func (a *atlas) chord(i, j int) float64 { return a.places.Distance(a.places.X.Ra
 // apart says whether the sheet takes a long way between two rows. Rows of separate sheets are not apart.
 func (a *atlas) apart(i, j int) bool {
 	const detour = 2 // Half a circle takes π/2, and a graph's paths zigzag.
-	if i == j || a.piece[i] != a.piece[j] {
-		return false
-	}
-	// No route is shorter than the difference of two routes from one landmark.
-	limit := float32(detour*a.chord(i, j) + a.slack*a.step)
+	return i != j && a.piece[i] == a.piece[j] && a.route(i, j) > detour*a.chord(i, j)+a.slack*a.step
+}
+
+// route is a lower bound on the way between two rows of a piece: the largest difference of their routes from one landmark.
+func (a *atlas) route(i, j int) float64 {
+	var square float32
 	for mark, length := range &a.routes[i] {
-		if difference := length - a.routes[j][mark]; difference*difference > limit*limit {
-			return true
+		if difference := length - a.routes[j][mark]; difference*difference > square {
+			square = difference * difference
 		}
 	}
-	return false
+	return math.Sqrt(float64(square))
 }
 
 // mend closes the guide's tears, such as along a fold too tight for the normals
 // to follow. A pair of nb that is apart lies across either a tear or a gap.
 // Joining it makes the routes flatter in the first case, and seldom in the second.
 // A sheet that is not flat may gain a little either way, so the strain must halve.
-func (a *atlas) mend(ctx context.Context, nb *backend.Neighbors, gain float64) error {
+// It says whether it did.
+func (a *atlas) mend(ctx context.Context, nb *backend.Neighbors, gain float64) (bool, error) {
 	var links []link
 	for i := range nb.Len() {
 		list, distances := nb.Row(i)
@@ -96,10 +128,11 @@ func (a *atlas) mend(ctx context.Context, nb *backend.Neighbors, gain float64) e
 		return ctx.Err() != nil || a.piece[i] != c.piece || !c.admit(&a.routes[i], &a.routes[j], a.chord(i, j), gain)
 	})
 	if !(c.strain < before/2) {
-		return ctx.Err()
+		return false, ctx.Err()
 	}
 	for _, l := range links {
 		a.lists[l.ends[0]] = append(a.lists[l.ends[0]], l.ends[1])
 	}
-	return a.survey(ctx)
+	a.tacked = false
+	return true, a.survey(ctx)
 }

@@ -149,8 +149,8 @@ func exceededBy(values []float64, count int) float64 {
 	return sample[(len(sample)-1)*(len(values)-2*count)/len(values)]
 }
 
-// dispensable returns edges less the shortest ones that g needs to keep its pieces whole.
-func dispensable(ctx context.Context, g *sparse.CSR, edges [][2]int) (spare [][2]int, err error) {
+// dispensable returns edges less the least doubted ones that g needs to keep its pieces whole.
+func dispensable(ctx context.Context, g *sparse.CSR, edges [][2]int, doubt func(i, j int) float64) (spare [][2]int, err error) {
 	if len(edges) == 0 {
 		return nil, nil
 	}
@@ -167,7 +167,7 @@ func dispensable(ctx context.Context, g *sparse.CSR, edges [][2]int) (spare [][2
 		if piece[e[0]] == piece[e[1]] {
 			spare = append(spare, e)
 		} else {
-			bridges = append(bridges, link{ends: e, doubt: g.At(e[0], e[1])})
+			bridges = append(bridges, link{ends: e, doubt: doubt(e[0], e[1])})
 		}
 	}
 	slices.SortFunc(bridges, byDoubt)

@@ -134,7 +134,7 @@ func TestDispensableEdgesAreAllButASpanningForest(t *testing.T) {
 				edges = append(edges, [2]int{i, j})
 			}
 		})
-		spare, err := dispensable(context.Background(), g, edges)
+		spare, err := dispensable(context.Background(), g, edges, g.At)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,11 +20,12 @@ func (t Tuning) cost(square, height float64) float64 {
 
 // guide returns a graph that keeps to the thinned sheet. Each row joins the
 // neighbours that cost least, and the graph search removes the few that still jump.
-func (s *sheet) guide(ctx context.Context) (*sparse.CSR, error) {
+// It doubts an edge by its length, with the height counted so many times more.
+func (s *sheet) guide(ctx context.Context, steepness float64) (*sparse.CSR, error) {
 	p := newPatch(s.dims, 1)
 	length := func(i, j int) float64 {
 		p.measure(s.moved, s.normals, min(i, j), []int32{int32(max(i, j))})
-		return math.Sqrt(s.cost(p.square[0], p.height[0]))
+		return math.Sqrt(p.square[0] + steepness*steepness*p.height[0]*p.height[0])
 	}
 	g := join(s.cheapest(ctx, func(int) bool { return false }), length)
 	piece, pieces, err := neighbors.Pieces(ctx, g)

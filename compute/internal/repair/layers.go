@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -66,38 +67,68 @@ type search struct {
 	near     *backend.Neighbors // among the sample, in the data's own lengths
 }
 
-// bestTrace returns the trace of the frame that agrees best with itself, or nil if neither agrees well enough.
+// bestTrace returns the mended trace of the frame that agrees best with itself, or nil if neither agrees well enough.
 func (s *search) bestTrace(ctx context.Context, own, even frame) (*trace, error) {
+	traces, err := s.traces(ctx, own, even)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(traces, func(a, b *trace) int { return cmp.Compare(b.agreement, a.agreement) })
+	var best *trace
+	for _, t := range traces {
+		if t.agreement <= s.Agreement {
+			break
+		}
+		torn, err := s.mend(ctx, t.atlas)
+		if err != nil {
+			return nil, err
+		}
+		t.judge(s.near)
+		switch {
+		case t.atlas.tacked || t.agreement <= s.Agreement/2: // They were separate sheets, or a tear alone.
+		case best == nil && !torn:
+			return t, nil
+		// A tear along a fold raises the agreement, so then the flatter trace is the better.
+		case best == nil || t.atlas.chart().strain < best.atlas.chart().strain:
+			best = t
+		}
+	}
+	return best, nil
+}
+
+// mend closes the tears of an atlas, and says whether it had any.
+func (s *search) mend(ctx context.Context, a *atlas) (torn bool, err error) {
+	for range s.rounds {
+		if mended, err := a.mend(ctx, s.near, s.Gain); !mended || err != nil {
+			return torn, err
+		}
+		torn = true
+	}
+	return torn, nil
+}
+
+// traces returns the trace in the data's own frame, and in the even one if that is needed and can be believed.
+func (s *search) traces(ctx context.Context, own, even frame) ([]*trace, error) {
 	plain, err := s.sheets(ctx, own)
 	if err != nil {
 		return nil, err
 	}
 	s.near = plain[0].near
-	best, err := s.trace(ctx, own, plain)
+	first, err := s.trace(ctx, own, plain)
+	if err != nil || !s.thorough && first.agreement > s.Agreement {
+		return []*trace{first}, err
+	}
+	stretched, err := s.sheets(ctx, even)
 	if err != nil {
 		return nil, err
 	}
-	if s.thorough || best.agreement <= s.Agreement {
-		stretched, err := s.sheets(ctx, even)
-		if err != nil {
-			return nil, err
-		}
-		// Stretching makes layers of the walls of a thin tube. So it must sharpen the sheet, or confirm what was half seen.
-		halfSeen := best.agreement > s.Agreement/2 && best.witnesses > probes/2
-		if halfSeen || stretched[0].sharpness > s.Sharper*plain[0].sharpness {
-			other, err := s.trace(ctx, even, stretched)
-			if err != nil {
-				return nil, err
-			}
-			if other.agreement > best.agreement {
-				best = other
-			}
-		}
+	// Stretching makes layers of the walls of a thin tube. So it must sharpen the sheet, or confirm what was half seen.
+	halfSeen := first.agreement > s.Agreement/2 && first.witnesses > probes/2
+	if !halfSeen && stretched[0].sharpness <= s.Sharper*plain[0].sharpness {
+		return []*trace{first}, nil
 	}
-	if best.agreement <= s.Agreement {
-		return nil, nil
-	}
-	return best, best.atlas.mend(ctx, s.near, s.Gain)
+	second, err := s.trace(ctx, even, stretched)
+	return []*trace{first, second}, err
 }
 
 // sheets returns the sheets to thin in one frame. A small sample is less certain and costs less, so it gets several.
@@ -124,23 +155,31 @@ func (s *search) trace(ctx context.Context, f frame, sheets []*sheet) (best *tra
 		if err := sheet.thin(ctx, s.rounds); err != nil {
 			return nil, err
 		}
-		t := &trace{frame: f, sheet: sheet}
-		if t.atlas, err = newAtlas(ctx, sheet, f); err != nil {
-			return nil, err
-		}
-		t.judge(s.near)
-		if best == nil || t.agreement > s.Agreement && merit(t) > merit(best) {
-			best = t
-		}
-		if best.agreement <= s.Agreement {
-			break
+		// Doubting steep edges removes more bridges, but tears tight folds.
+		for _, steepness := range []float64{s.Steepness, 0} {
+			guide, err := sheet.guide(ctx, steepness)
+			if err != nil {
+				return nil, err
+			}
+			t := &trace{frame: f, sheet: sheet}
+			if t.atlas, err = newAtlas(ctx, sheet, f, guide); err != nil {
+				return nil, err
+			}
+			t.judge(s.near)
+			if best == nil || t.agreement > s.Agreement && merit(t) > merit(best) {
+				best = t
+			}
+			if best.agreement <= s.Agreement || !s.thorough {
+				return best, nil
+			}
 		}
 	}
 	return best, nil
 }
 
 // Crossings returns the edges of g, a graph of the rows, that jump between
-// layers. Removing them splits no piece of the graph.
+// layers. Removing them splits no piece of the graph. It returns none if they
+// are fewer than one row has, since the graph search judges so few better.
 func (l *Layers) Crossings(ctx context.Context, g *sparse.CSR) ([][2]int, error) {
 	raw := g.RawMatrix()
 	parts := make([][][2]int, parallel.Chunks(raw.I, chunk))
@@ -153,10 +192,11 @@ func (l *Layers) Crossings(ctx context.Context, g *sparse.CSR) ([][2]int, error)
 			}
 		}
 	})
-	if err != nil {
+	edges := slices.Concat(parts...)
+	if err != nil || len(edges) < Degree {
 		return nil, err
 	}
-	return dispensable(ctx, g, slices.Concat(parts...))
+	return dispensable(ctx, g, edges, func(i, j int) float64 { return l.route(int(l.home[i]), int(l.home[j])) })
 }
 
 // Bytes is the memory that l holds.
