@@ -124,10 +124,15 @@ func (s *search) traces(ctx context.Context, own, even frame) ([]*trace, error) 
 	}
 	// Stretching makes layers of the walls of a thin tube. So it must sharpen the sheet, or confirm what was half seen.
 	halfSeen := first.agreement > s.Agreement/2 && first.witnesses > probes/2
-	if !halfSeen && stretched[0].sharpness <= s.Sharper*plain[0].sharpness {
+	sharper := stretched[0].sharpness > s.Sharper*plain[0].sharpness
+	if !halfSeen && !sharper {
 		return []*trace{first}, nil
 	}
 	second, err := s.trace(ctx, even, stretched)
+	if err == nil && sharper && second.agreement <= s.Agreement {
+		// In many dimensions the data's own neighbours reach across the inside of a bend, which is no gap.
+		second.judge(second.sheet.near)
+	}
 	return []*trace{first, second}, err
 }
 
