@@ -1,23 +1,33 @@
 #!/bin/sh
 # Runs the benchmark, first installing the Python peers under build/peers.
-# Usage: bench.sh [PATTERN]
+# PEERS names a Python that has them already.
+# Usage: [PEERS=PYTHON] bench.sh [PATTERN]
 set -eu
 cd "$(dirname "$0")/.."
 
-peers=build/peers
 scripts/packages.sh time
-if ! "$peers/bin/python" -c 'import openTSNE, pandas, pyamg, sklearn, umap' 2>/dev/null; then
-	echo "Installing the Python peers in $peers" >&2
-	rm -rf "$peers"
+folder=build/peers
+python=${PEERS:-$folder/bin/python}
+missing='import importlib.util, sys; sys.exit(" ".join(m for m in sys.argv[1:] if not importlib.util.find_spec(m)) or None)'
+if ! absent=$("$python" -c "$missing" openTSNE pandas pyamg pynndescent scanpy sklearn umap 2>&1); then
+	if [ -n "${PEERS:-}" ]; then
+		echo "PEERS is $PEERS, which lacks some of the peers: $absent" >&2
+		exit 1
+	fi
+	echo "Installing the Python peers in $folder" >&2
+	rm -rf "$folder"
+	pattern=${1:-}
+	set -- scikit-learn pyamg pandas umap-learn opentsne pynndescent scanpy
 	if command -v micromamba >/dev/null; then
-		micromamba create -qy -p "$PWD/$peers" -c conda-forge python scikit-learn pyamg pandas umap-learn opentsne
+		micromamba create -qy -p "$PWD/$folder" -c conda-forge python=3.12 "$@"
 	else
 		scripts/packages.sh python3-venv
-		python3 -m venv "$peers"
-		"$peers/bin/pip" install -q scikit-learn pyamg pandas umap-learn opentsne
+		python3 -m venv "$folder"
+		"$python" -m pip install -q "$@"
 	fi
+	set -- "$pattern"
 fi
 
 # OpenBLAS must pick its own best kernels, or the peers look slow.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
-exec "$peers/bin/python" scripts/bench/run.py "$@"
+exec "$python" scripts/bench/run.py "$@"

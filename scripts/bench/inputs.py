@@ -2,6 +2,7 @@
 
 import gzip
 import os
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,51 @@ def clusters(n: int, columns: int) -> Array:
     return centres[rng.choice(6, n, p=np.arange(1, 7) / 21)] + rng.normal(size=(n, columns))
 
 
+def turned(n: int, columns: int) -> Array:
+    """The S-curve, turned into many columns."""
+    axes = np.linalg.qr(np.random.default_rng(columns).normal(size=(columns, 3)))[0]
+    return generated("s-curve", n) @ axes.T
+
+
+def solid(n: int, columns: int) -> Array:
+    return np.random.default_rng(columns).normal(size=(n, columns))
+
+
+def tails(n: int, columns: int) -> Array:
+    """Student's t with two degrees of freedom, so that no column has a finite variance."""
+    return np.random.default_rng(columns).standard_t(2, size=(n, columns))
+
+
+def counts(n: int, columns: int) -> Array:
+    """Poisson counts whose rates follow five hidden factors."""
+    rng = np.random.default_rng(columns)
+    loadings = 0.4 * rng.normal(size=(5, columns))
+    return rng.poisson(np.exp(rng.normal(size=(n, 5)) @ loadings)).astype(float)
+
+
+def ties(n: int, columns: int) -> Array:
+    """Answers on a scale of five, which follow four hidden factors."""
+    rng = np.random.default_rng(columns)
+    loadings = 0.6 * rng.normal(size=(4, columns))
+    opinions = rng.normal(size=(n, 4)) @ loadings + 0.3 * rng.normal(size=(n, columns))
+    return np.clip(np.round(opinions), -2, 2)
+
+
+def shifted_digits(n: int, columns: int) -> Array:
+    """MNIST's training digits, or else the built-in ones, under as many shifts as make n rows.
+
+    With fewer columns than pixels, they are projected on their principal axes.
+    """
+    digits = training_digits() if os.environ.get("MNIST") else generated("mnist", 10_000)
+    axes = np.linalg.eigh(np.cov(digits.T))[1][:, ::-1][:, :columns] if columns < 784 else None
+    shifts = sorted(product(range(-5, 6), repeat=2), key=lambda shift: np.hypot(*shift))
+    parts = (
+        np.roll(digits.reshape(-1, 28, 28), shift, (1, 2)).reshape(-1, 784)
+        for shift in shifts[: -(-n // len(digits))]
+    )
+    return np.vstack([part if axes is None else part @ axes for part in parts])[:n]
+
+
 def training_digits() -> Array:
     with gzip.open(os.environ["MNIST"]) as file:
         return np.frombuffer(file.read(), np.uint8, offset=16).reshape(-1, 784) / 255
@@ -46,14 +92,24 @@ def untied(digits: Array) -> Array:
     return digits * (1 + 1e-9 * np.random.default_rng(0).normal(size=digits.shape))
 
 
+WITH_COLUMNS = {
+    "curved": curved,
+    "clusters": clusters,
+    "turned": turned,
+    "solid": solid,
+    "tails": tails,
+    "counts": counts,
+    "ties": ties,
+    "digits": shifted_digits,
+}
+
+
 def make(shape: str, n: int) -> Array:
     name, _, number = shape.partition(":")
     if name == "roll":
         return generated("noise", n, "--level", 0)
-    if name == "curved":
-        return curved(n, int(number))
-    if name == "clusters":
-        return clusters(n, int(number))
+    if name in WITH_COLUMNS:
+        return WITH_COLUMNS[name](n, int(number))
     if name == "mnist-train":
         return untied(training_digits()[:n])
     if name.startswith("mnist"):

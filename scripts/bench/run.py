@@ -1,6 +1,8 @@
 """Times Unroll beside its Python peers, and checks that their answers agree.
 
 Usage: run.py [PATTERN]   runs the rows whose section or title matches, or all
+The sections are Headline, Untuned, Scale, Search, Cliffs, Growth, Neighbour embeddings, Other work
+and Drawing. "Every kind" is Growth in full, and runs only if it is named.
 Set MNIST to the path of train-images-idx3-ubyte.gz to include all 60,000 digits.
 Prints Markdown tables, and fails if a target is missed.
 """
@@ -15,6 +17,7 @@ from typing import Any
 
 import cases
 import inputs
+import large
 import numpy as np
 import pandas as pd
 import settling
@@ -39,7 +42,6 @@ from sklearn.manifold import trustworthiness
 Array = Any
 
 BOUND = 1e-3
-QUICK = 0.2  # seconds; a peer faster than this is within a process's start-up of us
 OURS, PEER, REPORT = WORK / "ours.csv", WORK / "peer.npy", WORK / "report.json"
 misses: list[str] = []
 
@@ -88,12 +90,12 @@ def compare(section: str, rows: list[Case]) -> None:
         ratio, gap = peer.seconds / ours.seconds, np.sqrt(procrustes(peers[0][1], coords)[2])
         # scikit-learn's Hessian method computes LTSA, and AMG stops far short of the bound.
         comparable = case.method != "hessian" and case.solvers[0] != "amg"
-        timed = peer.seconds > QUICK or case in cases.HEADLINE
+        target = f"{case.target}×" if case.target else ""
         table.row(
             case.title(),
-            *(duration(ours), duration(peer), f"{ratio:.1f}×", f"{case.target}×" if timed else ""),
+            *(duration(ours), duration(peer), f"{ratio:.1f}×", target),
             *(memory(ours), memory(peer), f"{gap:.0e}" if comparable else f"({gap:.0e})"),
-            met=(ratio >= case.target or not timed) and (gap <= BOUND or not comparable),
+            met=ratio >= case.target and (gap <= BOUND or not comparable),
         )
 
 
@@ -101,15 +103,14 @@ def scale() -> None:
     columns = ["Method", "n = 100,000", "n = 1,000,000", "Growth", "Peak"]
     table = Table("Scale", columns, misses)
     for method in (case.method for case in cases.LEVEL_STEP if wanted("Scale", case.method)):
-        small, large = (
+        small, big = (
             unroll("embed", inputs.path("roll", n), "--method", method, "--backend=cpu", "-o", OURS)
             for n in (100_000, 1_000_000)
         )
-        growth, strict = large.seconds / small.seconds, method in ("isomap", "laplacian")
-        met = large.megabytes < 4000 and growth <= 25 if strict else large.megabytes < 8000
-        table.row(
-            method, duration(small), duration(large), f"{growth:.0f}×", memory(large), met=met
-        )
+        growth = big.seconds / small.seconds
+        room = 4000 if method in ("isomap", "laplacian") else 8000
+        met = big.megabytes < room and growth <= large.MOST_GROWTH
+        table.row(method, duration(small), duration(big), f"{growth:.0f}×", memory(big), met=met)
 
 
 def level_step() -> tuple[Run, Run]:
@@ -155,12 +156,12 @@ def study() -> tuple[Run, Run]:
 
 
 TASKS: list[tuple[str, Callable[[], tuple[Run, Run]], float]] = [
-    ("A level step in the window: six methods, n = 3,500", level_step, 10),
-    ("Reading 100 MB of CSV (ours includes a PCA)", reading, 1),
-    ("Trustworthiness and continuity, n = 10,000", scoring, 2),
-    ("Writing 1,000,000 rows of CSV (ours includes making them)", export, 2),
-    ("Start-up (the peer imports scikit-learn)", start_up, 2),
-    ("Some levels of the study", study, 10),
+    ("A level step in the window: six methods, n = 3,500", level_step, 24.6),
+    ("Reading 100 MB of CSV (ours includes a PCA)", reading, 2.1),
+    ("Trustworthiness and continuity, n = 10,000", scoring, 41.9),
+    ("Writing 1,000,000 rows of CSV (ours includes making them)", export, 7.8),
+    ("Start-up (the peer imports scikit-learn)", start_up, 56.8),
+    ("Some levels of the study", study, 25.1),
 ]
 
 
@@ -186,6 +187,11 @@ def main() -> None:
     compare("Headline", cases.HEADLINE + ([cases.ALL_DIGITS] if os.environ.get("MNIST") else []))
     compare("Untuned", cases.UNTUNED)
     scale()
+    large.search(wanted, misses)
+    large.cliffs(wanted, misses)
+    large.growth(wanted, misses)
+    if "every kind" in " ".join(sys.argv[1:]).lower():
+        large.every_kind(misses)
     settling.compare(wanted, misses)
     settling.scale(wanted, misses)
     other_work()

@@ -25,7 +25,7 @@ Array = Any
 Candidate = tuple[str, float, float]  # a method, its k or σ², and t
 Scorer = Callable[[Candidate], tuple[float, float]]
 
-LEVELS = ["density:1000", "noise:0.25", "hole:0.4"]
+LEVELS = ["density:1000", "noise:0.25"]
 MEASURES = ["q_clas", "q_reg"]
 TUNING_SEED, TRIALS = 1, 10
 

@@ -1,12 +1,15 @@
 package cpu
 
 import (
+	"encoding/binary"
 	"fmt"
+	"os"
 	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
@@ -44,6 +47,26 @@ func BenchmarkNearest(b *testing.B) {
 			must(Backend{}.Nearest(b.Context(), p, nil, k))
 		}
 	})
+}
+
+// BenchmarkApproximate serves scripts/bench, which gives it a table in the file that ROWS
+// names, and judges the lists that it leaves beside that. It searches as widely as the engine does.
+func BenchmarkApproximate(b *testing.B) {
+	const k = 20
+	path := os.Getenv("ROWS")
+	if path == "" {
+		b.Skip("ROWS names no file")
+	}
+	p := backend.Points{X: must(dataset.Read(b.Context(), path, dataset.ReadOptions{})).X}
+	var nb *backend.Neighbors
+	for b.Loop() {
+		if nb = must(Backend{}.Approximate(b.Context(), p, nil, k)); nb == nil {
+			b.Fatal("the search would be exact")
+		}
+	}
+	if err := os.WriteFile(path+".lists", must(binary.Append(nil, binary.LittleEndian, nb.Index)), 0o600); err != nil {
+		b.Fatal(err)
+	}
 }
 
 func BenchmarkGeodesics(b *testing.B) {
