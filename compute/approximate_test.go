@@ -94,3 +94,14 @@ func TestAlignmentTakesLandmarksOnASolidOnly(t *testing.T) {
 		t.Errorf("a sheet got %q", flat.Approximation)
 	}
 }
+
+func TestFurtherCoordinatesKeepIsomapsLandmarks(t *testing.T) {
+	e := embed(t, solid(21_000, 2, 3, 1), compute.Options{K: 8})
+	more, err := e.Extended(t.Context(), 50)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, dims := more.Coords.Dims(); dims != 50 || more.Approximation != e.Approximation {
+		t.Errorf("%d coordinates come from %s, and two from %s", dims, more.Approximation, e.Approximation)
+	}
+}

@@ -88,6 +88,7 @@ func (e *Embedding) Path(ctx context.Context, from, to int) (rows []int, length,
 // tangents of the embedding's dimension, since their operator would change with it.
 func (e *Embedding) Extended(ctx context.Context, dims int) (*Embedding, error) {
 	o := e.Options
+	o.Landmarks = cmp.Or(o.Landmarks, e.solution.PathLandmarks()) // The same landmarks give the same leading coordinates, and at once.
 	if dims = min(dims, e.data.MaxDims(o.Method)); o.Landmarks > 0 {
 		dims = min(dims, o.Landmarks-1)
 	}

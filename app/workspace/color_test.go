@@ -57,9 +57,10 @@ func TestLargeDataSolvesForEigenvectorsOneViewAtATime(t *testing.T) {
 	w := opened(t, roll(largeRows+1, compute.PCA, compute.Laplacian))
 	w.Look.Color = "eigenvector3"
 	first, second := w.Grid.Views[0], w.Grid.Views[1]
+	w.Colors.Of(second)
 	w.Colors.Of(first)
 	if w.Colors.Of(second); !first.extension.Running() || second.extension.Running() {
-		t.Fatal("only the view that asked first should be solving")
+		t.Fatal("only the focused view should be solving")
 	}
 	await(t, w, w.Scheduler.Idle)
 	if c := w.Colors.Of(second); c.Note != "computing…" {

@@ -13,8 +13,8 @@ import (
 const Eigenvectors = 10
 
 // Extended returns a view's embedding with up to Eigenvectors coordinates. The
-// first call starts computing it, or on large data the first while nothing else is being
-// solved. It is nil until it is ready, or if the view shows no method.
+// first call starts computing it, or on large data the first at which it is the view's
+// turn. It is nil until it is ready, or if the view shows no method.
 func (g *Grid) Extended(v *View) (*compute.Embedding, error) {
 	if v.Stale {
 		return v.Result.extended, nil
@@ -26,7 +26,7 @@ func (g *Grid) Extended(v *View) (*compute.Embedding, error) {
 func (r *Result) Extended() *compute.Embedding { return r.extended }
 
 func (g *Grid) extend(v *View, r *Result) (*compute.Embedding, error) {
-	if r.Embedding == nil || r.extended != nil || r.Sample.large() && v.extension.job == nil && g.solving() {
+	if r.Embedding == nil || r.extended != nil || r.Sample.large() && v.extension.job == nil && !g.giveTurn(v) {
 		return r.extended, nil
 	}
 	e, ready, err := v.extension.Get(g.scheduler, r, func(ctx context.Context) (*compute.Embedding, error) {
@@ -38,9 +38,21 @@ func (g *Grid) extend(v *View, r *Result) (*compute.Embedding, error) {
 	return r.extended, err
 }
 
-// solving reports whether an embedding or its further eigenvectors are being computed.
-func (g *Grid) solving() bool {
-	return g.embedding || slices.ContainsFunc(g.Views, func(v *View) bool { return v.extension.Running() })
+// giveTurn reports whether v may start on its eigenvectors. Large data solves for one view at
+// a time, after all embeddings. The focused view stops any other, which starts again later.
+func (g *Grid) giveTurn(v *View) bool {
+	if g.embedding {
+		return false
+	}
+	for _, other := range g.Views {
+		if other.extension.Running() {
+			if v != g.Focused() {
+				return false
+			}
+			other.extension.Reset()
+		}
+	}
+	return true
 }
 
 // ReleaseExtended stops computing the eigenvectors that no axes or colours need, except a view's whose plots show.

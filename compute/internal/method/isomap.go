@@ -8,6 +8,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -58,6 +59,33 @@ func isomap(ctx context.Context, job *Job) (*Fit, error) {
 	return fit, nil
 }
 
+// landmarkPaths holds some rows, and the shortest paths from each to all.
+type landmarkPaths struct {
+	rows  []int
+	paths [][]float32
+}
+
+// landmarkPaths is a stage, so that further coordinates need no further search.
+func (job *Job) landmarkPaths(ctx context.Context, count int) (landmarkPaths, error) {
+	type key struct {
+		graph *Graph
+		count int
+	}
+	size := func(landmarkPaths) int64 { return 4 * int64(count) * int64(job.Len()) }
+	return cache.Get(ctx, job.Stages, key{job.Graph, count}, size, func(ctx context.Context) (found landmarkPaths, err error) {
+		found.rows, found.paths, err = neighbors.Landmarks(ctx, job.Graph.Lengths, count)
+		return found, err
+	})
+}
+
+// PathLandmarks is the number of landmarks from which the largest piece has shortest paths, or 0.
+func (s *Solution) PathLandmarks() int {
+	if between := s.parts[0].Geodesics; between != nil {
+		return rowCount(between)
+	}
+	return 0
+}
+
 // landmarkIsomap scales a few well-spread rows and triangulates the rest from
 // their paths to those (de Silva and Tenenbaum 2003).
 func landmarkIsomap(ctx context.Context, job *Job) (*Fit, error) {
@@ -66,10 +94,11 @@ func landmarkIsomap(ctx context.Context, job *Job) (*Fit, error) {
 	if err := memory.Check("landmark Isomap", 4*int64(m)*int64(n+2*m), advice.FewerLandmarks); err != nil {
 		return nil, err
 	}
-	rows, paths, err := neighbors.Landmarks(ctx, job.Graph.Lengths, m)
+	found, err := job.landmarkPaths(ctx, m)
 	if err != nil {
 		return nil, err
 	}
+	rows, paths := found.rows, found.paths
 	between := mat.NewDense(m, m, nil)
 	between.Apply(func(a, b int, _ float64) float64 { return float64(paths[min(a, b)][rows[max(a, b)]]) }, between)
 	landmarks := backend.Points{X: between, Metric: backend.Precomputed}
