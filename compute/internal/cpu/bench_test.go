@@ -3,8 +3,8 @@ package cpu
 import (
 	"encoding/binary"
 	"fmt"
-	"os"
 	"math/rand/v2"
+	"os"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
