@@ -159,12 +159,14 @@ class Check:
             ("roll", roll, "isomap", 30000),
             ("roll", roll, "isomap", 50000),
             ("digits", ["--dataset", "mnist"], "kpca", 10000),
+            ("roll", roll, "tsne", 60000),
+            ("roll", roll, "umap", 60000),
         ]:
             arguments = [*data, "--n", rows, "--method", method, "--exact"]
             print(f"  {method:7}{name:7}{rows:6}", end="")
             for backend in ("cpu", "gpu", "auto"):
                 print(f"{median_seconds(partial(self.embed, backend, *arguments), 3):7.2f}", end="")
-            print(f"  {self.gap():.1e}")
+            print(f"  {self.gap():.1e}" if method in METHODS else "")  # Descents drift apart.
 
     def milliseconds(self, title: str, test: str, name: str) -> None:
         print(f"\n{title}, in milliseconds")

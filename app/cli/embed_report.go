@@ -91,6 +91,9 @@ func parameters(o compute.Options) map[string]any {
 			set[p.Name] = value
 		}
 	}
+	if o.Seed != 0 {
+		set["seed"] = compute.Pipeline{Options: o}.Seed()
+	}
 	return set
 }
 
