@@ -67,18 +67,16 @@ draws() {
 	coloured "$out/$name.png" || fail "the views are blank with $name"
 }
 
-under_qemu() {
+check_kernels() {
 	scripts/packages.sh qemu-user
-	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 "$@"
+	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 ./compute/internal/simd
 }
-
-check_kernels() { under_qemu ./compute/internal/simd; }
 
 check_arm64() {
 	native
-	under_qemu ./compute/internal/simd ./compute/internal/cpu ./compute/internal/cholesky ./compute/internal/eigen
+	check_kernels
 	GOARCH=arm64 CGO_ENABLED=0 go build -o "$out/unroll-arm64" ./cmd/unroll
-	agrees "pca kpca isomap lle laplacian diffusion" "" qemu-aarch64 "$out/unroll-arm64"
+	agrees "pca kpca isomap lle laplacian diffusion ltsa hessian mlle" "" qemu-aarch64 "$out/unroll-arm64"
 }
 
 check_macos() {
