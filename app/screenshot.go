@@ -13,7 +13,7 @@ import (
 	"github.com/unroll-app/unroll/compute"
 )
 
-// sweptRows is the most rows for which a screenshot computes all levels, to show whole curves.
+// sweptRows is the most rows for which a screenshot waits for whole curves and the verdict.
 const sweptRows = 5000
 
 // Screenshot returns the window's picture once all its work is done. It needs no display.
@@ -25,6 +25,9 @@ func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (imag
 	if err := os.Setenv("EGL_PLATFORM", "surfaceless"); err != nil {
 		return nil, err
 	}
+	if l.Study == "" {
+		l.IdleRows = sweptRows
+	}
 	ws, err := workspace.New(l, nil)
 	if err != nil {
 		return nil, err
@@ -33,7 +36,6 @@ func Screenshot(ctx context.Context, l workspace.Launch, size image.Point) (imag
 	g := newGraphics()
 	defer g.close()
 	contents := panel.New(ws, panel.Graphics{Draw: g.draw, Rasterize: rasterize(false)})
-	ws.Levels.Sweep(ws.History.Setup().Size() <= sweptRows && l.Study == "")
 	// A panel starts the work behind its plots only when it is laid out.
 	for {
 		if err := ws.Settle(ctx); err != nil {

@@ -6,6 +6,7 @@ package app
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"time"
@@ -28,6 +29,7 @@ func Run(l workspace.Launch) error {
 	}
 	window := new(gio.Window)
 	l.Preferences = workspace.PreferencesPath()
+	l.IdleRows = math.MaxInt
 	ws, err := workspace.New(l, window.Invalidate)
 	if err != nil {
 		return err

@@ -29,12 +29,14 @@ type MethodInfo struct {
 	Method         Method
 	Title, Summary string
 	Params         []string // the names of the parameters that it reads
+	// Iterative means that it moves points by forces, which takes far longer than an eigenproblem.
+	Iterative bool
 }
 
 // Methods lists all methods.
 func Methods() (methods []MethodInfo) {
 	for _, r := range method.Recipes {
-		info := MethodInfo{Method: r.Name, Title: r.Title, Summary: r.Summary}
+		info := MethodInfo{Method: r.Name, Title: r.Title, Summary: r.Summary, Iterative: r.Settles}
 		for _, p := range r.Parameters {
 			info.Params = append(info.Params, p.Name)
 		}

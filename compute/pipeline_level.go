@@ -12,6 +12,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -180,6 +181,30 @@ func (s *Sample) optionsAtLevel(ctx context.Context, o Options) (Options, error)
 	held.Dims = o.Dims
 	held.K = min(held.K, s.Engine.problem.Len()-1)
 	return held, nil
+}
+
+// HasLevel reports whether the sample's data has enough rows for a level of a variant.
+func (s *Sample) HasLevel(v Variant, level float64) bool {
+	if s.Vary.Variant != "" {
+		s = s.Untouched
+	}
+	switch rows := s.Engine.problem.Len(); v {
+	case VaryK:
+		return int(level) < rows
+	case FewerRows:
+		return level == 1 || share(level, rows) > method.UsualK
+	}
+	return true
+}
+
+// Chosen returns options that leave nothing to choose, and with which Embed gives e again. e is what it gave for o.
+func (s *Sample) Chosen(ctx context.Context, o Options, e *Embedding) (_ Options, err error) {
+	if s.Vary.Variant == VarySigma2 { // Embed would apply the level's factor to e's own options a second time.
+		if e, err = s.Untouched.Embed(silenced(ctx), s.suggested(o)); err != nil {
+			return o, err
+		}
+	}
+	return e.Options, nil
 }
 
 // WriteCSV writes the data at the sample's level.

@@ -137,6 +137,12 @@ func splitPeriod(angle string) (name string, period float64) {
 	return angle, 0
 }
 
+// AngleName is the column that an entry of Periodic names.
+func AngleName(angle string) string {
+	name, _ := splitPeriod(angle)
+	return name
+}
+
 // periodOf tells radians from degrees. A column of degrees that spans too little to tell never wraps around.
 func periodOf(angles []float64, name string) (float64, error) {
 	const rounding = 1.01
@@ -169,8 +175,7 @@ func (s *Sample) Notes() []dataset.Note {
 	}
 	var angles []string
 	for _, angle := range p.Periodic {
-		name, _ := splitPeriod(angle)
-		angles = append(angles, name)
+		angles = append(angles, AngleName(angle))
 	}
 	add(p.Normalize, "scaled each row to the median total")
 	add(p.Log, "took log(1 + x)")

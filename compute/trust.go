@@ -63,6 +63,30 @@ func (d *Data) Trust(ctx context.Context, embeddings ...*Embedding) ([]Trust, er
 	return trusts, nil
 }
 
+// SampledTrust is Trust on at most n of the rows. If there are more, each method
+// first embeds a sample of them, and the scores are those of that picture.
+func (d *Data) SampledTrust(ctx context.Context, n int, embeddings ...*Embedding) ([]Trust, error) {
+	sample, err := d.Sample(n)
+	if err != nil {
+		return nil, err
+	}
+	if sample == d {
+		return d.Trust(ctx, embeddings...)
+	}
+	small, quiet := make([]*Embedding, len(embeddings)), silenced(ctx)
+	for i, e := range embeddings {
+		o, err := sample.optionsLike(quiet, e)
+		if err != nil {
+			return nil, err
+		}
+		o.K = min(o.K, sample.problem.Len()-1)
+		if small[i], err = sample.Embed(quiet, o); err != nil {
+			return nil, err
+		}
+	}
+	return sample.Trust(ctx, small...)
+}
+
 const stabilitySubsets = 8
 
 // stabilities fills in that part of each embedding's Trust, from so many subsets.
@@ -121,22 +145,28 @@ func (d *Data) embedLike(ctx context.Context, o Options) (*mat.Dense, error) {
 	return e.Coords, nil
 }
 
-// keptLike is the share of neighbours that e's method keeps in d. A ball or a local
-// kernel is resized so that it spans as many neighbours as it did for e.
-func (d *Data) keptLike(ctx context.Context, e *Embedding) (float64, error) {
-	o, quiet := e.Options, silenced(ctx)
-	o.Repair = false
-	if e.solution.Recipe.Links != method.AllPairs && o.Radius+o.Sigma2 > 0 {
-		before, err := e.data.spacing(quiet)
-		if err != nil {
-			return 0, err
-		}
-		after, err := d.spacing(quiet)
-		if err != nil {
-			return 0, err
-		}
-		o = Options(method.Params(o).Scaled(after / before))
+// optionsLike returns e's options for d, with a ball or a local kernel resized to span as many neighbours as it did for e.
+func (d *Data) optionsLike(ctx context.Context, e *Embedding) (Options, error) {
+	o := e.Options
+	if e.solution.Recipe.Links == method.AllPairs || o.Radius+o.Sigma2 == 0 {
+		return o, nil
 	}
+	before, err := e.data.spacing(ctx)
+	if err != nil {
+		return o, err
+	}
+	after, err := d.spacing(ctx)
+	return Options(method.Params(o).Scaled(after / before)), err
+}
+
+// keptLike is the share of neighbours that e's method keeps in d.
+func (d *Data) keptLike(ctx context.Context, e *Embedding) (float64, error) {
+	quiet := silenced(ctx)
+	o, err := d.optionsLike(quiet, e)
+	if err != nil {
+		return 0, err
+	}
+	o.Repair = false
 	coords, err := d.embedLike(quiet, o)
 	if err != nil {
 		return 0, err

@@ -16,7 +16,7 @@ import (
 // most neighbours it takes the one whose share, times its stability, is highest.
 func (d *Data) Tune(ctx context.Context, o Options) (Options, error) {
 	const finalists = 3
-	stage, quiet := progress.Start(ctx, "searching", 2), silenced(ctx)
+	quiet := silenced(ctx)
 	o.K, o.Radius = 0, 0
 	if recipe, _ := method.Lookup(o.Method); recipe.Links != method.ByGraph {
 		o.Sigma2, o.Width = 0, 0
@@ -26,7 +26,10 @@ func (d *Data) Tune(ctx context.Context, o Options) (Options, error) {
 		return o, err
 	}
 	tried, kept := []*Embedding{}, map[*Embedding]float64{}
-	for _, candidate := range d.settingsAround(usual.Options) {
+	candidates := d.settingsAround(usual.Options)
+	stage := progress.Start(ctx, "searching", 2*len(candidates)) // The finalists take the other half.
+	for _, candidate := range candidates {
+		stage.Add(1)
 		e, err := d.Embed(quiet, candidate)
 		if err == nil {
 			kept[e], err = d.NeighborsKept(quiet, e.Coords)
@@ -39,7 +42,7 @@ func (d *Data) Tune(ctx context.Context, o Options) (Options, error) {
 			tried = append(tried, e)
 		}
 	}
-	if stage.Add(1); len(tried) < 2 {
+	if len(tried) < 2 {
 		return usual.Options, nil
 	}
 	slices.SortStableFunc(tried, func(a, b *Embedding) int { return cmp.Compare(kept[b], kept[a]) })
@@ -53,6 +56,29 @@ func (d *Data) Tune(ctx context.Context, o Options) (Options, error) {
 		merits[i] = kept[e] * trusts[i].Stability
 	}
 	return tried[floats.MaxIdx(merits)].Options, nil
+}
+
+// Tune is Data.Tune on at most n of the sample's rows. It changes only the parameters of o that the search is about.
+func (s *Sample) Tune(ctx context.Context, n int, o Options) (Options, error) {
+	d, err := s.Engine.Sample(n)
+	if err != nil {
+		return o, err
+	}
+	best, err := d.Tune(ctx, s.suggested(o))
+	if err != nil {
+		return o, err
+	}
+	e, err := d.Embed(silenced(ctx), best)
+	if err != nil {
+		return o, err
+	}
+	if best, err = s.Engine.optionsLike(silenced(ctx), e); err != nil {
+		return o, err
+	}
+	for _, name := range []string{"k", "radius", "detach", "sigma2", "kernel", "width"} {
+		o = o.With(name, best.Get(name))
+	}
+	return o, nil
 }
 
 // settingsAround lists o, which holds what the method chose by itself, and then o at each level of k, or of σ² for a method with no graph.

@@ -151,7 +151,7 @@ func withK(_ context.Context, _ *Sample, o Options, level float64) (Options, err
 
 // withSigma2 multiplies the σ² that the method has at the factor 1, if it has one.
 func withSigma2(ctx context.Context, s *Sample, o Options, level float64) (Options, error) {
-	usual, err := s.Engine.Embed(ctx, o)
+	usual, err := s.Engine.Embed(silenced(ctx), o)
 	if err != nil {
 		return o, err
 	}

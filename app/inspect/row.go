@@ -189,5 +189,5 @@ func (in *Inspector) EmbedSelection() {
 	for i, row := range rows {
 		rows[i] = in.w.Sample.Row(row) - 1
 	}
-	in.w.History.Change(func(s *workspace.Setup) { s.Preparation.Rows = rows })
+	in.w.History.Change(func(s *workspace.Setup) { s.KeepRows(rows) })
 }

@@ -48,7 +48,7 @@ func TestEveryWayToChangeTheLevel(t *testing.T) {
 	slider := h.Middle("The level of difficulty")
 	h.Drag(pointer.ButtonPrimary, 0, slider, slider.Add(f32.Pt(500, 0)))
 	h.wantLevel(2)
-	h.Click("Q_reg against noise σ²")
+	h.Click("Q_reg: the error")
 	h.wantLevel(1)
 }
 
@@ -75,8 +75,8 @@ func TestAllLevelsCompletesTheCurves(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	h.Click("All levels")
 	h.settle()
-	for _, curve := range []workspace.Curve{h.ws.Scores.Curve(h.ws.Grid.Views[0]), h.ws.Scores.Floor()} {
-		if slices.ContainsFunc(slices.Concat(curve.QClas, curve.QReg), math.IsNaN) {
+	for _, curve := range [][]workspace.Score{h.ws.Scores.Curve(h.ws.Grid.Views[0]), h.ws.Scores.Floor()} {
+		if slices.ContainsFunc(curve, func(s workspace.Score) bool { return math.IsNaN(s.QClas + s.QReg) }) {
 			t.Errorf("a curve has gaps: %v", curve)
 		}
 	}

@@ -29,7 +29,7 @@ func (h *harness) exported(name string, clicks ...string) []byte {
 func TestFiguresHoldTheChosenViews(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.PCA))
 	all := string(h.exported("all.svg", "Export", "Figure as SVG…", "Save…"))
-	if points := strings.Count(all, "<path"); points < 3*300 || !strings.Contains(all, ">Isomap<") || !strings.Contains(all, "Q_reg") {
+	if points := strings.Count(all, "<path"); points < 3*300 || !strings.Contains(all, ">Isomap<") || !strings.Contains(all, "Target error") {
 		t.Errorf("the figure has %d shapes, or lacks its labels", points)
 	}
 	one := string(h.exported("one.svg", "Export", "Figure as SVG…", "Which views the figure shows", "PCA", "Save…"))
@@ -56,7 +56,7 @@ func TestGIFRestsOnEachLevelAndLeavesTheWindowAlone(t *testing.T) {
 func TestLevelsSideBySideHaveAPanelEach(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.PCA))
 	svg := string(h.exported("levels.svg", "Export", "Levels side by side…"))
-	if got := strings.Count(svg, ">Noise σ² = "); got != len(h.ws.Levels.All()) || strings.Count(svg, "<path") < 300*got {
+	if got := strings.Count(svg, ">Noise variance = "); got != len(h.ws.Levels.All()) || strings.Count(svg, "<path") < 300*got {
 		t.Errorf("%d panels for %d levels, or points are missing", got, len(h.ws.Levels.All()))
 	}
 }
@@ -66,7 +66,7 @@ func TestEveryChartOnShowIsExported(t *testing.T) {
 	h.pin(1, 2, 3)
 	for page, titles := range map[string][]string{
 		inspect.FeaturesPage: {"x1 in Selection", "x1 along coordinate 1 of Isomap"},
-		inspect.PlotsPage:    {"Q_reg against noise σ²", "Spectrum of Isomap", "Residual variance of Isomap", "Shepard diagram of Isomap", "Neighbourhoods kept"},
+		inspect.PlotsPage:    {"Target error (Q_reg) against noise variance", "Spectrum of Isomap", "Residual variance of Isomap", "Shepard diagram of Isomap", "Neighbourhoods kept"},
 		inspect.MatricesPage: {"Distance matrix", "Geodesic matrix", "log₁₀ kernel matrix"},
 	} {
 		h.ws.Look.Page = page

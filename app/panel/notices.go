@@ -8,6 +8,7 @@ import (
 	"gioui.org/op"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"github.com/unroll-app/unroll/app/panel/describe"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
@@ -30,7 +31,8 @@ func (w *Window) notices(gtx layout.Context) {
 			icon = u.Icon(icons.NavigationCheck, u.Accent)
 			gtx.Execute(op.InvalidateCmd{At: until})
 		}
-		card(widget.Line(theme.Gap, 1, icon, u.Label(widget.Sentence(m.Text), widget.Wrap), w.files.OfferPreview(m.Err),
+		text := widget.Column(u.Label(widget.Sentence(m.Text), widget.Wrap), widget.If(len(m.Offers) > 0, describe.Offers(u, m.Offers)))
+		card(widget.Line(theme.Gap, 1, icon, text, w.files.OfferPreview(m.Err),
 			u.IconButton("window/dismiss-message", icons.NavigationClose, "Dismiss this message", func() { ws.Notices.Message = workspace.Message{} })))
 	}
 	for _, job := range ws.Scheduler.Jobs {

@@ -130,10 +130,10 @@ func TestTheParameterViewNeedsNoRun(t *testing.T) {
 
 	h.ws.Levels.Set(0.6)
 	h.Click("Study", "σ² and t")
-	if h.settle(); !h.Shows("noise σ² = 0.6") || !h.Shows("t = 25") {
+	if h.settle(); !h.Shows("noise variance = 0.6") || !h.Shows("t = 25") {
 		t.Errorf("want Explore's level, and a line for each t:\n%s", h.Text())
 	}
-	h.Click("The level whose parameters", "noise σ² = 0.25", "Kernel PCA's σ²")
+	h.Click("The level whose parameters", "noise variance = 0.25", "Kernel PCA's σ²")
 	if h.settle(); !h.Shows(" = 0.25") || !h.Shows("None of the study's methods") {
 		t.Errorf("want another level, and no Kernel PCA:\n%s", h.Text())
 	}

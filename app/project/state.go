@@ -40,6 +40,8 @@ type Look struct {
 	Points bool `json:"points,omitempty"`
 	// NoInput leaves the input out of the grid.
 	NoInput bool `json:"no_input,omitempty"`
+	// Table shows the table of scores in place of the curves.
+	Table bool `json:"table,omitempty"`
 	// Focus is the ID of the view that the inspector describes.
 	Focus string `json:"focus,omitempty"`
 	// Enlarged is the ID of the view that fills the grid, if any.
@@ -75,6 +77,17 @@ func (s Setup) Clone() Setup {
 	s.Embeddings = slices.Clone(s.Embeddings)
 	s.Stored = slices.Clone(s.Stored)
 	return s
+}
+
+// KeepRows embeds only some rows, or all if there are none. That renumbers them, so a hole goes back to the centre.
+func (s *Setup) KeepRows(rows []int) {
+	s.Preparation.Rows = rows
+	s.Vary.Around = 0
+}
+
+// UsePreset replaces the steps on features by a preset's.
+func (s *Setup) UsePreset(preset compute.Preset) {
+	s.Preparation = compute.Preparation{Rows: s.Preparation.Rows, Standardize: s.Preparation.Standardize, Preset: preset}
 }
 
 // Clone returns a copy with maps of its own, which are never nil.

@@ -17,7 +17,10 @@ type Table struct {
 
 	// The rest is optional.
 	// Color gives a row's text a colour. Zero keeps the usual one.
-	Color    func(row int) color.NRGBA
+	Color func(row int) color.NRGBA
+	// Marked makes a cell stand out, and Explain gives a row a tooltip.
+	Marked   func(row, column int) bool
+	Explain  func(row int) string
 	Selected func(row int) bool
 	Click    func(row int)
 	Tip      string // what a click does
@@ -38,7 +41,15 @@ func (u *UI) Table(t Table) layout.Widget {
 		if t.Color != nil && t.Color(r).A > 0 {
 			ink = t.Color(r)
 		}
-		line := t.line(func(c int, style Style) layout.Widget { return u.Colored(t.Cell(r, c), ink, style) })
+		line := t.line(func(c int, style Style) layout.Widget {
+			if t.Marked != nil && t.Marked(r, c) {
+				return u.Colored(t.Cell(r, c), u.Accent, style|Strong)
+			}
+			return u.Colored(t.Cell(r, c), ink, style)
+		})
+		if t.Explain != nil {
+			line = u.Tip(t.Explain(r), line)
+		}
 		if t.Click == nil {
 			return line
 		}

@@ -24,6 +24,8 @@ type ColorSource struct {
 	eigenvector int
 	// detail says that it shows a score which comes with a result's details.
 	detail bool
+	// judged says that it shows a score which comes with the verdict.
+	judged bool
 }
 
 // ColorSources lists what a sample can be coloured by, the default first.
@@ -70,8 +72,8 @@ type coloring struct {
 
 // colorKey is a source, and how much of a result was known.
 type colorKey struct {
-	id                          string
-	detailed, extended, awaited bool
+	id                                  string
+	detailed, judged, extended, awaited bool
 }
 
 // Colors gives each view its colours, and remembers them until their source or the view's result changes.
@@ -80,6 +82,7 @@ type Colors struct {
 	grid       *Grid
 	scheduler  *Scheduler
 	pseudotime *Pseudotime
+	verdict    *Verdict
 }
 
 // Of returns the colours of a view that has a Result. Nil means one plain colour.
@@ -96,9 +99,9 @@ func (c *Colors) Of(v *View) *colormap.Coloring {
 		return nil
 	}
 	r := v.Result
-	awaited := c.fetchEigenvector(v, source) || source.detail && !r.Detailed && !v.undiagnosed
+	awaited := c.fetchEigenvector(v, source) || source.detail && !r.Detailed && !v.undiagnosed || source.judged && c.fetchJudgement(v)
 	known := *r // Its details may arrive while a worker reads it.
-	return c.recolor(s, &r.coloring, colorKey{source.ID, r.Detailed, r.extended != nil, awaited}, func() *colormap.Coloring {
+	return c.recolor(s, &r.coloring, colorKey{source.ID, r.Detailed, r.Trust != nil, r.extended != nil, awaited}, func() *colormap.Coloring {
 		colors := source.OfResult(&known)
 		if awaited {
 			colors.Note = "computing…"
@@ -129,8 +132,11 @@ func (c *Colors) giver(v *View) *View {
 
 // colored returns the rows of a view that have a colour, if they are only a sample.
 func (c *Colors) colored(v *View) *scene.Selection {
-	if giver := c.giver(v); giver != nil && v.Result.Sample.ColorSource(c.look.Color).detail {
+	switch giver, source := c.giver(v), v.Result.Sample.ColorSource(c.look.Color); {
+	case giver != nil && source.detail:
 		return giver.Result.scored
+	case giver != nil && source.judged:
+		return giver.Result.judgedSample
 	}
 	return nil
 }

@@ -32,6 +32,17 @@ func resultColors(d *dataset.Dataset) (sources []ColorSource) {
 		return preservationColors(title, r, r.Scores.RowContinuity)
 	})
 	sources[0].detail, sources[1].detail = true, true
+	add("stability", "Stability", func(title string, r *Result) *colormap.Coloring {
+		if r.Trust == nil {
+			return nil
+		}
+		colors := colormap.Between(title, r.Trust.RowStability, colormap.Viridis, 0, 1)
+		if r.judgedSample != nil {
+			colors.Note = "of a sample"
+		}
+		return colors
+	})
+	sources[2].judged = true
 	if d.Target != nil {
 		add("residual", "Regression residual", residualColors)
 	}
@@ -64,13 +75,7 @@ func scoredRows(scores *compute.Scores) *scene.Selection {
 	if scores.Sampled == 0 {
 		return nil
 	}
-	var rows []int
-	for row, value := range scores.RowTrustworthiness {
-		if !math.IsNaN(value) {
-			rows = append(rows, row)
-		}
-	}
-	return scene.Select(rows...)
+	return rowsWithValues(scores.RowTrustworthiness)
 }
 
 func residualColors(title string, r *Result) *colormap.Coloring {
@@ -125,6 +130,15 @@ func eigenvectorColors(title string, r *Result, column int) *colormap.Coloring {
 		return nil
 	}
 	return colormap.Diverging(title, mat.Col(nil, column, coords))
+}
+
+// fetchJudgement reports whether a view's judgement is still to come, and has the planner look again if it rests.
+func (c *Colors) fetchJudgement(v *View) bool {
+	coming := !v.Stale && v.Result.awaitsJudgement() && c.verdict.wanted(v.Result.Sample)
+	if coming && c.scheduler.Idle() {
+		c.scheduler.Post(func() {})
+	}
+	return coming
 }
 
 // fetchEigenvector starts computing the eigenvector that a source colours a view by, if the view

@@ -8,6 +8,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/unroll-app/unroll/app/flags"
+	"github.com/unroll-app/unroll/compute"
 )
 
 // Command is the line for a POSIX shell that reproduces a view, which must have a Result: it
@@ -16,6 +17,10 @@ func (w *Workspace) Command(v *View) string {
 	p := v.Result.Sample.Pipeline
 	p.Source.Path = absolute(p.Source.Path)
 	p.Source.Read.LabelFile = absolute(p.Source.Read.LabelFile)
+	// The steps are spelt out, unless there are none and none were called for.
+	if steps := v.Result.Sample.Steps(); len(StepNames(steps)) > 0 {
+		p.Preparation = steps
+	}
 	var before, after []string
 	switch {
 	case v.Path != "":
@@ -24,7 +29,7 @@ func (w *Workspace) Command(v *View) string {
 		before, after = []string{"score"}, []string{"--embedding", v.Stored}
 	case v.ID != InputID:
 		before = []string{"embed"}
-		p.Options = v.Result.Embedding.Options
+		p.Options = v.Result.Chosen
 		if root, ok := w.Pseudotime.Root(v); ok {
 			after = []string{"--root", strconv.Itoa(root + 1)}
 		}
@@ -38,4 +43,14 @@ func absolute(path string) string {
 		return full
 	}
 	return path
+}
+
+// StepNames lists in a word each the steps on features that a preparation spells out.
+func StepNames(p compute.Preparation) (names []string) {
+	for i, taken := range []bool{p.Normalize, p.Log, p.Variable > 0, len(p.Periodic) > 0, p.PCA > 0} {
+		if taken {
+			names = append(names, []string{"totals", "log", "variable", "angles", "PCA"}[i])
+		}
+	}
+	return names
 }

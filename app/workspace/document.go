@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/unroll-app/unroll/app/project"
+	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/camera"
 )
 
@@ -72,12 +73,13 @@ func (d *Document) Unsaved() bool {
 	return d.recovered != nil || d.saved != nil && !reflect.DeepEqual(essence(d.work.State(), isProject), essence(*d.saved, isProject))
 }
 
-// essence leaves out of a state what changes by merely looking at it. Outside a project, that is the whole look and the level.
+// essence leaves out of a state what changes by merely looking at it. Outside a project, that is the whole look and the levels.
 func essence(s State, isProject bool) State {
 	if s.Look.Finding != "" || len(s.Selection) == 0 {
 		s.Selection = nil // A highlighted finding selects its own rows.
 	}
 	if !isProject {
+		s.Setup.Vary = compute.Variation{}
 		s.Setup.Pipeline = s.Setup.At(0)
 		s.Look = Look{}
 	}

@@ -167,7 +167,7 @@ func (v *View) Columns() mat.Matrix {
 	case v.Result == nil:
 		return nil
 	case v.ID == InputID:
-		return v.Result.Sample.Data.Matrix()
+		return v.Result.Sample.present(v.Result.Sample.AtLevel.Matrix())
 	case v.Result.extended != nil:
 		return v.Result.extended.Coords
 	}
@@ -202,7 +202,7 @@ func (g *Grid) present(v *View, r *Result) {
 	g.glide(v, previous, r.Sample)
 	v.draft = nil
 	// The input's own columns are never turned, and neither are principal axes to match them.
-	raw := func(r *Result) bool { return r.Coords == r.Sample.Data.X }
+	raw := func(r *Result) bool { return v == g.Input && r.Embedding == nil }
 	switch {
 	case len(axes) > 0 && v != g.Input:
 		v.Cloud = scene.NewCloud(r.coordinates(axes...), axes...)

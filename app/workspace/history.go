@@ -57,6 +57,21 @@ func (h *History) replace(next Setup) {
 	h.changed(before)
 }
 
+// settle drops from an edited Setup what does not suit the way in which it now reads its file.
+func (h *History) settle(s *Setup) {
+	if s.Source.Read.IsSquare() {
+		s.Metric = compute.Euclidean
+		s.UsePreset("")
+	}
+	if variant, _ := s.Vary.Variant.Info(); s.Source.Read.IsSquare() && variant.MovesRows() {
+		s.Pipeline = s.Varied("")
+	}
+	if !s.SampleKey().SameRows(h.key) {
+		s.KeepRows(nil)
+		s.Embeddings = nil
+	}
+}
+
 // keyAt identifies the Setup's data at a level.
 func (h *History) keyAt(level float64) compute.SampleKey {
 	if _, known := h.levelKeys[level]; !known {

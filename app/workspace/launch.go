@@ -32,14 +32,24 @@ type Launch struct {
 	// Backups of unsaved work go beside it. Empty keeps nothing.
 	Preferences string
 
+	// IdleRows is the most rows for which the curves and the verdict are computed unasked, when there is nothing else to do.
+	IdleRows int
+
 	// Processor may be nil, for the CPU.
 	Processor *compute.Processor
 	// CacheBudget bounds the bytes of results that are out of sight. Zero takes the default.
 	CacheBudget int64
+
+	// forked, unless nil, is the state to start from, and pipes holds what its data came through.
+	forked *State
+	pipes  *pipes
 }
 
 // state returns the state that the launch asks for, and the project that it starts from, if any.
 func (l Launch) state(ctx context.Context) (s State, saved *project.Project, err error) {
+	if l.forked != nil {
+		return *l.forked, nil, nil
+	}
 	if l.Theme != "" && l.Theme != "light" && l.Theme != "dark" {
 		return s, nil, fmt.Errorf("there is no theme %q: choose light or dark", l.Theme)
 	}
@@ -80,6 +90,11 @@ func (l Launch) state(ctx context.Context) (s State, saved *project.Project, err
 		err = cmp.Or(err, o.Validate())
 	}
 	return s, saved, err
+}
+
+// Fork returns the launch of another workspace, in some state of this one's data.
+func (w *Workspace) Fork(s State) Launch {
+	return Launch{Processor: w.Processor(), forked: &s, pipes: w.loader.pipes}
 }
 
 // withMethods returns a copy of a state with only the given methods, if any are. Those that it has keep their parameters.

@@ -3,6 +3,8 @@ package workspace
 import (
 	"slices"
 	"time"
+
+	"github.com/unroll-app/unroll/compute"
 )
 
 // dwell is how long playing rests on each level.
@@ -13,8 +15,10 @@ type Levels struct {
 	player
 	history *History
 	grid    *Grid
-	now     *time.Time
-	replan  func()
+	// shown is the sample that was last loaded, if any.
+	shown  **Sample
+	now    *time.Time
+	replan func()
 }
 
 type player struct {
@@ -23,8 +27,8 @@ type player struct {
 	due time.Time
 	// backward is the direction of the last step.
 	backward bool
-	// sweep lists the levels that a sweep has yet to reach.
-	sweep []float64
+	// sweeping says that the user has asked for all levels.
+	sweeping bool
 }
 
 // Name says what the levels measure.
@@ -33,10 +37,15 @@ func (l *Levels) Name() string {
 	return name
 }
 
-// All lists the levels that can be stepped through, with the current one. It is empty if there are none.
+// All lists the levels that can be stepped through, with the current one. It leaves out those
+// that the data is too small for, and is empty if there are none.
 func (l *Levels) All() []float64 {
 	_, levels := l.history.setup.Levels()
-	return levels
+	variant, s := l.history.setup.Vary.Variant, *l.shown
+	if variant == "" || s == nil || !s.key.SameRows(l.history.key) {
+		return levels
+	}
+	return slices.DeleteFunc(slices.Clone(levels), func(level float64) bool { return level != l.Current() && !s.HasLevel(variant, level) })
 }
 
 // Current is the level that is asked for.
@@ -47,6 +56,37 @@ func (l *Levels) Set(level float64) {
 	l.backward = level < l.Current()
 	l.due = time.Time{}
 	l.history.Change(func(s *Setup) { s.Pipeline = s.At(level) })
+}
+
+// Vary steps through a variant's levels from now on, or through the data's own if it is empty.
+// A hole is made around a row, counted from 0, or around a central one for −1.
+func (l *Levels) Vary(variant compute.Variant, around int) {
+	l.player = player{}
+	l.history.Change(func(s *Setup) {
+		if variant != s.Vary.Variant {
+			for _, o := range s.Methods {
+				s.Options.Seed = o.Seed // The variant's draw takes over the methods' seed.
+			}
+			s.Pipeline = s.Varied(variant)
+			s.Options = compute.Options{}
+		}
+		if variant == compute.Hole {
+			s.Vary.Around = around + 1
+		}
+		if shown := *l.shown; shown != nil && !shown.HasLevel(variant, s.Level()) {
+			_, levels := s.Levels()
+			s.Pipeline = s.At(levels[0])
+		}
+	})
+}
+
+// Hold says whether the methods keep their parameters from level to level.
+func (l *Levels) Hold(on bool) {
+	l.history.Change(func(s *Setup) {
+		if s.Vary.Hold = nil; s.Holds() != on {
+			s.Vary.Hold = &on
+		}
+	})
 }
 
 // Beside returns the level that lies some steps from the current one, if there is one.
@@ -94,16 +134,14 @@ func (l *Levels) advance() {
 	}
 }
 
-// Sweep computes all levels in the background, which completes the curves.
+// Sweep computes all levels in the background, which completes the curves whatever the data's size.
 func (l *Levels) Sweep(on bool) {
-	if l.sweep = nil; on {
-		l.sweep = l.All()
-	}
+	l.sweeping = on
 	l.replan()
 }
 
 // Sweeping reports whether a sweep is under way.
-func (l *Levels) Sweeping() bool { return len(l.sweep) > 0 }
+func (l *Levels) Sweeping() bool { return l.sweeping }
 
 // adjacent lists the levels on either side of the current one, the likelier next step first.
 func (l *Levels) adjacent() (levels []float64) {

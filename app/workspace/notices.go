@@ -15,6 +15,8 @@ type Message struct {
 	Text string
 	Err  error
 	At   time.Time
+	// Offers are ways to mend the failure.
+	Offers []Offer
 }
 
 // Fail shows an error.

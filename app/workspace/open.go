@@ -145,11 +145,11 @@ func (w *Workspace) verify(s *Sample) {
 // that. While other data loads, it is the last state whose data could be loaded.
 func (w *Workspace) snapshot() func() (project.Project, error) {
 	w.checkpoint()
-	s, pipes := w.Sample, &w.loader.pipes
+	s, pipes := w.Sample, w.loader.pipes
 	p := project.Project{State: w.fallback.state, Used: map[compute.Method]compute.Options{}, Turns: map[string][]float64{}}
 	for _, o := range p.Setup.Methods {
 		if r := s.result(recipe{options: o, timed: p.Setup.Timed}); r != nil {
-			p.Used[o.Method] = r.Embedding.Options
+			p.Used[o.Method] = r.Chosen
 		} else if used, ok := s.pinned(o); ok {
 			p.Used[o.Method] = used
 		}
@@ -165,7 +165,7 @@ func (w *Workspace) snapshot() func() (project.Project, error) {
 			return p, nil
 		}
 		source.Read = s.Data.Choices()
-		p.Setup.Preparation = p.Setup.Preparation.For(s.Data)
+		p.Setup.Preparation = s.Steps()
 		p.Digest = s.digest()
 		if p.Data, err = pipes.content(source.Path); p.Data != nil {
 			source.Path = standardInput

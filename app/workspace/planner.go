@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/render/scene"
@@ -13,6 +14,9 @@ import (
 
 // mostTasks bounds the running tasks, with those that are cancelled and have yet to stop.
 const mostTasks = 14
+
+// patience is how long a picture may hold up the details of the others.
+const patience = 500 * time.Millisecond
 
 // errCancelled is a view's error after the user stopped its work.
 var errCancelled = errors.New("stopped before it finished")
@@ -26,8 +30,13 @@ type planner struct {
 	levels    *Levels
 	grid      *Grid
 	scores    *Scores
+	verdict   *Verdict
+	// idleRows is the most rows for which the curves are filled in unasked.
+	idleRows int
+	// spareBytes bounds the memory that the running tasks take beside the largest of them.
+	spareBytes float64
 
-	running map[taskKey]*Job
+	running map[taskKey]runningTask
 	// failed remembers errors for as long as their tasks are wanted, so that they are not tried again.
 	failed map[taskKey]error
 }
@@ -47,6 +56,8 @@ const (
 	embedding
 	placing
 	detailing
+	filling
+	judging
 )
 
 func loadKey(sample compute.SampleKey) taskKey { return taskKey{stage: loading, sample: sample} }
@@ -60,12 +71,25 @@ type task struct {
 	work func(context.Context) (finish func(), err error)
 }
 
+// bytes estimates the memory that a task takes. Its details may embed again, so they take as much as the picture.
+func (k taskKey) bytes() float64 {
+	if k.on == nil || k.stage == judging {
+		return 0
+	}
+	return k.recipe.footprint(k.on)
+}
+
+type runningTask struct {
+	*Job
+	// overdue says that it has run for longer than the planner's patience.
+	overdue bool
+}
+
 // plan starts and cancels work, and tells the views what they have and wait for.
 // current is the Setup's sample, or nil while it loads, and shown is the last one loaded.
 func (p *planner) plan(current, shown *Sample) {
-	oneAtATime := p.history.setup.Timed || shown.large()
 	var ahead []float64
-	if !oneAtATime {
+	if !p.history.setup.Timed && !shown.large() {
 		ahead = p.levels.adjacent()
 	}
 	p.hold(shown, ahead)
@@ -76,16 +100,38 @@ func (p *planner) plan(current, shown *Sample) {
 		}
 	}
 	for _, t := range wanted {
-		mayRun := !oneAtATime || len(p.running) == 0 || t.key.stage == loading
-		if mayRun && p.running[t.key] == nil && len(p.running) < mostTasks {
+		if p.running[t.key].Job == nil && p.admits(t.key) {
 			p.begin(t)
 		}
 	}
 	p.inform(current)
 }
 
+// admits reports whether there is room for one more task. One of any size
+// may run, and beside it as many as fit in the spare bytes, so a small task passes a large one.
+func (p *planner) admits(key taskKey) bool {
+	if len(p.running) >= mostTasks || p.history.setup.Timed && len(p.running) > 0 && key.stage != loading {
+		return false
+	}
+	total, largest := key.bytes(), key.bytes()
+	for other := range p.running {
+		total += other.bytes()
+		largest = max(largest, other.bytes())
+	}
+	return total-largest <= p.spareBytes
+}
+
 func (p *planner) begin(t task) {
-	p.running[t.key] = start(p.scheduler, t.work, func(finish func(), err error) {
+	var job *Job
+	timer := time.AfterFunc(patience, func() {
+		p.scheduler.Post(func() {
+			if p.running[t.key].Job == job {
+				p.running[t.key] = runningTask{job, true}
+			}
+		})
+	})
+	job = start(p.scheduler, t.work, func(finish func(), err error) {
+		timer.Stop()
 		delete(p.running, t.key)
 		switch {
 		case err == nil && finish != nil:
@@ -96,6 +142,7 @@ func (p *planner) begin(t task) {
 			}
 		}
 	})
+	p.running[t.key] = runningTask{Job: job}
 }
 
 func (p *planner) inform(s *Sample) {
@@ -106,7 +153,7 @@ func (p *planner) inform(s *Sample) {
 			v.awaited = s.taskKey(embedding, v.recipe)
 			v.undiagnosed = p.failed[s.taskKey(detailing, v.recipe)] != nil
 		}
-		v.Job = p.running[v.awaited]
+		v.Job = p.running[v.awaited].Job
 		v.Err = p.failed[v.awaited]
 	}
 	p.grid.embedding = slices.ContainsFunc(slices.Collect(maps.Keys(p.running)), func(key taskKey) bool { return key.stage == embedding })
@@ -123,7 +170,7 @@ func (p *planner) hold(shown *Sample, ahead []float64) {
 	if shown != nil {
 		held[cache] = append(held[cache], sampleKey{shown.key, shown.saved})
 	}
-	for _, level := range slices.Concat([]float64{p.levels.Current()}, ahead, p.levels.sweep) {
+	for _, level := range append(ahead, p.levels.Current()) {
 		key := p.history.keyAt(level)
 		held[cache] = append(held[cache], p.loader.key(key))
 		if s := p.loader.find(key); s != nil {
@@ -137,30 +184,40 @@ func (p *planner) hold(shown *Sample, ahead []float64) {
 	cache.Hold(held)
 }
 
-// wanted lists the most urgent of the missing work: the pictures, then the new
-// rows in them, then their details, and then the other levels.
+// wanted lists the most urgent of the missing work: the pictures, then the new rows in them and their
+// details, and then, for quick methods before slow ones, the adjacent levels, the curves and the verdict.
 func (p *planner) wanted(current *Sample, ahead []float64) (tasks []task) {
 	relevant := map[taskKey]bool{}
 	defer maps.DeleteFunc(p.failed, func(key taskKey, _ error) bool { return !relevant[key] })
 	lacks := func(missing []task) bool {
-		tasks = slices.DeleteFunc(missing, func(t task) bool {
+		tasks = append(tasks, slices.DeleteFunc(missing, func(t task) bool {
 			relevant[t.key] = true
 			return p.failed[t.key] != nil
-		})
+		})...)
 		return len(tasks) > 0
 	}
-	lacksLevel := func(level float64) bool { return lacks(p.pictures(p.loader.find(p.history.keyAt(level)), level)) }
-	if lacks(p.pictures(current, p.levels.Current())) || current == nil || lacks(p.placements(current)) || lacks(p.details(current)) {
+	lacks(p.pictures(current, p.levels.Current()))
+	if current == nil || !current.large() && slices.ContainsFunc(tasks, func(t task) bool { return !p.running[t.key].overdue }) {
 		return tasks
 	}
-	for l := p.levels; len(l.sweep) > 0; l.sweep = l.sweep[1:] {
-		if lacksLevel(l.sweep[0]) {
+	if lacks(slices.Concat(p.placements(current), p.details(current))) {
+		return tasks
+	}
+	for _, slow := range []bool{false, true} {
+		for _, level := range ahead {
+			missing := p.pictures(p.loader.find(p.history.keyAt(level)), level)
+			if lacks(slices.DeleteFunc(missing, func(t task) bool { return t.key.recipe.slow() != slow })) {
+				return tasks
+			}
+		}
+		if lacks(p.curves(current, slow)) {
+			return tasks[:min(len(tasks), fillers(current))]
+		}
+		if lacks(p.judgements(current, slow)) {
 			return tasks
 		}
 	}
-	if slices.ContainsFunc(ahead, lacksLevel) {
-		return tasks
-	}
+	p.levels.sweeping = false
 	return nil
 }
 
@@ -174,7 +231,7 @@ func (p *planner) recipes(s *Sample) []recipe {
 			recipes = append(recipes, v.recipe)
 		}
 	}
-	if s.HasFloor() && len(p.levels.All()) > 0 {
+	if s.HasTruth() && !s.large() {
 		recipes = append(recipes, recipe{origin: fromSheet})
 	}
 	return recipes
@@ -184,7 +241,10 @@ func (p *planner) recipes(s *Sample) []recipe {
 func (p *planner) pictures(s *Sample, level float64) (tasks []task) {
 	if s == nil {
 		key, pipeline, color := p.loader.key(p.history.keyAt(level)), p.history.setup.At(level), p.look.Color
-		return []task{{loadKey(key.data), func(ctx context.Context) (func(), error) { return nil, p.loader.load(ctx, key, pipeline, color) }}}
+		return []task{{loadKey(key.data), func(ctx context.Context) (func(), error) {
+			_, err := p.loader.load(ctx, key, pipeline, color)
+			return nil, err
+		}}}
 	}
 	for _, r := range p.recipes(s) {
 		if result := s.result(r); result != nil {
@@ -199,16 +259,7 @@ func (p *planner) pictures(s *Sample, level float64) (tasks []task) {
 			}
 		}
 		tasks = append(tasks, task{s.taskKey(embedding, r), func(ctx context.Context) (func(), error) {
-			_, err := s.cache.Get(p.scheduler.withDrafts(ctx, s, shown), r, func(ctx context.Context) (any, int64, error) {
-				result, err := r.compute(ctx, s)
-				if err != nil {
-					return nil, 0, err
-				}
-				if shown != nil && s.large() {
-					result.ahead = alignment{shown, result.cloud.AlignedTo(shown)}
-				}
-				return result, result.bytes(), nil
-			})
+			_, err := s.fetch(p.scheduler.withDrafts(ctx, s, shown), r, shown)
 			return nil, err
 		}})
 	}

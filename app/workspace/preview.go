@@ -22,7 +22,7 @@ type Preview struct {
 
 // Preview begins to choose how a file is read. Nothing changes before Accept.
 func (w *Workspace) Preview(source compute.Source) *Preview {
-	return &Preview{Source: source, scheduler: w.Scheduler, pipes: &w.loader.pipes}
+	return &Preview{Source: source, scheduler: w.Scheduler, pipes: w.loader.pipes}
 }
 
 // Outcome is what a preview's choices come to.
@@ -93,12 +93,7 @@ func (w *Workspace) Accept(p *Preview) {
 	w.History.Change(func(s *Setup) {
 		s.Source = p.Source
 		s.Preparation.Standardize = p.Source.Read.Standardize
-		if p.Source.Read.IsSquare() {
-			s.Metric = compute.Euclidean
-		}
-		if !s.SampleKey().SameRows(w.History.key) {
-			s.Preparation.Rows, s.Embeddings = nil, nil
-		}
+		w.History.settle(s)
 	})
 }
 

@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -12,16 +14,21 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// Result is one set of coordinates for a sample. Its details are replaced once; the other exported fields never change.
+// Result is one set of coordinates for a sample. Its details and its judgement are replaced once; the other exported fields never change.
 type Result struct {
 	Sample *Sample
 	Coords *mat.Dense
 	// Embedding is nil for the raw input and for another tool's coordinates.
 	Embedding *compute.Embedding
+	// Chosen are the options that give Embedding again, with nothing left to choose.
+	Chosen compute.Options
 	details
+	judgement
 	// LongEdge is the length of a long edge of the neighbour graph, or 0. It is the scale for a first ε or σ.
 	LongEdge float64
 
+	// agreement is that with the untouched data's picture, or NaN.
+	agreement float64
 	// notes say how another tool's rows were paired with the data's.
 	notes []string
 	// cloud draws the leading columns.
@@ -37,7 +44,7 @@ type Result struct {
 
 // details are what takes too long to hold up the picture.
 type details struct {
-	// Scores is nil for the input. It has only Q_clas and Q_reg until the result is Detailed.
+	// Scores is nil for the input. It has only those that the views lead with until the result is Detailed.
 	Scores   *compute.Scores
 	Findings []compute.Finding
 	Detailed bool
@@ -61,18 +68,46 @@ const (
 	fromInput         // The input shows its own columns or, beyond three, their principal axes.
 	fromFile
 	fromStored // The data's own file holds the coordinates.
-	fromSheet  // The perfectly unrolled sheet sets the floor of the scores.
+	fromSheet  // The perfectly unrolled sheet, or else the true coordinates, set the floor of the scores.
 )
+
+// slow reports whether the recipe's work goes after that of all others.
+func (r recipe) slow() bool { return MethodInfo(r.options.Method).Iterative }
+
+// footprint estimates the bytes that the recipe's work on a sample takes.
+func (r recipe) footprint(s *Sample) float64 {
+	if r.origin != fromMethod {
+		return 0
+	}
+	return s.Engine.Footprint(r.options)
+}
+
+// fetch returns what a recipe gives for a sample, from the cache or into it. A large one comes
+// aligned to shown, unless that is nil. Any goroutine may call it.
+func (s *Sample) fetch(ctx context.Context, r recipe, shown *scene.Cloud) (*Result, error) {
+	found, err := s.cache.Get(ctx, r, func(ctx context.Context) (any, int64, error) {
+		result, err := r.compute(ctx, s)
+		if err != nil {
+			return nil, 0, err
+		}
+		if shown != nil && s.large() {
+			result.ahead = alignment{shown, result.cloud.AlignedTo(shown)}
+		}
+		return result, result.bytes(), nil
+	})
+	result, _ := found.(*Result)
+	return result, err
+}
 
 // compute makes the result that a recipe describes.
 func (r recipe) compute(ctx context.Context, s *Sample) (*Result, error) {
-	result := &Result{Sample: s}
+	result := &Result{Sample: s, agreement: math.NaN()}
 	var err error
 	switch r.origin {
 	case fromInput:
 		err = result.takeInput(ctx)
 	case fromSheet:
-		result.Coords = s.Data.Sheet
+		result.Coords = s.presentDense(cmp.Or(s.Data.Sheet, s.Data.Truth))
 	case fromFile:
 		err = result.read(ctx, r.path)
 	case fromStored:
@@ -80,24 +115,46 @@ func (r recipe) compute(ctx context.Context, s *Sample) (*Result, error) {
 			err = fmt.Errorf("%s holds no embedding %s", s.Data.Name, r.stored)
 		}
 	case fromMethod:
-		o, _ := s.pinned(r.options)
-		err = result.embed(ctx, o, r.timed)
+		err = result.runMethod(ctx, r)
 	}
 	if err != nil {
 		return nil, err
 	}
+	if r.origin == fromFile || r.origin == fromStored {
+		result.Coords = s.presentDense(result.Coords)
+	}
 	if r.origin != fromSheet {
 		result.cloud = scene.NewCloud(result.Coords)
 	}
-	if r.origin != fromInput {
-		result.Scores, err = s.Truth().Score(ctx, result.Coords)
+	if r.origin == fromInput {
+		return result, nil
+	}
+	if result.Scores, err = s.Truth().Score(ctx, result.Coords); err == nil && !s.HasTruth() && !s.large() {
+		result.Scores.NeighborsKept, err = s.Engine.NeighborsKept(ctx, result.Coords)
 	}
 	return result, err
 }
 
+func (r *Result) runMethod(ctx context.Context, by recipe) (err error) {
+	s := r.Sample
+	o, _ := s.pinned(by.options)
+	if err := r.embed(ctx, o, by.timed); err != nil {
+		return err
+	}
+	if r.Chosen, err = s.Chosen(ctx, o, r.Embedding); err != nil {
+		return err
+	}
+	// The picture stands even if the method refuses the untouched data.
+	if agreement, err := s.Agreement(ctx, by.options, r.Coords); err == nil {
+		r.agreement = agreement
+	}
+	return ctx.Err()
+}
+
 func (r *Result) takeInput(ctx context.Context) error {
 	s := r.Sample
-	if r.Coords = s.Data.X; len(s.Data.Features) <= 3 && !s.Data.Distances {
+	if d := s.AtLevel; len(d.Features) <= 3 && !d.Distances {
+		r.Coords = s.presentDense(d.X)
 		return nil
 	}
 	return r.embed(ctx, compute.Options{Method: compute.PCA, Dims: min(3, s.Engine.MaxDims(compute.PCA))}, false)

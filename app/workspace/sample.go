@@ -3,8 +3,11 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/app/project"
 	"github.com/unroll-app/unroll/compute"
@@ -28,10 +31,13 @@ type Sample struct {
 	coloring     coloring
 }
 
-// largeRows is the size above which methods run one at a time and no level is computed ahead.
+// largeRows is the size above which no level is computed ahead, and a picture does not wait for its neighbours kept.
 const largeRows = 10_000
 
 func (s *Sample) large() bool { return s != nil && s.Data.Len() > largeRows }
+
+// HasTruth reports whether the rows' true coordinates are known.
+func (s *Sample) HasTruth() bool { return s.Data.Truth != nil }
 
 // HasFloor reports whether there is a perfectly unrolled sheet that is small enough to score at every level.
 func (s *Sample) HasFloor() bool { return s.Data.Sheet != nil && !s.large() }
@@ -43,6 +49,37 @@ func (s *Sample) Row(row int) int {
 	}
 	return row + 1
 }
+
+// present returns x with NaN in the rows that the level removes.
+func (s *Sample) present(x mat.Matrix) mat.Matrix {
+	if s.Kept == nil {
+		return x
+	}
+	return someRows{x, s.Kept}
+}
+
+// presentDense is present for coordinates.
+func (s *Sample) presentDense(x *mat.Dense) *mat.Dense {
+	if s.Kept == nil {
+		return x
+	}
+	return mat.DenseCopyOf(s.present(x))
+}
+
+// someRows is a matrix in which all but some rows, which ascend, are missing.
+type someRows struct {
+	mat.Matrix
+	rows []int
+}
+
+func (m someRows) At(i, j int) float64 {
+	if _, kept := slices.BinarySearch(m.rows, i); !kept {
+		return math.NaN()
+	}
+	return m.Matrix.At(i, j)
+}
+
+func (m someRows) T() mat.Matrix { return mat.Transpose{Matrix: m} }
 
 // result returns what a recipe gave, or nil if it has not been computed. A nil sample has none.
 func (s *Sample) result(r recipe) *Result {
@@ -66,7 +103,7 @@ func (s *Sample) pinned(asked compute.Options) (compute.Options, bool) {
 // loader turns pipelines into samples, which it keeps in the window's one cache.
 type loader struct {
 	compute.Runner
-	pipes pipes
+	pipes *pipes
 	// saved is the open project, or nil, and savedKey identifies its data.
 	saved    *project.Project
 	savedKey compute.SampleKey
@@ -80,6 +117,7 @@ type sampleKey struct {
 
 func newLoader(launch Launch) *loader {
 	l := &loader{Runner: compute.Runner{Processor: launch.Processor, Cache: compute.NewCache(cmp.Or(launch.CacheBudget, compute.DefaultCacheBudget))}}
+	l.pipes = cmp.Or(launch.pipes, new(pipes))
 	l.Content = l.pipes.reader
 	return l
 }
@@ -111,8 +149,8 @@ func (l *loader) reinstate(s *Sample) {
 }
 
 // load runs a pipeline up to its method, and makes the colours that the sample first shows in. Any goroutine may call it.
-func (l *loader) load(ctx context.Context, key sampleKey, p compute.Pipeline, color string) error {
-	_, err := l.Cache.Get(ctx, key, func(ctx context.Context) (any, int64, error) {
+func (l *loader) load(ctx context.Context, key sampleKey, p compute.Pipeline, color string) (*Sample, error) {
+	found, err := l.Cache.Get(ctx, key, func(ctx context.Context) (any, int64, error) {
 		loaded, err := l.Load(ctx, p)
 		if err != nil {
 			return nil, 0, err
@@ -123,9 +161,13 @@ func (l *loader) load(ctx context.Context, key sampleKey, p compute.Pipeline, co
 			key: key.data, cache: l.Cache.Scope(ctx),
 			saved: key.saved, digest: sync.OnceValue(func() string { return project.Digest(d) }),
 		}
+		if at := loaded.AtLevel; s.Images != nil && at != d && at.Image == d.Image {
+			s.Images = s.Images.Altered(at.X)
+		}
 		s.prepareColors(color)
 		const colorBytes = 16
 		return s, colorBytes * int64(d.Len()), nil
 	})
-	return err
+	s, _ := found.(*Sample)
+	return s, err
 }

@@ -74,6 +74,16 @@ func (s *Selection) Highlight(v *View, f compute.Finding) {
 	s.highlight = &highlight{f, v.Result, &scene.Lines{Name: "suspect edge", Edges: f.Edges, Color: suspectColor, Width: 2}}
 }
 
+// HighlightKind highlights a view's finding of some kind, if it has one.
+func (s *Selection) HighlightKind(v *View, kind compute.FindingKind) {
+	if v.Stale {
+		return
+	}
+	if i := slices.IndexFunc(v.Result.Findings, func(f compute.Finding) bool { return f.Kind == kind }); i >= 0 {
+		s.Highlight(v, v.Result.Findings[i])
+	}
+}
+
 // finding is the kind that is highlighted or awaited, if any.
 func (s *Selection) finding() compute.FindingKind {
 	if s.highlight != nil {
@@ -90,9 +100,6 @@ func (s *Selection) refresh(focused *View) {
 	if s.awaited == "" || focused.Stale || !focused.Result.Detailed {
 		return
 	}
-	findings := focused.Result.Findings
-	if i := slices.IndexFunc(findings, func(f compute.Finding) bool { return f.Kind == s.awaited }); i >= 0 {
-		s.Highlight(focused, findings[i])
-	}
+	s.HighlightKind(focused, s.awaited)
 	s.awaited = ""
 }

@@ -46,6 +46,8 @@ type Workspace struct {
 	Pseudotime  *Pseudotime
 	Scenes      *Scenes
 	Scores      *Scores
+	Verdict     *Verdict
+	Search      *Search
 	Study       *Study
 	Document    *Document
 	Preferences *Preferences
@@ -72,17 +74,20 @@ func New(l Launch, wake func()) (*Workspace, error) {
 	w.loader = newLoader(l)
 	w.History = &History{changed: w.apply, leaving: w.checkpoint, travelled: func() { w.Levels.Play(false) }}
 	w.Grid = newGrid(&w.Look, w.Scheduler)
-	w.Levels = &Levels{history: w.History, grid: w.Grid, now: &w.Scheduler.now, replan: w.reconcile}
+	w.Levels = &Levels{history: w.History, grid: w.Grid, shown: &w.Sample, now: &w.Scheduler.now, replan: w.reconcile}
+	w.Verdict = &Verdict{look: &w.Look, grid: w.Grid, levels: w.Levels, replan: w.reconcile, idleRows: l.IdleRows}
+	w.Search = &Search{history: w.History, levels: w.Levels, scheduler: w.Scheduler}
 	w.Selection = &Selection{Hover: -1, look: &w.Look}
 	w.Pseudotime = &Pseudotime{look: &w.Look, history: w.History, grid: w.Grid, scheduler: w.Scheduler}
-	w.Colors = &Colors{look: &w.Look, grid: w.Grid, scheduler: w.Scheduler, pseudotime: w.Pseudotime}
+	w.Colors = &Colors{look: &w.Look, grid: w.Grid, scheduler: w.Scheduler, pseudotime: w.Pseudotime, verdict: w.Verdict}
 	w.Scenes = &Scenes{look: &w.Look, history: w.History, grid: w.Grid, selection: w.Selection, colors: w.Colors}
-	w.Scores = &Scores{cache: w.loader.Cache, history: w.History, grid: w.Grid}
+	w.Scores = &Scores{cache: w.loader.Cache, history: w.History, levels: w.Levels, grid: w.Grid}
 	w.Study = &Study{scheduler: w.Scheduler, runner: compute.Runner{Processor: l.Processor, Content: w.loader.Content}}
 	w.Document = newDocument(l.Preferences, w)
 	w.planner = &planner{
 		look: &w.Look, scheduler: w.Scheduler, loader: w.loader, history: w.History, levels: w.Levels, grid: w.Grid, scores: w.Scores,
-		running: map[taskKey]*Job{}, failed: map[taskKey]error{},
+		verdict: w.Verdict, idleRows: l.IdleRows, spareBytes: float64(compute.MemoryLimit()) / 8,
+		running: map[taskKey]runningTask{}, failed: map[taskKey]error{},
 	}
 	state, saved, err := l.state(w.Scheduler.ctx)
 	if err = cmp.Or(err, w.Study.start(l.Study)); err != nil {
@@ -142,7 +147,7 @@ func (w *Workspace) Close() {
 // Processor is where pairwise work runs.
 func (w *Workspace) Processor() *compute.Processor { return w.loader.Processor }
 
-// Large reports whether the data is so large that results come one at a time.
+// Large reports whether the data is so large that nothing is computed ahead.
 func (w *Workspace) Large() bool { return w.Sample.large() }
 
 // Loaded reports whether the data that the Setup names has been loaded.
@@ -179,7 +184,9 @@ func (w *Workspace) apply(before compute.SampleKey) {
 		clear(w.Look.Cameras)
 		clear(w.Look.Axes)
 		w.Pseudotime.Clear()
+		w.Verdict.asked = nil
 	}
+	w.Search.job.Cancel()
 	w.Grid.arrange(w.History.setup)
 	w.reconcile()
 }
@@ -228,6 +235,7 @@ func (w *Workspace) abandon(err error) {
 	}
 	if !errors.Is(err, errCancelled) {
 		w.Notices.Fail(err)
+		w.Notices.Message.Offers = w.offers(w.History.Setup(), "", RemediesOf(err))
 	}
 	back := w.fallback
 	if w.Sample == nil {

@@ -58,6 +58,13 @@ func (m *Images) share(value float64) float64 {
 	return float64(found) / float64(count*width)
 }
 
+// Altered returns the images with other values for their pixels, which are clipped to the present black and white.
+func (m *Images) Altered(x *mat.Dense) *Images {
+	altered := *m
+	altered.x = x
+	return &altered
+}
+
 // At returns a row's picture.
 func (m *Images) At(row int) *image.RGBA {
 	picture := image.NewRGBA(image.Rectangle{Max: m.size})
@@ -66,7 +73,7 @@ func (m *Images) At(row int) *image.RGBA {
 	for i := range pixels {
 		for c := range 3 {
 			if level := (values[i*channels+c%channels] - m.lo) / (m.hi - m.lo); level > 0 {
-				picture.Pix[4*i+c] = uint8(255*level + 0.5)
+				picture.Pix[4*i+c] = uint8(255*min(level, 1) + 0.5)
 			}
 		}
 		picture.Pix[4*i+3] = 0xff

@@ -14,6 +14,8 @@ type Panel struct {
 	Hidden bool
 	// Expanded is the ID of the view whose parameters all show.
 	Expanded string
+	// stepsOpen, unless nil, is the user's choice of whether the preparation shows. Otherwise it does if it takes a step.
+	stepsOpen *bool
 
 	ui    *widget.UI
 	ws    *workspace.Workspace

@@ -27,16 +27,17 @@ func (c *Panel) dataSection() layout.Widget {
 	rows = append(rows, widget.If(!source.Read.IsSquare(), u.Labelled("Distance", u.Select("controls/metric", "How far apart two rows are",
 		[]string{compute.Euclidean: "Euclidean", compute.Manhattan: "Manhattan", compute.Cosine: "Cosine"}, int(setup.Metric),
 		func(i int) { ws.History.Change(func(s *workspace.Setup) { s.Metric = compute.Metric(i) }) }))))
+	rows = append(rows, widget.If(source.Path != "" && setup.Vary.IsDrawn(), c.seedField()), c.preparation())
 	if len(setup.Preparation.Rows) > 0 {
 		rows = append(rows, widget.Spread(u.Note(widget.Count(len(setup.Preparation.Rows))+" chosen rows"),
 			u.Button(widget.Button{ID: "controls/show-all", Text: "Show all", Tip: "Embed all rows again", Do: func() {
-				ws.History.Change(func(s *workspace.Setup) { s.Preparation.Rows = nil })
+				ws.History.Change(func(s *workspace.Setup) { s.KeepRows(nil) })
 			}})))
 	}
 	return widget.Column(append(rows, c.placedControls())...)
 }
 
-// notesSection says what reading a file decided. It is nil for other data.
+// notesSection says what reading and preparing a file decided, and offers the other choices. It is nil for other data.
 func (c *Panel) notesSection() layout.Widget {
 	s := c.ws.Sample
 	if s == nil || s.Source.Path == "" {
@@ -44,8 +45,10 @@ func (c *Panel) notesSection() layout.Widget {
 	}
 	return c.ui.Section("controls/notes", "How the file was read", "Which columns are used, and why", func() layout.Widget {
 		var notes []layout.Widget
-		for _, note := range s.Data.Notes {
-			notes = append(notes, c.ui.Note(note.Text))
+		for _, note := range s.Notes() {
+			if notes = append(notes, c.ui.Note(note.Text)); note.Remedy != nil {
+				notes = append(notes, describe.Offers(c.ui, c.ws.Offers("", *note.Remedy)))
+			}
 		}
 		return widget.Column(notes...)
 	})
@@ -73,16 +76,22 @@ func (c *Panel) generatorControls(source compute.Source) []layout.Widget {
 			ID: "controls/size", Tip: "How many points there are", Value: float64(ws.History.Setup().Size()), Min: 10, Max: float64(ws.History.Setup().Info().MaxN), Integer: true, Step: 500,
 			Set: func(n float64) { ws.History.Change(func(s *workspace.Setup) { s.Pipeline = s.Sized(int(n)) }) },
 		})),
-		widget.If(generated, u.Labelled("Seed", u.Number(widget.Number{
-			ID: "controls/seed", Tip: "Another seed draws another random sample", Value: float64(source.Spec.Seed), Max: math.MaxInt32, Integer: true,
-			Set: func(seed float64) { ws.History.Change(func(s *workspace.Setup) { s.Source.Spec.Seed = uint64(seed) }) },
-		}))),
+		widget.If(generated || ws.History.Setup().Vary.IsDrawn(), c.seedField()),
 		// Only a remedy or a flag turns this on.
 		widget.If(source.Read.Standardize != nil && *source.Read.Standardize,
 			u.Toggle("controls/standardised", "Standardised", "Every column is scaled to unit variance", true, func(bool) {
 				ws.History.Change(func(s *workspace.Setup) { s.Preparation.Standardize = nil })
 			})),
 	}
+}
+
+func (c *Panel) seedField() layout.Widget {
+	return c.ui.Labelled("Seed", c.ui.Number(widget.Number{
+		ID: "controls/seed", Tip: "Another seed draws another random sample", Value: float64(c.ws.History.Setup().Seed()), Max: math.MaxInt32, Integer: true,
+		Set: func(seed float64) {
+			c.ws.History.Change(func(s *workspace.Setup) { s.Pipeline = s.Seeded(uint64(seed)) })
+		},
+	}))
 }
 
 // placedControls name the second file, and say what became of its rows.

@@ -47,7 +47,7 @@ func (c *Panel) inputAxes() layout.Widget {
 				c.ws.Grid.SetAxes(v, []int{0, 1, 2})
 			}
 		}),
-		widget.If(chosen, c.axisChoices(v, v.Result.Sample.Data.Features)),
+		widget.If(chosen, c.axisChoices(v, v.Result.Sample.AtLevel.Features)),
 	)
 }
 

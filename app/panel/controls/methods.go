@@ -31,7 +31,9 @@ func (c *Panel) methodsSection() layout.Widget {
 	}
 	rows = append(rows, c.storedRows()...)
 	return widget.Column(append(rows,
-		u.Menu(widget.Button{ID: "controls/choose-methods", Text: "Choose methods", Tip: "Add a method to the grid, or take one out"}, c.methodChoices))...)
+		u.Menu(widget.Button{ID: "controls/choose-methods", Text: "Choose methods", Tip: "Add a method to the grid, or take one out"}, c.methodChoices),
+		u.Toggle("controls/timed", "Time each alone", "Run the methods one at a time with nothing shared, so that their times can be compared",
+			ws.History.Setup().Timed, func(on bool) { ws.History.Change(func(s *workspace.Setup) { s.Timed = on }) }))...)
 }
 
 // storedRows offers a view of each embedding that came with the data.
@@ -183,6 +185,13 @@ func (c *Panel) parameterField(m compute.Method, p compute.Parameter) layout.Wid
 		n.Auto = "–"
 		return c.ui.Number(n)
 	}
+	if p.Name == "k" && c.ws.History.Setup().Vary.Variant == compute.VaryK {
+		n.Tip = owner + ": " + p.Help + ". The level sets it for all methods"
+		n.Value = c.ws.Levels.Current()
+		n.Set = c.ws.Levels.Set
+		n.Clear = nil
+		return c.ui.Number(n)
+	}
 	first := views[0]
 	alike := func(value func(*workspace.View) float64) bool {
 		return !slices.ContainsFunc(views, func(v *workspace.View) bool { return value(v) != value(first) })
@@ -192,7 +201,7 @@ func (c *Panel) parameterField(m compute.Method, p compute.Parameter) layout.Wid
 		if asked(v) != 0 || v.Result == nil {
 			return asked(v)
 		}
-		return v.Result.Embedding.Options.Get(p.Name)
+		return v.Result.Chosen.Get(p.Name)
 	}
 	switch n.Value = used(first); {
 	case !alike(asked):

@@ -13,6 +13,7 @@ import (
 	"gioui.org/op/paint"
 	"gioui.org/unit"
 
+	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
@@ -54,13 +55,13 @@ func DataAtLevel(ws *workspace.Workspace) string {
 // Shape gives the size of the input, and the axes that it is drawn on.
 func Shape(input *workspace.View) string {
 	r := input.Result
-	rows, columns := r.Sample.Data.Matrix().Dims()
-	caption := fmt.Sprintf("%s × %s", widget.Count(rows), widget.Count(columns))
+	_, columns := r.Sample.AtLevel.Matrix().Dims()
+	caption := fmt.Sprintf("%s × %s", widget.Count(r.Sample.Len()), widget.Count(columns))
 	switch axes := input.Axes(); {
 	case len(axes) > 0:
 		var names []string
 		for _, column := range axes {
-			names = append(names, r.Sample.Data.Features[column])
+			names = append(names, r.Sample.AtLevel.Features[column])
 		}
 		caption += ", on " + strings.Join(names, ", ")
 	case r.Embedding != nil:
@@ -128,4 +129,13 @@ func Picture(u *widget.UI, id widget.ID, s *workspace.Sample, row int, side unit
 		*last = upload{s, row, paint.NewImageOp(s.Images.At(row))}
 	}
 	return u.Tip("The image of row "+strconv.Itoa(s.Row(row)), widget.Sized(side, side, widget.Picture(last.picture)))
+}
+
+// Offers shows a button for each of some remedies.
+func Offers(u *widget.UI, offers []workspace.Offer) layout.Widget {
+	var buttons []layout.Widget
+	for _, offer := range offers {
+		buttons = append(buttons, u.Button(widget.Button{ID: "offer", Text: offer.Label, Tip: "Apply this remedy. Undo takes it back", Color: u.Accent, Do: offer.Do}))
+	}
+	return widget.Wrapped(theme.Tight, buttons...)
 }

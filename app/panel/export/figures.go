@@ -69,7 +69,7 @@ func axisTitles(v *workspace.View) (titles []string) {
 		title := "Coordinate " + strconv.Itoa(column+1)
 		if v.ID == workspace.InputID && !chosen && r.Embedding != nil {
 			title = "Principal axis " + strconv.Itoa(column+1)
-		} else if d := r.Sample.Data; v.ID == workspace.InputID && column < len(d.Features) {
+		} else if d := r.Sample.AtLevel; v.ID == workspace.InputID && column < len(d.Features) {
 			if title = d.Features[column]; d.Standardized {
 				title += ", standardised"
 			}
@@ -86,7 +86,7 @@ func caption(v *workspace.View) string {
 	}
 	var parts []string
 	for _, m := range describe.Leading(v) {
-		parts = append(parts, m.Short+" "+m.Text(v))
+		parts = append(parts, m.Name+" "+m.Text(v))
 	}
 	if e := v.Result.Embedding; e != nil && describe.Parameters(e.Options) != "" {
 		parts = slices.Insert(parts, 0, describe.Parameters(e.Options))

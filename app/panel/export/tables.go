@@ -23,7 +23,7 @@ func (x *Menu) TableCommands() []command.Command {
 		return v == x.ws.Grid.Input || p == nil || p.Err != nil
 	})
 	return []command.Command{
-		{ID: "export-data-csv", Menu: command.Export, Title: "Data as CSV…", Tip: "Save the features and labels that are embedded", Do: widget.When(ws.Sample != nil, x.exportData)},
+		{ID: "export-data-csv", Menu: command.Export, Title: "Data as CSV…", Tip: "Save the features and labels that are embedded, at the present level", Do: widget.When(ws.Sample != nil, x.exportData)},
 		{ID: "export-embedding-csv", Menu: command.Export, Title: "Embedding as CSV…", Tip: "Save one method's coordinates, with the labels", Key: "E",
 			Modifiers: key.ModShortcut | key.ModShift, Do: widget.When(len(embeddings) > 0, func() { x.exportEmbedding(embeddings) })},
 		{ID: "export-scores-csv", Menu: command.Export, Title: "Scores as CSV…", Tip: "Save every method's scores at each level computed so far",
@@ -34,8 +34,7 @@ func (x *Menu) TableCommands() []command.Command {
 }
 
 func (x *Menu) exportData() {
-	data := x.ws.Sample.Data
-	x.picker.Save(files.SaveRequest{Title: "Export the data as CSV", Suffix: "-data.csv", Prepare: files.Plain(data.WriteCSV)})
+	x.picker.Save(files.SaveRequest{Title: "Export the data as CSV", Suffix: "-data.csv", Prepare: files.Plain(x.ws.Sample.WriteCSV)})
 }
 
 func (x *Menu) exportEmbedding(views []*workspace.View) {

@@ -135,7 +135,7 @@ func (ins *Panel) neighborsSection() layout.Widget {
 	case near == nil:
 		return u.Note("Measuring…")
 	case len(near.Input) == 0:
-		return u.Note("This row has a missing value, so it has no neighbours.")
+		return u.Note("This row has no neighbours: a value is missing, or the level removes it.")
 	}
 	changed := 0
 	for _, n := range near.Input {

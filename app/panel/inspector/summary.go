@@ -27,13 +27,14 @@ func (ins *Panel) resultSection() layout.Widget {
 	pair := func(name, value, tip string) {
 		rows = append(rows, widget.If(value != "", u.Tip(tip, u.Pair(name, value))))
 	}
-	for i, m := range describe.Measures() {
+	for _, m := range describe.Measures(v.Result.Sample) {
 		text := m.Text(v)
-		if text == "" && i >= 2 {
+		if text == "" && !v.Result.Detailed {
 			text = "…"
 		}
-		pair(m.Title, text, m.Tip)
+		pair(m.Title(), text, m.Tip)
 	}
+	pair(describe.Stability.Name, describe.Stability.Text(v), describe.Stability.Tip)
 	if sampled := v.Result.Scores.Sampled; sampled > 0 {
 		rows = append(rows, u.Note("Trustworthiness and continuity are of "+widget.Count(sampled)+" sampled rows."))
 	}

@@ -1,10 +1,9 @@
-// Package levels is the bar under the views, for data that has levels of difficulty.
+// Package levels is the bar under the views, which steps through the levels of difficulty.
 package levels
 
 import (
-	"cmp"
-	"math"
 	"slices"
+	"strconv"
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
@@ -12,14 +11,13 @@ import (
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"github.com/unroll-app/unroll/app/panel/command"
-	"github.com/unroll-app/unroll/app/panel/describe"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
-	"github.com/unroll-app/unroll/render/chart"
+	"github.com/unroll-app/unroll/compute"
 )
 
-// Bar steps through the levels, and plots both scores against them.
+// Bar steps through the levels, and plots the scores against them.
 type Bar struct {
 	ui *widget.UI
 	ws *workspace.Workspace
@@ -46,24 +44,30 @@ func (bar *Bar) Commands() []command.Command {
 		{ID: "play", Title: "Play through the levels", Tip: "Play through the levels, or pause", Key: key.NameSpace, Checked: playing,
 			Do: widget.When(stepped, func() { ws.Levels.Play(!playing) })},
 		{ID: "all-levels", Title: "Compute all levels", Tip: "Compute every level in the background, to complete the curves", Key: "A", Checked: ws.Levels.Sweeping(),
-			Do: widget.When(stepped, func() { ws.Levels.Sweep(!ws.Levels.Sweeping()) })},
+			Do: widget.When(stepped && !ws.Scores.Complete(), func() { ws.Levels.Sweep(!ws.Levels.Sweeping()) })},
 	}
 }
 
-// Layout draws the bar.
-func (bar *Bar) Layout(gtx layout.Context) layout.Dimensions {
-	height := unit.Dp(min(max(float32(bar.ui.Size.Y)/gtx.Metric.PxPerDp*0.19, 132), 200))
-	m := describe.Measures()
-	wide := gtx.Constraints.Max.X > gtx.Dp(700)
-	charts := widget.Even(2*theme.Gap,
-		bar.scoreChart(m[0], wide, func(c workspace.Curve) []float64 { return c.QClas }),
-		bar.scoreChart(m[1], wide, func(c workspace.Curve) []float64 { return c.QReg }))
-	inner := height - 2*theme.Gap
-	return widget.Pad(12, theme.Gap, widget.Line(20, 1, widget.Sized(220, inner, bar.transport()), widget.Sized(0, inner, charts)))(gtx)
+// Layout returns the bar, which shows a table in place of the curves on request or if there are no levels.
+func (bar *Bar) Layout(table layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		share, scores := unit.Dp(0.19), bar.curves
+		if bar.ws.Verdict.ShowsTable() {
+			share, scores = 0.22, table
+		}
+		inner := min(max(share*gtx.Metric.PxToDp(bar.ui.Size.Y), 132), 1050*share) - 2*theme.Gap
+		return widget.Pad(12, theme.Gap, widget.Line(20, 1, widget.Sized(220, inner, bar.transport()), widget.Sized(0, inner, scores)))(gtx)
+	}
 }
 
 func (bar *Bar) transport() layout.Widget {
 	u, ws, levels := bar.ui, bar.ws, bar.ws.Levels.All()
+	menu := widget.Button{ID: "levels/variant", Text: widget.Sentence(ws.Levels.Name()), Tip: "Choose what the levels change"}
+	if len(levels) == 0 {
+		menu.Text = "Make it harder"
+		return widget.Stack(6, -1, u.Menu(menu, bar.variants),
+			u.Note("Step through fewer rows, noise, a hole, a stretch, extra dimensions, k or the kernel's width, and see which pictures last."))
+	}
 	commands := bar.Commands()
 	button := func(id string, icon widget.Icon, text string) layout.Widget {
 		return u.Button(command.Find(commands, id).Raised(icon, text))
@@ -72,62 +76,62 @@ func (bar *Bar) transport() layout.Widget {
 	if playing, _ := ws.Levels.Playing(); playing {
 		play = icons.AVPause
 	}
-	note := "Lower scores are better."
-	if ws.Sample != nil && ws.Sample.HasFloor() {
-		note += " Dashes mark a perfect unrolling."
-	}
-	return widget.Middle(widget.Stack(6, -1,
-		widget.Spread(u.Label(widget.Sentence(ws.Levels.Name()), widget.Muted), u.Label(widget.Format(ws.Levels.Current()), widget.Strong|widget.Large)),
+	table := ws.Verdict.ShowsTable()
+	return widget.Column(
+		widget.Spread(u.Menu(menu, bar.variants), widget.Sized(54, 0, u.Label(widget.Format(ws.Levels.Current()), widget.Strong|widget.Large|widget.End))),
 		u.Slider(widget.Slider{
 			ID: "levels/slider", Tip: "The level of difficulty", Value: float64(slices.Index(levels, ws.Levels.Current())), Max: float64(len(levels) - 1), Step: 1,
 			Set: func(i float64) { bar.goToLevel(levels[int(i)]) },
 		}),
 		widget.Line(theme.Tight, 3, button("previous-level", icons.AVSkipPrevious, ""), button("play", play, ""),
 			button("next-level", icons.AVSkipNext, ""), widget.Blank, button("all-levels", nil, "All levels")),
-		u.Note(note),
-	))
+		widget.Line(theme.Tight, 1, bar.hold(), widget.Blank,
+			u.Button(widget.Button{ID: "levels/table", Text: "Table", Tip: "Show this level's scores in place of the curves", On: table, Do: func() { ws.Verdict.ShowTable(!table) }})),
+	)
+}
+
+// hold is disabled where the level is itself a parameter.
+func (bar *Bar) hold() layout.Widget {
+	setup, set := bar.ws.History.Setup(), bar.ws.Levels.Hold
+	if !bar.variant().ChangesData() {
+		set = nil
+	}
+	return bar.ui.Toggle("levels/hold", "Hold the parameters", "Keep at every level the parameters that were chosen for the untouched data", setup.Holds() && set != nil, set)
+}
+
+// variant is zero for the data's own levels.
+func (bar *Bar) variant() compute.VariantInfo {
+	info, _ := bar.ws.History.Setup().Vary.Variant.Info()
+	return info
+}
+
+// variants lists what the levels can change: the data set's own difficulty, the data, or a parameter.
+func (bar *Bar) variants() []widget.Item {
+	ws, setup := bar.ws, bar.ws.History.Setup()
+	pinned := -1
+	if ws.Selection.Len() == 1 && ws.Loaded() {
+		pinned = ws.Selection.Rows()[0]
+	}
+	item := func(v compute.Variant, text, tip string) widget.Item {
+		return widget.Item{Text: text, Tip: tip, Checked: v == setup.Vary.Variant, Do: func() { ws.Levels.Vary(v, pinned) }}
+	}
+	items := []widget.Item{item("", "The data as it is", "Show no levels"), {}}
+	if name, own := setup.Varied("").Levels(); len(own) > 0 {
+		items[0] = item("", widget.Sentence(name), "The data set's own difficulty")
+	}
+	for _, info := range setup.Variants() {
+		if info.Variant == compute.VaryK {
+			items = append(items, widget.Item{})
+		}
+		if info.Variant == compute.Hole && pinned >= 0 {
+			info.Title += " around row " + strconv.Itoa(ws.Sample.Row(pinned))
+		}
+		items = append(items, item(info.Variant, info.Title, info.Summary))
+	}
+	return items
 }
 
 func (bar *Bar) goToLevel(level float64) {
 	bar.ws.Levels.Play(false)
 	bar.ws.Levels.Set(level)
-}
-
-func (bar *Bar) scoreChart(m describe.Measure, wide bool, of func(workspace.Curve) []float64) layout.Widget {
-	ws, levels := bar.ws, bar.ws.Levels.All()
-	series := []chart.Series{{Name: "Perfect unrolling", X: levels, Y: of(ws.Scores.Floor()), Kind: chart.Line, Dashed: true}}
-	for i, v := range slices.Backward(ws.Grid.Views) {
-		series = append(series, chart.Series{Name: v.Title, Color: describe.Color(v), Marker: i, X: levels, Y: of(ws.Scores.Curve(v))})
-	}
-	x := chart.Axis{Title: bar.ws.Levels.Name(), Ticks: levels, Log: levels[0] > 0 && levels[len(levels)-1] >= 32*levels[0]}
-	c := chart.Chart{
-		Title: m.Title + " against " + x.Title, Subject: describe.Data(bar.ws), Note: "Lower is better.",
-		X: x, Y: chart.Axis{Title: m.Title, Zero: true, Max: ceiling(series)}, Series: series, Cursor: []float64{ws.Levels.Current()},
-	}
-	heading := m.Title
-	if wide {
-		heading = c.Title
-	}
-	return bar.ui.Chart(widget.Chart{
-		Chart: c, ID: "levels/chart", Tip: m.Tip, Heading: heading, Compact: true,
-		ClickX: func(at float64) {
-			bar.goToLevel(slices.MinFunc(levels, func(a, b float64) int { return cmp.Compare(math.Abs(a-at), math.Abs(b-at)) }))
-		},
-	})
-}
-
-// ceiling returns a top for the axis that leaves wild values off the scale, or 0 if there are none.
-func ceiling(series []chart.Series) float64 {
-	var values []float64
-	for _, s := range series[1:] {
-		values = append(values, s.Y...)
-	}
-	values = slices.DeleteFunc(values, math.IsNaN)
-	slices.Sort(values)
-	for i := len(values) * 3 / 4; i+1 < len(values); i++ {
-		if values[i+1] > 10*values[i] {
-			return 1.3 * values[i]
-		}
-	}
-	return 0
 }

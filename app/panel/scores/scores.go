@@ -1,4 +1,4 @@
-// Package scores is the table under the views, for data that has no levels.
+// Package scores is the table of scores under the views, and the verdict that it ends in.
 package scores
 
 import (
@@ -9,12 +9,11 @@ import (
 	"gioui.org/unit"
 
 	"github.com/unroll-app/unroll/app/panel/describe"
-	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 )
 
-// Table compares the methods' times and scores.
+// Table compares the methods' scores and times.
 type Table struct {
 	ui *widget.UI
 	ws *workspace.Workspace
@@ -23,51 +22,79 @@ type Table struct {
 // New returns the table.
 func New(u *widget.UI, ws *workspace.Workspace) *Table { return &Table{u, ws} }
 
-// Layout draws the table.
-func (t *Table) Layout(gtx layout.Context) layout.Dimensions {
-	u, ws := t.ui, t.ws
-	type line struct {
-		name string
-		text func(*workspace.View) string
+// lines lists the table's rows. They are there before their values, so that nothing moves when those come.
+func (t *Table) lines() []describe.Measure {
+	s := t.ws.Sample
+	lines := describe.Measures(s)
+	trust := []describe.Measure{describe.Shuffled, describe.Stability}
+	if s != nil && t.ws.Verdict.Ruling(s).Sampled > 0 {
+		trust = slices.Insert(trust, 0, describe.SampledKept)
 	}
-	lines := []line{{"Time", func(v *workspace.View) string {
-		if v.Result == nil || v.Result.Embedding == nil {
-			return ""
-		}
-		return widget.Duration(v.Result.Embedding.Elapsed)
-	}}}
-	narrow := gtx.Constraints.Max.X < gtx.Dp(unit.Dp(270+72*len(ws.Grid.Views)))
-	for i, m := range describe.Measures() {
-		if narrow {
-			m.Title = m.Short
-		}
-		// Rows are there before their values, so that the views above keep their size.
-		if s := ws.Sample; i >= 2 || s != nil && (i == 0 && s.Data.Class != nil || i == 1 && s.Data.Target != nil) {
-			lines = append(lines, line{m.Title, m.Text})
-		}
+	kept := slices.IndexFunc(lines, func(m describe.Measure) bool { return m.Name == describe.NeighborsKept.Name })
+	lines = slices.Insert(lines, kept+1, trust...)
+	elapsed := describe.Measure{Name: timeName, Tip: describe.TimeTip(t.ws), Of: func(s workspace.Score) float64 { return s.Seconds }}
+	if t.ws.History.Setup().Timed {
+		elapsed.Better = -1
+		return slices.Insert(lines, 0, elapsed)
 	}
-	columns := []widget.TableColumn{{Weight: 1.6}}
-	for _, v := range ws.Grid.Views {
-		columns = append(columns, widget.TableColumn{Title: describe.Short(v.Title), Numeric: true})
-	}
-	views := slices.Clone(ws.Grid.Views)
-	table := u.Table(widget.Table{ID: "scores", Columns: columns, Rows: len(lines), Cell: func(row, column int) string {
-		if column == 0 {
-			return lines[row].name
-		} else if v := views[column-1]; !v.Stale {
-			return cmp.Or(lines[row].text(v), "–")
-		}
+	return append(lines, elapsed)
+}
+
+const timeName = "Time"
+
+func text(m describe.Measure, v *workspace.View) string {
+	switch {
+	case v.Stale || m.Text(v) == "":
 		return "–"
-	}})
-	timed := u.Toggle("scores/time-each-alone", "Time each alone", "Run the methods one at a time with nothing shared, so that their times can be compared",
-		ws.History.Setup().Timed, func(on bool) { ws.History.Change(func(s *workspace.Setup) { s.Timed = on }) })
-	title := u.Label("Times and scores", widget.Strong)
-	if narrow {
-		columns[0].Weight = 0.8
-		return widget.Pad(12, theme.Gap, widget.Column(widget.Spread(title, timed), table))(gtx)
+	case m.Name == timeName:
+		return widget.Duration(v.Result.Embedding.Elapsed)
 	}
-	width := unit.Dp(150 + 110*len(views))
-	return widget.Pad(12, theme.Gap, widget.Line(2*theme.Gap, 1,
-		widget.Sized(124, 0, widget.Column(title, timed)),
-		widget.Align(layout.W, widget.Sized(width, 0, table))))(gtx)
+	return m.Text(v)
+}
+
+// best spells the best of some views' scores. It is empty for a baseline, or if there is nothing to compare.
+func best(m describe.Measure, views []*workspace.View) string {
+	views = slices.DeleteFunc(slices.Clone(views), func(v *workspace.View) bool { return v.Stale || m.Text(v) == "" })
+	if m.Better == 0 || len(views) < 2 {
+		return ""
+	}
+	return text(m, slices.MaxFunc(views, func(a, b *workspace.View) int {
+		return m.Better * cmp.Compare(m.Of(a.Result.Score()), m.Of(b.Result.Score()))
+	}))
+}
+
+// Layout draws the table, with the best score of each row marked.
+func (t *Table) Layout(gtx layout.Context) layout.Dimensions {
+	const nameWidth, leastWidth, usualWidth unit.Dp = 150, 68, 110
+	views, lines := slices.Clone(t.ws.Grid.Views), t.lines()
+	count := unit.Dp(max(1, len(views)))
+	width := min(gtx.Metric.PxToDp(gtx.Constraints.Max.X), nameWidth+usualWidth*count)
+	narrow := width < nameWidth+leastWidth*count
+	first := nameWidth
+	if narrow {
+		first = 122
+	}
+	columns := []widget.TableColumn{{Title: "Arrows point to better", Weight: float32(first)}}
+	for _, v := range views {
+		columns = append(columns, widget.TableColumn{Title: describe.Short(v.Title), Numeric: true, Weight: float32(max(1, width-first) / count)})
+	}
+	bests := make([]string, len(lines))
+	for row, m := range lines {
+		bests[row] = best(m, views)
+	}
+	cell := func(row, column int) string {
+		switch m := lines[row]; {
+		case column > 0:
+			return text(m, views[column-1])
+		case narrow:
+			return m.Name + m.Arrow()
+		default:
+			return m.Title() + m.Arrow()
+		}
+	}
+	return widget.Align(layout.NW, widget.Sized(width, 0, t.ui.Table(widget.Table{
+		ID: "scores", Columns: columns, Rows: len(lines), Cell: cell,
+		Marked:  func(row, column int) bool { return cell(row, column) == bests[row] },
+		Explain: func(row int) string { return lines[row].Tip },
+	})))(gtx)
 }

@@ -60,9 +60,18 @@ func (g *Grid) heading(v *workspace.View) layout.Widget {
 			settings = widget.Blank
 		}
 		name := u.Clickable("views/title/"+v.ID, v.Title, tip, false, func() { g.inspect.Focus(v) }, widget.Line(6, -1, swatch, u.Label(title, widget.Strong)))
-		top := widget.Sized(0, 22, widget.Middle(widget.Line(theme.Gap, 1, name, settings, g.badge(v))))
+		top := widget.Sized(0, 22, widget.Middle(widget.Line(theme.Gap, 1, name, settings, g.outcome(v, gtx.Constraints.Max.X < gtx.Dp(280)), g.badge(v))))
 		return layout.Inset{Left: 10, Right: theme.Gap, Top: 5}.Layout(gtx, widget.Stack(0, -1, top, widget.Sized(0, 16, detail)))
 	}
+}
+
+// outcome says in a word or two how a view came out, or is nil.
+func (g *Grid) outcome(v *workspace.View, narrow bool) layout.Widget {
+	o := describe.OutcomeOf(v, g.ui.Palette)
+	if narrow {
+		o.Words = o.Short
+	}
+	return widget.If(o.Words != "", widget.IfFits(g.ui.Tip(o.Tip, g.ui.Colored(o.Words, o.Color, widget.Small|widget.Strong))))
 }
 
 func (g *Grid) inputCaption() layout.Widget {
@@ -81,7 +90,7 @@ func (g *Grid) scoreLine(v *workspace.View) layout.Widget {
 		style |= widget.Muted
 	}
 	for _, m := range describe.Leading(v) {
-		parts = append(parts, widget.IfFits(u.Tip(m.Tip, widget.Row(u.Label(m.Short, widget.Muted|widget.Small), u.Label(m.Text(v), style)))))
+		parts = append(parts, widget.IfFits(u.Tip(m.Tip, widget.Row(u.Label(m.Name, widget.Muted|widget.Small), u.Label(m.Text(v), style)))))
 	}
 	return widget.Line(theme.Gap, -1, parts...)
 }
@@ -109,6 +118,7 @@ func (g *Grid) tileStatus(gtx layout.Context, v *workspace.View) {
 	case v.Err != nil:
 		status = widget.Stack(theme.Gap, -1,
 			u.Colored(widget.Sentence(v.Err.Error()), u.Danger, widget.Wrap|widget.Small|widget.Center),
+			widget.Align(layout.Center, describe.Offers(u, g.ws.Offers(v.Options.Method, workspace.RemediesOf(v.Err)...))),
 			widget.Align(layout.Center, u.Button(widget.Button{ID: "views/retry/" + v.ID, Text: "Try again", Tip: "Compute this view again", Do: g.ws.Retry})))
 	case v.Result == nil && !v.Settling() || gtx.Now.Sub(v.Current) >= ProgressDelay:
 		stage := "waiting"

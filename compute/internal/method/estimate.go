@@ -49,20 +49,24 @@ func pairBytes(n int, p Params) float64 {
 	return vectorBytes(n, p) + 2*rows*rows
 }
 
+// Bytes is a lower estimate of the memory that a fit of n rows takes.
+func (r Recipe) Bytes(n int, p Params) float64 {
+	if p.Dims += p.spareDims(); r.bytes == nil {
+		return coordinateBytes(n, p)
+	}
+	return r.bytes(n, p)
+}
+
 // CheckMemory refuses a fit of n rows that cannot fit in memory, and says what to change.
 func (r Recipe) CheckMemory(n int, p Params) error {
-	if r.bytes == nil {
-		r.bytes = coordinateBytes
-	}
-	p.Dims += p.spareDims()
 	remedies := []advice.Remedy{advice.FewerRows, advice.FewerDims}
 	if r.Links == ByGraph {
 		remedies = append(remedies, advice.SmallerK)
 	}
-	bytes, approximated := r.bytes(n, p), p
+	bytes, approximated := r.Bytes(n, p), p
 	approximated.Exact, approximated.Landmarks = false, 2
 	switch {
-	case bytes < 2*r.bytes(n, approximated):
+	case bytes < 2*r.Bytes(n, approximated):
 	case p.approximate(n):
 		remedies = []advice.Remedy{advice.FewerLandmarks}
 	case p.Exact:
