@@ -29,7 +29,15 @@ func TestACopiedCommandReproducesItsView(t *testing.T) {
 	for _, m := range compute.Methods() {
 		all = append(all, m.Method)
 	}
-	for _, launch := range []workspace.Launch{
+	var varied []workspace.Launch
+	for _, v := range compute.Variants() {
+		for _, hold := range []bool{true, false} {
+			p := compute.FromFile(name).Varied(v.Variant).At(v.Levels[len(v.Levels)-2])
+			p.Vary.Hold = &hold
+			varied = append(varied, workspace.Launch{Pipeline: p, Methods: []compute.Method{compute.Isomap, compute.Diffusion, compute.KernelPCA}})
+		}
+	}
+	for _, launch := range append(varied, []workspace.Launch{
 		{Pipeline: compute.FromSpec(dataset.Spec{Name: "hole", N: 250, Seed: 7}), Methods: all},
 		{Pipeline: compute.Pipeline{
 			Source:  compute.Source{Spec: dataset.Spec{Name: "dimension", Level: 3, N: 150}},
@@ -44,7 +52,7 @@ func TestACopiedCommandReproducesItsView(t *testing.T) {
 			Preparation: compute.Preparation{Standardize: new(false), Rows: []int{0, 1, 2, 3, 5, 8, 9, 20, 21, 22, 40, 41}},
 			Metric:      compute.Manhattan, Options: compute.Options{Method: compute.Isomap},
 		}},
-	} {
+	}...) {
 		ws := must(workspace.New(launch, nil))
 		defer ws.Close()
 		if err := ws.Await(t.Context(), ws.Grid.Ready); err != nil || ws.Notices.Message.Err != nil {
@@ -55,7 +63,7 @@ func TestACopiedCommandReproducesItsView(t *testing.T) {
 				t.Fatal(v.Err)
 			}
 			var want, got, messages strings.Builder
-			if err := v.Result.Sample.Data.WriteEmbedding(&want, v.Result.Coords); err != nil {
+			if err := v.Result.Sample.WriteEmbedding(&want, v.Result.Coords); err != nil {
 				t.Fatal(err)
 			}
 			if run(t.Context(), Platform{}, shellWords(t, ws.Command(v)), &got, &messages); got.String() != want.String() {

@@ -117,7 +117,7 @@ func TestDigitsAreDrawnAsImagesAndHoverShowsOne(t *testing.T) {
 	h := newHarness(t, workspace.Launch{Pipeline: compute.FromSpec(dataset.Spec{Name: "mnist-ones", N: 100}), Methods: []compute.Method{compute.PCA}})
 	s := h.scene("pca")
 	tiles := s.Thumbnails()
-	if len(tiles) < 10 || !h.Shows("Times and scores") {
+	if len(tiles) < 10 || !h.Shows("Neighbours kept") {
 		t.Fatalf("%d images are drawn", len(tiles))
 	}
 	h.Hover(h.pixel("pca", tiles[0].Row))

@@ -38,17 +38,17 @@ func claims() []claim {
 		{density, "They have no such lead in regression, so they keep only the local structure.",
 			"Averaged over n ≤ 1,000, their Q_reg is not clearly below that of the best other method.",
 			diffusionIsLocal},
-		{noise, "Performance deteriorates once the noise exceeds σ² = 0.5.",
-			"Each score of each method is clearly worse averaged over σ² > 0.5 than over σ² ≤ 0.5.",
+		{noise, "Performance deteriorates once the noise's variance exceeds 0.5.",
+			"Each score of each method is clearly worse averaged over variances above 0.5 than over the others.",
 			noiseHarms},
 		{noise, "Isomap deteriorates no faster than the other methods, despite short circuits.",
 			"Isomap's Q_reg loss first exceeds 0.5 at a level no lower than that of each other method. A pair that does so from the first level on is not compared.",
 			isomapLasts},
 		{noise, "Diffusion maps and Laplacian eigenmaps are especially robust to low noise.",
-			"From no noise to the average over 0 < σ² ≤ 0.5, the Q_reg of each rises less than that of Isomap and of LLE.",
+			"From no noise to the average over variances up to 0.5, the Q_reg of each rises less than that of Isomap and of LLE.",
 			robustToLowNoise},
 		{noise, "Diffusion maps keep the local structure as the noise grows.",
-			"Averaged over σ² > 0.5, their Q_clas is clearly below that of each other method.",
+			"Averaged over variances above 0.5, their Q_clas is clearly below that of each other method.",
 			func(j *judge) { diffusionLeads(j, j.levels(isNoisy)) }},
 		{hole, "A hole of any size has no significant effect.",
 			"For each score of each method, no size of hole adds more than 0.25 to the loss without a hole.",
@@ -201,7 +201,7 @@ func isomapLasts(j *judge) {
 	for _, method := range otherThan(isomap) {
 		// Two methods that never worked say nothing about which lasts longer.
 		if other := breakdown(j, method); len(levels) > 1 && max(own, other) > levels[0] {
-			j.check(own >= other, "Isomap at σ² = %g, %s at %g", own, Title(method), other)
+			j.check(own >= other, "Isomap at a variance of %g, %s at %g", own, Title(method), other)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"gioui.org/unit"
 
 	"github.com/unroll-app/unroll/app/panel/describe"
+	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 )
@@ -78,12 +79,15 @@ func (t *Table) Layout(gtx layout.Context) layout.Dimensions {
 	for _, v := range views {
 		columns = append(columns, widget.TableColumn{Title: describe.Short(v.Title), Numeric: true, Weight: float32(max(1, width-first) / count)})
 	}
+	columns = append(columns, widget.TableColumn{Weight: float32(theme.Gap)}) // The scroll bar goes here.
 	bests := make([]string, len(lines))
 	for row, m := range lines {
 		bests[row] = best(m, views)
 	}
 	cell := func(row, column int) string {
 		switch m := lines[row]; {
+		case column > len(views):
+			return ""
 		case column > 0:
 			return text(m, views[column-1])
 		case narrow:
@@ -94,7 +98,7 @@ func (t *Table) Layout(gtx layout.Context) layout.Dimensions {
 	}
 	return widget.Align(layout.NW, widget.Sized(width, 0, t.ui.Table(widget.Table{
 		ID: "scores", Columns: columns, Rows: len(lines), Cell: cell,
-		Marked:  func(row, column int) bool { return cell(row, column) == bests[row] },
+		Marked:  func(row, column int) bool { return bests[row] != "" && cell(row, column) == bests[row] },
 		Explain: func(row int) string { return lines[row].Tip },
 	})))(gtx)
 }

@@ -85,8 +85,8 @@ func dataSheet() (figure.Sheet, error) {
 		sample         study.Sample
 		columns        []int
 	}{
-		{"(a) Noise", "σ² = 0.5, seen along the roll's axis", study.Sample{Variant: "noise", Level: 0.5}, []int{0, 2}},
-		{"(b) Noise", "σ² = 1, seen along the roll's axis", study.Sample{Variant: "noise", Level: 1}, []int{0, 2}},
+		{"(a) Noise", "Variance 0.5, seen along the roll's axis", study.Sample{Variant: "noise", Level: 0.5}, []int{0, 2}},
+		{"(b) Noise", "Variance 1, seen along the roll's axis", study.Sample{Variant: "noise", Level: 1}, []int{0, 2}},
 		{"(c) Hole", "h = 0.5", study.Sample{Variant: "hole", Level: 0.5}, []int{0, 1, 2}},
 		{"(d) Intrinsic dimension", "d = 1", study.Sample{Variant: "dimension", Level: 1}, []int{0, 1}},
 	} {

@@ -27,6 +27,7 @@ var commands = map[string]func(context.Context, settings) error{
 	"repair":     scoreRepair,
 	"fit-repair": fitRepair,
 	"islands":    scoreIslands,
+	"verdict":    scoreVerdict,
 }
 
 func main() {
