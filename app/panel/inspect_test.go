@@ -73,7 +73,7 @@ func TestSearchByRowOrLabel(t *testing.T) {
 	h.pin(5)
 	h.expect("Fay", "3.25", "dim2")
 	h.pin(4)
-	h.expect("missing", "so it has no neighbours")
+	h.expect("missing", "has no neighbours")
 }
 
 func TestSelectionIsExportedAndEmbeddedUnderItsOwnNumbers(t *testing.T) {

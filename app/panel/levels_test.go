@@ -29,6 +29,7 @@ func TestAFileStepsThroughAHoleAroundThePinnedRow(t *testing.T) {
 		t.Errorf("the data has other rows than the level:\n%s", data)
 	}
 	h.Size = image.Pt(1280, 720)
+	h.settle()
 	h.choose("Table", "Judge")
 	if h.assertNothingClipped("the table"); !h.Shows("Stability ↑") || !h.Shows("Use PCA") && !h.Shows("No picture") {
 		t.Errorf("there is no verdict in\n%s", h.Text())
@@ -37,7 +38,7 @@ func TestAFileStepsThroughAHoleAroundThePinnedRow(t *testing.T) {
 
 func TestTheRollHasAnAxisOfKAndSaysWhatUnrolled(t *testing.T) {
 	l := smallRoll(compute.Isomap, compute.PCA)
-	l.Pipeline = l.Pipeline.Sized(1000)
+	l.Pipeline = l.Pipeline.Sized(2000)
 	h := newHarness(t, l)
 	if !h.Shows("Unrolled") || !h.Shows("Not unrolled") {
 		t.Errorf("Isomap and PCA are not told apart in\n%s", h.Text())

@@ -188,7 +188,7 @@ func (w *Window) root(gtx layout.Context) layout.Dimensions {
 
 // explore is the main page: the views and the bar under them, between two side panels.
 func (w *Window) explore() layout.Widget {
-	bottom := widget.Stack(0, -1, w.levels.Layout(w.scores.Layout), w.scores.Verdict())
+	bottom := widget.Stack(0, -1, w.levels.Layout(w.scores.Layout, w.scores.LeastWidth()), w.scores.Verdict())
 	middle := widget.Stack(0, 0, w.grid.Layout(!w.inspector.Hidden), w.grid.Strip(w.export.StripCommand()), w.ui.Rule, bottom)
 	return widget.Flanked(w.ui.Line, w.controls.Layout(), middle, w.inspector.Layout())
 }

@@ -49,23 +49,43 @@ func (bar *Bar) Commands() []command.Command {
 }
 
 // Layout returns the bar, which shows a table in place of the curves on request or if there are no levels.
-func (bar *Bar) Layout(table layout.Widget) layout.Widget {
+func (bar *Bar) Layout(table layout.Widget, tableWidth unit.Dp) layout.Widget {
+	const margin, transportWidth, gap unit.Dp = 12, 224, 16
 	return func(gtx layout.Context) layout.Dimensions {
 		share, scores := unit.Dp(0.19), bar.curves
 		if bar.ws.Verdict.ShowsTable() {
 			share, scores = 0.22, table
 		}
-		inner := min(max(share*gtx.Metric.PxToDp(bar.ui.Size.Y), 132), 1050*share) - 2*theme.Gap
-		return widget.Pad(12, theme.Gap, widget.Line(20, 1, widget.Sized(220, inner, bar.transport()), widget.Sized(0, inner, scores)))(gtx)
+		height := min(max(share*gtx.Metric.PxToDp(bar.ui.Size.Y), 132), 1050*share) - 2*theme.Gap
+		content := widget.Line(gap, 1, widget.Sized(transportWidth, height, bar.transport()), widget.Sized(0, height, scores))
+		if bar.ws.Verdict.ShowsTable() && gtx.Metric.PxToDp(gtx.Constraints.Max.X) < 2*margin+transportWidth+gap+tableWidth {
+			top := widget.Line(gap, -1, widget.Sized(transportWidth, 0, bar.variantMenu()), widget.If(len(bar.ws.Levels.All()) > 0, bar.tableSwitch()))
+			content = widget.Column(top, widget.Sized(0, height-theme.Gap, table))
+		}
+		return widget.Pad(margin, theme.Gap, content)(gtx)
 	}
+}
+
+// variantMenu names what the levels change, beside the present one.
+func (bar *Bar) variantMenu() layout.Widget {
+	u, ws := bar.ui, bar.ws
+	menu := widget.Button{ID: "levels/variant", Text: "Make it harder", Tip: "Choose what the levels change"}
+	if len(ws.Levels.All()) == 0 {
+		return u.Menu(menu, bar.variants)
+	}
+	menu.Text = widget.Sentence(ws.Levels.Name())
+	return widget.Spread(u.Menu(menu, bar.variants), widget.Sized(52, 0, u.Label(widget.Format(ws.Levels.Current()), widget.Strong|widget.Large|widget.End)))
+}
+
+func (bar *Bar) tableSwitch() layout.Widget {
+	on := bar.ws.Verdict.ShowsTable()
+	return bar.ui.Button(widget.Button{ID: "levels/table", Text: "Table", Tip: "Show this level's scores in place of the curves", On: on, Do: func() { bar.ws.Verdict.ShowTable(!on) }})
 }
 
 func (bar *Bar) transport() layout.Widget {
 	u, ws, levels := bar.ui, bar.ws, bar.ws.Levels.All()
-	menu := widget.Button{ID: "levels/variant", Text: widget.Sentence(ws.Levels.Name()), Tip: "Choose what the levels change"}
 	if len(levels) == 0 {
-		menu.Text = "Make it harder"
-		return widget.Stack(6, -1, u.Menu(menu, bar.variants),
+		return widget.Stack(6, -1, bar.variantMenu(),
 			u.Note("Step through fewer rows, noise, a hole, a stretch, extra dimensions, k or the kernel's width, and see which pictures last."))
 	}
 	commands := bar.Commands()
@@ -76,17 +96,15 @@ func (bar *Bar) transport() layout.Widget {
 	if playing, _ := ws.Levels.Playing(); playing {
 		play = icons.AVPause
 	}
-	table := ws.Verdict.ShowsTable()
 	return widget.Column(
-		widget.Spread(u.Menu(menu, bar.variants), widget.Sized(54, 0, u.Label(widget.Format(ws.Levels.Current()), widget.Strong|widget.Large|widget.End))),
+		bar.variantMenu(),
 		u.Slider(widget.Slider{
 			ID: "levels/slider", Tip: "The level of difficulty", Value: float64(slices.Index(levels, ws.Levels.Current())), Max: float64(len(levels) - 1), Step: 1,
 			Set: func(i float64) { bar.goToLevel(levels[int(i)]) },
 		}),
 		widget.Line(theme.Tight, 3, button("previous-level", icons.AVSkipPrevious, ""), button("play", play, ""),
 			button("next-level", icons.AVSkipNext, ""), widget.Blank, button("all-levels", nil, "All levels")),
-		widget.Line(theme.Tight, 1, bar.hold(), widget.Blank,
-			u.Button(widget.Button{ID: "levels/table", Text: "Table", Tip: "Show this level's scores in place of the curves", On: table, Do: func() { ws.Verdict.ShowTable(!table) }})),
+		widget.Line(theme.Tight, 1, bar.hold(), widget.Blank, bar.tableSwitch()),
 	)
 }
 

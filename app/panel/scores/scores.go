@@ -64,22 +64,43 @@ func best(m describe.Measure, views []*workspace.View) string {
 	}))
 }
 
+// The widths of the table's parts. The scroll bar has a gap of its own.
+const (
+	shortNames, fullNames unit.Dp = 116, 150
+	roomyColumn           unit.Dp = 110
+)
+
+// columnWidth is the least that holds a view's title and scores.
+func columnWidth(v *workspace.View) unit.Dp {
+	const number, letter = 46, 6.4
+	return min(roomyColumn, max(number, letter*unit.Dp(len(describe.Short(v.Title)))))
+}
+
+// LeastWidth is that below which the table's text is cut short.
+func (t *Table) LeastWidth() unit.Dp {
+	width := shortNames + theme.Gap
+	for _, v := range t.ws.Grid.Views {
+		width += columnWidth(v)
+	}
+	return width
+}
+
 // Layout draws the table, with the best score of each row marked.
 func (t *Table) Layout(gtx layout.Context) layout.Dimensions {
-	const nameWidth, leastWidth, usualWidth unit.Dp = 150, 68, 110
 	views, lines := slices.Clone(t.ws.Grid.Views), t.lines()
 	count := unit.Dp(max(1, len(views)))
-	width := min(gtx.Metric.PxToDp(gtx.Constraints.Max.X), nameWidth+usualWidth*count)
-	narrow := width < nameWidth+leastWidth*count
-	first := nameWidth
-	if narrow {
-		first = 122
+	width := min(gtx.Metric.PxToDp(gtx.Constraints.Max.X), fullNames+theme.Gap+roomyColumn*count)
+	spare := max(0, width-t.LeastWidth())
+	narrow := spare < fullNames-shortNames
+	columns := []widget.TableColumn{{Weight: float32(shortNames)}}
+	if !narrow {
+		columns[0] = widget.TableColumn{Title: "Arrows point to better", Weight: float32(fullNames)}
+		spare -= fullNames - shortNames
 	}
-	columns := []widget.TableColumn{{Title: "Arrows point to better", Weight: float32(first)}}
 	for _, v := range views {
-		columns = append(columns, widget.TableColumn{Title: describe.Short(v.Title), Numeric: true, Weight: float32(max(1, width-first) / count)})
+		columns = append(columns, widget.TableColumn{Title: describe.Short(v.Title), Numeric: true, Weight: float32(columnWidth(v) + spare/count)})
 	}
-	columns = append(columns, widget.TableColumn{Weight: float32(theme.Gap)}) // The scroll bar goes here.
+	columns = append(columns, widget.TableColumn{Weight: float32(theme.Gap)})
 	bests := make([]string, len(lines))
 	for row, m := range lines {
 		bests[row] = best(m, views)
