@@ -74,7 +74,11 @@ func (bar *Bar) variantMenu() layout.Widget {
 		return u.Menu(menu, bar.variants)
 	}
 	menu.Text = widget.Sentence(ws.Levels.Name())
-	return widget.Spread(u.Menu(menu, bar.variants), widget.Sized(52, 0, u.Label(widget.Format(ws.Levels.Current()), widget.Strong|widget.Large|widget.End)))
+	var width unit.Dp // It suits the longest level, so that the menu stays still.
+	for _, level := range ws.Levels.All() {
+		width = max(width, 9*unit.Dp(len(widget.Format(level))))
+	}
+	return widget.Spread(u.Menu(menu, bar.variants), widget.Sized(width+theme.Tight, 0, u.Label(widget.Format(ws.Levels.Current()), widget.Strong|widget.Large|widget.End)))
 }
 
 func (bar *Bar) tableSwitch() layout.Widget {
