@@ -31,10 +31,10 @@ const (
 // families returns those with some text in their names.
 func families(text string) []family {
 	all := []family{
-		{"straight", false, math.Pi, builtIn("noise", 0)},
-		{"twisted", false, math.Pi, builtIn("twisted", 0)},
-		{"coned", false, math.Pi, builtIn("coned", 0)},
-		{"bent", false, math.Pi, builtIn("bent", 0)},
+		{"straight", false, math.Pi, builtIn("noise")},
+		{"twisted", false, math.Pi, builtIn("twisted")},
+		{"coned", false, math.Pi, builtIn("coned")},
+		{"bent", false, math.Pi, builtIn("bent")},
 		{"folded once", false, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
 			x, z = pleats(u, 2)
 			return x, width * v, z
@@ -75,9 +75,9 @@ func families(text string) []family {
 	return slices.DeleteFunc(all, func(f family) bool { return !strings.Contains(f.name, text) })
 }
 
-func builtIn(name string, level float64) func(context.Context, int, uint64) (*dataset.Dataset, error) {
+func builtIn(name string) func(context.Context, int, uint64) (*dataset.Dataset, error) {
 	return func(ctx context.Context, n int, seed uint64) (*dataset.Dataset, error) {
-		return dataset.Generate(ctx, dataset.Spec{Name: name, Level: level, N: n, Seed: seed})
+		return dataset.Generate(ctx, dataset.Spec{Name: name, N: n, Seed: seed})
 	}
 }
 
