@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/unroll-app/unroll/app/flags"
+	"github.com/unroll-app/unroll/app/shell"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
@@ -19,7 +18,7 @@ func flagOf(r compute.Remedy) string {
 	case r.Param == "":
 		return ""
 	case r.Text != "":
-		return fmt.Sprintf("--%s %s", r.Param, shellescape.Quote(r.Text))
+		return fmt.Sprintf("--%s %s", r.Param, shell.Word(r.Text))
 	case r.Open || isSwitch && r.Value != 0:
 		return "--" + r.Param
 	case isSwitch:

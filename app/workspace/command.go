@@ -5,13 +5,12 @@ import (
 	"slices"
 	"strconv"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/unroll-app/unroll/app/flags"
+	"github.com/unroll-app/unroll/app/shell"
 	"github.com/unroll-app/unroll/compute"
 )
 
-// Command is the line for a POSIX shell that reproduces a view, which must have a Result: it
+// Command is the line for this system's shell that reproduces a view, which must have a Result: it
 // embeds, scores another tool's coordinates or, for the input, opens a window on the same data.
 func (w *Workspace) Command(v *View) string {
 	p := v.Result.Sample.Pipeline
@@ -34,7 +33,7 @@ func (w *Workspace) Command(v *View) string {
 			after = []string{"--root", strconv.Itoa(root + 1)}
 		}
 	}
-	return "unroll " + shellescape.QuoteCommand(slices.Concat(before, flags.Arguments(p), after))
+	return shell.Line("unroll", slices.Concat(before, flags.Arguments(p), after))
 }
 
 // absolute makes a path work from any folder, and keeps it from looking like a flag.
