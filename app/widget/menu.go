@@ -6,9 +6,12 @@ import (
 	"strconv"
 
 	"gioui.org/io/event"
+	"gioui.org/io/input"
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
+	"gioui.org/io/semantic"
 	"gioui.org/layout"
+	"gioui.org/op"
 	"gioui.org/op/clip"
 	gio "gioui.org/widget"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -25,6 +28,8 @@ type Item struct {
 }
 
 type popup struct {
+	// opener is the button, until anchor has been set to its place in the window.
+	opener *gio.Clickable
 	anchor image.Rectangle
 	items  []Item
 	query  string // what has been typed to search a long menu
@@ -53,26 +58,41 @@ func (p *popup) search(query string) {
 // Menu is a button that opens a list of items. A long one can be searched by typing. b.Do is not used.
 func (u *UI) Menu(b Button, items func() []Item) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		var (
-			anchor image.Rectangle
-			state  *gio.Clickable
-		)
+		var state *gio.Clickable
 		b.Do = func() {
-			// Gio tells no widget where it is, but a press is known in both frames of reference.
-			corner := u.press
-			if presses := state.History(); len(presses) > 0 {
-				corner = corner.Sub(presses[len(presses)-1].Position)
-			}
-			u.popup = &popup{anchor: anchor.Add(corner), items: items()}
+			u.popup = &popup{opener: state, items: items()}
 			u.popup.search("")
 		}
 		dims := u.clickable(b.ID, b.Text, b.Tip, b.Do, func(c *gio.Clickable) layout.Widget {
 			state = c
 			return b.face(u, c, true)
 		})(gtx)
-		anchor.Max = dims.Size.Add(image.Pt(0, gtx.Dp(2)))
+		if u.popup != nil && u.popup.opener == state {
+			defer clip.Rect{Max: dims.Size.Add(image.Pt(0, gtx.Dp(2)))}.Push(gtx.Ops).Pop()
+			semantic.DescriptionOp(anchorMark).Add(gtx.Ops)
+		}
 		return dims
 	}
+}
+
+// anchorMark describes the button of a menu that has just been opened.
+const anchorMark = "Opens this menu"
+
+// locate finds the menu's button in a drawing of the window. Gio tells
+// no widget where it is, but a router works that out for screen readers.
+func (p *popup) locate(window op.CallOp) {
+	var (
+		ops    op.Ops
+		router input.Router
+	)
+	window.Add(&ops)
+	router.Frame(&ops)
+	for _, node := range router.AppendSemantics(nil) {
+		if node.Desc.Description == anchorMark {
+			p.anchor = node.Desc.Bounds
+		}
+	}
+	p.opener = nil
 }
 
 // Select is a drop-down list that shows the current option.
@@ -94,9 +114,6 @@ func (u *UI) layoutPopup(gtx layout.Context) {
 	p := u.popup
 	if p == nil {
 		return
-	}
-	if p.handleInput(gtx, u) {
-		defer u.Later(p.choose) // It comes after any letters that were typed in the same frame.
 	}
 	window := gtx.Constraints.Max
 	scrim := clip.Rect{Max: window}.Push(gtx.Ops)

@@ -50,10 +50,9 @@ type UI struct {
 	turns            map[identity]int
 	actions          []func()
 
-	// pointer is the pointer's place in the window, and press is where its last press began.
+	// pointer is the pointer's place in the window.
 	pointer image.Point
-	press   image.Point
-	// pressed says that the press began in this frame, and held that it still goes on.
+	// pressed says that a press began in this frame, and held that it still goes on.
 	pressed bool
 	held    bool
 	typing  bool
@@ -124,17 +123,26 @@ func (u *UI) pass(gtx layout.Context, root layout.Widget) {
 			u.pointer = e.Position.Round()
 		}
 		if e.Kind == pointer.Press {
-			u.press = u.pointer
 			u.pressed = true
 		}
 	}
 	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
 	event.Op(gtx.Ops, u)
+	// An open menu reads the keys first, or its button, which may have the focus, would take Enter.
+	if p := u.popup; p != nil && p.handleInput(gtx, u) {
+		defer u.Later(p.choose) // It comes after any letters that were typed in the same frame.
+	}
+	recording := op.Record(gtx.Ops)
 	root(gtx)
 	if u.Question != nil {
 		u.layoutDialog(gtx, u.Question())
 	} else if u.Dialog != nil {
 		u.layoutDialog(gtx, u.Dialog())
+	}
+	window := recording.Stop()
+	window.Add(gtx.Ops)
+	if u.popup != nil && u.popup.opener != nil {
+		u.popup.locate(window)
 	}
 	u.layoutPopup(gtx)
 	u.layoutTooltip(gtx)

@@ -254,3 +254,25 @@ func TestALongMenuIsSearchedByTyping(t *testing.T) {
 		}
 	}
 }
+
+func TestAMenuWorksFromTheKeyboard(t *testing.T) {
+	chosen := 0
+	d := drive(t, func(u *UI) []layout.Widget {
+		menu := u.Select("letters", "Letters", []string{"One", "Two"}, -1, func(i int) { chosen = i + 1 })
+		return []layout.Widget{Pad(90, 70, menu)}
+	})
+	d.Drag(pointer.ButtonPrimary, 0, f32.Pt(390, 290))
+	d.Router.MoveFocus(key.FocusForward)
+	d.Frame()
+	d.Key(key.NameReturn, 0)
+	button := d.Find("Letters")
+	if offset := d.Find("One").Min.Sub(image.Pt(button.Min.X, button.Max.Y)); !offset.In(image.Rect(0, 0, 10, 10)) {
+		t.Errorf("the first item is %v from the foot of its button", offset)
+	}
+	for _, name := range []key.Name{key.NameDownArrow, key.NameDownArrow, key.NameReturn} {
+		d.Key(name, 0)
+	}
+	if chosen != 2 || d.Shows("One") {
+		t.Errorf("item %d was chosen, and the window shows\n%s", chosen, d.Text())
+	}
+}
