@@ -54,7 +54,7 @@ func Protect(path string, inputs ...string) error {
 // isImageIn reports whether path is one of the pictures that reading a folder takes in.
 func isImageIn(path string, folder fs.FileInfo) bool {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".png", ".jpg", ".jpeg":
+	case ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif":
 	default:
 		return false
 	}
