@@ -5,7 +5,7 @@ rem Usage: file-types.cmd [remove]
 setlocal
 set "classes=HKCU\Software\Classes"
 set "program=%~dp0unroll-desktop.exe"
-set "data=csv tsv xlsx npy"
+set "data=csv tsv xlsx parquet npy npz mtx mat h5ad loom"
 rem Late expansion keeps an ampersand in the folder's name from being read as a command.
 setlocal EnableDelayedExpansion
 if /i "%~1"=="remove" goto remove
