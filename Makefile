@@ -23,7 +23,7 @@ build:
 
 # Lints, runs the tests, those of the NEON kernels under qemu too, and checks that the two smaller builds still compile.
 test: lint
-	@scripts/packages.sh xvfb xauth xdotool
+	@scripts/packages.sh xvfb xauth xdotool dbus-daemon
 	go test ./...
 	@if [ "$$(uname -sm)" = "Linux x86_64" ]; then scripts/platforms.sh kernels; fi
 	go build -tags nowindow -o $(unroll)-nowindow ./cmd/unroll

@@ -45,7 +45,8 @@ func newXServer(tb testing.TB) *xServer {
 	d.check(err)
 	d.env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "WAYLAND_DISPLAY=") || strings.HasPrefix(v, "EGL_PLATFORM=")
-	}), "DISPLAY=:"+strings.TrimSpace(number), "XDG_CONFIG_HOME="+d.dir, "XDG_RUNTIME_DIR="+d.dir)
+	}), "DISPLAY=:"+strings.TrimSpace(number), "XDG_CONFIG_HOME="+d.dir, "XDG_RUNTIME_DIR="+d.dir,
+		"DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(d.dir, "no-bus")) // The user's desktop must show no file dialog.
 	return d
 }
 

@@ -4,6 +4,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -12,11 +13,10 @@ import (
 	"time"
 
 	gio "gioui.org/app"
-	"gioui.org/io/system"
 	"gioui.org/op"
-	"gioui.org/unit"
 
 	"github.com/unroll-app/unroll/app/desktop"
+	"github.com/unroll-app/unroll/app/filedialog"
 	"github.com/unroll-app/unroll/app/panel"
 	"github.com/unroll-app/unroll/app/workspace"
 )
@@ -35,13 +35,11 @@ func Run(l workspace.Launch) error {
 		return err
 	}
 	gio.ID = "unroll"
-	window.Option(gio.Title("Unroll"), gio.Size(fitted(1280, 720)), gio.MinSize(fitted(1024, 600)))
-	if runtime.GOOS == "windows" { // It places a window without regard to its size.
-		window.Perform(system.ActionCenter)
-	}
+	f := &frame{window: window, preferences: ws.Preferences}
+	f.open()
 	go func() {
 		status := 0
-		if err := loop(window, ws); err != nil {
+		if err := loop(f, ws); err != nil {
 			fmt.Fprintf(desktop.Stderr(), "unroll: the window failed: %v; check the display, and run 'unroll doctor'\n", err)
 			status = 1
 		}
@@ -69,14 +67,9 @@ func findDisplay() error {
 	return os.Setenv("EGL_PLATFORM", "wayland")
 }
 
-// fitted returns a window size that the screen has room for.
-func fitted(width, height int) (unit.Dp, unit.Dp) {
-	width, height = desktop.Fit(width, height)
-	return unit.Dp(width), unit.Dp(height)
-}
-
 // loop draws a frame whenever there is input or news, and otherwise sleeps.
-func loop(window *gio.Window, ws *workspace.Workspace) error {
+func loop(f *frame, ws *workspace.Workspace) error {
+	window := f.window
 	g := newGraphics()
 	contents := panel.New(ws, panel.Graphics{Draw: g.draw, Rasterize: rasterize(true)})
 	defer closeSoon(ws)
@@ -85,6 +78,14 @@ func loop(window *gio.Window, ws *workspace.Workspace) error {
 		title string
 		quit  bool
 	)
+	contents.Host.ToggleFullScreen = f.toggleFullScreen
+	contents.Host.Quit = func() {
+		ws.Document.Confirm(func() {
+			ws.Document.Discard()
+			quit = true
+		})
+		window.Invalidate()
+	}
 	for !quit {
 		switch e := window.Event().(type) {
 		case gio.DestroyEvent:
@@ -92,16 +93,20 @@ func loop(window *gio.Window, ws *workspace.Workspace) error {
 		case *gio.ClosingEvent:
 			// Windows, macOS, Wayland and X11 all ask first. If the window ends in another way, the backup remains.
 			e.Abort()
-			ws.Document.Confirm(func() {
-				ws.Document.Discard()
-				quit = true
-			})
-			window.Invalidate()
+			contents.Host.Quit()
+		case gio.ConfigEvent:
+			f.mode = e.Config.Mode
+			contents.Host.IsFullScreen = f.mode == gio.Fullscreen
 		case gio.ViewEvent:
-			if isX11(e) {
+			parent := x11Window(e)
+			if parent != 0 {
 				contents.SetWheelStep(20) // Ten for the press, and ten for the release.
 			}
+			if e.Valid() {
+				workspace.Go(ws.Scheduler, "", fileDialogs(parent), contents.UseFileDialogs)
+			}
 		case gio.FrameEvent:
+			f.remember(e)
 			contents.Layout(gio.NewContext(&ops, e))
 			e.Frame(&ops)
 			ws.Document.KeepBackup()
@@ -112,6 +117,20 @@ func loop(window *gio.Window, ws *workspace.Workspace) error {
 		}
 	}
 	return nil
+}
+
+// fileDialogs returns the work of finding the system's dialogs, if it has any, for a window.
+func fileDialogs(parent uintptr) func(context.Context) (filedialog.Chooser, error) {
+	return func(ctx context.Context) (filedialog.Chooser, error) {
+		choose := filedialog.System(ctx)
+		if choose == nil {
+			return nil, nil
+		}
+		return func(ctx context.Context, r filedialog.Request) (string, error) {
+			r.Parent = parent
+			return choose(ctx, r)
+		}, nil
+	}
 }
 
 // closeSoon gives work a moment to stop, so that unsaved changes are kept and an unfinished export removes its draft.

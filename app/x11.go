@@ -4,7 +4,8 @@ package app
 
 import gio "gioui.org/app"
 
-func isX11(e gio.ViewEvent) bool {
-	_, ok := e.(gio.X11ViewEvent)
-	return ok
+// x11Window returns the window's number under X11, and otherwise zero.
+func x11Window(e gio.ViewEvent) uintptr {
+	view, _ := e.(gio.X11ViewEvent)
+	return view.Window
 }

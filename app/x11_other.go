@@ -4,4 +4,4 @@ package app
 
 import gio "gioui.org/app"
 
-func isX11(gio.ViewEvent) bool { return false }
+func x11Window(gio.ViewEvent) uintptr { return 0 }

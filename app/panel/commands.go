@@ -25,6 +25,9 @@ func (w *Window) commandTable() []command.Command {
 		command.If(exploring, w.grid.Commands()),
 		w.appearanceCommands(exploring),
 		command.If(exploring, append(w.inspector.OverlayCommands(), w.grid.UnrollCommand())),
+		[]command.Command{{Menu: command.View}},
+		w.zoom.commands(),
+		w.Host.commands(),
 		[]command.Command{
 			{Menu: command.View},
 			{ID: "help", Menu: command.View, Title: helpTitle, Tip: "List the shortcuts and what the mouse does", Key: key.NameF1, Do: w.showHelp},

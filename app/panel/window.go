@@ -31,6 +31,8 @@ import (
 // Window is all that a window shows. It joins the parts, which own their state
 // and do not know the window. It belongs to the workspace's goroutine.
 type Window struct {
+	Host Host
+
 	ws       *workspace.Workspace
 	ui       *widget.UI
 	inspect  *inspect.Inspector
@@ -46,6 +48,7 @@ type Window struct {
 	inspector *inspector.Panel
 	study     *studytab.Tab
 
+	zoom   zoom
 	tab    int
 	device string  // where the work runs
 	width  unit.Dp // in the last frame; 0 before the first
@@ -60,7 +63,7 @@ const MaxSide = views.MaxSide
 // New returns the window of a workspace.
 func New(ws *workspace.Workspace, g Graphics) *Window {
 	u, in := widget.New(), inspect.New(ws)
-	w := &Window{ws: ws, ui: u, inspect: in, picker: files.NewPicker(u, ws)}
+	w := &Window{ws: ws, ui: u, inspect: in, picker: files.NewPicker(u, ws), zoom: zoom{ws: ws}}
 	explore := func() { w.tab = exploreTab }
 	w.commands = w.commandTable
 	w.files = files.NewMenu(u, ws, w.picker, explore)
@@ -80,9 +83,6 @@ func New(ws *workspace.Workspace, g Graphics) *Window {
 		func(device string) { w.device = device })
 	return w
 }
-
-// SetWheelStep says how far the window system scrolls for one notch of a mouse wheel.
-func (w *Window) SetWheelStep(pixels float32) { w.ui.WheelStep = pixels }
 
 // Title names the window.
 func (w *Window) Title() string {
@@ -104,15 +104,16 @@ func (w *Window) Title() string {
 
 // Layout takes in finished work and input, and draws one frame.
 func (w *Window) Layout(gtx layout.Context) {
+	w.zoom.apply(&gtx)
 	width := gtx.Metric.PxToDp(gtx.Constraints.Max.X)
 	w.fitInspector(width)
 	w.width = width
 	w.ws.Update(gtx.Now)
-	w.commands.RunShortcuts(gtx, w.ui)
+	ran := w.commands.RunShortcuts(gtx, w.ui)
 	w.grid.BeginFrame()
 	w.ui.Frame(gtx, w.root)
 	// Gio drops keys that a frame did not ask for, and this one may just have closed a menu.
-	if w.commands.RunShortcuts(gtx, w.ui) {
+	if w.commands.RunShortcuts(gtx, w.ui) || ran {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 

@@ -122,4 +122,7 @@ func TestPreferencesOfVersion1CarryOver(t *testing.T) {
 	if !p.Dark || !slices.Equal(p.Recent, []string{"/data/work.unroll", "/data/birds.csv"}) {
 		t.Errorf("dark is %t, and the recent files are %v", p.Dark, p.Recent)
 	}
+	if p.Zoom != 100 || p.Window != (WindowSize{Width: 1280, Height: 720}) || p.KnowsTour {
+		t.Errorf("the zoom is %d, the window is %v, and the tour is known: %t", p.Zoom, p.Window, p.KnowsTour)
+	}
 }

@@ -28,7 +28,7 @@ type Launch struct {
 	// Theme is "light", "dark", or empty to choose.
 	Theme string
 
-	// Preferences names the file that keeps the theme and the recent files.
+	// Preferences names the file that keeps them.
 	// Backups of unsaved work go beside it. Empty keeps nothing.
 	Preferences string
 

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -8,24 +9,43 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/unroll-app/unroll/app/output"
 )
 
-const mostRecent = 8
+const (
+	mostRecent = 8
+	storeDelay = 200 * time.Millisecond
+)
 
 // stored is what one window leaves for the next.
 type stored struct {
-	Dark   bool     `json:"Dark"`
-	Recent []string `json:"Recent"`
+	Dark      bool       `json:"Dark"`
+	Recent    []string   `json:"Recent"`
+	Zoom      int        `json:"Zoom,omitzero"`
+	Window    WindowSize `json:"Window,omitzero"`
+	KnowsTour bool       `json:"KnowsTour,omitzero"`
 }
 
-// Preferences keeps the theme and the recent files in a file. Other windows may
+// WindowSize is the size of a window's contents in dp, when it is neither maximised nor on full screen.
+type WindowSize struct {
+	Width     int  `json:"Width"`
+	Height    int  `json:"Height"`
+	Maximized bool `json:"Maximized,omitzero"`
+}
+
+// Preferences keeps in a file what outlasts a window. Other windows may
 // change it too, so each edit is made to what the file holds at the time.
 type Preferences struct {
 	Dark bool
 	// Recent lists the files and projects that were last used, the latest first.
 	Recent []string
+	// Zoom is the interface's size, in percent of the system's.
+	Zoom   int
+	Window WindowSize
+	// KnowsTour says that the tour has been taken or declined.
+	KnowsTour bool
 
 	// path is empty if nothing is to be kept.
 	path      string
@@ -77,18 +97,52 @@ func loadPreferences(l Launch) *Preferences {
 	s := p.load()
 	p.Recent = s.Recent[:min(len(s.Recent), mostRecent)]
 	p.Dark = l.Theme == "dark" || l.Theme == "" && s.Dark
+	p.Zoom = cmp.Or(s.Zoom, 100)
+	p.Window = s.Window
+	p.Window.Width = cmp.Or(s.Window.Width, 1280)
+	p.Window.Height = cmp.Or(s.Window.Height, 720)
+	p.KnowsTour = s.KnowsTour
 	return p
 }
 
+// store makes an edit in the background. Edits that come close together, as a drag's do, share one write.
 func (p *Preferences) store(edit func(*stored)) {
 	if p.path == "" {
 		return
 	}
 	p.mu.Lock()
-	p.pending = append(p.pending, edit)
-	p.mu.Unlock()
+	defer p.mu.Unlock()
+	if p.pending = append(p.pending, edit); len(p.pending) > 1 {
+		return
+	}
 	// A home that cannot be written is not worth a message at each file that is opened.
-	start(p.scheduler, func(context.Context) (struct{}, error) { return struct{}{}, p.save() }, func(struct{}, error) {})
+	start(p.scheduler, func(ctx context.Context) (struct{}, error) {
+		select {
+		case <-time.After(storeDelay):
+		case <-ctx.Done():
+		}
+		return struct{}{}, p.save()
+	}, func(struct{}, error) {})
+}
+
+// SetZoom sizes the interface, for later windows too.
+func (p *Preferences) SetZoom(percent int) {
+	p.Zoom = percent
+	p.store(func(s *stored) { s.Zoom = percent })
+}
+
+// SetWindow notes the size that later windows open at.
+func (p *Preferences) SetWindow(size WindowSize) {
+	if size != p.Window {
+		p.Window = size
+		p.store(func(s *stored) { s.Window = size })
+	}
+}
+
+// DismissTour ends the offer of the tour for good.
+func (p *Preferences) DismissTour() {
+	p.KnowsTour = true
+	p.store(func(s *stored) { s.KnowsTour = true })
 }
 
 // ToggleTheme switches between light and dark, for later windows too.

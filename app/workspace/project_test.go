@@ -137,6 +137,9 @@ func TestPreferencesOutliveTheWindow(t *testing.T) {
 	l := Launch{Pipeline: compute.FromFile(data), Methods: []compute.Method{compute.PCA}, Preferences: filepath.Join(t.TempDir(), "new", "preferences.json")}
 	first, second := mustLaunch(t, l), mustLaunch(t, l)
 	first.Preferences.ToggleTheme()
+	first.Preferences.SetZoom(125)
+	first.Preferences.SetWindow(WindowSize{Width: 1100, Height: 700})
+	first.Preferences.SetWindow(WindowSize{1500, 900, true})
 	first.Close()
 	second.OpenPath(project)
 	if err := second.Settle(t.Context()); err != nil {
@@ -145,6 +148,9 @@ func TestPreferencesOutliveTheWindow(t *testing.T) {
 	l.Pipeline = compute.FromSpec(dataset.Spec{Name: "classic", N: 20})
 	if next := mustLaunch(t, l); !next.Preferences.Dark || !slices.Equal(next.Preferences.Recent, []string{project, data}) {
 		t.Errorf("dark is %v, and the recent files are %v", next.Preferences.Dark, next.Preferences.Recent)
+	}
+	if p := loadPreferences(l); p.Zoom != 125 || p.Window != (WindowSize{1500, 900, true}) {
+		t.Errorf("the zoom is %d, and the window is %v", p.Zoom, p.Window)
 	}
 	if l.Theme = "light"; mustLaunch(t, l).Preferences.Dark {
 		t.Error("the preference outranks the flag")

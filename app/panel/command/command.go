@@ -22,7 +22,9 @@ type Command struct {
 	Title, Tip string
 	Key        key.Name
 	Modifiers  key.Modifiers
-	Checked    bool
+	// Anywhere says that the key works even while a field, a menu or a dialog has the keyboard.
+	Anywhere bool
+	Checked  bool
 	// Do is nil while it cannot be done.
 	Do func()
 }
@@ -94,20 +96,33 @@ func (t Table) Items(menu Menu) (items []widget.Item) {
 	return items
 }
 
+// filters match the presses of a command's key, if it may be used now.
+func (c Command) filters(typing bool) []key.Filter {
+	if c.Key == "" || typing && !c.Anywhere {
+		return nil
+	}
+	f := key.Filter{Name: c.Key, Required: c.Modifiers}
+	if c.Key == "+" || c.Key == "-" || c.Key == "0" {
+		f.Optional = key.ModShift // Each needs it on some keyboard.
+	}
+	if c.Key == "+" {
+		return []key.Filter{f, {Name: "=", Required: c.Modifiers}} // They often share a key.
+	}
+	return []key.Filter{f}
+}
+
 // RunShortcuts runs the commands whose keys were pressed, and reports whether there were any.
 func (t Table) RunShortcuts(gtx layout.Context, u *widget.UI) (ran bool) {
-	if u.Typing() {
-		return false
-	}
 	var filters []event.Filter
 	for _, c := range t() {
-		if c.Key != "" {
-			filters = append(filters, key.Filter{Name: c.Key, Required: c.Modifiers})
+		for _, f := range c.filters(u.Typing()) {
+			filters = append(filters, f)
 		}
 	}
 	for e := range widget.Keys(gtx, filters...) {
+		pressed := func(f key.Filter) bool { return f.Name == e.Name && f.Required == e.Modifiers&^f.Optional }
 		for _, c := range t() {
-			if c.Key == e.Name && c.Modifiers == e.Modifiers && c.Do != nil && !u.Typing() {
+			if c.Do != nil && slices.ContainsFunc(c.filters(u.Typing()), pressed) {
 				c.Do()
 				ran = true
 				break

@@ -239,7 +239,7 @@ func (d *columnsDialog) labelFile(reshape func(func())) layout.Widget {
 			u.IconButton("files/drop-labels", icons.NavigationClose, "Do not use this file of labels", func() { reshape(func() { d.read.LabelFile = "" }) })))
 	}
 	return u.Labelled("Labels", u.Button(widget.Button{ID: "files/labels", Text: "From a file…", Tip: "Take more labels from a second file, with one line for each row", Do: func() {
-		d.picker.Ask(PathRequest{Title: "Open a file of labels", Verb: "Open", Back: d.ui.Dialog, Accept: func(path string) { d.read.LabelFile = path }})
+		d.picker.Ask(PathRequest{Title: "Open a file of labels", Verb: "Open", Types: dataTypes, Back: d.ui.Dialog, Accept: func(path string) { d.read.LabelFile = path }})
 	}}))
 }
 

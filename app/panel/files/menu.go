@@ -3,6 +3,7 @@ package files
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -33,8 +34,9 @@ func NewMenu(u *widget.UI, ws *workspace.Workspace, picker *Picker, opened func(
 func (m *Menu) Commands() []command.Command {
 	loaded := m.ws.Sample != nil
 	commands := []command.Command{
-		{ID: "open-data", Menu: command.File, Title: "Open data…", Tip: "Open a table, an array, a folder of images or a project", Key: "O", Modifiers: key.ModShortcut,
+		{ID: "open-data", Menu: command.File, Title: "Open data…", Tip: "Open a table, an array or a project", Key: "O", Modifiers: key.ModShortcut,
 			Do: m.ChooseData},
+		{ID: "open-folder", Menu: command.File, Title: "Open a folder…", Tip: "Open a folder of images or of 10x files, or type any path", Do: m.chooseFolder},
 		{ID: "preview-data", Menu: command.File, Title: "Preview data…", Tip: "Look at a file and choose its columns before anything is computed", Key: "O",
 			Modifiers: key.ModShortcut | key.ModShift, Do: m.choosePreview},
 		{ID: "save-project", Menu: command.File, Title: "Save project", Tip: "Save the parameters, cameras, colours and selection, with a checked reference to the data",
@@ -63,11 +65,15 @@ func (m *Menu) open(path string) {
 
 // ChooseData asks for a file, and opens it.
 func (m *Menu) ChooseData() {
-	m.picker.Ask(PathRequest{Title: "Open data", Verb: "Open", Folders: true, Accept: m.open})
+	m.picker.Ask(PathRequest{Title: "Open data", Verb: "Open", Types: dataProjectTypes, Folders: true, Accept: m.open})
+}
+
+func (m *Menu) chooseFolder() {
+	m.picker.Ask(PathRequest{Title: "Open a folder", Verb: "Open", Folders: true, Accept: m.open})
 }
 
 func (m *Menu) choosePreview() {
-	m.picker.Ask(PathRequest{Title: "Preview data", Verb: "Preview", Folders: true, Accept: func(path string) {
+	m.picker.Ask(PathRequest{Title: "Preview data", Verb: "Preview", Types: dataTypes, Folders: true, Accept: func(path string) {
 		m.ChooseColumns(compute.Source{Path: path})
 	}})
 }
@@ -85,7 +91,7 @@ func (m *Menu) OfferPreview(err error) layout.Widget {
 }
 
 func (m *Menu) chooseEmbedding() {
-	m.picker.Ask(PathRequest{Title: "Add another tool's embedding", Verb: "Open", Accept: func(path string) {
+	m.picker.Ask(PathRequest{Title: "Add another tool's embedding", Verb: "Open", Types: dataTypes, Accept: func(path string) {
 		m.ws.History.Change(func(s *workspace.Setup) {
 			if !slices.Contains(s.Embeddings, path) {
 				s.Embeddings = append(s.Embeddings, path)
@@ -96,7 +102,11 @@ func (m *Menu) chooseEmbedding() {
 }
 
 func (m *Menu) choosePlaced() {
-	m.picker.Ask(PathRequest{Title: "Place new rows in the embeddings", Verb: "Place", Folders: true, Accept: func(path string) {
+	types := dataTypes
+	if info, err := os.Stat(m.ws.History.Setup().Source.Path); err == nil && info.IsDir() {
+		types = nil // The new rows are a folder too, which the system's dialog cannot choose.
+	}
+	m.picker.Ask(PathRequest{Title: "Place new rows in the embeddings", Verb: "Place", Types: types, Folders: true, Accept: func(path string) {
 		m.ws.Place(path)
 		m.opened()
 	}})

@@ -12,19 +12,25 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"github.com/unroll-app/unroll/app/filedialog"
+	"github.com/unroll-app/unroll/app/output"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
 )
 
-// Picker asks for paths, which the user types or finds in a list of the folder.
-// It needs no desktop service, and so works wherever the window does.
+// Picker asks for paths, through the system's dialog or its own. In that, the user types a
+// path or finds it in a list. It takes folders too, and needs no desktop service.
 type Picker struct {
 	// Folder is where the last file was opened or saved.
 	Folder string
+	// System shows the system's dialog. It is nil if there is none.
+	System filedialog.Chooser
 
 	ui *widget.UI
 	ws *workspace.Workspace
+	// waiting is the last wait for the system's dialog.
+	waiting *workspace.Job
 }
 
 // NewPicker returns a picker that starts in the working directory.
@@ -33,12 +39,16 @@ func NewPicker(u *widget.UI, ws *workspace.Workspace) *Picker { return &Picker{u
 // PathRequest asks for a path.
 type PathRequest struct {
 	Title, Verb string
-	Name        string               // suggested
-	Folders     bool                 // whether a folder can be the answer
+	Name        string               // suggested, for something to be written
+	Types       []filedialog.Type    // for the system's dialog; with none, Unroll's own is used
+	Folders     bool                 // whether a folder can be the answer in Unroll's own dialog
 	Extensions  []string             // to choose among, such as ".svg"; optional
 	Options     func() layout.Widget // further controls; optional
 	Accept      func(path string)    // called after the dialog has closed
 	Back        func() widget.Dialog // the dialog to return to, if any
+
+	// replace, if not nil, takes Accept's place when the dialog has itself asked about replacing a file.
+	replace func(path string)
 }
 
 type pathDialog struct {
@@ -57,33 +67,47 @@ func (p *Picker) Ask(r PathRequest) {
 	if p.Folder == "" {
 		p.Folder, _ = os.Getwd() // Without it, the field starts at the root.
 	}
+	switch {
+	case p.System == nil || r.Types == nil:
+		p.askHere(r)
+	case r.Options != nil:
+		p.askOptions(r)
+	default:
+		p.askSystem(r)
+	}
+}
+
+// askHere opens Unroll's own dialog, in place of any other.
+func (p *Picker) askHere(r PathRequest) {
+	p.waiting.Cancel()
 	d := &pathDialog{PathRequest: r, text: inFolder(p.Folder, r.Name)}
 	p.ui.Dialog = func() widget.Dialog { return p.pathDialog(d) }
 }
 
-// inFolder joins a folder and a name, and keeps the separator if the name is empty.
-func inFolder(folder, name string) string {
-	const separator = string(filepath.Separator)
-	return strings.TrimSuffix(filepath.Clean(folder), separator) + separator + name
+// accept hands over the answer, and remembers its folder unless the path leads nowhere.
+func (p *Picker) accept(r PathRequest, path string, fromSystem bool) {
+	if _, err := os.Stat(path); err == nil || r.Name != "" && output.Check(path) == nil {
+		p.Folder = filepath.Dir(path)
+	}
+	p.ui.Dialog = r.Back
+	p.ws.Notices.Message = workspace.Message{} // It was about an earlier file.
+	if fromSystem && r.replace != nil {
+		r.replace(path)
+	} else {
+		r.Accept(path)
+	}
 }
 
-// path returns what was typed, with ~ for the home folder and relative to the last folder used.
-// A whole path typed after the suggested folder takes that folder's place.
-func (p *Picker) path(text string) string {
-	if rest, ok := strings.CutPrefix(text, inFolder(p.Folder, "")); ok && (filepath.IsAbs(rest) || strings.HasPrefix(rest, "~/")) {
-		text = rest
-	}
-	if home, err := os.UserHomeDir(); err == nil && (text == "~" || strings.HasPrefix(text, "~/")) {
-		return home + text[1:]
-	} else if !filepath.IsAbs(text) {
-		return inFolder(p.Folder, text)
-	}
-	return text
+// formatChoice changes the extension of a name. It is nil if there is no choice.
+func (p *Picker) formatChoice(extensions []string, name string, rename func(string)) layout.Widget {
+	current := filepath.Ext(name)
+	return widget.If(len(extensions) > 0, p.ui.Labelled("Format", p.ui.Select("files/format", "The kind of file", extensions,
+		slices.Index(extensions, strings.ToLower(current)), func(i int) { rename(strings.TrimSuffix(name, current) + extensions[i]) })))
 }
 
 func (p *Picker) pathDialog(d *pathDialog) widget.Dialog {
 	u := p.ui
-	folder, name := filepath.Split(p.path(d.text))
+	folder, name := filepath.Split(typedPath(p.Folder, d.text))
 	entries, _, err := d.listing.Get(p.ws.Scheduler, folder, func(context.Context) ([]entry, error) { return list(folder) })
 	enter := func(folder string) {
 		if d.text = inFolder(folder, ""); d.Name != "" {
@@ -91,12 +115,7 @@ func (p *Picker) pathDialog(d *pathDialog) widget.Dialog {
 		}
 	}
 	cancel := func() { p.ui.Dialog = d.Back }
-	accept := func(text string) {
-		path := filepath.Clean(p.path(text))
-		p.ui.Dialog, p.Folder = d.Back, filepath.Dir(path)
-		p.ws.Notices.Message = workspace.Message{} // It was about an earlier file.
-		d.Accept(path)
-	}
+	accept := func(text string) { p.accept(d.PathRequest, filepath.Clean(typedPath(p.Folder, text)), false) }
 	files := u.List("files/list/"+folder, len(entries), func(i int) layout.Widget {
 		e := entries[i]
 		icon, tip, do := icons.EditorInsertDriveFile, "Choose this file", func() { d.text = folder + e.name }
@@ -115,14 +134,13 @@ func (p *Picker) pathDialog(d *pathDialog) widget.Dialog {
 	if d.Options != nil {
 		options = d.Options()
 	}
-	format := u.Labelled("Format", u.Select("files/format", "The kind of file", d.Extensions, slices.Index(d.Extensions, strings.ToLower(filepath.Ext(name))),
-		func(i int) { d.text = folder + strings.TrimSuffix(name, filepath.Ext(name)) + d.Extensions[i] }))
+	format := p.formatChoice(d.Extensions, name, func(name string) { d.text = folder + name })
 	answered := name != "" || d.Folders
 	field := u.Field(widget.Field{
 		ID: "files/path", Text: d.text, Tip: "Type a path, or choose from the list", Focus: true, Selected: utf8.RuneCountInString(d.Name),
 		Change: func(text string) { d.text = text },
 		Submit: func(text string) {
-			if !os.IsPathSeparator(p.path(text)[len(p.path(text))-1]) || d.Folders {
+			if _, name := filepath.Split(typedPath(p.Folder, text)); name != "" || d.Folders {
 				accept(text)
 			}
 		},
@@ -131,7 +149,7 @@ func (p *Picker) pathDialog(d *pathDialog) widget.Dialog {
 	return widget.Dialog{
 		Title: d.Title, Width: 560, Close: cancel,
 		Body: widget.Stack(theme.Gap, -1, widget.Line(theme.Tight, 1, up, field),
-			widget.Sized(0, 250, widget.Card(u.Control, u.Outline, widget.Pad(3, 3, files))), options, widget.If(len(d.Extensions) > 0, format)),
+			widget.Sized(0, 250, widget.Card(u.Control, u.Outline, widget.Pad(3, 3, files))), options, format),
 		Buttons: []widget.Button{
 			{Text: "Cancel", Tip: "Close without choosing", Do: cancel},
 			{Text: d.Verb, Tip: d.Verb + " this path (Enter)", Primary: true, Do: widget.When(answered, func() { accept(d.text) })},

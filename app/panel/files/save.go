@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gioui.org/layout"
@@ -36,19 +37,28 @@ func (p *Picker) AskTarget(r SaveRequest, write func(path string)) {
 	if path := p.ws.History.Setup().Source.Path; path != "" {
 		name = strings.TrimLeft(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "-")
 	}
-	p.Ask(PathRequest{Title: r.Title, Verb: "Save", Name: strings.TrimLeft(name+r.Suffix, "-"),
-		Extensions: r.Extensions, Options: r.Options, Accept: func(path string) {
-			if filepath.Ext(path) == "" {
-				path += filepath.Ext(r.Suffix)
-			}
-			if err := output.Protect(path, p.ws.History.Setup().Files()...); err != nil {
-				p.ws.Notices.Fail(err)
-			} else if _, err := os.Lstat(path); err == nil {
-				p.confirmReplace(path, func() { write(path) })
-			} else {
-				write(path)
-			}
-		}})
+	extension := filepath.Ext(r.Suffix)
+	// mayReplace says that the user has agreed to replace the file of exactly that name.
+	accept := func(path string, mayReplace bool) {
+		if filepath.Ext(path) == "" {
+			path += extension
+			mayReplace = false
+		}
+		if err := output.Protect(path, p.ws.History.Setup().Files()...); err != nil {
+			p.ws.Notices.Fail(err)
+		} else if _, err := os.Lstat(path); err == nil && !mayReplace {
+			p.confirmReplace(path, func() { write(path) })
+		} else {
+			write(path)
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(r.Extensions), func(other string) bool { return other == extension })
+	p.Ask(PathRequest{
+		Title: r.Title, Verb: "Save", Name: strings.TrimLeft(name+r.Suffix, "-"),
+		Types: writable(slices.Insert(others, 0, extension)...), Extensions: r.Extensions, Options: r.Options,
+		Accept:  func(path string) { accept(path, false) },
+		replace: func(path string) { accept(path, true) },
+	})
 }
 
 func (p *Picker) confirmReplace(path string, replace func()) {
