@@ -45,7 +45,9 @@ func TestTheSystemsDialogOpensAndSaves(t *testing.T) {
 	}
 
 	path, asked := h.systemChooses("out.csv")
-	h.choose("Export", "Embedding as CSV…", "Which view is meant", "PCA", "Save…")
+	h.choose("Export", "Embedding as CSV…", "Which view is meant", "PCA")
+	h.Key(key.NameReturn, 0)
+	h.settle()
 	if !strings.HasPrefix(h.contents(path), "dim1,") || asked.Name != "birds-embedding.csv" || !slices.Equal(asked.Types[0].Extensions, []string{".csv"}) {
 		t.Errorf("asked %+v, and wrote %q", asked, h.contents(path))
 	}

@@ -104,16 +104,16 @@ func (w *Window) Title() string {
 
 // Layout takes in finished work and input, and draws one frame.
 func (w *Window) Layout(gtx layout.Context) {
+	w.ws.Update(gtx.Now)
+	w.commands.RunShortcuts(gtx, w.ui)
 	w.zoom.apply(&gtx)
 	width := gtx.Metric.PxToDp(gtx.Constraints.Max.X)
 	w.fitInspector(width)
 	w.width = width
-	w.ws.Update(gtx.Now)
-	ran := w.commands.RunShortcuts(gtx, w.ui)
 	w.grid.BeginFrame()
 	w.ui.Frame(gtx, w.root)
 	// Gio drops keys that a frame did not ask for, and this one may just have closed a menu.
-	if w.commands.RunShortcuts(gtx, w.ui) || ran {
+	if w.commands.RunShortcuts(gtx, w.ui) {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 

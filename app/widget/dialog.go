@@ -22,6 +22,7 @@ type Dialog struct {
 	Body    layout.Widget
 	Buttons []Button // from left to right
 	Close   func()   // on Escape and the close button; by default CloseDialog
+	Submit  func()   // on an Enter that no control takes; optional
 }
 
 // CloseDialog closes the dialog, if there is one.
@@ -64,4 +65,9 @@ func (u *UI) layoutDialog(gtx layout.Context, d Dialog) {
 	}
 	gtx.Constraints = layout.Exact(window.Max)
 	Pad(16, 16, Align(layout.Center, Sized(d.Width, 0, u.Floating(Pad(16, 14, content)))))(gtx)
+	if d.Submit != nil {
+		for range Keys(gtx, key.Filter{Name: key.NameReturn}) {
+			u.Later(d.Submit)
+		}
+	}
 }

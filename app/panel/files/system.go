@@ -48,16 +48,17 @@ func writable(extensions ...string) []filedialog.Type {
 // askOptions shows the controls for which the system's dialog has no room, and then that dialog.
 func (p *Picker) askOptions(r PathRequest) {
 	u := p.ui
+	next := func() {
+		r.Types = writable(filepath.Ext(r.Name))
+		p.askSystem(r)
+	}
 	u.Dialog = func() widget.Dialog {
 		return widget.Dialog{
-			Title: r.Title,
-			Body:  widget.Stack(theme.Gap, -1, r.Options(), p.formatChoice(r.Extensions, r.Name, func(name string) { r.Name = name })),
+			Title: r.Title, Submit: next,
+			Body: widget.Stack(theme.Gap, -1, r.Options(), p.formatChoice(r.Extensions, r.Name, func(name string) { r.Name = name })),
 			Buttons: []widget.Button{
 				{Text: "Cancel", Tip: "Close without saving", Do: u.CloseDialog},
-				{Text: r.Verb + "…", Tip: "Choose where", Primary: true, Do: func() {
-					r.Types = writable(filepath.Ext(r.Name))
-					p.askSystem(r)
-				}},
+				{Text: r.Verb + "…", Tip: "Choose where (Enter)", Primary: true, Do: next},
 			},
 		}
 	}
