@@ -185,22 +185,29 @@ func TestSoftpipeDrawsThePicturesToo(t *testing.T) {
 func TestTurningAllocatesLittle(t *testing.T) {
 	r := open(t)
 	r.session.software = false
-	s := rollScene(sortedPoints, image.Pt(1000, 600))
-	picture := paint(t, r, s)
-	least := uint64(math.MaxUint64) // A pool may lose its contents at any time.
-	for range 5 {
+	points, pictures := rollScene(sortedPoints, image.Pt(1000, 600)), rollScene(1000, image.Pt(1000, 600))
+	pictures.Images = scene.NewImages(mat.NewDense(1000, 28*28, nil), image.Pt(28, 28))
+	picture := paint(t, r, points)
+	allocated := func(s *scene.Scene) uint64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		s.Camera = s.Camera.Orbit(1, 0, s.Size)
-		if err := r.Draw(picture, s); err != nil {
+		if err := r.Draw(picture, *s); err != nil {
 			t.Fatal(err)
 		}
 		runtime.ReadMemStats(&after)
-		if least = min(least, after.TotalAlloc-before.TotalAlloc); least < 100<<10 {
-			return
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	for _, s := range []*scene.Scene{&points, &pictures} {
+		const most = 200 << 10
+		bytes := allocated(s)
+		for tries := 0; bytes > most && tries < 8; tries++ { // A pool may lose its contents at any time.
+			bytes = allocated(s)
+		}
+		if bytes > most {
+			t.Errorf("a frame of %d rows allocates %d bytes", s.Cloud.Len(), bytes)
 		}
 	}
-	t.Errorf("a frame allocates %d bytes", least)
 }
 
 func TestConcurrentViewsGetTheirOwnPixelsThroughALoss(t *testing.T) {

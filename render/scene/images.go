@@ -67,7 +67,14 @@ func (m *Images) Altered(x *mat.Dense) *Images {
 
 // At returns a row's picture.
 func (m *Images) At(row int) *image.RGBA {
-	picture := image.NewRGBA(image.Rectangle{Max: m.size})
+	return m.fill(m.blank(), row)
+}
+
+func (m *Images) blank() *image.RGBA { return image.NewRGBA(image.Rectangle{Max: m.size}) }
+
+// fill overwrites a blank with a row's picture, and returns it.
+func (m *Images) fill(picture *image.RGBA, row int) *image.RGBA {
+	clear(picture.Pix)
 	values, pixels := m.x.RawRowView(row), m.size.X*m.size.Y
 	channels := len(values) / pixels
 	for i := range pixels {

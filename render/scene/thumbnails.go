@@ -61,35 +61,45 @@ func (s *Scene) DrawThumbnails(dst *image.RGBA) {
 	if s.Images == nil || s.Gliding() {
 		return
 	}
+	paint := s.thumbnailPainter(dst)
 	for _, thumbnail := range s.Thumbnails() {
 		frame := s.Color(thumbnail.Row)
 		if i := slices.IndexFunc(s.Marks, func(m Mark) bool { return m.Row == thumbnail.Row }); i >= 0 {
 			frame, thumbnail.Picture = s.Marks[i].Color, thumbnail.Bounds.Inset(int(2*s.Dp()+0.5))
 		}
-		s.drawThumbnail(dst, thumbnail, frame)
+		paint(thumbnail, frame)
 	}
 	size := s.thumbnailSize().Mul(2)
 	for _, mark := range s.Marks {
 		if x, y, visible := s.Locate(mark.Row); visible && mark.Shape == Ring && mark.Row < s.Images.x.RawMatrix().Rows {
 			bounds := image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y)).Sub(size.Div(2)))
-			s.drawThumbnail(dst, Thumbnail{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
+			paint(Thumbnail{mark.Row, bounds, bounds.Inset(int(2*s.Dp() + 0.5))}, mark.Color)
 		}
 	}
 }
 
-func (v *View) drawThumbnail(dst *image.RGBA, thumbnail Thumbnail, frame color.NRGBA) {
-	draw.Draw(dst, thumbnail.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
-	picture, scaler := v.ThumbnailImage(thumbnail.Row), draw.ApproxBiLinear
-	if picture.Rect.Dx() > 2*thumbnail.Picture.Dx() {
-		scaler = draw.BiLinear // Slower, but it skips no pixel.
+// thumbnailPainter returns a function that draws one thumbnail after another in the same working memory.
+func (v *View) thumbnailPainter(dst *image.RGBA) func(Thumbnail, color.NRGBA) {
+	picture, scalers := v.Images.blank(), map[image.Point]draw.Scaler{}
+	return func(thumbnail Thumbnail, frame color.NRGBA) {
+		from, to := picture.Rect.Size(), thumbnail.Picture.Size()
+		if scalers[to] == nil {
+			scalers[to] = draw.ApproxBiLinear
+			if from.X > 2*to.X {
+				scalers[to] = draw.BiLinear.NewScaler(to.X, to.Y, from.X, from.Y) // Slower, but it skips no pixel.
+			}
+		}
+		draw.Draw(dst, thumbnail.Bounds, image.NewUniform(frame), image.Point{}, draw.Src)
+		scalers[to].Scale(dst, thumbnail.Picture, v.fillThumbnail(picture, thumbnail.Row), picture.Rect, draw.Src, nil)
 	}
-	scaler.Scale(dst, thumbnail.Picture, picture, picture.Rect, draw.Src, nil)
 }
 
 // ThumbnailImage returns a row's picture as its thumbnail shows it. The plain ground of a drawing
 // takes on the row's colour. What is darker stays darker in either theme, so no picture becomes a negative.
-func (v *View) ThumbnailImage(row int) *image.RGBA {
-	picture := v.Images.At(row)
+func (v *View) ThumbnailImage(row int) *image.RGBA { return v.fillThumbnail(v.Images.blank(), row) }
+
+func (v *View) fillThumbnail(picture *image.RGBA, row int) *image.RGBA {
+	v.Images.fill(picture, row)
 	if !v.Images.drawn {
 		return picture
 	}

@@ -31,7 +31,12 @@ func refuseAbove(free int64, what string, bytes int64, remedies ...advice.Remedy
 	if bytes <= free {
 		return nil
 	}
-	return advice.TooLarge.Errorf("%s needs about %s of memory, but %s is available", what, spell(bytes), spell(max(0, free))).Try(remedies...)
+	cause := ""
+	if heapAddresses() < physicalLimit() {
+		cause = " under the limit on address space (ulimit -v)"
+	}
+	return advice.TooLarge.Errorf("%s needs about %s of memory, but %s is available%s",
+		what, spell(max(bytes, 1e5)), spell(max(0, free)), cause).Try(remedies...)
 }
 
 func spell(bytes int64) string {
@@ -46,7 +51,7 @@ func spell(bytes int64) string {
 // afterwards, so this asks for several times what Mesa takes.
 func CheckDriver() error {
 	need := int64(1<<30) + 4*threadBytes*int64(runtime.NumCPU())
-	return refuseAbove(spareAddresses(), "under this limit on address space, a graphics driver", need)
+	return refuseAbove(spareAddresses(), "a graphics driver", need)
 }
 
 // threadBytes is the usual stack of a thread in a program that links C.
