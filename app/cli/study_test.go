@@ -41,7 +41,7 @@ func TestAStudyOfAFileAgreesWithEmbedAndResumesOnlyOnThatData(t *testing.T) {
 	for _, seed := range []string{"2", "3"} {
 		_, report := command("embed <b>.csv -q -o embedding.csv --report - --method pca --vary noise --level 1 --seed " + seed)
 		_, rest, _ := strings.Cut(report, `"neighbors_kept": `)
-		kept, _ := strconv.ParseFloat(rest[:strings.Index(rest, ",")], 64)
+		kept, _ := strconv.ParseFloat(rest[:max(0, strings.Index(rest, ","))], 64)
 		want += kept / 2
 	}
 	results, _ := os.ReadFile(filepath.Join("out", "results.csv"))

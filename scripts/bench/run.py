@@ -1,8 +1,8 @@
 """Times Unroll beside its Python peers, and checks that their answers agree.
 
 Usage: run.py [PATTERN]   runs the rows whose section or title matches, or all
-The sections are Headline, Untuned, Scale, Search, Cliffs, Growth, Neighbour embeddings, Other work
-and Drawing. "Every kind" is Growth in full, and runs only if it is named.
+The sections are Headline, Untuned, Scale, Search, Cliffs, Growth, Cells, Neighbour embeddings,
+Other work and Drawing. "Every kind" is Growth in full, and runs only if it is named.
 Set MNIST to the path of train-images-idx3-ubyte.gz to include all 60,000 digits.
 Prints Markdown tables, and fails if a target is missed.
 """
@@ -16,6 +16,7 @@ from dataclasses import replace
 from typing import Any
 
 import cases
+import cells
 import inputs
 import large
 import numpy as np
@@ -171,8 +172,8 @@ def other_work() -> None:
         if wanted("Other work", title):
             ours, peer = task()
             ratio = peer.seconds / ours.seconds
-            cells = duration(ours), duration(peer), f"{ratio:.1f}×", f"{target}×"
-            table.row(title, *cells, met=ratio >= target)
+            times = duration(ours), duration(peer), f"{ratio:.1f}×", f"{target}×"
+            table.row(title, *times, met=ratio >= target)
 
 
 def drawing() -> None:
@@ -192,6 +193,7 @@ def main() -> None:
     large.growth(wanted, misses)
     if "every kind" in " ".join(sys.argv[1:]).lower():
         large.every_kind(misses)
+    cells.compare(wanted, misses)
     settling.compare(wanted, misses)
     settling.scale(wanted, misses)
     other_work()
