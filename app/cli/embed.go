@@ -106,10 +106,6 @@ func (j *embedJob) run(ctx context.Context) error {
 		return err
 	}
 	elapsed := time.Since(started)
-	findings, err := e.Diagnose(ctx)
-	if err != nil {
-		return err
-	}
 	var placed *mat.Dense
 	if more != nil {
 		if placed, err = sample.Place(ctx, e, more); err != nil {
@@ -129,6 +125,10 @@ func (j *embedJob) run(ctx context.Context) error {
 		if trust, err = sample.Engine.Trust(ctx, e); err != nil {
 			return err
 		}
+	}
+	findings, err := e.Diagnose(ctx) // It comes after Trust, whose stability it then need not estimate.
+	if err != nil {
+		return err
 	}
 	var report embedReport
 	if j.report != "" {
