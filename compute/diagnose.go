@@ -17,6 +17,9 @@ func (e *Embedding) Diagnose(ctx context.Context) (findings []Finding, err error
 		Unit: d.unit, InputRow: d.first, DistinctOf: d.distinctOf, Features: d.features, T: e.Options.T,
 		Shuffled: shuffledProblem, Stability: e.stability,
 	}
+	if known := e.trust.Load(); known != nil {
+		c.BeatsChance = new(known.BeatsChance())
+	}
 	_, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
 		findings, err = diagnose.Run(silenced(ctx), c, b)
 		return err
@@ -36,21 +39,23 @@ func shuffledProblem(ctx context.Context, p backend.Points) (*method.Problem, er
 	return d.problem, nil
 }
 
-// stability is Case.Stability. It takes Trust's figure if there is one, and otherwise its first few subsets.
+// stability is Case.Stability. It calls a picture unstable only on Trust's figure,
+// and spares most of that work if the first few subsets agree.
 func (e *Embedding) stability(ctx context.Context, measure bool) (agreement float64, stable bool, err error) {
-	const subsets = 3
-	known := e.trust.Load()
-	if known == nil && measure {
-		trusts, err := e.data.stabilities(ctx, []*Embedding{e}, subsets)
-		if err != nil {
-			return 0, true, ctx.Err() // Too few rows have no subsets to compare.
-		}
-		known = &trusts[0]
+	if known := e.trust.Load(); known != nil {
+		return known.Stability, known.IsStable(), nil
 	}
-	if known == nil {
+	if !measure {
 		return 0, true, nil
 	}
-	return known.Stability, known.IsStable(), nil
+	for _, subsets := range []int{stabilitySubsets / 4, stabilitySubsets} {
+		trusts, err := e.data.stabilities(ctx, []*Embedding{e}, subsets)
+		if err != nil || trusts[0].IsStable() { // Too few rows have no subsets to compare.
+			return 0, true, ctx.Err()
+		}
+		agreement = trusts[0].Stability
+	}
+	return agreement, false, nil
 }
 
 // Finding is one thing that a user should know about an embedding. It has a Kind,

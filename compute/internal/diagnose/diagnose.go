@@ -37,6 +37,8 @@ type Case struct {
 	T float64
 	// Shuffled returns the problem of some rows with each column shuffled by itself.
 	Shuffled func(context.Context, backend.Points) (*method.Problem, error)
+	// BeatsChance, unless nil, says whether the picture keeps clearly more neighbours than for shuffled columns.
+	BeatsChance *bool
 	// Stability says how well the pictures of subsets agree with this one, and whether that is enough.
 	// Unless it may measure, it calls the picture stable if it does not know.
 	Stability func(ctx context.Context, measure bool) (agreement float64, stable bool, err error)
@@ -51,11 +53,10 @@ const (
 	good, unfolded = quality.Good, 0.97
 )
 
-// checks run in this order, which puts causes before their symptoms and mere notes last.
+// checks run in this order. Each may rely on what those before it found, and the dear ones come late.
 var checks = []func(context.Context, *diagnosis) error{
-	checkScale, checkKernel, checkPieces, checkClosedGroups, checkShortCircuits,
-	checkConvergence, checkTie, checkSpikes, checkNearlyApart, checkStructure,
-	checkHarmonics, checkGeodesics, checkTears, checkFalseClusters, checkStability, checkOverlay, addNotes,
+	checkScale, checkKernel, checkPieces, checkClosedGroups, checkConvergence, checkTie, checkSpikes, checkNearlyApart,
+	checkHarmonics, checkShortCircuits, checkStructure, checkGeodesics, checkTears, checkFalseClusters, checkStability, checkOverlay, addNotes,
 }
 
 // Run returns the findings of an embedding. It measures the picture, looks for causes, and tries each remedy that a check proposes.
@@ -77,6 +78,11 @@ func Run(ctx context.Context, c Case, b backend.Backend) (_ []Finding, err error
 			}
 		}
 		d.findings = slices.DeleteFunc(d.findings, d.unproven)
+	}
+	// Short circuits are looked for late, but cause much of the rest.
+	if at := slices.IndexFunc(d.findings, func(f Finding) bool { return f.Kind == ShortCircuit }); at > 0 {
+		f := d.findings[at]
+		d.findings = slices.Insert(slices.Delete(d.findings, at, at+1), 0, f)
 	}
 	return d.findings, ctx.Err()
 }
@@ -127,6 +133,13 @@ func (d *diagnosis) inputRows(inMain []int) []int {
 // faithful says whether the picture is about as good as this data allows.
 func (d *diagnosis) faithful() bool {
 	return d.reading.Trustworthiness >= unfolded || d.reading.Trustworthiness >= good && !d.couldLieFlat()
+}
+
+// needsNoMore says whether the picture, or that of a remedy already found, leaves no other remedy a worthwhile gain.
+func (d *diagnosis) needsNoMore() bool {
+	const perfect = 1 - method.Worthwhile
+	return d.reading.Trustworthiness >= perfect ||
+		slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Kind == Harmonic && f.Remedy.After >= perfect })
 }
 
 // explained says whether some fault has been found.

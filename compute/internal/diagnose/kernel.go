@@ -14,7 +14,7 @@ func checkKernel(ctx context.Context, d *diagnosis) error {
 	)
 	p := d.params
 	// A method over all pairs works well with any width near the data's variance.
-	if p.Sigma2 == 0 || d.Recipe.Links == method.AllPairs && math.Abs(math.Log(p.Sigma2/d.Problem.Variance())) < math.Log(odd) {
+	if p.Sigma2 == 0 || d.needsNoMore() || d.Recipe.Links == method.AllPairs && math.Abs(math.Log(p.Sigma2/d.Problem.Variance())) < math.Log(odd) {
 		return nil
 	}
 	sum, largest, err := d.Problem.KernelRow(ctx, d.Backend, p.Sigma2)

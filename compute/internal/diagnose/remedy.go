@@ -81,7 +81,7 @@ func (d *diagnosis) try(ctx context.Context, r advice.Remedy) (method.Trial, err
 	switch {
 	case r.Param == "dims": // It gains at any k, so a search would be wasted.
 		p, size = d.params.With(r.Param, r.Value), method.GlanceRows
-	case d.Recipe.Links == method.AllPairs && !d.Recipe.Settles:
+	case d.Recipe.Links == method.AllPairs && !d.Recipe.Settles, d.kernelSpansData() && d.Problem.IsSpannedBy(p.Sigma2):
 		size = method.GlanceRows
 	case r.Param == "independent" && d.Recipe.Walks && n > smallRows && !d.kernelSpansData():
 		g, err := d.graph(ctx)

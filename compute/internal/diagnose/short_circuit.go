@@ -13,6 +13,10 @@ func checkShortCircuits(ctx context.Context, d *diagnosis) error {
 	if d.Recipe.Links == method.AllPairs || d.Recipe.Links == method.ByAffinity || d.kernelSpansData() || d.Solution.Graph != nil && len(d.Solution.Graph.Removed) > 0 {
 		return nil
 	}
+	// They bend geodesics even where every neighbour is kept. Any other method shows their harm.
+	if !d.Recipe.Geodesic && (d.needsNoMore() || d.faithful() && d.solid()) {
+		return nil
+	}
 	params := p
 	if d.Recipe.Links == method.ByKernel {
 		params.K = method.JudgedK

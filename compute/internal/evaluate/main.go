@@ -20,14 +20,18 @@ type settings struct {
 	seeds  int    // samples of each shape
 	tables string // a folder, or empty
 	only   string // a part of the names of the shapes to take
+	// each asks for a line on every picture, and fitted leaves out what is held out.
+	each, fitted bool
 }
 
 // commands print their results as Markdown tables.
 var commands = map[string]func(context.Context, settings) error{
-	"repair":     scoreRepair,
-	"fit-repair": fitRepair,
-	"islands":    scoreIslands,
-	"verdict":    scoreVerdict,
+	"repair":       scoreRepair,
+	"fit-repair":   fitRepair,
+	"findings":     scoreFindings,
+	"fit-findings": fitFindings,
+	"islands":      scoreIslands,
+	"verdict":      scoreVerdict,
 }
 
 func main() {
@@ -35,6 +39,8 @@ func main() {
 	flag.IntVar(&s.seeds, "seeds", 10, "samples of each shape")
 	flag.StringVar(&s.tables, "tables", "", "a `folder` of tables; the first half by name is held out")
 	flag.StringVar(&s.only, "only", "", "take only the shapes with this `text` in their names")
+	flag.BoolVar(&s.each, "each", false, "with findings, print a line for every picture")
+	flag.BoolVar(&s.fitted, "fitted", false, "with findings, leave out what is held out, as one must while changing a rule")
 	flag.Parse()
 	command := commands[flag.Arg(0)]
 	if command == nil || flag.NArg() != 1 || s.seeds < 1 {

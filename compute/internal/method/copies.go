@@ -43,16 +43,23 @@ func (p *Problem) NearCopies(ctx context.Context, b backend.Backend, k int, exac
 	if err != nil {
 		return nil, err
 	}
+	var radii []float64 // Each row of a clump adds the clump's radius.
+	candidates := slices.DeleteFunc(rowsByPiece(clump, count), func(rows []int) bool { return len(rows) == 1 || !c.standsApart(rows) })
+	for _, rows := range candidates {
+		radii = append(radii, slices.Repeat([]float64{c.radius(rows)}, len(rows))...)
+	}
+	if len(radii) == 0 {
+		return nil, ctx.Err()
+	}
+	slices.Sort(radii)
 	first := sequence(n)
-	for _, rows := range rowsByPiece(clump, count) {
-		if len(rows) > 1 && c.isTiny(rows) {
+	for _, rows := range candidates {
+		// A pair that is far wider than the typical clump is close by chance.
+		if len(rows) > 2 || c.radius(rows) <= copyGap*radii[len(radii)/2] {
 			for _, row := range rows {
 				first[row] = rows[0]
 			}
 		}
-	}
-	if slices.Equal(first, sequence(n)) {
-		return nil, ctx.Err()
 	}
 	return first, ctx.Err()
 }
@@ -64,27 +71,28 @@ type clumps struct {
 	tiny float64 // No copies are farther apart than this.
 }
 
-// copies counts the neighbours of a row that may be its copies: those at a tiny distance before the list leaps or ends.
+// copies counts the neighbours of a row that may be its copies: those at a tiny distance before the list's widest leap, or its end.
 func (c clumps) copies(row int) (count int) {
 	_, distance := c.nb.Row(row)
-	for m := 1; m <= JudgedK && distance[m-1] <= c.tiny; m++ {
-		if m == JudgedK && count == 0 || m < JudgedK && distance[m] > copyGap*distance[m-1] {
-			count = m
+	widest := float64(copyGap)
+	for m := 1; m < JudgedK && distance[m-1] <= c.tiny; m++ {
+		if leap := distance[m] / distance[m-1]; leap > widest {
+			count, widest = m, leap
 		}
+	}
+	if count == 0 && distance[JudgedK-1] <= c.tiny {
+		return JudgedK
 	}
 	return count
 }
 
 // reach is the distance within which a row's copies lie.
 func (c clumps) reach(row int) float64 {
-	switch count := c.copies(row); count {
-	case 0:
+	count := c.copies(row)
+	if count == 0 {
 		return -1
-	case JudgedK:
-		return c.tiny
-	default:
-		return 2 * c.nb.Distance[row*c.nb.K+count-1]
 	}
+	return min(c.tiny, copyGap*c.nb.Distance[row*c.nb.K+count-1])
 }
 
 // exceedChance says whether some copies are real. On a curve one row in copyGap has
@@ -101,7 +109,7 @@ func (c clumps) exceedChance() bool {
 			paired++
 		}
 	}
-	return paired > max(JudgedK, 2*c.Len()/copyGap) || slices.ContainsFunc(pick.Values(full, pick.Sample(len(full), typicalPairs)), c.isClosed)
+	return paired > fewRows+4*c.Len()/copyGap || slices.ContainsFunc(pick.Values(full, pick.Sample(len(full), typicalPairs)), c.isClosed)
 }
 
 // isClosed says whether all the rows that lists lead to from a row are within a tiny distance of it.
@@ -123,12 +131,17 @@ func (c clumps) isClosed(row int) bool {
 	return true
 }
 
-// isTiny says whether rows lie within a tiny distance, and list no other that is nearly as close.
-func (c clumps) isTiny(rows []int) bool {
-	radius := 0.0
+// radius is the distance from the first of some rows to the farthest.
+func (c clumps) radius(rows []int) (radius float64) {
 	for _, row := range rows {
 		radius = max(radius, c.Distance(c.X.RawRowView(rows[0]), row))
 	}
+	return radius
+}
+
+// standsApart says whether rows lie within a tiny distance, and list no other that is nearly as close.
+func (c clumps) standsApart(rows []int) bool {
+	radius := c.radius(rows)
 	return radius <= c.tiny && !slices.ContainsFunc(rows, func(row int) bool {
 		list, distance := c.nb.Row(row)
 		for e, j := range list[:JudgedK] {

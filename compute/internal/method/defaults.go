@@ -129,10 +129,14 @@ func (c Chooser) promises(ctx context.Context, pic *Picture, p Params) (bool, er
 	return trial.After > trial.Before+2*Worthwhile, err // The margin is doubled, since a sample is noisy and the whole is dear.
 }
 
-// isLayered says whether there are short circuits, or the harmonic of a long strip. A wider graph
-// or kernel may then score better, but only by reaching across the layers as a projection does.
+// isLayered says whether the data is a sheet with short circuits, or with the harmonic of a long strip. A wider
+// graph or kernel may then score better, but only by reaching across the layers as a projection does.
 func (c Chooser) isLayered(ctx context.Context, pic *Picture) (bool, error) {
-	circuits, err := c.Problem.ShortCircuits(ctx, c.Backend, Params{K: min(UsualK, c.Problem.Len()-1)})
+	k := min(UsualK, c.Problem.Len()-1)
+	if dims, err := c.Problem.LocalDimension(ctx, c.Backend, k); err != nil || dims >= float64(pic.Solution.Params.Dims+1) {
+		return false, err
+	}
+	circuits, err := c.Problem.ShortCircuits(ctx, c.Backend, Params{K: k})
 	if err != nil || len(circuits) > 0 || !c.Recipe.Walks {
 		return len(circuits) > 0, err
 	}

@@ -42,7 +42,7 @@ func otherKernels(_ Chooser, p, given Params) (others []Params) {
 		}
 		return append(others, p.With("width", p.Width/2), p.With("width", 4*p.Width))
 	}
-	for _, factor := range []float64{1.5, 2.5, 5} {
+	for _, factor := range []float64{1.5, 2.5, 5, 10} {
 		others = append(others, p.With("sigma2", factor*p.Sigma2))
 	}
 	return others

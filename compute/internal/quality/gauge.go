@@ -13,7 +13,7 @@ import (
 )
 
 // A gauge looks at the picture's neighbours of gaugedRows rows, among pooledRows.
-// That puts its error in trustworthiness near 0.004, and its cost near a millisecond.
+// That puts its error in trustworthiness near 0.004, and its cost at a few milliseconds.
 const gaugedRows, pooledRows = 400, 4096
 
 // Good is the trustworthiness under which a row counts as lying on distant ones.
