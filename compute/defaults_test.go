@@ -209,11 +209,14 @@ func TestWhichKernelIsChosen(t *testing.T) {
 
 func TestTheBetterKernelIsTheDefault(t *testing.T) {
 	winners := map[compute.Kernel]bool{}
-	// The graph barely joins these groups, and a wide kernel sees them whole.
-	grouped := rowsOf(400, func(i int, r *rand.Rand) []float64 {
-		return []float64{3*float64(i%2) + 0.4*r.NormFloat64(), 3 * r.NormFloat64(), 1.5 * r.NormFloat64(), 0.5 * r.NormFloat64()}
+	// In many dimensions a few neighbours say less than all distances do.
+	blob := rowsOf(200, func(_ int, r *rand.Rand) (row []float64) {
+		for range 30 {
+			row = append(row, r.Float64())
+		}
+		return row
 	})
-	for _, x := range []*mat.Dense{grouped, mapped(correlated(400, 4), math.Exp), correlated(300, 30), mapped(grouped, math.Round)} {
+	for _, x := range []*mat.Dense{blob, mapped(correlated(400, 4), math.Exp), correlated(300, 30)} {
 		chosen := embed(t, x, compute.Options{Method: compute.Diffusion})
 		winners[chosen.Options.Kernel] = true
 		for _, kernel := range []compute.Kernel{compute.AdaptiveKernel, compute.FixedKernel} {

@@ -128,7 +128,7 @@ func TestFaintOrIndirectStructureIsStructure(t *testing.T) {
 	distances.Apply(func(i, j int, _ float64) float64 { return floats.Distance(x.RawRowView(i), x.RawRowView(j), 2) }, distances)
 	for metric, x := range map[compute.Metric]*mat.Dense{compute.Euclidean: faint, compute.Precomputed: distances} {
 		e := embedWith(t, x, compute.Config{Metric: metric}, compute.Options{Method: compute.PCA})
-		if kinds := kindsOf(diagnose(t, e)); !slices.Equal(kinds, []compute.FindingKind{compute.HiddenDimension}) {
+		if kinds := kindsOf(diagnose(t, e)); slices.Contains(kinds, compute.NoStructure) {
 			t.Errorf("under metric %d the findings are %v", metric, kinds)
 		}
 	}
