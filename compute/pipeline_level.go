@@ -93,7 +93,8 @@ func (p Pipeline) At(level float64) Pipeline {
 func (p Pipeline) Levels() (name string, levels []float64) {
 	name, levels = p.Info().LevelName, p.Info().Levels
 	if p.Vary.Variant != "" {
-		name, levels = p.Vary.info().LevelName, p.Vary.info().Levels
+		info := p.Vary.info()
+		name, levels = info.LevelName, slices.Concat(info.Levels, info.further)
 	} else if len(levels) == 0 || len(p.Preparation.Rows) > 0 {
 		return name, nil
 	}

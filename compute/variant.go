@@ -45,6 +45,8 @@ type VariantInfo struct {
 	// Logarithmic means that the levels are best spaced by their logarithms.
 	Logarithmic bool
 
+	// further are steps beyond the usual ones, which a pipeline offers too. Wide data bears much noise before it breaks.
+	further     []float64
 	least, most float64
 	whole       bool
 	// rows, unless nil, returns the rows that are left at a level.
@@ -62,7 +64,7 @@ func Variants() []VariantInfo {
 			LevelName: "share of rows kept", Levels: []float64{0.0625, 0.125, 0.25, 0.5, 1}, Start: 1, Logarithmic: true,
 			least: 1e-6, most: 1, rows: thinned},
 		{Variant: Noise, Title: "Noise", Summary: "Moves each row at random. At 1 it moves about as far as its twelfth neighbour lies.",
-			LevelName: "noise", Levels: []float64{0, 0.1, 0.25, 0.5, 1, 2},
+			LevelName: "noise", Levels: []float64{0, 0.1, 0.25, 0.5, 1, 2}, further: []float64{3, 4, 8},
 			most: 1e6, features: noisy},
 		{Variant: Hole, Title: "A hole", Summary: "Removes the rows nearest to the pinned row, or to a central one.",
 			LevelName: "share of rows removed", Levels: []float64{0, 0.05, 0.1, 0.2, 0.4},

@@ -213,8 +213,8 @@ func BenchmarkStepOnAFile(b *testing.B) {
 			l := openFile(tableOf(b, 3500, 50, structured), usualMethods(compute.Source{})...)
 			l.Pipeline = l.Pipeline.Varied(compute.Noise)
 			w := opened(b, l)
-			for level := 0.5; b.Loop(); level += 0.001 {
-				w.Levels.Set(level + 0.001)
+			for level := 0.501; b.Loop(); level += 0.001 {
+				w.Levels.Set(level)
 				await(b, w, w.Grid.Ready)
 			}
 		})
