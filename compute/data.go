@@ -3,6 +3,7 @@ package compute
 import (
 	"context"
 	"math"
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -40,6 +41,8 @@ type Data struct {
 	// prepared holds the features that steps made, or the matrix itself if steps is nil.
 	prepared *mat.Dense
 	steps    *prepare.Fitted
+	// unprepared is the matrix that the steps started from, and is nil if there are none.
+	unprepared mat.Matrix
 	// untouched, unless nil, has the features before a variant moved them. Scores take their neighbours from it.
 	untouched *Data
 	// input holds all rows, as unit vectors under Cosine.
@@ -85,6 +88,9 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 		}
 	}
 	d := &Data{input: backend.Points{X: input, Metric: c.Metric}, prepared: prepared, steps: steps, unit: 1, features: c.Features, processor: c.Processor, paperKernel: c.PaperKernel}
+	if !reflect.ValueOf(c.Steps).IsZero() {
+		d.unprepared = x
+	}
 	if d.first, d.distinctOf, err = rows.distinctRows(ctx, input); err != nil {
 		return nil, err
 	}

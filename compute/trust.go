@@ -3,12 +3,10 @@ package compute
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
-	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/internal/quality"
@@ -181,34 +179,4 @@ func (d *Data) spacing(ctx context.Context) (median float64, err error) {
 		return err
 	})
 	return d.unit * median, err
-}
-
-// shuffled returns the placed rows with each column shuffled by itself, which keeps
-// every column's values and destroys whatever relates them. A distance matrix has no
-// columns in that sense, so its distances are dealt out to other pairs.
-func (d *Data) shuffled(ctx context.Context) (*Data, error) {
-	rows, random := d.placedRows(), rand.New(rand.NewPCG(1, 2))
-	x, err := dense.Copy(ctx, d.problem.Queries(d.input.X, rows, rows))
-	if err != nil {
-		return nil, err
-	}
-	n, columns := x.Dims()
-	values := x.RawMatrix().Data
-	swap := func(a, b int) { values[a], values[b] = values[b], values[a] }
-	for j := range columns {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if d.input.Metric != Precomputed {
-			random.Shuffle(n, func(a, b int) { swap(a*columns+j, b*columns+j) })
-			continue
-		}
-		for i := range j {
-			a := random.IntN(n)
-			b := (a + 1 + random.IntN(n-1)) % n
-			swap(i*n+j, a*n+b)
-			swap(j*n+i, b*n+a)
-		}
-	}
-	return Prepare(ctx, x, Config{Metric: d.input.Metric, Processor: d.processor, PaperKernel: d.paperKernel})
 }

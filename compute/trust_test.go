@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
@@ -151,6 +152,35 @@ func TestTheVerdictPrefersTheSoundPictureThatKeepsMost(t *testing.T) {
 	} {
 		if best, got := compute.Verdict([]string{"A", "B", "C", "D"}, trusts); !strings.HasPrefix(got, want) || best >= 0 != strings.HasPrefix(want, "Use") {
 			t.Errorf("got %d, %q; want %q", best, got, want)
+		}
+	}
+}
+
+// Shuffling the principal axes themselves would keep a noisy sheet as it is, since it lies along the first two.
+func TestColumnsAreShuffledBeforeTheyAreReducedToAxes(t *testing.T) {
+	const n, columns = 300, 60
+	for _, structured := range []bool{true, false} {
+		random, x := rand.New(rand.NewPCG(4, 4)), sparse.NewDOK(n, columns)
+		for i := range n {
+			u, v := random.NormFloat64(), random.NormFloat64()
+			for j := range columns {
+				if !structured {
+					u, v = random.NormFloat64(), random.NormFloat64()
+				}
+				sin, cos := math.Sincos(float64(j))
+				if value := u*sin + v*cos + 0.5*random.NormFloat64(); value > 0 {
+					x.Set(i, j, value)
+				}
+			}
+		}
+		for _, x := range []mat.Matrix{x.ToCSR(), x.ToDense()} {
+			d, err := compute.Prepare(t.Context(), x, compute.Config{Steps: compute.Steps{Axes: 10}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if trust := trustOf(t, d, compute.Options{Method: compute.PCA}); trust.BeatsChance() != structured {
+				t.Errorf("a %T with structure = %t keeps %.2f, against %.2f shuffled", x, structured, trust.Kept, trust.Shuffled)
+			}
 		}
 	}
 }

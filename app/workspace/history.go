@@ -135,15 +135,6 @@ func (h *History) Show(m compute.Method, shown bool) {
 	})
 }
 
-// Remedy makes the change that a view's finding suggests, as one step that can be undone.
-func (h *History) Remedy(v *View, f compute.Finding) {
-	if f.Remedy.Param == "standardize" {
-		h.Change(func(s *Setup) { s.Preparation.Standardize = new(f.Remedy.Value != 0) })
-	} else {
-		h.Set(v.Options.Method, f.Remedy.Param, f.Remedy.Value)
-	}
-}
-
 // SetParameter is History.Set as part of a larger change.
 func SetParameter(s *Setup, m compute.Method, name string, value float64) {
 	rivals := map[string][]string{

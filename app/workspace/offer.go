@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/unroll-app/unroll/app/flags"
 	"github.com/unroll-app/unroll/compute"
@@ -29,20 +30,29 @@ func (w *Workspace) Offers(m compute.Method, remedies ...compute.Remedy) []Offer
 // offers applies the remedies to a Setup, which may be one whose file could not be opened.
 func (w *Workspace) offers(to Setup, m compute.Method, remedies []compute.Remedy) (offers []Offer) {
 	for _, r := range remedies {
-		next := to.Clone()
-		if r.Param == "prepare" {
-			next.UsePreset("")
+		if next := to.Clone(); remedy(&next, m, r) {
+			offers = append(offers, Offer{r.Label, func() { w.accept(next) }})
 		}
-		if r.Param == "method" || !flags.Apply(&next.Pipeline, r) {
-			continue
-		}
-		if Takes(m, r.Param) || next.Options != (compute.Options{}) {
-			SetParameter(&next, m, r.Param, next.Options.Get(r.Param))
-			next.Options = compute.Options{}
-		}
-		offers = append(offers, Offer{r.Label, func() { w.accept(next) }})
 	}
 	return offers
+}
+
+// remedy changes a Setup as r suggests, and reports whether it suggests anything that a Setup holds.
+func remedy(s *Setup, m compute.Method, r compute.Remedy) bool {
+	isParameter := slices.ContainsFunc(compute.Parameters(), func(p compute.Parameter) bool { return p.Name == r.Param })
+	switch {
+	case r.Open || r.Param == "method":
+		return false
+	case r.Param == "k" && s.Vary.Variant == compute.VaryK:
+		s.Pipeline = s.At(r.Value)
+		return true
+	case isParameter:
+		SetParameter(s, m, r.Param, r.Value)
+		return true
+	case r.Param == "prepare":
+		s.UsePreset("")
+	}
+	return flags.Apply(&s.Pipeline, r)
 }
 
 func (w *Workspace) accept(next Setup) {

@@ -9,6 +9,7 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"github.com/unroll-app/unroll/app/panel/describe"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
@@ -85,7 +86,7 @@ func (ins *Panel) findingCard(v *workspace.View, f compute.Finding) layout.Widge
 	}
 	var remedy layout.Widget
 	if f.Remedy != nil {
-		button := u.Button(widget.Button{ID: "inspector/remedy", Text: f.Remedy.Label, Tip: "Apply this remedy. Undo takes it back", Color: u.Accent, Do: func() { ws.History.Remedy(v, f) }})
+		button := describe.Offers(u, ws.Offers(v.Options.Method, *f.Remedy))
 		remedy = func(gtx layout.Context) layout.Dimensions {
 			return layout.Inset{Left: theme.Gap, Right: theme.Gap, Top: 2, Bottom: theme.Gap}.Layout(gtx, widget.Stack(2, -1, button, u.Note(f.Remedy.Gain())))
 		}
