@@ -2,8 +2,10 @@ package compute
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -163,11 +165,16 @@ func (s *Sample) suggested(o Options) Options {
 
 // Embed runs a method, with what the data set suggests and what the level sets or holds.
 func (s *Sample) Embed(ctx context.Context, o Options) (*Embedding, error) {
-	o, err := s.optionsAtLevel(ctx, s.suggested(o))
+	asked := s.suggested(o)
+	o, err := s.optionsAtLevel(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
-	return s.Engine.Embed(ctx, o)
+	e, err := s.Engine.Embed(ctx, o)
+	if refusal, ok := errors.AsType[*Error](err); ok && o != asked && s.Vary.info().ChangesData() {
+		return nil, refusal.Try(slices.Concat([]Remedy{advice.Set("Stop holding the parameters", "hold", 0)}, refusal.Remedies)...)
+	}
+	return e, err
 }
 
 // Afresh returns the sample with none of the stages that have been computed on it, so that a method can be timed alone.

@@ -220,3 +220,18 @@ func BenchmarkStepOnAFile(b *testing.B) {
 		})
 	}
 }
+
+func TestHeldParametersThatFailCanBeLetGo(t *testing.T) {
+	l := roll(200, compute.Diffusion)
+	l.Pipeline = l.Pipeline.Varied(compute.Noise).At(1e4)
+	w := opened(t, l)
+	v := w.Grid.Views[0]
+	offers := w.Offers(v.Options.Method, RemediesOf(v.Err)...)
+	if len(offers) != 1 {
+		t.Fatalf("the error %v has the offers %v", v.Err, offers)
+	}
+	offers[0].Do()
+	if await(t, w, w.Grid.Ready); v.Stale || w.History.setup.Holds() {
+		t.Errorf("the view still fails: %v", v.Err)
+	}
+}

@@ -1,11 +1,14 @@
 package describe
 
 import (
+	"cmp"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/workspace"
+	"github.com/unroll-app/unroll/compute"
 )
 
 // Outcome says in a word or two how a picture came out. It is zero while that is not known.
@@ -29,8 +32,12 @@ func OutcomeOf(v *workspace.View, p theme.Palette) Outcome {
 		return Outcome{}
 	case r.Sample.HasTruth():
 		return byTruth(r.Unrolling(), p)
+	case slices.ContainsFunc(r.Findings, func(f compute.Finding) bool { return f.Kind == compute.Localized }):
+		return Outcome{"Collapsed", "Collapsed", "A few rows take over a coordinate, and the rest lie on top of each other", p.Warning}
 	case r.Trust == nil:
 		return Outcome{}
+	case r.Trust.IsSound() && r.Sample.Engine != cmp.Or(r.Sample.Untouched, r.Sample.Sample).Engine && r.Score().Agreement < compute.Alike:
+		return Outcome{"Changed", "Changed", "It is sound for the data at this level, but no longer the picture of the untouched data", p.Warning}
 	case r.Trust.IsSound():
 		return Outcome{"Reliable", "Reliable", "It keeps the rows' neighbours, and subsets of the rows give the same picture", p.Accent}
 	case r.Trust.BeatsChance():
