@@ -209,14 +209,11 @@ func TestWhichKernelIsChosen(t *testing.T) {
 
 func TestTheBetterKernelIsTheDefault(t *testing.T) {
 	winners := map[compute.Kernel]bool{}
-	// In many dimensions a few neighbours say less than all distances do.
-	blob := rowsOf(200, func(_ int, r *rand.Rand) (row []float64) {
-		for range 30 {
-			row = append(row, r.Float64())
-		}
-		return row
+	// Rows of two levels lie in two sheets, which the graph barely joins and a wide kernel sees whole.
+	levels := rowsOf(600, func(i int, r *rand.Rand) []float64 {
+		return []float64{2.2 * float64(i%4/3), 1.5 * r.NormFloat64(), 1.2 * r.NormFloat64(), 0.5 * r.NormFloat64(), 0.4 * r.NormFloat64()}
 	})
-	for _, x := range []*mat.Dense{blob, mapped(correlated(400, 4), math.Exp), correlated(300, 30)} {
+	for _, x := range []*mat.Dense{levels, generate(t, "mnist-ones", 0, 300, 1).X, mapped(correlated(400, 4), math.Exp)} {
 		chosen := embed(t, x, compute.Options{Method: compute.Diffusion})
 		winners[chosen.Options.Kernel] = true
 		for _, kernel := range []compute.Kernel{compute.AdaptiveKernel, compute.FixedKernel} {

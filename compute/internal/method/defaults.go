@@ -3,8 +3,10 @@ package method
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
@@ -93,6 +95,7 @@ func (c Chooser) improve(ctx context.Context, first *Solution, given Params) (*S
 	if err != nil {
 		return nil, err
 	}
+	stuck := false // A larger k has left the same rows on a coordinate, so a still larger one is not worth its cost.
 	for _, p := range c.Recipe.fallbacks(c, first.Params, given) {
 		if len(best.Spikes) == 0 {
 			if !c.Recipe.Erratic {
@@ -102,12 +105,19 @@ func (c Chooser) improve(ctx context.Context, first *Solution, given Params) (*S
 				continue
 			}
 		}
-		if leaps, err := c.leaps(ctx, first.Params.K, p.K); err == nil && !leaps {
-			best = c.better(ctx, best, p)
+		wider := p.K > first.Params.K
+		if wider && stuck {
+			continue
 		}
+		if leaps, err := c.leaps(ctx, first.Params.K, p.K); err != nil || leaps {
+			continue
+		}
+		other := c.draw(ctx, p)
+		stuck = wider && other != nil && best.sharesSpike(other)
+		best = c.better(ctx, best, other)
 	}
 	if len(best.Spikes) > 0 && !given.Independent {
-		best = c.better(ctx, best, best.Solution.Params.With("independent", 1))
+		best = c.better(ctx, best, c.draw(ctx, best.Solution.Params.With("independent", 1)))
 	}
 	return best.Solution, ctx.Err()
 }
@@ -144,15 +154,31 @@ func (c Chooser) isLayered(ctx context.Context, pic *Picture) (bool, error) {
 	return len(repeats) > 0, err
 }
 
-// better returns the picture that p gives if that is better than best. A setting
-// that fails, as a wider graph may for want of memory, is just no better.
-func (c Chooser) better(ctx context.Context, best *Picture, p Params) *Picture {
+// draw returns the picture that p gives. It is nil if the setting fails, as a wider graph may for want of memory.
+func (c Chooser) draw(ctx context.Context, p Params) *Picture {
 	s, err := c.chooseAndSolve(ctx, p)
-	if err != nil || s.Pieces > best.Solution.Pieces && s.Params.Kernel == best.Solution.Params.Kernel {
-		return best
-	}
-	other, err := s.Picture(ctx, 1)
 	if err != nil {
+		return nil
+	}
+	pic, _ := s.Picture(ctx, 1)
+	return pic
+}
+
+// sharesSpike says whether a row that takes over a coordinate does so in the other picture too.
+func (pic *Picture) sharesSpike(other *Picture) bool {
+	rows := func(pic *Picture) (rows []int) {
+		for _, spike := range pic.Spikes {
+			rows = append(rows, pick.Values(pic.MainRows, spike.Rows)...)
+		}
+		return rows
+	}
+	theirs := rows(other)
+	return slices.ContainsFunc(rows(pic), func(row int) bool { return slices.Contains(theirs, row) })
+}
+
+// better returns the other picture if there is one, and it is better than best and in no more pieces of the same kernel.
+func (c Chooser) better(ctx context.Context, best, other *Picture) *Picture {
+	if other == nil || other.Solution.Pieces > best.Solution.Pieces && other.Solution.Params.Kernel == best.Solution.Params.Kernel {
 		return best
 	}
 	was, errBest := c.merit(ctx, best)
@@ -191,7 +217,8 @@ func otherKs(c Chooser, p, _ Params) (others []Params) {
 		ks = append(ks, 45) // So many help where they rebuild a row exactly, and are dear where they cannot.
 	}
 	for _, k := range ks {
-		if k != p.K && least <= k && k < c.Problem.Len()/2 {
+		// Fewer neighbours tie a stray row no better, so only an erratic method tries them.
+		if (k > p.K || k < p.K && c.Recipe.Erratic) && least <= k && k < c.Problem.Len()/2 {
 			others = append(others, p.With("k", float64(k)))
 		}
 	}
@@ -203,5 +230,6 @@ func (c Chooser) Fallbacks(p Params) []Params {
 	if c.Recipe.fallbacks == nil || p.Radius > 0 {
 		return nil
 	}
+	c.Recipe.Erratic = true // A k that the user gave may be too large for any method.
 	return c.Recipe.fallbacks(c, p, p)
 }
