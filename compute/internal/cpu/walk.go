@@ -69,7 +69,7 @@ func (w *walk) nearest(lo, hi, step, k int) *backend.Neighbors {
 			}
 			guess = math.Inf(1)
 		}
-		if w.own && k > 2 && len(w.query) <= 3 {
+		if w.own && k > 2 {
 			guess = allowance * best.Worst()
 		}
 	}

@@ -116,6 +116,11 @@ func diffuseOver(ctx context.Context, job *Job, weights *sparse.CSR, k int) (*Fi
 	if err != nil {
 		return nil, err
 	}
+	// A long list of neighbours costs more than the kernel with all rows.
+	if k > max(2*keptNeighbors, job.Len()/40) {
+		fit.Place = kernelPlacer(job, fit, w.scale, gaussian(job.Sigma2), 0)
+		return fit, nil
+	}
 	fit.Place = neighborPlacer(job, k, fit.Coords, divisors(fit.Values), stepWeigher(job.Sigma2, w.scale))
 	return fit, nil
 }
