@@ -1,7 +1,9 @@
 package compute_test
 
 import (
+	"context"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -103,5 +105,22 @@ func TestFurtherCoordinatesKeepIsomapsLandmarks(t *testing.T) {
 	}
 	if _, dims := more.Coords.Dims(); dims != 50 || more.Approximation != e.Approximation {
 		t.Errorf("%d coordinates come from %s, and two from %s", dims, more.Approximation, e.Approximation)
+	}
+}
+
+func TestExpectingADiagnosisChangesNothing(t *testing.T) {
+	x, o := generate(t, "noise", 1, 1500, 1).X, compute.Options{Method: compute.Isomap, K: 16}
+	var findings [2][]compute.Finding
+	for i, ctx := range []context.Context{t.Context(), compute.ExpectDiagnosis(t.Context())} {
+		e, err := compute.Embed(ctx, x, o)
+		if err == nil {
+			findings[i], err = e.Diagnose(ctx)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(findings[0]) == 0 || !reflect.DeepEqual(findings[0], findings[1]) {
+		t.Errorf("the findings were\n%v\nand are\n%v", findings[0], findings[1])
 	}
 }

@@ -8,6 +8,10 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/method"
 )
 
+// ExpectDiagnosis returns a context under which Embed starts on what Diagnose will
+// need, on cores that the solve leaves idle. It changes no result.
+func ExpectDiagnosis(ctx context.Context) context.Context { return method.ExpectDiagnosis(ctx) }
+
 // Diagnose returns what went wrong, if anything, with causes before their
 // symptoms and mere notes last. It never looks at ground truth.
 func (e *Embedding) Diagnose(ctx context.Context) (findings []Finding, err error) {

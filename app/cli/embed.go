@@ -101,7 +101,7 @@ func (j *embedJob) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	e, err := sample.Embed(ctx, j.Options)
+	e, err := sample.Embed(compute.ExpectDiagnosis(ctx), j.Options)
 	if err != nil {
 		return err
 	}

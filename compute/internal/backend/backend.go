@@ -42,6 +42,9 @@ type Backend interface {
 	Descend(ctx context.Context, f *Forces, points []simd.Body) (Descent, error)
 }
 
+// ExactLimit is the number of rows up to which nothing is approximated unasked.
+const ExactLimit = 20_000
+
 // Approximator is a Backend that can give up a few neighbours for speed.
 type Approximator interface {
 	// Approximate is Nearest, but for at most 1% of the neighbours, in whose places

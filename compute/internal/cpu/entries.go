@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/progress"
@@ -49,14 +50,42 @@ func (Backend) Cross(ctx context.Context, dst []float32, p backend.Points, queri
 	if err != nil {
 		return err
 	}
+	return source.cross(ctx, dst, 0, source.queryCount())
+}
+
+// CrossInBatches is Cross for more entries than are to be held at once. It prepares the
+// rows once, and calls visit with the entries of each run of queries, which it may change.
+func CrossInBatches(ctx context.Context, p backend.Points, queries *mat.Dense, e backend.Entry, visit func(lo, hi int, entries []float32) error) error {
+	const batchEntries, mostQueries = 1 << 24, 512
+	source, err := newEntries(ctx, newTask(p, queries), e)
+	if err != nil {
+		return err
+	}
 	n, count := p.Len(), source.queryCount()
+	batch := min(max(1, batchEntries/n/side)*side, mostQueries, count)
+	entries := huge.Make[float32](batch * n)
+	for lo := 0; lo < count; lo += batch {
+		hi := min(lo+batch, count)
+		if err := source.cross(ctx, entries, lo, hi-lo); err != nil {
+			return err
+		}
+		if err := visit(lo, hi, entries[:(hi-lo)*n]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cross fills dst with the entries of so many queries, the first of which begins a panel.
+func (s *entries) cross(ctx context.Context, dst []float32, first, count int) error {
+	n := s.Len()
 	across := parallel.Chunks(n, side)
 	return parallel.ForWith(ctx, parallel.Chunks(count, side)*across, 64, newWorkspace, func(w *workspace, lo, hi int) {
 		for at := lo; at < hi; at++ {
 			i, j := at/across, at%across
-			source.fill(w, i, j)
-			if source.unit != 1 {
-				simd.Quadratic(&w.tile, &w.tile, 0, float32(source.unit))
+			s.fill(w, first/side+i, j)
+			if s.unit != 1 {
+				simd.Quadratic(&w.tile, &w.tile, 0, float32(s.unit))
 			}
 			for r := range min(side, count-i*side) {
 				row := dst[(i*side+r)*n:][:n]

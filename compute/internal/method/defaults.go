@@ -36,7 +36,7 @@ func Solve(ctx context.Context, problem *Problem, recipe Recipe, given Params, b
 }
 
 func (c Chooser) chooseAndSolve(ctx context.Context, given Params) (*Solution, error) {
-	s, err := c.solve(ctx, given)
+	s, err := c.solveAhead(ctx, given)
 	if err != nil {
 		return nil, err
 	}

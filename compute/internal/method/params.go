@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/backend"
 )
 
 // Params are a method's settings. They convert to and from compute.Options, which
@@ -52,7 +53,7 @@ const (
 	MaxMagnitude = 1e100
 	// ExactLimit is the number of rows above which a method that needs all pairs
 	// approximates, unless Params.Exact forbids it.
-	ExactLimit = 20_000
+	ExactLimit = backend.ExactLimit
 
 	maxCount                = math.MaxInt32
 	leastSigma2, mostSigma2 = 1e-250, 1e250

@@ -24,7 +24,7 @@ func Classification(ctx context.Context, y *mat.Dense, class []int) (qclas float
 	if err != nil {
 		return 0, nil, err
 	}
-	nearest, err := cpu.Backend{}.Nearest(ctx, points, nil, 1)
+	nearest, err := nearestOthers(ctx, points)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -36,4 +36,14 @@ func Classification(ctx context.Context, y *mat.Dense, class []int) (qclas float
 		}
 	}
 	return float64(mistakes) / float64(len(rows)), wrong, nil
+}
+
+// nearestOthers finds each row's nearest. That is approximate only for many rows in so many dimensions that all pairs would be compared.
+func nearestOthers(ctx context.Context, points backend.Points) (*backend.Neighbors, error) {
+	if points.Len() > backend.ExactLimit {
+		if nb, err := (cpu.Backend{}).Approximate(ctx, points, nil, 1); nb != nil || err != nil {
+			return nb, err
+		}
+	}
+	return cpu.Backend{}.Nearest(ctx, points, nil, 1)
 }

@@ -23,7 +23,6 @@ const (
 	maxScoredRows   = 10_000  // Larger data is scored on a sample
 	sampledRows     = 2_000   // of so many rows,
 	sampledPairs    = 1 << 29 // or of down to a quarter of them, to compare no more pairs than this.
-	tileEntries     = 1 << 24 // So many distances are held at once.
 )
 
 // Preservation says how well an embedding keeps neighbourhoods. 1 is perfect. Trustworthiness
@@ -195,27 +194,17 @@ func newSpace(ctx context.Context, all backend.Points, rows, queries []int, k in
 func (s *space) excessRanks(ctx context.Context, claimed [][]int32, stage *progress.Stage) ([]int, error) {
 	n := s.points.Len()
 	excess := make([]int, len(s.queries))
-	height := min(max(tileEntries/n, 1), len(s.queries), 512)
-	tile := make([]float32, height*n)
-	for first := 0; first < len(s.queries); first += height {
-		batch := s.queries[first:min(first+height, len(s.queries))]
-		err := cpu.Backend{}.Cross(ctx, tile[:len(batch)*n], s.points, pick.Rows(s.points.X, batch), backend.Entry{Form: backend.Squared})
-		if err != nil {
-			return nil, err
-		}
-		err = parallel.For(ctx, len(batch), 4, func(lo, hi int) {
+	queries := pick.Rows(s.points.X, s.queries)
+	return excess, cpu.CrossInBatches(ctx, s.points, queries, backend.Entry{Form: backend.Squared}, func(first, end int, entries []float32) error {
+		defer stage.Add(end - first)
+		return parallel.For(ctx, end-first, 4, func(lo, hi int) {
 			for i := lo; i < hi; i++ {
-				distances := tile[i*n : (i+1)*n]
-				distances[batch[i]] = float32(math.Inf(1))
+				distances := entries[i*n : (i+1)*n]
+				distances[s.queries[first+i]] = float32(math.Inf(1))
 				excess[first+i] = excessRank(distances, s.nearest[first+i], claimed[first+i])
 			}
 		})
-		if err != nil {
-			return nil, err
-		}
-		stage.Add(len(batch))
-	}
-	return excess, nil
+	})
 }
 
 func excessRank(distances []float32, nearest, claimed []int32) (excess int) {

@@ -1,0 +1,41 @@
+package method
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/progress"
+)
+
+type diagnosisKey struct{}
+
+// ExpectDiagnosis returns a context under which a solve also does the part of a diagnosis that needs no picture.
+func ExpectDiagnosis(ctx context.Context) context.Context {
+	return context.WithValue(ctx, diagnosisKey{}, true)
+}
+
+// solveAhead is solve, with the search for short circuits beside it if a diagnosis is to follow. Both
+// have steps that keep only one core busy. The search's result waits among the Stages; diagnosis meets any error of it again.
+func (c Chooser) solveAhead(ctx context.Context, p Params) (s *Solution, err error) {
+	if ctx.Value(diagnosisKey{}) != true || c.Recipe.Links != ByGraph || c.Recipe.Settles || p.K == 0 || p.Repair {
+		return c.solve(ctx, p)
+	}
+	// The graph comes first, lest the search start with fewer neighbours than the solve needs.
+	if err := c.Recipe.checkK(p, c.Problem.Len()); err != nil {
+		return nil, err
+	}
+	if _, err := c.Problem.Graph(ctx, c.Backend, p); err != nil {
+		return nil, err
+	}
+	ctx = context.WithValue(ctx, diagnosisKey{}, false)
+	aside := context.WithValue(progress.With(ctx, nil), recallKey{}, nil)
+	failure := parallel.For(ctx, 2, 1, func(task, _ int) {
+		if task == 0 {
+			s, err = c.solve(ctx, p)
+		} else {
+			_, _ = c.Problem.Jumps(aside, c.Backend, p)
+		}
+	})
+	return s, cmp.Or(failure, err)
+}
