@@ -52,7 +52,7 @@ func (w *Window) topBar() layout.Widget {
 			menu(command.View, "View", "Arrange the window")),
 		widget.Row(button("undo", icons.ContentUndo), button("redo", icons.ContentRedo)),
 		widget.Row(button(views.LassoCommand, icons.ContentGesture), button(views.FitCommand, icons.ImageCropFree)),
-		widget.Align(layout.E, w.deviceLabel()),
+		widget.Line(theme.Gap, 1, w.tour.Offer(), widget.Align(layout.E, w.deviceLabel())),
 		widget.Row(button("controls", icons.ImageTune), button("inspector", icons.ActionInfoOutline),
 			button("theme", icons.ActionInvertColors), button("help", icons.ActionHelpOutline)),
 	))
@@ -68,6 +68,8 @@ func (w *Window) deviceLabel() layout.Widget {
 }
 
 func (w *Window) examples() (items []widget.Item) {
+	tour := w.tour.Command()
+	items = []widget.Item{{Text: tour.Title, Tip: tour.Tip, Do: tour.Do}, {}}
 	failures := false
 	for _, e := range workspace.Examples() {
 		if e.Failure && !failures {

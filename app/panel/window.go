@@ -22,6 +22,7 @@ import (
 	"github.com/unroll-app/unroll/app/panel/levels"
 	"github.com/unroll-app/unroll/app/panel/scores"
 	"github.com/unroll-app/unroll/app/panel/studytab"
+	"github.com/unroll-app/unroll/app/panel/tour"
 	"github.com/unroll-app/unroll/app/panel/views"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
@@ -47,6 +48,7 @@ type Window struct {
 	scores    *scores.Table
 	inspector *inspector.Panel
 	study     *studytab.Tab
+	tour      *tour.Tour
 
 	zoom   zoom
 	tab    int
@@ -74,6 +76,7 @@ func New(ws *workspace.Workspace, g Graphics) *Window {
 	w.levels = levels.New(u, ws)
 	w.scores = scores.New(u, ws)
 	w.study = studytab.New(u, ws, w.picker, explore)
+	w.tour = tour.New(u, ws, explore)
 	if ws.Study.Dir != "" {
 		w.tab = studyTab
 	}
@@ -190,6 +193,6 @@ func (w *Window) root(gtx layout.Context) layout.Dimensions {
 // explore is the main page: the views and the bar under them, between two side panels.
 func (w *Window) explore() layout.Widget {
 	bottom := widget.Stack(0, -1, w.levels.Layout(w.scores.Layout, w.scores.LeastWidth()), w.scores.Verdict())
-	middle := widget.Stack(0, 0, w.grid.Layout(!w.inspector.Hidden), w.grid.Strip(w.export.StripCommand()), w.ui.Rule, bottom)
+	middle := widget.Stack(0, 0, w.grid.Layout(!w.inspector.Hidden), w.grid.Strip(w.export.StripCommand()), w.tour.Layout(), w.ui.Rule, bottom)
 	return widget.Flanked(w.ui.Line, w.controls.Layout(), middle, w.inspector.Layout())
 }
