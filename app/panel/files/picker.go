@@ -67,6 +67,7 @@ func (p *Picker) Ask(r PathRequest) {
 	if p.Folder == "" {
 		p.Folder, _ = os.Getwd() // Without it, the field starts at the root.
 	}
+	p.waiting.Cancel() // Quitting may ask to save while an earlier dialog is open.
 	switch {
 	case p.System == nil || r.Types == nil:
 		p.askHere(r)
