@@ -51,7 +51,7 @@ func mockPortal(t *testing.T, status int, uris ...string) <-chan portalCall {
 	privateBus(t)
 	bus, err := connect()
 	check(t, err)
-	t.Cleanup(func() { bus.Close() })
+	t.Cleanup(func() { check(t, bus.Close()) })
 	calls := make(chan portalCall, 1)
 	methods := map[string]any{}
 	for _, method := range []string{"OpenFile", "SaveFile"} {
