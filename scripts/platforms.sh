@@ -108,7 +108,7 @@ check_wayland() {
 		chown -R nobody "$home"
 		user="setpriv --reuid=nobody --regid=nogroup --clear-groups"
 	fi
-	session="$user env -i -C $home PATH=$PATH HOME=$home XDG_RUNTIME_DIR=$home"
+	session="$user env -i -C $home PATH=$PATH HOME=$home XDG_RUNTIME_DIR=$home DBUS_SESSION_BUS_ADDRESS=unix:path=$home/no-bus"
 	client="$session WAYLAND_DISPLAY=wayland-1 VK_ICD_FILENAMES=none"
 	$session WLR_BACKENDS=headless WLR_RENDERER=pixman WLR_LIBINPUT_NO_DEVICES=1 sway -c sway.conf >"$out/sway.log" 2>&1 &
 	started
