@@ -119,6 +119,23 @@ func TestWorkbook(t *testing.T) {
 	assertMentions(t, err, `"Sheet1" "Data"`)
 }
 
+func TestABlankRowOfASheetIsASampleUnlessRowsHaveNames(t *testing.T) {
+	saved := func(rows map[string][]any) string {
+		book := excelize.NewFile()
+		defer book.Close()
+		for cell, row := range rows {
+			_ = book.SetSheetRow("Sheet1", cell, &row)
+		}
+		file, _ := book.WriteToBuffer()
+		return file.String()
+	}
+	d := read(t, saved(map[string][]any{"A2": {"a", "b"}, "A4": {1, 2}, "A6": {3, 4}, "A8": {""}}), dataset.ReadOptions{})
+	assertRows(t, d.X, []float64{nan, nan}, []float64{1, 2}, []float64{nan, nan}, []float64{3, 4})
+	d = read(t, saved(map[string][]any{"A1": {"name", "b"}, "A2": {"p", 2}, "A4": {"q", 4}}), dataset.ReadOptions{})
+	assertRows(t, d.X, []float64{2}, []float64{4})
+	assertMentions(t, d.Notes, "empty rows: 1, from row 3")
+}
+
 func TestAWorkbooksFormatsTellDatesFromNumbers(t *testing.T) {
 	book := excelize.NewFile()
 	defer book.Close()

@@ -26,6 +26,9 @@ func (t *Table) dropCounters(a *assignment) {
 		return // An array holds only what a program put there.
 	}
 	features := a.features()
+	if len(features) == 0 {
+		return
+	}
 	var counters []int
 	for j := range t.columns {
 		if j >= widestSearch/2 && j < len(t.columns)-widestSearch/2 || t.tally(j).Texts > 0 || t.isCoordinate(j) {
@@ -34,6 +37,10 @@ func (t *Table) dropCounters(a *assignment) {
 		step := t.stepOf(j)
 		// An even step of 0.1 makes the height of a helix too.
 		isTime := t.named() && isTimeName(t.Names[j])
+		if isTime && j == features[0] && t.alwaysRises(j) { // A clock need not tick evenly.
+			counters = append(counters, j)
+			continue
+		}
 		if step > 0 && !t.whole(j) && !isTime && (j > 0 || len(features) <= 3) {
 			continue
 		}
@@ -59,20 +66,32 @@ func (t *Table) dropCounters(a *assignment) {
 	a.notes = append(a.notes, advice.Notef("Left out what only counts rows or steps: %s.", grid.List(some(t.Names, counters), 12)).Or(nameFeatures))
 }
 
-// isCoordinate reports whether a column is named as one axis among others. R calls a lone counter X.
+// isCoordinate reports whether a column is named as an axis, and stands beside another. R calls a lone counter X.
 func (t *Table) isCoordinate(j int) bool {
 	if !t.named() {
 		return false
 	}
 	for _, axes := range []string{"x y z", "X Y Z", "u v", "i j", "row col column", "lat lon lng", "latitude longitude"} {
 		if among(t.Names[j], axes) {
-			return slices.ContainsFunc(t.Names, func(name string) bool { return name != t.Names[j] && among(name, axes) })
+			beside := t.Names[max(0, j-1):min(len(t.Names), j+2)]
+			return slices.ContainsFunc(beside, func(name string) bool { return name != t.Names[j] && among(name, axes) })
 		}
 	}
 	return false
 }
 
-// stepOf is the rise from row to row that a column takes at least half the time, or 0 if it has none.
+func (t *Table) alwaysRises(j int) bool {
+	previous := math.Inf(-1)
+	for _, v := range t.present(j) {
+		if v <= previous {
+			return false
+		}
+		previous = v
+	}
+	return true
+}
+
+// stepOf is the size of the rise or fall from row to row that a column takes at least half the time, or 0 if it has none.
 func (t *Table) stepOf(j int) float64 {
 	var rises []float64
 	for i := 1; i < min(t.Len(), 100); i++ {
@@ -80,14 +99,14 @@ func (t *Table) stepOf(j int) float64 {
 	}
 	slices.Sort(rises)
 	median := rises[len(rises)/2]
-	if 2*countNear(rises, median) < len(rises) || !(median > 0) {
+	if 2*countNear(rises, median) < len(rises) || math.IsNaN(median) {
 		return 0
 	}
-	return median
+	return math.Abs(median)
 }
 
 // near allows for the rounding of a step such as 1/30 to a few decimals.
-func near(rise, step float64) bool { return math.Abs(rise-step) <= 0.01*step }
+func near(rise, step float64) bool { return math.Abs(rise-step) <= 0.01*math.Abs(step) }
 
 func countNear(rises []float64, step float64) (n int) {
 	for _, rise := range rises {

@@ -34,7 +34,7 @@ type Dataset struct {
 
 	Embeddings []Embedding // those that the file holds
 	Periods    []float64   // of each feature that the file says is an angle, and 0 for the others; nil if it names none
-	Counts     bool        // the features are raw counts from a single-cell format
+	Counts     bool        // the Original features are raw counts from a single-cell format
 
 	Dims, K      int         // suggested output dimensions and neighbours; 0 for none
 	Image        image.Point // width and height, if each row is an image: of greys, or of red, green and blue for each pixel

@@ -188,6 +188,8 @@ func TestTenXFolder(t *testing.T) {
 			t.Errorf("%s gives %q", path, got)
 		}
 	}
+	d := read(t, zipped(append(members, "run/qc.png", "x")...), dataset.ReadOptions{})
+	assertMentions(t, d.Notes, "Skipped 1 file", "qc.png")
 	members[5] = "AC-1\n"
 	_, err := dataset.Read(t.Context(), file(t, "run.zip", zipped(members...)), dataset.ReadOptions{})
 	assertMentions(t, err, "1 cells and 3 genes")

@@ -82,24 +82,27 @@ func TestCountersAreKnownByTheirValues(t *testing.T) {
 		cells  func(int) string
 		kept   string
 	}{
-		"from 1000":            {"q", one(func(i int) any { return 1000 + i }), ""},
-		"in fifties":           {"q", one(func(i int) any { return 50 * i }), ""},
-		"down":                 {"q", one(func(i int) any { return 60 - i }), ""},
-		"with gaps":            {"q", one(func(i int) any { return slices.Sorted(slices.Values(shuffled[:60]))[i] }), ""},
-		"shuffled":             {"q", one(func(i int) any { return shuffled[i] }), ""},
-		"restarting":           {"q", one(func(i int) any { return i % 17 }), ""},
-		"a clock":              {"q", func(i int) string { return fmt.Sprintf("%.4f", float64(i)/30) }, ""},
-		"runs and steps":       {"run,step", lattice, ""},
-		"doses and steps":      {"dose,step", func(i int) string { return fmt.Sprintf("%d,%d", 5*(i/10), i%10) }, "dose "},
-		"cases numbered apart": {"id,low", func(i int) string { return fmt.Sprintf("%d,%d", (i+20)%60, i/40) }, "low "},
-		"a count of noes":      {"smoking_yes_cancer_no", one(func(i int) any { return 7 * shuffled[i] }), "smoking_yes_cancer_no "},
-		"a grid":               {"p,q", lattice, "p q "},
-		"rows and columns":     {"row,col", lattice, "row col "},
-		"an axis":              {"x,y", func(i int) string { return fmt.Sprint(i, ",", math.Sin(float64(i))) }, "x y "},
-		"a helix's height":     {"p,q", func(i int) string { return fmt.Sprint(math.Sin(float64(i)), ",", float64(i)/8) }, "p q "},
-		"sorted ages":          {"q", one(func(i int) any { return 20 + 2*i/3 }), "q "},
-		"sorted prices":        {"q", one(func(i int) any { return 100 + i*i }), "q "},
-		"ages year by year":    {"q", one(func(i int) any { return shuffled[i/6] + i%6 }), "q "},
+		"from 1000":             {"q", one(func(i int) any { return 1000 + i }), ""},
+		"in fifties":            {"q", one(func(i int) any { return 50 * i }), ""},
+		"down":                  {"q", one(func(i int) any { return 60 - i }), ""},
+		"newest first":          {"q", one(func(i int) any { return 9000 - 60*i }), ""},
+		"an uneven clock":       {"time", one(func(i int) any { return float64(i) + math.Sin(float64(i))/3 }), ""},
+		"R's X, apart from a Y": {"X,p,Y", func(i int) string { return fmt.Sprint(i+1, ",", math.Cos(float64(i)), ",", math.Sin(float64(i))) }, "p Y "},
+		"with gaps":             {"q", one(func(i int) any { return slices.Sorted(slices.Values(shuffled[:60]))[i] }), ""},
+		"shuffled":              {"q", one(func(i int) any { return shuffled[i] }), ""},
+		"restarting":            {"q", one(func(i int) any { return i % 17 }), ""},
+		"a clock":               {"q", func(i int) string { return fmt.Sprintf("%.4f", float64(i)/30) }, ""},
+		"runs and steps":        {"run,step", lattice, ""},
+		"doses and steps":       {"dose,step", func(i int) string { return fmt.Sprintf("%d,%d", 5*(i/10), i%10) }, "dose "},
+		"cases numbered apart":  {"id,low", func(i int) string { return fmt.Sprintf("%d,%d", (i+20)%60, i/40) }, "low "},
+		"a count of noes":       {"smoking_yes_cancer_no", one(func(i int) any { return 7 * shuffled[i] }), "smoking_yes_cancer_no "},
+		"a grid":                {"p,q", lattice, "p q "},
+		"rows and columns":      {"row,col", lattice, "row col "},
+		"an axis":               {"x,y", func(i int) string { return fmt.Sprint(i, ",", math.Sin(float64(i))) }, "x y "},
+		"a helix's height":      {"p,q", func(i int) string { return fmt.Sprint(math.Sin(float64(i)), ",", float64(i)/8) }, "p q "},
+		"sorted ages":           {"q", one(func(i int) any { return 20 + 2*i/3 }), "q "},
+		"sorted prices":         {"q", one(func(i int) any { return 100 + i*i }), "q "},
+		"ages year by year":     {"q", one(func(i int) any { return shuffled[i/6] + i%6 }), "q "},
 	} {
 		d := read(t, table(c.header+",a,b,c", c.cells), dataset.ReadOptions{})
 		assertEqual(t, name, d.Features, strings.Fields(c.kept+"a b c")...)
@@ -110,7 +113,7 @@ func TestHeadersOfNumbers(t *testing.T) {
 	gene := func(i int) string { return fmt.Sprintf("g%d", i) }
 	for header, rows := range map[string]int{
 		"gene,10,1,0.1": 60, "gene,7031,1187,5240": 60, "Screen,,,\ngene,0,0.5,2": 60,
-		"g,0.1234,0.5678,0.9012": 61, "blank,0,0,0": 61, "g99,0,1,1.05": 61, "g99,70.1234,11.8712,52.4012": 61,
+		`"g1","0.3","0.1","0.7"`: 60, "g,0.1234,0.5678,0.9012": 61, "blank,0,0,0": 61, "g99,0,1,1.05": 61, "g99,70.1234,11.8712,52.4012": 61,
 	} {
 		if d := read(t, table(header, gene), dataset.ReadOptions{}); d.Len() != rows {
 			t.Errorf("under %q there are %d rows, want %d", header, d.Len(), rows)
@@ -137,14 +140,22 @@ func TestRowsOfBareSeparators(t *testing.T) {
 }
 
 func TestThousandsOrDecimals(t *testing.T) {
-	late := "a\tb\n" + strings.Repeat("844\t2\n", 600) + "1.210\t3\n"
+	late := "a\tb\n" + strings.Repeat("844\t2\n790\t2\n905\t2\n", 200) + "1.210\t3\n"
 	assertEqual(t, "far down", read(t, late, dataset.ReadOptions{Standardize: new(false)}).X.RawRowView(600), 1210, 3)
 	assertEqual(t, "small", read(t, "a;b\n2;1\n1.215;2\n3.125;2\n2.375;1\n", dataset.ReadOptions{}).X.RawRowView(1), 1.215, 2)
 
+	_, err := dataset.Read(t.Context(), file(t, "data", "a,b\n999,1\n1.215,2\n3.120,2\n999,3\n2.375,1\n"), dataset.ReadOptions{})
+	assertMentions(t, err, "decimals or thousands")
+
 	const doubtful = "a;b\n844;100\n1.215;200\n"
-	_, err := dataset.Read(t.Context(), file(t, "data", doubtful), dataset.ReadOptions{})
+	_, err = dataset.Read(t.Context(), file(t, "data", doubtful), dataset.ReadOptions{})
 	assertMentions(t, err, "line 3", `"1.215"`, "decimals or thousands")
 	assertEqual(t, "settled", read(t, doubtful, dataset.ReadOptions{Decimal: ","}).X.RawRowView(1), 1215, 200)
+}
+
+func TestAccountantsNegativesAmongNumbers(t *testing.T) {
+	d := read(t, "a;b;c;item;grade\n(1250);12,5;40-;(1);3-\n300;(7,25);;(2);3\n$(20);1,5;8;(3);4+\n", dataset.ReadOptions{Standardize: new(false)})
+	assertRows(t, d.X, []float64{-1250, 12.5, -40}, []float64{300, -7.25, nan}, []float64{-20, 1.5, 8})
 }
 
 func TestQuotesJoinLinesOnlyWithinACell(t *testing.T) {
@@ -226,14 +237,19 @@ func TestBinaryPLY(t *testing.T) {
 
 func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	for content, name := range map[string]string{
-		"OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n":        "OFF",
-		"solid a\n facet normal 0 0 1\n":                    "STL",
-		"% iris\n@RELATION iris\n@data\n1,2\n3,4\n":         "ARFF",
-		"1 1:0.5 3:2\n-1 2:0.25 3:1\n":                      "LIBSVM",
-		"[[1, 2],\n[3, 4],\n[5, 6]]":                        "JSON",
-		"<?xml version=\"1.0\"?>\n<a>1 2</a>":               "XML",
-		"SQLite format 3\x00" + strings.Repeat("\x00", 100): "SQLITE",
-		gzipped("X\n\x00\x00\x00\x03\x00\x04"):              "R data",
+		"OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n":                                            "OFF",
+		"solid a\n facet normal 0 0 1\n":                                                        "STL",
+		"% iris\n@RELATION iris\n@data\n1,2\n3,4\n":                                             "ARFF",
+		"1 1:0.5 3:2\n-1 2:0.25 3:1\n":                                                          "LIBSVM",
+		"[[1, 2],\n[3, 4],\n[5, 6]]":                                                            "JSON",
+		"<?xml version=\"1.0\"?>\n<a>1 2</a>":                                                   "XML",
+		"SQLite format 3\x00" + strings.Repeat("\x00", 100):                                     "SQLITE",
+		"\x00\x00\x00\x00\x02\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00X\x00": "MATLAB",
+		strings.Repeat(" ", 80) + "\x01" + strings.Repeat("\x00", 53):                           "STL",
+		"r\x02\x01\x00\x04\x00":                                                                 "Stata",
+		"\xfd7zXZ\x00\x00\x04":                                                                  "packed in the XZ",
+		zipped("[Content_Types].xml", "", "xl/workbook.bin", ""):                                "binary Excel",
+		gzipped("X\n\x00\x00\x00\x03\x00\x04"):                                                  "R data",
 	} {
 		_, err := dataset.Read(t.Context(), file(t, "data.csv", content), dataset.ReadOptions{})
 		assertMentions(t, err, name, "does not read")

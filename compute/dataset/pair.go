@@ -51,16 +51,20 @@ func pairRows(ours, theirs []Column, byName *bool) (*pairing, error) {
 	if byName != nil && !*byName {
 		return nil, nil
 	}
-	var best, unmatched *pairing
-	for _, their := range slices.DeleteFunc(slices.Clone(theirs), func(c Column) bool { return !c.namesRows() }) {
+	var best, unmatched, reordered *pairing
+	for _, their := range theirs {
+		namesRows := their.namesRows()
 		for _, our := range ours {
 			alike := loosely(our.Name) == loosely(their.Name)
-			if !canPair(our, their, alike) {
+			if !namesRows && alike && isReordering(our, their) {
+				reordered = &pairing{ours: our}
+			}
+			if !namesRows || !canPair(our, their, alike, byName != nil) {
 				continue
 			}
 			p := match(our, their)
 			switch {
-			case p.matched == 0 && alike && their.Name != unnamedIndex:
+			case p.matched == 0 && shouldMatch(our, their, alike):
 				unmatched = p
 			case p.matched == 0, !alike && 2*p.matched <= min(our.len(), their.len()):
 			case best == nil || p.beats(best):
@@ -70,9 +74,12 @@ func pairRows(ours, theirs []Column, byName *bool) (*pairing, error) {
 	}
 	switch {
 	case best == nil && unmatched != nil:
-		return nil, advice.BadData.Errorf("both files name their rows in %s, but no name is in both: the data starts with %s, and this with %s",
+		return nil, advice.BadData.Errorf("both files name their rows, but no name is in both: the data's %s starts with %s, and this with %s",
 			grid.Quote(unmatched.ours.Name), grid.Quote(unmatched.ours.Cell(0)), grid.Quote(unmatched.theirs.Cell(0))).
 			Try(advice.Remedy{Label: "Spell the names alike"}, pairByPosition)
+	case best == nil && reordered != nil:
+		return nil, advice.BadData.Errorf("both files have the same values in %s, but in another order, and they repeat too often to pair the rows", grid.Quote(reordered.ours.Name)).
+			Try(advice.Remedy{Label: "Give each row a name of its own in both files"}, pairByPosition)
 	case best == nil && byName != nil:
 		return nil, advice.BadData.Errorf("none of its columns holds the names of the data's rows").Try(pairByPosition)
 	}
@@ -80,18 +87,42 @@ func pairRows(ours, theirs []Column, byName *bool) (*pairing, error) {
 }
 
 // canPair reports whether equal values in two columns would mean the same sample.
-func canPair(our, their Column, alike bool) bool {
+// Any new table gets a fresh index, so that counts only if the user asked for names.
+func canPair(our, their Column, alike, asked bool) bool {
 	switch {
 	case our.Numbers == nil || their.Numbers == nil:
 		return alike || our.Numbers == nil && their.Numbers == nil && our.namesRows()
 	case our.len() == their.len() && their.isFreshIndex():
-		return false
+		return asked && alike
 	case alike:
 		return our.namesRows() || isIDName(our.Name, func() bool { return true })
 	}
 	// Any two counters share their numbers, so both must be called identifiers.
 	isID := func(c Column) bool { return isIDName(c.Name, c.namesRows) && !c.isFreshIndex() }
 	return isID(our) && isID(their) && our.namesRows()
+}
+
+// shouldMatch reports whether two columns surely name the rows, so that a lack of common names is a fault.
+func shouldMatch(our, their Column, alike bool) bool {
+	if alike && their.Name != unnamedIndex {
+		return true
+	}
+	isKey := func(c Column, also string) bool {
+		w := words(c.Name)
+		return c.Numbers == nil && len(w) > 0 && among(w[len(w)-1], unnamedIndex+" rownames id index barcode cell sample"+also)
+	}
+	return isKey(our, " name") && isKey(their, "") // Among labels, a name may be one to show.
+}
+
+// isReordering reports whether two columns hold the same values, but not row by row.
+func isReordering(a, b Column) bool {
+	x, y := a.keys(), b.keys()
+	if slices.Equal(x, y) {
+		return false
+	}
+	slices.Sort(x)
+	slices.Sort(y)
+	return slices.Equal(x, y)
 }
 
 // isFreshIndex reports whether a column is the 0, 1, 2… or 1, 2, 3… that pandas and R give any new table.
@@ -112,25 +143,40 @@ func (p *pairing) beats(other *pairing) bool {
 	return p.matched > other.matched
 }
 
-// namesRows reports whether a column holds text or whole numbers, nearly all different.
+// namesRows reports whether a column holds text or whole numbers, nearly all different, in over half of its rows.
 func (c Column) namesRows() bool {
 	seen := map[string]bool{}
-	rows := min(c.len(), sampledRows)
+	rows, named := min(c.len(), sampledRows), 0
 	for i := range rows {
 		if c.Numbers != nil && c.Numbers[i] != math.Trunc(c.Numbers[i]) && !math.IsNaN(c.Numbers[i]) {
 			return false
 		}
-		seen[c.key(i)] = true
+		if name := c.key(i); name != "" {
+			seen[name] = true
+			named++
+		}
 	}
-	return 10*len(seen) >= 9*rows
+	return 10*len(seen) >= 9*named && 2*named > rows
+}
+
+func (c Column) keys() []string {
+	keys := make([]string, c.len())
+	for i := range keys {
+		keys[i] = c.key(i)
+	}
+	return keys
 }
 
 // key is a row's name as it is compared: 7 for 7.0, and without the apostrophe that appendText puts before a formula.
+// It is empty if the name is missing.
 func (c Column) key(row int) string {
 	if c.Numbers != nil && math.Abs(c.Numbers[row]) < 1<<53 {
 		return strconv.FormatFloat(c.Numbers[row], 'f', -1, 64)
 	}
 	name := c.Cell(row)
+	if grid.Missing(name) {
+		return ""
+	}
 	if rest := strings.TrimLeft(name, "'"); looksLikeFormula(rest) {
 		name = rest
 	}
@@ -138,18 +184,21 @@ func (c Column) key(row int) string {
 }
 
 // match pairs equal names. Rows that share a name pair off in order, and the last serves any that are left.
+// Rows with no name pair only if all the others are in the same order.
 func match(ours, theirs Column) *pairing {
 	p := &pairing{ours: ours, theirs: theirs, rows: make([]int, ours.len())}
 	if ours.Text != nil && theirs.Text != nil && (ours.Numbers == nil || theirs.Numbers == nil) {
 		ours.Numbers, theirs.Numbers = nil, nil // 007 must meet the 007 among other names.
 	}
-	rowsOf := make(map[string][]int, theirs.len())
-	for i := range theirs.len() {
-		name := theirs.key(i)
+	ourNames, theirNames := ours.keys(), theirs.keys()
+	rowsOf := make(map[string][]int, len(theirNames))
+	for i, name := range theirNames {
 		rowsOf[name] = append(rowsOf[name], i)
 	}
-	for i := range p.rows {
-		name := ours.key(i)
+	if !slices.Equal(ourNames, theirNames) {
+		delete(rowsOf, "")
+	}
+	for i, name := range ourNames {
 		rows := rowsOf[name]
 		if p.rows[i] = -1; rows == nil {
 			continue

@@ -60,6 +60,30 @@ func TestLabelsPairByAnyKindOfName(t *testing.T) {
 	assertEqual(t, "by position", read(t, named, o).Labels[2].Text, "R", "P", "Q")
 }
 
+func TestRowsWithNoName(t *testing.T) {
+	const data = "cell,a\np,1\n,2\nq,3\nNA,4\nr,5\n"
+	for labels, want := range map[string]string{
+		"cell,type\np,P\n,X\nq,Q\n,Y\nr,R\n": "P X Q Y R",
+		"cell,type\nr,R\n,Y\nq,Q\n,X\np,P\n": "P  Q  R",
+	} {
+		d := read(t, data, dataset.ReadOptions{LabelFile: file(t, "labels", labels)})
+		assertEqual(t, labels, d.Labels[1].Text, strings.Split(want, " ")...)
+	}
+}
+
+func TestNamesThatCannotPairAreNotPassedOver(t *testing.T) {
+	for _, c := range [][3]string{
+		{",a\nAC-1,1\nGT-1,2\n", ",type\nGT.1,G\nAC.1,A\n", "no name is in both"},
+		{"barcode,a\nAC-1,1\nGT-1,2\n", ",type\nGT,G\nAC,A\n", "no name is in both"},
+		{"donor,a\np,1\np,2\nq,3\nq,4\n", "donor,type\nq,C\np,A\nq,D\np,B\n", "another order"},
+	} {
+		_, err := dataset.Read(t.Context(), file(t, "data", c[0]), dataset.ReadOptions{LabelFile: file(t, "labels", c[1])})
+		assertMentions(t, err, c[2])
+	}
+	asked := dataset.ReadOptions{LabelFile: file(t, "labels", ",type\n0,P\n1,Q\n2,R\n"), PairByName: new(true)}
+	assertEqual(t, "by a plain index", read(t, ",a\n2,1\n0,2\n1,3\n", asked).Labels[1].Text, "R", "P", "Q")
+}
+
 func TestOurOwnOutputPairsDespiteItsApostrophes(t *testing.T) {
 	d := read(t, "cell,a\n-ve,1\n+ve,2\n=x,3\n", dataset.ReadOptions{})
 	var saved strings.Builder

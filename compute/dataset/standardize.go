@@ -75,7 +75,6 @@ func (d *Dataset) standardize(scales []scale) {
 	}
 	d.X, d.Raw = x, d.X
 	d.Standardized, d.origin.scales = true, scales
-	d.Counts = false
 }
 
 // measure works relative to each column's range, so that a constant column has

@@ -41,8 +41,10 @@ func readZip(ctx context.Context, in input, o Options) (*Grid, error) {
 		return readWorkbook(ctx, in.file, size, o)
 	case in.member:
 		return nil, errors.New("it holds another archive; unpack it")
+	case have("workbook.bin"):
+		return nil, errors.New("it is a binary Excel workbook, which Unroll does not read; save it as .xlsx or CSV")
 	case have("[Content_Types].xml") || slices.Contains(names, "mimetype"):
-		return nil, refuseForeign(in.head)
+		return nil, refuseForeign(in)
 	case have("/data.pkl"):
 		return nil, errors.New("it is a PyTorch file, which Unroll does not read; save the tensor as .npy")
 	case size > maxStream:

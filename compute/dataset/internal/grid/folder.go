@@ -45,7 +45,7 @@ func readFolder(ctx context.Context, folder fs.FS, o Options) (*Grid, error) {
 		return nil, err
 	}
 	if !o.Version1 {
-		if g, err := readTenXAmong(ctx, folder, others, o); g != nil || err != nil {
+		if g, err := readTenXAmong(ctx, folder, slices.Concat(others, files), o); g != nil || err != nil {
 			return g, err
 		}
 	}

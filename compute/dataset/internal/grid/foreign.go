@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"encoding/binary"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,11 +40,14 @@ var scientific = sync.OnceValue(func() (all []signature) {
 		{"a FASTA file", `\A>.*\n[A-Za-z*-]{10,}\r?\n`},
 		{"an FCS file", `\AFCS\d\.\d {4}`},
 		{"a NetCDF file", `\ACDF[\x01\x02\x05]`},
-		{"a NIfTI image", `(?s)\A.{344}n[+i]1\x00`},
+		{"a NIfTI image", `(?s)\A(.{344}n[+i]1|.{4}n[+i]2)\x00`},
 		{"an R data file", `\A(RD[XA][23]\n|X\n\x00\x00\x00[\x02\x03])`},
 		{"an Octave text file", `(?m)\A# Created by Octave(?s:.*)^# type: (sparse|cell|.*struct)`},
-		{"a Python pickle", `\A\x80([\x02\x03][c}\](]|[\x04\x05]\x95)`},
-		{"a Stata file", `\A<stata_dta>`},
+		{"a Python pickle", `\A\x80([\x02\x03][c}\](]|[\x04\x05]\x95)|\Ac[\w.]+\n\w+\n(p0\n|q\x00)`},
+		{"a Stata file", `\A(<stata_dta>|[\x6e-\x73][\x01\x02]\x01\x00)`},
+		{"a MATLAB file of version 4", `(?s)\A([\x00-\x34]\x00\x00\x00.{8}[\x00\x01]\x00\x00\x00[\x02-\x40]\x00\x00\x00|\x00\x00[\x03\x04].{9}\x00\x00\x00[\x00\x01]\x00\x00\x00[\x02-\x40])[A-Za-z]\w*\x00`},
+		{"an Arrow stream", `(?s)\A\xff{4}.{3}\x00[\x04-\x20]\x00\x00\x00`},
+		{"an ORC file", `\AORC[\x00-\x1f]`},
 		{"an SPSS file", `\A\$FL[23]@`},
 		{"a SAS file", `\A(\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7})`},
 	} {
@@ -53,8 +57,8 @@ var scientific = sync.OnceValue(func() (all []signature) {
 })
 
 // refuseForeign names the format of a file that Unroll does not read. It returns nil for text that may be a table.
-func refuseForeign(head []byte) error {
-	saveAsTable := advice.Remedy{Label: "Save the data as CSV in UTF-8, xlsx or .npy"}
+func refuseForeign(in input) error {
+	head, saveAsTable := in.head, advice.Remedy{Label: "Save the data as CSV in UTF-8, xlsx or .npy"}
 	letters := make([]rune, len(head))
 	for i, b := range head {
 		letters[i] = rune(b)
@@ -73,10 +77,20 @@ func refuseForeign(head []byte) error {
 		return advice.BadData.Errorf("it is a single %s picture", formatName(format)).Try(advice.Remedy{Label: "Give the folder that holds the pictures"})
 	case strings.HasPrefix(string(head), "\xd0\xcf\x11\xe0"):
 		return advice.BadData.Errorf("it is an old or password-protected Excel file").Try(advice.Remedy{Label: "Save it as plain .xlsx or CSV"})
+	case isBinarySTL(in):
+		return advice.BadData.Errorf("it is an STL mesh, which Unroll does not read").Try(advice.Remedy{Label: "Save it as PLY or OBJ"})
+	case slices.Contains([]string{".xz", ".bz2", ".zst", ".lz4", ".lz", ".7z", ".rar", ".tar"}, format.Extension()):
+		return advice.BadData.Errorf("it is packed in the %s format, which Unroll does not read", formatName(format)).Try(advice.Remedy{Label: "Unpack it"})
 	case format.Extension() == "" || format.Is("text/plain"):
 		return advice.BadData.Errorf("it is in no format that Unroll reads").Try(saveAsTable)
 	}
 	return advice.BadData.Errorf("it is in the %s format, which Unroll does not read", formatName(format)).Try(saveAsTable)
+}
+
+// isBinarySTL tells a format with no signature by its length: a title, a count, and so many triangles.
+func isBinarySTL(in input) bool {
+	const title, count, triangle = 80, 4, 50
+	return len(in.head) >= title+count && in.size == title+count+triangle*int64(binary.LittleEndian.Uint32(in.head[title:]))
 }
 
 // isDocument reports whether a format of text is surely no table. Other matches

@@ -40,6 +40,12 @@ func (l *layout) isNumericHeader(row []string, below [][]string, version1 bool) 
 	return (len(values) >= 6 || len(values) >= 3 && (values[0] >= 100 || alone)) && unlikeTheRest(evenlySpaced)
 }
 
+// quotesFirstRow reports whether the first row has all its numbers in quotes and the next has none, as R writes a header.
+func (l *layout) quotesFirstRow(r records, rows [][]string) bool {
+	d, isText := r.(*delimited)
+	return isText && l.first+1 < len(rows) && l.isData(rows[l.first+1]) && d.quotes(l.first) == 2*l.width && d.quotes(l.first+1) <= 2*(l.width-l.numerics)
+}
+
 // standsApart reports whether a row of numbers, such as doses or wavenumbers, is unlike the rows below it in
 // two ways. Any one of them could be chance, an outlier, or the round values that a simulation starts from.
 func (l *layout) standsApart(row []string, below [][]string) bool {

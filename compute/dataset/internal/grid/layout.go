@@ -62,7 +62,7 @@ func findLayout(r records, o Options) (*layout, error) {
 		for !titled && l.first > 0 && len(rows[l.first-1]) == width && !l.isComment(rows[l.first-1]) && l.count(rows[l.first-1], text) == 0 {
 			l.first--
 		}
-		if header != nil && *header || header == nil && l.isNumericHeader(rows[l.first], rows[l.first+1:], o.Version1) {
+		if header != nil && *header || header == nil && (l.isNumericHeader(rows[l.first], rows[l.first+1:], o.Version1) || !o.Version1 && l.quotesFirstRow(r, rows)) {
 			at = l.first
 			if header == nil && l.count(rows[at], number) > 0 {
 				l.notes = append(l.notes, advice.Notef("Took the numbers on %s as column names.", r.place(at, 0)).Or(advice.Set("Keep them as data", "header", 0)))

@@ -125,13 +125,18 @@ func undecorate(cell string) string {
 		}
 		return r
 	}, norm.NFKC.String(cell)))
-	// Accountants write (1.5) or 1.5- for -1.5. Without a point, (1) and (1,2) are likelier to be labels.
-	if strings.Contains(cell, ".") {
-		if cell[0] == '(' && cell[len(cell)-1] == ')' {
-			return "-" + cell[1:len(cell)-1]
-		} else if digits, found := strings.CutSuffix(cell, "-"); found {
-			return "-" + digits
-		}
+	if strings.Contains(cell, ".") { // Without a point, only its column tells (1) or (1,2) from a label.
+		return signed(cell)
+	}
+	return cell
+}
+
+// signed rewrites an accountant's (1.5) or 1.5- as -1.5.
+func signed(cell string) string {
+	if strings.HasPrefix(cell, "(") && strings.HasSuffix(cell, ")") {
+		return "-" + cell[1:len(cell)-1]
+	} else if digits, found := strings.CutSuffix(cell, "-"); found {
+		return "-" + digits
 	}
 	return cell
 }

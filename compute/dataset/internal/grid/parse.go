@@ -60,6 +60,40 @@ func (l *layout) parse(ctx context.Context, r selection) (*Grid, error) {
 	return g, err
 }
 
+func (l *layout) markIn(column int) mark {
+	if column < len(l.marks) {
+		return l.marks[column]
+	}
+	return l.mark
+}
+
+// readDebits reads (1250) and 1250- as the negative numbers that accountants mean, in each
+// column where they are the only text among numbers. Elsewhere (1) is likelier to be a label.
+func (l *layout) readDebits(g *Grid) {
+	for j, tally := range g.Tallies[:min(g.Columns, sampleSize)] {
+		if tally.Texts == 0 || tally.Numbers == 0 {
+			continue
+		}
+		debits := map[int]float64{}
+		for i := tally.FirstText; i < g.Rows; i++ {
+			if !math.IsNaN(g.At(i, j)) {
+				continue
+			}
+			if v, k := l.markIn(j).parse(signed(undecorate(g.Row(i)[j]))); k == number {
+				debits[i] = v
+			} else if k != missing {
+				break
+			}
+		}
+		if len(debits) == tally.Texts {
+			for i, v := range debits {
+				g.Values[i*g.Columns+j] = v
+			}
+			g.Tallies[j] = Tally{Numbers: tally.Numbers + tally.Texts, Infinite: tally.Infinite}
+		}
+	}
+}
+
 // scanNumbers fills dst if text's first line is just that many plain numbers, without splitting it first.
 func scanNumbers(dst []float64, text string, separator, point byte) bool {
 	for j := range dst {
@@ -109,11 +143,7 @@ func (p *rowParser) parse(dst []float64, r records, row int) {
 		p.cells = padded(p.cells, p.width)
 	}
 	for j, cell := range p.cells {
-		m := p.mark
-		if j < len(p.marks) {
-			m = p.marks[j]
-		}
-		v, k := m.parse(cell)
+		v, k := p.markIn(j).parse(cell)
 		dst[j] = v
 		switch {
 		case k == number:

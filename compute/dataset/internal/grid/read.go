@@ -127,7 +127,7 @@ func (in input) read(ctx context.Context, o Options) (*Grid, error) {
 	case matlabVersion(in.head) == 2 || starts("\x89HDF\r\n\x1a\n"):
 		return readHDF5(ctx, in, o)
 	default:
-		if err := refuseForeign(in.head); err != nil {
+		if err := refuseForeign(in); err != nil {
 			return nil, err
 		}
 		return readText(ctx, in, o)

@@ -32,7 +32,14 @@ func readAsStored(ctx context.Context, r records, o Options) (*Grid, error) {
 			}
 		}
 	}
-	g, err := l.parse(ctx, body)
+	parse := func() (*Grid, error) {
+		g, err := l.parse(ctx, body)
+		if err == nil && !o.Version1 {
+			l.readDebits(g)
+		}
+		return g, err
+	}
+	g, err := parse()
 	if err != nil || l.markShown || o.Version1 {
 		return g, err
 	}
@@ -43,7 +50,7 @@ func readAsStored(ctx context.Context, r records, o Options) (*Grid, error) {
 	l.notes = append(l.notes, advice.Notef("Took the %ss in column %d to separate thousands, since they stand among whole numbers.", l.mark, column+1).
 		Or(l.mark.choose("Read them as decimals")))
 	l.mark = l.mark.other()
-	return l.parse(ctx, body)
+	return parse()
 }
 
 // expectedRows is 0 if the options do not tell.
@@ -87,46 +94,52 @@ func (l *layout) body(r records, o Options) selection {
 		l.notes = append(l.notes, advice.Notef("Left out the totals on %s.", s.place(last, 0)))
 		s.kept = s.kept[:last]
 	}
-	if isText && len(d.bare) > 0 && s.len() > 0 {
-		s.kept = l.withEmptyRows(d, s, o)
+	if file, ok := r.(spaced); ok && len(file.emptyRows()) > 0 && s.len() > 0 {
+		s.kept = l.withEmptyRows(file, s, o)
 	}
 	return s
 }
 
-// withEmptyRows adds the lines of bare separators that are samples with every value missing, as pandas writes them.
+// spaced is records with empty rows among them, which are numbered after the last record.
+type spaced interface {
+	records
+	// position orders the records and the empty rows as the file does.
+	position(i int) int
+	// emptyRows lists the positions of those.
+	emptyRows() []int
+}
+
+// withEmptyRows adds the empty rows that are samples with every value missing, as pandas writes them.
 // Spreadsheets write the same for a gap in the layout. It is taken for one where a sample would have a name,
 // under a header of several levels, and in a run at the end.
-func (l *layout) withEmptyRows(d *delimited, body selection, o Options) []int32 {
-	top := d.starts[max(0, l.first-1)]
-	if l.first == 0 {
-		top = -1
-	} else if l.levels {
-		top = d.starts[l.first]
+func (l *layout) withEmptyRows(r spaced, body selection, o Options) []int32 {
+	top := -1
+	switch {
+	case l.levels, l.first > 0 && l.names == nil:
+		top = r.position(l.first)
+	case l.first > 0:
+		top = r.position(l.first - 1)
 	}
-	from, _ := slices.BinarySearch(d.bare, top)
+	empty := r.emptyRows()
+	from, _ := slices.BinarySearch(empty, top)
 	lastRow := int(body.kept[body.len()-1])
-	to, _ := slices.BinarySearch(d.bare, d.starts[lastRow])
-	if to == len(d.bare)-1 && lastRow == d.len()-1 {
+	to, _ := slices.BinarySearch(empty, r.position(lastRow))
+	if to == len(empty)-1 && lastRow == r.len()-1 {
 		to++
 	}
-	rows := sample(body)
-	areGaps := o.Version1 || o.Square || o.Transpose || !l.numeric[0] && areRowNames(rows) || l.names != nil && l.names[0] == ""
+	areGaps := o.Version1 || o.Square || o.Transpose || !l.numeric[0] && areRowNames(sample(body)) || l.names != nil && l.names[0] == ""
 	kept, gaps := body.kept, []int(nil)
-	for b := from; b < to; b++ {
-		if areGaps || len(d.fields(nil, d.len()+b)) < l.width {
-			gaps = append(gaps, d.bare[b])
+	for i := r.len() + from; i < r.len()+to; i++ {
+		if areGaps || len(r.fields(nil, i)) < l.width {
+			gaps = append(gaps, i)
 		} else {
-			kept = append(kept, int32(d.len()+b))
+			kept = append(kept, int32(i))
 		}
 	}
 	if gaps != nil {
-		l.notes = append(l.notes, advice.Notef("Left out the empty rows: %d, from %s on.", len(gaps), d.lineAt(gaps[0])))
+		l.notes = append(l.notes, advice.Notef("Left out the empty rows: %d, from %s on.", len(gaps), r.place(gaps[0], 0)))
 	}
-	slices.SortFunc(kept, func(i, j int32) int {
-		a, _ := d.span(int(i))
-		b, _ := d.span(int(j))
-		return a - b
-	})
+	slices.SortFunc(kept, func(i, j int32) int { return r.position(int(i)) - r.position(int(j)) })
 	return kept
 }
 

@@ -33,18 +33,24 @@ func findTenX(folder fs.FS, matrix string) (files tenX, found bool) {
 	return files, files.genes != "" && files.barcodes != ""
 }
 
-// readTenXAmong reads the 10x matrix among a folder's files. It returns nil if there is none.
+// readTenXAmong reads the 10x matrix among a folder's files, and names the others. It returns nil if there is none.
 func readTenXAmong(ctx context.Context, folder fs.FS, names []string, o Options) (*Grid, error) {
 	var matrices []variable
+	skipped := slices.Clone(names)
 	for _, name := range names {
 		if files, found := findTenX(folder, name); found {
 			matrices = append(matrices, variable{name: name, load: func(bool) (*Grid, error) { return files.read(ctx, folder, o) }})
+			skipped = slices.DeleteFunc(skipped, func(name string) bool { return name == files.matrix || name == files.genes || name == files.barcodes })
 		}
 	}
 	if matrices == nil {
 		return nil, nil
 	}
-	return loadChosen(matrices, o)
+	g, err := loadChosen(matrices, o)
+	if err == nil && len(skipped) > 0 {
+		g.Notes = append(g.Notes, advice.Notef("Skipped %s beside the 10x matrix: %s.", Count(len(skipped), "file"), List(skipped, 10)))
+	}
+	return g, err
 }
 
 func (files tenX) read(ctx context.Context, folder fs.FS, o Options) (*Grid, error) {

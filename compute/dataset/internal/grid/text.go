@@ -101,6 +101,13 @@ func (d *delimited) span(i int) (start, end int) {
 	return d.starts[i], d.starts[i+1]
 }
 
+func (d *delimited) position(i int) int {
+	start, _ := d.span(i)
+	return start
+}
+
+func (d *delimited) emptyRows() []int { return d.bare }
+
 func (d *delimited) fields(dst []string, i int) []string {
 	start, end := d.span(i)
 	dst, _ = split(dst, d.text[start:end], d.separator)
@@ -108,12 +115,13 @@ func (d *delimited) fields(dst []string, i int) []string {
 }
 
 func (d *delimited) place(i, _ int) string {
-	start, _ := d.span(i)
-	return d.lineAt(start)
+	return fmt.Sprintf("line %d", 1+strings.Count(d.text[:d.position(i)], "\n"))
 }
 
-func (d *delimited) lineAt(offset int) string {
-	return fmt.Sprintf("line %d", 1+strings.Count(d.text[:offset], "\n"))
+// quotes counts the quotation marks on the first line of a record.
+func (d *delimited) quotes(i int) int {
+	line, _, _ := strings.Cut(d.text[d.position(i):], "\n")
+	return strings.Count(line, `"`)
 }
 
 // index finds where the first records start, up to a limit, and passes over empty ones.

@@ -25,10 +25,11 @@ func (g *Grid) groupedColumn(m mark) (int, error) {
 		if !fractional[j] || g.Tallies[j].Texts > 0 {
 			continue
 		}
-		marked := g.groupedRows(j)
+		marked, bare := g.groupedRows(j)
 		// A program that pads 2.69 to 2.690 would not leave 844 bare.
 		isPadded := func(i int) bool { return strings.HasSuffix(g.Row(i)[j], "0") }
-		if len(marked) >= 3 || slices.ContainsFunc(marked, isPadded) {
+		// One or two bare values may be codes, such as 999 for no answer, or the round ones among some doses.
+		if len(bare) >= 3 && (len(marked) >= 3 || slices.ContainsFunc(marked, isPadded)) {
 			return j, nil
 		} else if len(marked) > 0 && doubt == nil {
 			doubt = doubtfulMark(g.Place(marked[0], j), j, g.Row(marked[0])[j], m)
@@ -38,8 +39,9 @@ func (g *Grid) groupedColumn(m mark) (int, error) {
 }
 
 // groupedRows returns the rows whose number in a column has a mark, if all of them could
-// be grouped thousands, and would then be nearer in size to the column's bare numbers.
-func (g *Grid) groupedRows(column int) (marked []int) {
+// be grouped thousands, and would then be nearer in size to the column's bare numbers, which it also returns.
+func (g *Grid) groupedRows(column int) (marked []int, bare map[float64]bool) {
+	bare = map[float64]bool{}
 	largestBare, smallestMarked := 0.0, math.Inf(1)
 	var cells []string
 	for i := range g.Rows {
@@ -54,14 +56,15 @@ func (g *Grid) groupedRows(column int) (marked []int) {
 			smallestMarked = min(smallestMarked, size)
 		case own == unknownMark && size < 1000:
 			largestBare = max(largestBare, size)
+			bare[size] = true
 		default:
-			return nil
+			return nil, nil
 		}
 	}
 	if largestBare/smallestMarked < 1000*smallestMarked/largestBare {
-		return nil
+		return nil, nil
 	}
-	return marked
+	return marked, bare
 }
 
 // doubtfulMark refuses a number whose one mark could be the decimal one or stand between thousands.

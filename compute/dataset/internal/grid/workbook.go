@@ -79,15 +79,39 @@ func dataSheet(ctx context.Context, book *excelize.File) (string, error) {
 	return names[slices.IndexFunc(counts, func(n int) bool { return 4*n >= most })], nil
 }
 
+// sheet is the rows of a worksheet.
+type sheet struct {
+	stored
+	numbers []int // of the rows that hold anything
+	empty   []int // the numbers of those between them
+}
+
+func (s *sheet) emptyRows() []int { return s.empty }
+
+func (s *sheet) position(i int) int {
+	if i >= s.len() {
+		return s.empty[i-s.len()]
+	}
+	return s.numbers[i]
+}
+
+func (s *sheet) fields(dst []string, i int) []string {
+	if i >= s.len() {
+		return padded(dst, len(dst)+s.width)
+	}
+	return s.stored.fields(dst, i)
+}
+
 // readSheet reads the first rows that are not empty, up to a limit: their stored values, or else what Excel shows.
-func readSheet(ctx context.Context, book *excelize.File, name string, limit int, raw bool) (*stored, error) {
+func readSheet(ctx context.Context, book *excelize.File, name string, limit int, raw bool) (*sheet, error) {
 	rows, err := book.Rows(name)
 	if err != nil {
 		return nil, damaged(err)
 	}
 	defer rows.Close()
-	var numbers []int
-	s := &stored{where: func(i, _ int) string { return fmt.Sprintf("row %d of the sheet", numbers[i]) }}
+	s := new(sheet)
+	s.where = func(i, _ int) string { return fmt.Sprintf("row %d of the sheet", s.position(i)) }
+	var gap []int
 	for number := 1; len(s.rows) < limit && ctx.Err() == nil && rows.Next(); number++ {
 		row, err := rows.Columns(excelize.Options{RawCellValue: raw})
 		if err != nil {
@@ -97,13 +121,17 @@ func readSheet(ctx context.Context, book *excelize.File, name string, limit int,
 			row[j] = trim(cell)
 		}
 		if row = row[:filled(row)]; len(row) > 0 {
-			s.rows, s.width, numbers = append(s.rows, row), max(s.width, len(row)), append(numbers, number)
+			s.rows, s.numbers = append(s.rows, row), append(s.numbers, number)
+			s.width = max(s.width, len(row))
+			s.empty, gap = append(s.empty, gap...), nil
 			// One far cell in each row makes a small file large.
 			if len(s.rows)%1024 == 0 {
 				if err := reserve(16 * int64(len(s.rows)) * int64(s.width)); err != nil {
 					return nil, err
 				}
 			}
+		} else if len(s.rows) > 0 {
+			gap = append(gap, number)
 		}
 	}
 	if err := rows.Error(); err != nil {
