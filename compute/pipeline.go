@@ -118,7 +118,7 @@ func (p Pipeline) Validate() error {
 	case p.Source.Read.Distances && p.Source.Read.Affinities:
 		return errors.New("a matrix holds either distances or similarities: choose one")
 	case p.Source.Read.IsSquare() && p.Metric != Euclidean:
-		return errors.New("a metric does not apply to a matrix of distances: leave one of them out")
+		return errors.New("a metric does not apply to a matrix of distances or similarities: leave one of them out")
 	case p.Source.Path == "":
 		return cmp.Or(p.Options.Validate(), p.Normal().Source.Spec.Validate())
 	}

@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -66,7 +67,7 @@ func (p Preparation) validate(distances bool) error {
 	case p.Variable < 0 || p.PCA < 0:
 		return advice.BadOption.Errorf("the number of columns or axes to keep cannot be negative")
 	case distances && (p.takesCounts() || p.Variable+p.PCA+len(p.Periodic) > 0):
-		return advice.BadOption.Errorf("a matrix of distances has no features to prepare: leave out the steps")
+		return advice.BadOption.Errorf("a matrix of distances or similarities has no features to prepare: leave out the steps")
 	case len(p.Rows) > 0 && (p.Rows[0] < 0 || !slices.IsSorted(p.Rows)):
 		return advice.BadOption.Errorf("the chosen rows must ascend from 0")
 	}
@@ -74,6 +75,9 @@ func (p Preparation) validate(distances bool) error {
 }
 
 func (p Preparation) takesCounts() bool { return p.Normalize || p.Log || p.Preset == Counts }
+
+// HasSteps reports whether any step but standardising was asked for.
+func (p Preparation) HasSteps() bool { return p.usesOwnUnits() || p.PCA > 0 }
 
 // For returns the preparation with its preset, or what the data calls for, spelt out as steps.
 func (p Preparation) For(d *dataset.Dataset) Preparation {
@@ -97,7 +101,9 @@ func (p Preparation) For(d *dataset.Dataset) Preparation {
 }
 
 // usesOwnUnits reports whether a step must see the values before they are standardised.
-func (p Preparation) usesOwnUnits() bool { return p.takesCounts() || len(p.Periodic) > 0 }
+func (p Preparation) usesOwnUnits() bool {
+	return p.takesCounts() || p.Variable > 0 || len(p.Periodic) > 0
+}
 
 // input returns the matrix that the steps start from.
 func (p Preparation) input(d *dataset.Dataset) mat.Matrix {
@@ -165,6 +171,18 @@ func (s *Sample) Steps() Preparation {
 	return p
 }
 
+// WritePrepared writes the data at the sample's level, with the features that the steps made.
+func (s *Sample) WritePrepared(w io.Writer) error {
+	return s.excerpt(s.Data.WithFeatures(s.Engine.prepared, s.Engine.features)).WriteCSV(w)
+}
+
+func plural(n int, one, several string) string {
+	if n == 1 {
+		return one
+	}
+	return several
+}
+
 // Notes says in sentences what reading and preparing the data decided.
 func (s *Sample) Notes() []dataset.Note {
 	p, done := s.Steps(), []string{}
@@ -179,14 +197,14 @@ func (s *Sample) Notes() []dataset.Note {
 	}
 	add(p.Normalize, "scaled each row to the median total")
 	add(p.Log, "took log(1 + x)")
-	add(p.Variable > 0, "kept the %d most variable columns", p.Variable)
+	add(p.Variable > 0, "kept the %d most variable %s", p.Variable, plural(p.Variable, "column", "columns"))
 	add(len(p.Periodic) > 0, "treated %s as angles", strings.Join(angles, ", "))
-	add(p.PCA > 0, "kept %d principal axes", p.PCA)
+	add(p.PCA > 0, "kept %d principal %s", p.PCA, plural(p.PCA, "axis", "axes"))
 	if len(done) == 0 {
 		return s.Data.Notes
 	}
 	note := advice.Notef("Prepared the features: %s.", strings.Join(done, ", "))
-	if asked := s.Preparation; asked.Preset == "" && !asked.usesOwnUnits() && asked.Variable+asked.PCA == 0 {
+	if asked := s.Preparation; asked.Preset == "" && !asked.HasSteps() {
 		note = note.Or(advice.Remedy{Label: "Use the values as they are", Param: "prepare", Text: string(NoPreset)})
 	}
 	return append(slices.Clip(s.Data.Notes), note)

@@ -107,6 +107,35 @@ func TestGenerateEmbedAndScoreAgreeWithTheEngine(t *testing.T) {
 	}
 }
 
+func TestGenerateWritesWhatTheStepsMake(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "t.csv", "a,b,c,kind\n1,2,1,p\n1,6,1,q\n2,2,0,p\n2,6,0,q\n")
+	for flags, want := range map[string]string{
+		"":                           "a,b,c,kind\n1,2,1,p\n1,6,1,q\n",
+		"--normalize":                "a,b,c,kind\n1.5,3,1.5,p\n0.75,4.5,0.75,q\n",
+		"--standardize":              "a,b,c,kind\n-1,-1,1,p\n-1,1,1,q\n",
+		"--standardize --variable 1": "b,kind\n1,p\n3,q\n", // The columns are chosen before they all have variance 1.
+	} {
+		if got := succeed(t, "generate t.csv "+flags).stdout; !strings.HasPrefix(got, want) {
+			t.Errorf("%q writes %q, want %q first", flags, got, want)
+		}
+	}
+	if got := succeed(t, "generate t.csv --sheet Data").stderr; !strings.Contains(got, "--sheet does not apply") {
+		t.Errorf("a sheet of a text file is ignored in silence: %q", got)
+	}
+}
+
+func TestStandardisedCountsKeepTheirUsualSteps(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "matrix.mtx", "%%MatrixMarket matrix coordinate integer general\n2 3 5\n1 1 5\n2 1 1\n1 2 2\n2 2 7\n2 3 4\n")
+	write(t, "genes.tsv", "E1\tAa\nE2\tBb\n")
+	write(t, "barcodes.tsv", "AC\nGT\nTT\n")
+	const line = "embed . --method pca --standardize"
+	if got, want := succeed(t, line).stdout, succeed(t, line+" --prepare counts").stdout; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestScoreNamesTheColumnsThatItScores(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "table.csv", "1,2\n3,5\n4,4\n8,1\n")
@@ -177,15 +206,23 @@ func TestEachFailureIsOneMessageAndNoFile(t *testing.T) {
 	write(t, "short.csv", "dim1,dim2\n1,2\n3,5\n")
 	original := read("roll.csv")
 	for line, want := range map[string]string{
-		"embde roll.csv":                                             "did you mean 'unroll embed'",
-		"absent.csv":                                                 "no command or file",
-		"roll.csv":                                                   "no window",
-		"doctor now":                                                 `"now"`,
-		"generate -o x":                                              "--dataset",
-		"generate --dataset cube -o x":                               "mnist-ones",
-		"generate --dataset noise --n 0":                             "--n",
-		"generate --dataset hole --level 2":                          "0.99",
-		"generate --dataset noise -o .":                              "folder",
+		"embde roll.csv":                                  "did you mean 'unroll embed'",
+		"absent.csv":                                      "no command or file",
+		"roll.csv":                                        "no window",
+		"doctor now":                                      `"now"`,
+		"generate -o x":                                   "--dataset",
+		"generate --dataset cube -o x":                    "mnist-ones",
+		"generate --dataset noise --n 0":                  "--n",
+		"generate --dataset hole --level 2":               "0.99",
+		"generate --dataset noise -o .":                   "folder",
+		"generate roll.csv --vary k":                      "unroll embed",
+		"generate roll.csv --metric cosine":               "--vary",
+		"embed absent.csv --root 1":                       "--method diffusion",
+		"embed roll.csv --method diffusion --root 31":     "only 30",
+		"embed roll.csv --vary k --k 5":                   "--level",
+		"embed roll.csv --prepare counts --log=false":     "--prepare none",
+		"embed roll.csv --log --periodic x2 --columns x2": "angles",
+		"embed absent.csv --affinities --project roll.csv --project-out y": "similarities",
 		"embed -o x":                                                 "no data",
 		"embed absent.csv -o x":                                      "absent.csv",
 		"embed roll.csv short.csv":                                   "one file",

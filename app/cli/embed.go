@@ -69,6 +69,10 @@ func (j *embedJob) check(args []string) error {
 	switch {
 	case j.cmd.Flags().Changed("root") && j.root < 1:
 		return errors.New("--root counts rows from 1")
+	case j.root > 0 && j.Options.Method != compute.Diffusion:
+		return errors.New("--root needs --method diffusion: pseudotime comes from its random walk")
+	case j.project != "" && j.Source.Read.Affinities:
+		return errors.New("--project cannot place new rows by their similarities: embed the whole matrix instead")
 	case (j.project == "") != (j.projectOut == ""):
 		return errors.New("--project and --project-out go together: give the new rows, and a file for their coordinates")
 	case j.project == standardStream && j.Source.Path == standardStream:
@@ -88,6 +92,9 @@ func (j *embedJob) run(ctx context.Context) error {
 	d, err := j.read(ctx, runner, j.console)
 	if err != nil {
 		return err
+	}
+	if j.root > d.Len() {
+		return fmt.Errorf("--root is row %d, but there are only %d", j.root, d.Len())
 	}
 	var more *dataset.Dataset
 	if j.project != "" {

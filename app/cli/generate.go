@@ -13,11 +13,12 @@ import (
 
 func (p *program) generateCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "generate (--dataset NAME | FILE --vary NAME)",
-		Short: "Write a built-in data set, or any data at a level, as CSV",
+		Use:   "generate (--dataset NAME | FILE)",
+		Short: "Write a built-in data set, or any data prepared or at a level, as CSV",
 		Long: `Write a built-in data set as CSV: the features x1…xD, the true coordinates
 true1…trued, and the class. Unroll reads the last two back as ground truth.
-With --vary, write any data as it is at that level.
+With steps such as --pca, write the features that they make. With --vary, write
+any data as it is at that level.
 
 ` + catalogHelp(),
 		Example: `  unroll generate --dataset noise --level 0.5 -o roll.csv
@@ -35,6 +36,11 @@ With --vary, write any data as it is at that level.
 		if err := in.resolve(args); err != nil {
 			return err
 		}
+		if info, _ := in.Vary.Variant.Info(); in.Vary.Variant != "" && !info.ChangesData() {
+			return fmt.Errorf("--vary %s changes a method and not the data: give it to 'unroll embed'", in.Vary.Variant)
+		} else if in.Vary.Variant == "" && cmd.Flags().Changed("metric") {
+			return errors.New("--metric changes no data without --vary: give it to 'unroll embed'")
+		}
 		if err := cmp.Or(checkOutputs(in.files(), *out), checkCSVNames(*out)); err != nil {
 			return err
 		}
@@ -43,12 +49,17 @@ With --vary, write any data as it is at that level.
 		if err != nil {
 			return err
 		}
-		if in.Vary.Variant == "" {
+		standardize := in.Preparation.Standardize
+		prepared := in.Preparation.HasSteps() || standardize != nil && *standardize
+		if in.Vary.Variant == "" && !prepared {
 			return p.write(ctx, *out, d.WriteCSV)
 		}
 		sample, err := in.load(ctx, runner, p.console)
 		if err != nil {
 			return err
+		}
+		if prepared {
+			return p.write(ctx, *out, sample.WritePrepared)
 		}
 		return p.write(ctx, *out, sample.WriteCSV)
 	}

@@ -93,6 +93,8 @@ func (in *input) resolveVariant() error {
 		return errors.New("--around names a row, from 1, for --vary hole")
 	case changed("dataset-level") && (in.Vary.Variant == "" || in.Source.Path != ""):
 		return errors.New("--dataset-level needs both --dataset and --vary: otherwise use --level")
+	case in.Vary.Variant == compute.VaryK && (changed("k") && float64(in.Options.K) != in.Vary.Level || changed("radius")):
+		return errors.New("--vary k takes the number of neighbours from --level: leave out --k and --radius")
 	case in.Vary.Variant != "" && !changed("level"):
 		in.Vary.Level = in.Varied(in.Vary.Variant).Level()
 	}
@@ -143,12 +145,46 @@ func (in *input) read(ctx context.Context, runner compute.Runner, c *console) (*
 		return nil, fmt.Errorf("%s is a project: open it in the window and use \"Copy the command\", or give its data file", path)
 	}
 	d, err := runner.Read(ctx, in.Pipeline)
-	if err == nil && in.Source.Path != "" {
+	if err != nil {
+		return nil, err
+	}
+	if in.Source.Path != "" {
 		for _, note := range spellNotes(d.Notes) {
 			c.note("%s", note)
 		}
+		in.noteUnused(d, c)
 	}
-	return d, err
+	return d, in.checkPreset(d)
+}
+
+// noteUnused names the flags that mean nothing for the kind of file that was read.
+func (in *input) noteUnused(d *dataset.Dataset, c *console) {
+	used := d.Choices()
+	for _, f := range []struct {
+		name   string
+		unused bool
+	}{{"sheet", used.Sheet == ""}, {"header", used.Header == nil}, {"decimal", used.Decimal == ""}, {"image", d.Distances}} {
+		if f.unused && in.cmd.Flags().Changed(f.name) {
+			c.note("--%s does not apply to %s.", f.name, d.Name)
+		}
+	}
+}
+
+// checkPreset refuses a step that was turned off, if the preset would turn it on again.
+func (in *input) checkPreset(d *dataset.Dataset) error {
+	asked, taken := in.Preparation, in.Preparation.For(d)
+	for _, step := range []struct {
+		name     string
+		restored bool
+	}{
+		{"normalize", asked.Normalize != taken.Normalize}, {"log", asked.Log != taken.Log},
+		{"variable", asked.Variable != taken.Variable}, {"pca", asked.PCA != taken.PCA},
+	} {
+		if step.restored && in.cmd.Flags().Changed(step.name) {
+			return fmt.Errorf("--%s is among the usual steps for this data, and cannot be turned off alone: give --prepare none, and the steps that you want", step.name)
+		}
+	}
+	return nil
 }
 
 // load goes on from read, with the same runner, as far as the method, and says what was done to the features.

@@ -53,9 +53,12 @@ type Fitted struct {
 // Fit learns the steps from x, which is a *mat.Dense or a *sparse.CSR, and returns x's features.
 // A row with a missing value takes no part, and its features are missing.
 func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, error) {
+	if (steps.Normalize || steps.Log) && slices.ContainsFunc(steps.Periods, func(period float64) bool { return period > 0 }) {
+		return nil, nil, advice.BadOption.Errorf("totals and logarithms are for counts, and would distort the angles; leave out one or the other")
+	}
 	_, columns := x.Dims()
 	f := &Fitted{Steps: steps}
-	f.Periods = nil // The columns' moments are those of the angles themselves.
+	f.Periods = nil // Until the columns are chosen, each gives one feature.
 	f.keep(pick.Sample(columns, columns), columns)
 	complete, err := f.fitTotals(ctx, x)
 	if err != nil {
@@ -71,6 +74,11 @@ func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, e
 	if f.Variable > 0 || f.Standardize {
 		if variances, err = f.variances(ctx, x, complete); err != nil {
 			return nil, nil, err
+		}
+		for j, period := range steps.Periods {
+			if period > 0 {
+				variances[j] = circularVariance(x, complete, j, period)
+			}
 		}
 	}
 	if f.Variable > 0 {

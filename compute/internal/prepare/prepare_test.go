@@ -121,6 +121,21 @@ func TestAnglesWrapAndKeepShortDistances(t *testing.T) {
 	}
 }
 
+func TestTheSpreadOfAnglesIgnoresWhereTheyWrap(t *testing.T) {
+	x := mat.NewDense(2, 2, []float64{179, 0, -179, 10})
+	f, _, err := Fit(t.Context(), x, Steps{Periods: []float64{360, 0}, Variable: 1})
+	if err != nil || !slices.Equal(f.Columns, []int{1}) {
+		t.Fatalf("kept %v (%v), want the column that spans 10 and not the one that spans 2", f, err)
+	}
+	_, got, err := Fit(t.Context(), x, Steps{Periods: []float64{360, 0}, Standardize: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if apart := floats.Distance(got.RawRowView(0)[:2], got.RawRowView(1)[:2], 2); math.Abs(apart-2) > 1e-9 {
+		t.Errorf("two standardised angles are %g apart, want 2", apart)
+	}
+}
+
 func TestAMissingValueSpoilsOnlyItsRow(t *testing.T) {
 	x, steps := counts(40, 20, 2, 1), Steps{Log: true, Variable: 8, Axes: 2}
 	want := textbook(mat.DenseCopyOf(x.Slice(1, 40, 0, 20)), steps)

@@ -10,6 +10,7 @@ import (
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -180,4 +181,14 @@ func (f *Fitted) variances(ctx context.Context, x mat.Matrix, rows []int) ([]flo
 		variances[j] = max(0, squares/n-sum*sum/(n*n))
 	}
 	return variances, nil
+}
+
+// circularVariance is that of a column's points on its circle, which does not depend on where the angles wrap around.
+func circularVariance(x mat.Matrix, rows []int, column int, period float64) float64 {
+	radius := period / (2 * math.Pi)
+	sines, cosines := make([]float64, len(rows)), make([]float64, len(rows))
+	for at, i := range rows {
+		sines[at], cosines[at] = math.Sincos((x.At(i, column) - x.At(rows[0], column)) / radius)
+	}
+	return radius * radius * (stat.PopVariance(sines, nil) + stat.PopVariance(cosines, nil))
 }
