@@ -41,7 +41,7 @@ type pairDistances struct {
 }
 
 // mayPlot reports whether there is a Subject to plot now. Plots wait for all views, so that
-// they never slow a step through the levels, but not where those come one at a time.
+// they never slow a step through the levels, but not on large data, where some may take minutes.
 func (in *Inspector) mayPlot() bool {
 	return in.Subject() != nil && (in.w.Grid.Ready() || in.w.Large() && !in.w.Grid.Focused().Stale)
 }

@@ -179,7 +179,7 @@ func TestAQuickMethodsScoresDoNotWaitForASlowPicture(t *testing.T) {
 		go w.Sample.cache.Get(t.Context(), slow, func(ctx context.Context) (any, int64, error) { //nolint:errcheck // It ends with the test.
 			close(begun)
 			<-ctx.Done()
-			return nil, 0, ctx.Err()
+			return new(Result), 0, ctx.Err()
 		})
 		<-begun
 		w.planner.spareBytes = 8 << 20
