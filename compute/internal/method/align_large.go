@@ -29,7 +29,7 @@ func (job *Job) alignmentLandmarks(order *ordering.Graph) int {
 		return job.Len()
 	}
 	// A level holds about half of a sample at most, and shrinks at least with the root of its size.
-	count := max(2*landmarkWidth, n*math.Pow(landmarkWidth/width, 2))
+	count := max(2*landmarkWidth, n*landmarkWidth*landmarkWidth/(width*width))
 	return job.landmarkCount(min(int(count), ExactLimit))
 }
 
