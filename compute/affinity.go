@@ -54,7 +54,7 @@ func prepareAffinities(ctx context.Context, x mat.Matrix, c Config) (*Data, erro
 			row[i] = 0
 		})
 	case n <= pathRows:
-		points, err = pathsFrom(ctx, pick.Sample(n, n), links, distance)
+		points, err = pathsFrom(ctx, pick.All(n), links, distance)
 	default:
 		c.Metric = Euclidean
 		points, err = pathsFrom(ctx, pick.Sample(n, pathLandmarks), links, distance)

@@ -33,7 +33,7 @@ func (d *Data) withoutNearCopies(ctx context.Context, o Options, recipe method.R
 		}
 		kept := pick.Where(len(original), func(row int) bool { return original[row] == row })
 		m := d.sibling()
-		m.problem = &method.Problem{Points: d.problem.Subset(kept).Points, Mass: make([]float64, len(kept)), Stages: d.problem.Stages.Scope(ctx)}
+		m.problem = &method.Problem{Points: d.problem.Only(kept), Mass: make([]float64, len(kept)), Stages: d.problem.Stages.Scope(ctx)}
 		m.first, m.distinctOf = pick.Values(d.first, kept), slices.Clone(d.distinctOf)
 		for row, source := range d.distinctOf {
 			if source >= 0 {

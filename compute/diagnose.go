@@ -6,6 +6,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/diagnose"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
 // ExpectDiagnosis returns a context under which Embed starts on what Diagnose will
@@ -14,7 +15,7 @@ func ExpectDiagnosis(ctx context.Context) context.Context { return method.Expect
 
 // Diagnose returns what went wrong, if anything, with causes before their
 // symptoms and mere notes last. It never looks at ground truth.
-func (e *Embedding) Diagnose(ctx context.Context) (findings []Finding, err error) {
+func (e *Embedding) Diagnose(ctx context.Context) ([]Finding, error) {
 	d := e.data
 	c := diagnose.Case{
 		Solution: e.solution, Layout: e.layout, Converged: e.Converged, Fallback: e.Fallback,
@@ -24,11 +25,7 @@ func (e *Embedding) Diagnose(ctx context.Context) (findings []Finding, err error
 	if known := e.trust.Load(); known != nil {
 		c.BeatsChance = new(known.BeatsChance())
 	}
-	_, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
-		findings, err = diagnose.Run(silenced(ctx), c, b)
-		return err
-	})
-	return findings, err
+	return runOn(ctx, d.processor, func(b backend.Backend) ([]Finding, error) { return diagnose.Run(progress.Silenced(ctx), c, b) })
 }
 
 // shuffledProblem is Case.Shuffled. The points are a problem's, whose unit of length needs no change.

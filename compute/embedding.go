@@ -12,6 +12,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Embedding is the result of one method. Rows are the input's, counted from 0.
@@ -83,11 +84,7 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 		return nil, advice.BadData.Errorf("the %d new rows hold a negative distance", count)
 	}
 
-	var placed *mat.Dense
-	_, err = d.processor.run(ctx, func(b backend.Backend) (err error) {
-		placed, err = e.layout.Place(ctx, b, queries)
-		return err
-	})
+	placed, err := runOn(ctx, d.processor, func(b backend.Backend) (*mat.Dense, error) { return e.layout.Place(ctx, b, queries) })
 	if err != nil {
 		return nil, err
 	}
@@ -106,17 +103,14 @@ func (e *Embedding) Graph() *sparse.CSR {
 		return g.Lengths
 	}
 	raw := g.Lengths.RawMatrix()
-	start, columns := make([]int, n+1), make([]int, len(raw.Ind))
+	start := make([]int, n+1)
 	for row, source := range d.distinctOf {
 		start[row+1] = start[row]
 		if source >= 0 && d.first[source] == row {
 			start[row+1] = raw.Indptr[source+1]
 		}
 	}
-	for at, source := range raw.Ind {
-		columns[at] = d.first[source]
-	}
-	return sparse.NewCSR(n, n, start, columns, floats.ScaleTo(make([]float64, len(raw.Data)), d.unit, raw.Data))
+	return sparse.NewCSR(n, n, start, pick.Values(d.first, raw.Ind), floats.ScaleTo(make([]float64, len(raw.Data)), d.unit, raw.Data))
 }
 
 // Weights returns a row's neighbours and the LLE weights that rebuild it from

@@ -26,15 +26,15 @@ const (
 	Precomputed = backend.Precomputed
 )
 
+// Metrics names the metrics that apply to features, each at the place of its value.
+func Metrics() []string {
+	return []string{Euclidean: "euclidean", Manhattan: "manhattan", Cosine: "cosine"}
+}
+
 // ParseMetric returns the metric called euclidean, manhattan or cosine.
 func ParseMetric(name string) (Metric, error) {
-	switch name {
-	case "euclidean":
-		return Euclidean, nil
-	case "manhattan":
-		return Manhattan, nil
-	case "cosine":
-		return Cosine, nil
+	if i := slices.Index(Metrics(), name); i >= 0 {
+		return Metric(i), nil
 	}
 	return 0, advice.BadOption.Errorf("unknown metric %q; choose euclidean, manhattan or cosine", name)
 }

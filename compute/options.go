@@ -31,12 +31,16 @@ type MethodInfo struct {
 	Params         []string // the names of the parameters that it reads
 	// Iterative means that it moves points by forces, which takes far longer than an eigenproblem.
 	Iterative bool
+	// Linear means that its coordinates are projections, which are the quickest to compute.
+	Linear bool
+	// Rebuilds means that it keeps the very weights that Embedding.Weights gives.
+	Rebuilds bool
 }
 
 // Methods lists all methods.
 func Methods() (methods []MethodInfo) {
 	for _, r := range method.Recipes {
-		info := MethodInfo{Method: r.Name, Title: r.Title, Summary: r.Summary, Iterative: r.Settles}
+		info := MethodInfo{Method: r.Name, Title: r.Title, Summary: r.Summary, Iterative: r.Settles, Linear: r.Linear, Rebuilds: r.Rebuilds}
 		for _, p := range r.Parameters {
 			info.Params = append(info.Params, p.Name)
 		}

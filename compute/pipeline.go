@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"math"
 
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // Pipeline describes one embedding from its source to its method, as plain data that survives
@@ -114,11 +113,11 @@ func (p Pipeline) Validate() error {
 	}
 	switch {
 	case p.Metric < Euclidean || p.Metric >= Precomputed:
-		return fmt.Errorf("there is no metric %d", p.Metric)
+		return advice.BadOption.Errorf("there is no metric %d", p.Metric)
 	case p.Source.Read.Distances && p.Source.Read.Affinities:
-		return errors.New("a matrix holds either distances or similarities: choose one")
+		return advice.BadOption.Errorf("a matrix holds either distances or similarities: choose one")
 	case p.Source.Read.IsSquare() && p.Metric != Euclidean:
-		return errors.New("a metric does not apply to a matrix of distances or similarities: leave one of them out")
+		return advice.BadOption.Errorf("a metric does not apply to a matrix of distances or similarities: leave one of them out")
 	case p.Source.Path == "":
 		return cmp.Or(p.Options.Validate(), p.Normal().Source.Spec.Validate())
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
 // Variation puts any data at a level of difficulty. Without a Variant, the levels are a built-in data set's own.
@@ -174,7 +175,7 @@ func (s *Sample) optionsAtLevel(ctx context.Context, o Options) (Options, error)
 	}
 	start := o
 	start.Dims = min(o.Dims, s.Untouched.Engine.MaxDims(o.Method))
-	e, err := s.Untouched.Embed(silenced(ctx), start)
+	e, err := s.Untouched.Embed(progress.Silenced(ctx), start)
 	if err != nil {
 		return o, err
 	}
@@ -201,7 +202,7 @@ func (s *Sample) HasLevel(v Variant, level float64) bool {
 // Chosen returns options that leave nothing to choose, and with which Embed gives e again. e is what it gave for o.
 func (s *Sample) Chosen(ctx context.Context, o Options, e *Embedding) (_ Options, err error) {
 	if s.Vary.Variant == VarySigma2 { // Embed would apply the level's factor to e's own options a second time.
-		if e, err = s.Untouched.Embed(silenced(ctx), s.suggested(o)); err != nil {
+		if e, err = s.Untouched.Embed(progress.Silenced(ctx), s.suggested(o)); err != nil {
 			return o, err
 		}
 	}
@@ -232,7 +233,7 @@ func (s *Sample) Agreement(ctx context.Context, o Options, coords *mat.Dense) (f
 	if s.Vary.Variant == "" {
 		return math.NaN(), nil
 	}
-	untouched, err := s.Untouched.Embed(silenced(ctx), s.suggested(o))
+	untouched, err := s.Untouched.Embed(progress.Silenced(ctx), s.suggested(o))
 	if err != nil {
 		return 0, err
 	}

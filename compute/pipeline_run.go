@@ -3,7 +3,6 @@ package compute
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -98,7 +97,7 @@ func (r Runner) Read(ctx context.Context, p Pipeline) (*dataset.Dataset, error) 
 		return d, err
 	}
 	if last := rows[len(rows)-1]; last >= d.Len() {
-		return nil, fmt.Errorf("row %d is chosen, but %s has %d: choose among those", last+1, d.Name, d.Len())
+		return nil, advice.BadOption.Errorf("row %d is chosen, but %s has %d: choose among those", last+1, d.Name, d.Len())
 	}
 	return d.Subset(rows), nil
 }

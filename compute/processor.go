@@ -36,7 +36,7 @@ func ParsePolicy(name string) (Policy, error) {
 	case "gpu":
 		return GPU, nil
 	}
-	return 0, fmt.Errorf("unknown back end %q; choose auto, cpu or gpu", name)
+	return 0, advice.BadOption.Errorf("unknown back end %q; choose auto, cpu or gpu", name)
 }
 
 // Device is a back end on a GPU. Package gpu opens one.
@@ -132,4 +132,13 @@ func (p *Processor) run(ctx context.Context, work func(backend.Backend) error) (
 		return run{backend: "cpu", fallback: (*failure).Error()}, work(cpu.Backend{})
 	}
 	return run{backend: r.Name()}, err
+}
+
+// runOn is Processor.run for work that has a result.
+func runOn[T any](ctx context.Context, p *Processor, work func(backend.Backend) (T, error)) (result T, err error) {
+	_, err = p.run(ctx, func(b backend.Backend) (err error) {
+		result, err = work(b)
+		return err
+	})
+	return result, err
 }

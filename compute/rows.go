@@ -15,6 +15,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
@@ -155,8 +156,7 @@ func lengthUnit(x *mat.Dense) float64 {
 		}
 		spreads = append(spreads, spread)
 	}
-	slices.Sort(spreads)
-	_, exponent := math.Frexp(spreads[len(spreads)/2])
+	_, exponent := math.Frexp(pick.Median(spreads))
 	if -safeExponent <= exponent && exponent <= safeExponent {
 		return 1
 	}

@@ -71,7 +71,7 @@ func (d *Data) SampledTrust(ctx context.Context, n int, embeddings ...*Embedding
 	if sample == d {
 		return d.Trust(ctx, embeddings...)
 	}
-	small, quiet := make([]*Embedding, len(embeddings)), silenced(ctx)
+	small, quiet := make([]*Embedding, len(embeddings)), progress.Silenced(ctx)
 	for i, e := range embeddings {
 		o, err := sample.optionsLike(quiet, e)
 		if err != nil {
@@ -94,7 +94,7 @@ func (d *Data) stabilities(ctx context.Context, embeddings []*Embedding, subsets
 	for i := range trusts {
 		trusts[i] = Trust{Rows: len(rows), RowStability: make([]float64, n)}
 	}
-	stage, quiet := progress.Start(ctx, "stability", subsets), silenced(ctx)
+	stage, quiet := progress.Start(ctx, "stability", subsets), progress.Silenced(ctx)
 	for trial := range subsets {
 		kept := randomRows(rows, (4*len(rows)+4)/5, uint64(trial))
 		subset, err := d.only(kept)
@@ -123,11 +123,6 @@ func (d *Data) stabilities(ctx context.Context, embeddings []*Embedding, subsets
 		}
 	}
 	return trusts, nil
-}
-
-// silenced keeps the many small embeddings behind a score from reporting as if they were the user's.
-func silenced(ctx context.Context) context.Context {
-	return progress.WithPositions(progress.With(ctx, nil), nil)
 }
 
 // embedLike embeds by options that suited other rows, with no more neighbours than
@@ -159,7 +154,7 @@ func (d *Data) optionsLike(ctx context.Context, e *Embedding) (Options, error) {
 
 // keptLike is the share of neighbours that e's method keeps in d.
 func (d *Data) keptLike(ctx context.Context, e *Embedding) (float64, error) {
-	quiet := silenced(ctx)
+	quiet := progress.Silenced(ctx)
 	o, err := d.optionsLike(quiet, e)
 	if err != nil {
 		return 0, err
@@ -173,10 +168,7 @@ func (d *Data) keptLike(ctx context.Context, e *Embedding) (float64, error) {
 }
 
 // spacing is the median distance from a distinct row to its twelfth neighbour.
-func (d *Data) spacing(ctx context.Context) (median float64, err error) {
-	_, err = d.processor.run(ctx, func(b backend.Backend) error {
-		median, err = d.problem.Spacing(ctx, b)
-		return err
-	})
+func (d *Data) spacing(ctx context.Context) (float64, error) {
+	median, err := runOn(ctx, d.processor, func(b backend.Backend) (float64, error) { return d.problem.Spacing(ctx, b) })
 	return d.unit * median, err
 }

@@ -16,7 +16,7 @@ import (
 // most neighbours it takes the one whose share, times its stability, is highest.
 func (d *Data) Tune(ctx context.Context, o Options) (Options, error) {
 	const finalists = 3
-	quiet := silenced(ctx)
+	quiet := progress.Silenced(ctx)
 	o.K, o.Radius = 0, 0
 	if recipe, _ := method.Lookup(o.Method); recipe.Links != method.ByGraph {
 		o.Sigma2, o.Width = 0, 0
@@ -68,11 +68,11 @@ func (s *Sample) Tune(ctx context.Context, n int, o Options) (Options, error) {
 	if err != nil {
 		return o, err
 	}
-	e, err := d.Embed(silenced(ctx), best)
+	e, err := d.Embed(progress.Silenced(ctx), best)
 	if err != nil {
 		return o, err
 	}
-	if best, err = s.Engine.optionsLike(silenced(ctx), e); err != nil {
+	if best, err = s.Engine.optionsLike(progress.Silenced(ctx), e); err != nil {
 		return o, err
 	}
 	for _, name := range []string{"k", "radius", "detach", "sigma2", "kernel", "width"} {

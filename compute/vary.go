@@ -15,6 +15,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
 // Each function here makes one variant from an untouched sample. Its random draws depend
@@ -35,7 +36,7 @@ func share(level float64, n int) int { return int(math.Round(level * float64(n))
 
 func thinned(_ context.Context, s *Sample, v Variation) ([]int, error) {
 	n := s.Data.Len()
-	return randomRows(pick.Sample(n, n), share(v.Level, n), v.Seed), nil
+	return randomRows(pick.All(n), share(v.Level, n), v.Seed), nil
 }
 
 func holed(ctx context.Context, s *Sample, v Variation) ([]int, error) {
@@ -64,7 +65,7 @@ func holed(ctx context.Context, s *Sample, v Variation) ([]int, error) {
 func centralRow(p backend.Points, rows []int) int {
 	remoteness := func(row int) float64 { return floats.Norm(p.X.RawRowView(row), 2) }
 	if p.Metric != Precomputed {
-		mean := meanOf(p.X, rows)
+		mean := dense.Mean(p.X, rows)
 		remoteness = func(row int) float64 { return floats.Distance(mean, p.X.RawRowView(row), 2) }
 	}
 	all := make([]float64, len(rows))
@@ -72,14 +73,6 @@ func centralRow(p backend.Points, rows []int) int {
 		all[at] = remoteness(row)
 	}
 	return rows[floats.MinIdx(all)]
-}
-
-func meanOf(x *mat.Dense, rows []int) []float64 {
-	mean := make([]float64, x.RawMatrix().Cols)
-	for _, row := range rows {
-		floats.AddScaled(mean, 1/float64(len(rows)), x.RawRowView(row))
-	}
-	return mean
 }
 
 // euclidean returns the sample's engine under the metric in which features move.
@@ -117,7 +110,7 @@ func stretched(ctx context.Context, s *Sample, v Variation) (*mat.Dense, error) 
 		direction[j] = random.NormFloat64()
 	}
 	floats.Scale(1/floats.Norm(direction, 2), direction)
-	middle := floats.Dot(meanOf(x, s.Engine.placedRows()), direction)
+	middle := floats.Dot(dense.Mean(x, s.Engine.placedRows()), direction)
 	return dense.Build(ctx, n, columns, func(i int, row []float64) {
 		along := floats.Dot(x.RawRowView(i), direction) - middle
 		floats.AddScaledTo(row, x.RawRowView(i), (v.Level-1)*along, direction)
@@ -151,7 +144,7 @@ func withK(_ context.Context, _ *Sample, o Options, level float64) (Options, err
 
 // withSigma2 multiplies the σ² that the method has at the factor 1, if it has one.
 func withSigma2(ctx context.Context, s *Sample, o Options, level float64) (Options, error) {
-	usual, err := s.Engine.Embed(silenced(ctx), o)
+	usual, err := s.Engine.Embed(progress.Silenced(ctx), o)
 	if err != nil {
 		return o, err
 	}

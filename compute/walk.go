@@ -51,11 +51,9 @@ func (e *Embedding) Diffuse(ctx context.Context, row, steps int) ([]float64, err
 	if err := e.checkWalk(row); err != nil {
 		return nil, err
 	}
-	var chance []float64
-	_, err := d.processor.run(ctx, func(b backend.Backend) (err error) {
+	chance, err := runOn(ctx, d.processor, func(b backend.Backend) ([]float64, error) {
 		job := &method.Job{Problem: d.problem, Params: e.solution.Params, Backend: b, Graph: e.solution.Graph}
-		chance, err = job.Diffuse(ctx, d.distinctOf[row], steps)
-		return err
+		return job.Diffuse(ctx, d.distinctOf[row], steps)
 	})
 	if err != nil {
 		return nil, err

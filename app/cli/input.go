@@ -35,7 +35,7 @@ func anyInput(cmd *cobra.Command) *input {
 	complete(cmd, "dataset", choices...)
 	complete(cmd, "vary", flags.Variants()...)
 	complete(cmd, "prepare", string(compute.Counts), string(compute.NoPreset))
-	complete(cmd, "metric", flags.Metrics()...)
+	complete(cmd, "metric", compute.Metrics()...)
 	return in
 }
 

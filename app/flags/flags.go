@@ -58,7 +58,7 @@ func Preparation(p *compute.Pipeline) *pflag.FlagSet {
 	f.StringSliceVar(&steps.Periodic, "periodic", steps.Periodic, "the columns `A,B` are angles, in radians or degrees, or of a period as in hour=24")
 	f.IntVar(&steps.PCA, "pca", steps.PCA, "replace the features by `N` principal axes")
 	f.Var((*rowList)(&steps.Rows), "rows", "keep only these rows, as in 1-500,812")
-	f.Var((*metric)(&p.Metric), "metric", "the distance between rows: "+strings.Join(Metrics(), ", "))
+	f.Var((*metric)(&p.Metric), "metric", "the distance between rows: "+strings.Join(compute.Metrics(), ", "))
 	return f
 }
 
@@ -94,11 +94,6 @@ func Method(p *compute.Pipeline) *pflag.FlagSet {
 		f.Lookup(row.Name).Hidden = row.Hidden
 	}
 	return f
-}
-
-// Metrics lists the values of --metric.
-func Metrics() []string {
-	return []string{compute.Euclidean: "euclidean", compute.Manhattan: "manhattan", compute.Cosine: "cosine"}
 }
 
 // Methods lists the values of --method.

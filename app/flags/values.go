@@ -151,7 +151,7 @@ func (v variant) Set(text string) error {
 type metric compute.Metric
 
 func (*metric) Type() string     { return "NAME" }
-func (m *metric) String() string { return Metrics()[*m] }
+func (m *metric) String() string { return compute.Metrics()[*m] }
 
 func (m *metric) Set(text string) error {
 	parsed, err := compute.ParseMetric(text)

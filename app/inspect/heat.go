@@ -51,7 +51,7 @@ type heatKey struct {
 // the geodesics if no view has a graph, and the kernel if none has one.
 func (in *Inspector) Heat(order Order) Answer[[]HeatMap] {
 	hasKernel := func(o compute.Options) bool { return o.Sigma2 > 0 || o.Kernel != 0 }
-	kernel := cmp.Or(in.embeddingWith(is(compute.Diffusion)), in.embeddingWith(hasKernel))
+	kernel := cmp.Or(in.embeddingWith(hasWalk), in.embeddingWith(hasKernel))
 	if r := in.Subject(); r != nil && r.Embedding != nil && hasKernel(r.Embedding.Options) {
 		kernel = r.Embedding
 	}

@@ -29,10 +29,10 @@ const (
 // Inspector belongs to its workspace's goroutine.
 type Inspector struct {
 	// Link is a pair of rows to join in every view, such as the cell of a heat map under the pointer.
-	Link *compute.Pair
+	Link      *compute.Pair
+	Animation Animation
 
-	w   *workspace.Workspace
-	now time.Time
+	w *workspace.Workspace
 
 	// picked holds the last one or two rows picked, as of lastSelection.
 	lastSelection *scene.Selection
@@ -47,10 +47,9 @@ type Inspector struct {
 
 	drawing workspace.Derived[overlayKey, *Drawing]
 	// graphs holds the edges of each view's graph, by its ID.
-	graphs    map[string]*workspace.Derived[*compute.Embedding, *scene.Lines]
-	plots     plots
-	features  features
-	animation animation
+	graphs   map[string]*workspace.Derived[*compute.Embedding, *scene.Lines]
+	plots    plots
+	features features
 }
 
 // Answer is a value from background work.
@@ -83,13 +82,16 @@ func byView[T any](entries *map[string]*T, v *workspace.View) *T {
 }
 
 // New returns an inspector of a workspace.
-func New(w *workspace.Workspace) *Inspector { return &Inspector{w: w, sizes: map[string]image.Point{}} }
+func New(w *workspace.Workspace) *Inspector {
+	in := &Inspector{w: w, sizes: map[string]image.Point{}}
+	in.Animation.in = in
+	return in
+}
 
 // Update follows the clock and the selection. Call it before each frame.
 func (in *Inspector) Update(now time.Time) {
-	in.now = now
 	in.followSelection()
-	in.advanceAnimation()
+	in.Animation.advance(now)
 	in.releaseHidden()
 }
 
@@ -98,7 +100,7 @@ func (in *Inspector) releaseHidden() {
 	look := &in.w.Look
 	p := &in.plots
 	release(in.Pinned() < 0, &in.nearby)
-	release(in.animation.position == 0 && in.animation.speed == 0, &in.animation.frames)
+	release(in.Animation.position == 0 && in.Animation.speed == 0, &in.Animation.frames)
 	release(look.Overlay == "" || look.Overlay == Graph, &in.drawing)
 	release(look.Page != PlotsPage, &p.shepard, &p.residuals, &p.dimension)
 	release(look.Page != MatricesPage, &p.heat)
@@ -193,7 +195,7 @@ func (in *Inspector) Scene(v *workspace.View) scene.Scene {
 		s.Marks = append(s.Marks, scene.Mark{Name: "root", Row: root, Color: pathColor})
 	}
 	if v == in.w.Grid.Input {
-		in.showAnimation(&s)
+		in.Animation.show(&s)
 	}
 	if in.w.Look.Overlay == "" {
 		in.showNeighbors(v, &s)

@@ -75,9 +75,9 @@ func (in *Inspector) Drawing() Answer[*Drawing] {
 			key.from, key.to = in.picked[0], in.w.Selection.Hover
 		}
 	case Weights:
-		key.source = cmp.Or(in.embeddingWith(is(compute.LLE)), in.embeddingWith(hasGraph))
+		key.source = cmp.Or(in.embeddingWith(hasWeights), in.embeddingWith(hasGraph))
 	case Diffusion:
-		key.source = in.embeddingWith(is(compute.Diffusion))
+		key.source = in.embeddingWith(hasWalk)
 		key.steps = in.Steps()
 	default:
 		key.from = -1
@@ -113,9 +113,9 @@ func (in *Inspector) AwaitsDrawing() bool { return in.drawing.Running() }
 
 func hasGraph(o compute.Options) bool { return o.K > 0 || o.Radius > 0 }
 
-func is(m compute.Method) func(compute.Options) bool {
-	return func(o compute.Options) bool { return o.Method == m }
-}
+func hasWalk(o compute.Options) bool { return o.T > 0 }
+
+func hasWeights(o compute.Options) bool { return workspace.MethodInfo(o.Method).Rebuilds }
 
 // embeddingWith returns the focused embedding if its options match, or else the first that does, or nil.
 func (in *Inspector) embeddingWith(matches func(compute.Options) bool) *compute.Embedding {

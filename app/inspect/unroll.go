@@ -11,76 +11,71 @@ import (
 // unrollTime is how long the input takes to unroll.
 const unrollTime = 3 * time.Second
 
-// animation is the state of the unrolling, which plays in the input's view.
-type animation struct {
+// Animation is the unrolling, which plays in the input's view.
+type Animation struct {
+	in     *Inspector
 	frames workspace.Derived[[2]*scene.Cloud, *scene.Unrolling]
 	// position moves from 0, the input, to 1, the focused embedding, at speed.
 	position, speed float64
 	ticked          time.Time
 }
 
-// Unrolled returns how far the input is unrolled, from 0 to 1, and whether it is moving.
-func (in *Inspector) Unrolled() (position float64, playing bool) {
-	return in.animation.position, in.animation.speed != 0
-}
+// Position returns how far the input is unrolled, from 0 to 1, and whether it is moving.
+func (a *Animation) Position() (position float64, playing bool) { return a.position, a.speed != 0 }
 
-// SetUnrolled stops the animation at a position.
-func (in *Inspector) SetUnrolled(position float64) {
-	in.animation.position = position
-	in.animation.speed = 0
-}
+// StopAt stops the animation at a position.
+func (a *Animation) StopAt(position float64) { a.position, a.speed = position, 0 }
 
-// Unroll plays the animation: backwards from its end, and otherwise forwards. If it is playing, it pauses.
-func (in *Inspector) Unroll() {
-	switch f := &in.animation; {
-	case f.speed != 0:
-		f.speed = 0
-	case f.position == 1:
-		f.speed = -1
-		f.ticked = in.now
+// Play runs the animation: backwards from its end, and otherwise forwards. If it is playing, it pauses.
+func (a *Animation) Play() {
+	switch {
+	case a.speed != 0:
+		a.speed = 0
+	case a.position == 1:
+		a.speed = -1
 	default:
-		f.speed = 1
-		f.ticked = in.now
+		a.speed = 1
 	}
 }
 
-func (in *Inspector) advanceAnimation() {
-	f := &in.animation
-	elapsed := in.now.Sub(f.ticked)
-	f.ticked = in.now
-	if in.w.Grid.Focused() == in.w.Grid.Input || in.w.Grid.Focused().Err != nil {
-		in.SetUnrolled(0)
+func (a *Animation) advance(now time.Time) {
+	elapsed := now.Sub(a.ticked)
+	a.ticked = now
+	if grid := a.in.w.Grid; grid.Focused() == grid.Input || grid.Focused().Err != nil {
+		a.StopAt(0)
 	}
-	if f.speed == 0 || !in.frames().Ready {
+	if a.speed == 0 || !a.prepare() {
 		return
 	}
 	// A slow frame, or the wait since the last one, must not skip the animation.
-	f.position += f.speed * min(elapsed, 100*time.Millisecond).Seconds() / unrollTime.Seconds()
-	if f.position < 0 || f.position > 1 {
-		in.SetUnrolled(min(max(f.position, 0), 1))
+	a.position += a.speed * min(elapsed, 100*time.Millisecond).Seconds() / unrollTime.Seconds()
+	if a.position < 0 || a.position > 1 {
+		a.StopAt(min(max(a.position, 0), 1))
 	}
 }
 
-func (in *Inspector) frames() Answer[*scene.Unrolling] {
-	if in.Subject() == nil || !in.current(in.w.Grid.Input) {
-		return Answer[*scene.Unrolling]{}
+// prepare asks for the frames, and reports whether they are ready.
+func (a *Animation) prepare() bool {
+	grid := a.in.w.Grid
+	if a.in.Subject() == nil || !a.in.current(grid.Input) {
+		return false
 	}
-	ends := [2]*scene.Cloud{in.w.Grid.Input.Cloud, in.w.Grid.Focused().Cloud}
-	return derive(in, &in.animation.frames, ends, func(context.Context) (*scene.Unrolling, error) { return scene.Unroll(ends[0], ends[1]), nil })
+	ends := [2]*scene.Cloud{grid.Input.Cloud, grid.Focused().Cloud}
+	return derive(a.in, &a.frames, ends, func(context.Context) (*scene.Unrolling, error) { return scene.Unroll(ends[0], ends[1]), nil }).Ready
 }
 
-func (in *Inspector) showAnimation(s *scene.Scene) {
-	if in.animation.position == 0 {
+func (a *Animation) show(s *scene.Scene) {
+	if a.position == 0 {
 		return
 	}
-	in.frames()
-	frames := in.animation.frames.Last()
+	a.prepare()
+	frames := a.frames.Last()
 	if frames == nil {
 		return
 	}
 	shown := s.View
-	if frames.Show(&shown, in.animation.position); shown.Cloud.Len() == s.Cloud.Len() {
-		shown.Moving = in.animation.speed != 0
+	if frames.Show(&shown, a.position); shown.Cloud.Len() == s.Cloud.Len() {
+		shown.Moving = a.speed != 0
 		s.View = shown
 	}
 }

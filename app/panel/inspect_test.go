@@ -325,7 +325,7 @@ func TestUnrollPlaysPausesAndRollsUp(t *testing.T) {
 		for range frames {
 			h.Wait(100 * time.Millisecond)
 		}
-		position, _ := h.w.inspect.Unrolled()
+		position, _ := h.w.inspect.Animation.Position()
 		return position
 	}
 	h.Click("Watch the input turn")

@@ -28,7 +28,7 @@ type Dialog struct {
 // CloseDialog closes the dialog, if there is one.
 func (u *UI) CloseDialog() { u.Dialog = nil }
 
-func (u *UI) layoutDialog(gtx layout.Context, d Dialog) {
+func (d Dialog) layout(gtx layout.Context, u *UI) {
 	if d.Close == nil {
 		d.Close = u.CloseDialog
 	}

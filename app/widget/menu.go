@@ -110,11 +110,7 @@ func (u *UI) Select(id ID, tip string, options []string, current int, set func(i
 	})
 }
 
-func (u *UI) layoutPopup(gtx layout.Context) {
-	p := u.popup
-	if p == nil {
-		return
-	}
+func (p *popup) layout(gtx layout.Context, u *UI) {
 	window := gtx.Constraints.Max
 	scrim := clip.Rect{Max: window}.Push(gtx.Ops)
 	event.Op(gtx.Ops, p)

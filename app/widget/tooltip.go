@@ -64,8 +64,7 @@ func (u *UI) Readout(text string) {
 	u.tip.eager = true
 }
 
-func (u *UI) layoutTooltip(gtx layout.Context) {
-	t := &u.tip
+func (t *tooltip) layout(gtx layout.Context, u *UI) {
 	if t.wanted != t.text {
 		t.text = t.wanted
 		t.since = gtx.Now

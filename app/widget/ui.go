@@ -135,17 +135,19 @@ func (u *UI) pass(gtx layout.Context, root layout.Widget) {
 	recording := op.Record(gtx.Ops)
 	root(gtx)
 	if u.Question != nil {
-		u.layoutDialog(gtx, u.Question())
+		u.Question().layout(gtx, u)
 	} else if u.Dialog != nil {
-		u.layoutDialog(gtx, u.Dialog())
+		u.Dialog().layout(gtx, u)
 	}
 	window := recording.Stop()
 	window.Add(gtx.Ops)
-	if u.popup != nil && u.popup.opener != nil {
-		u.popup.locate(window)
+	if p := u.popup; p != nil {
+		if p.opener != nil {
+			p.locate(window)
+		}
+		p.layout(gtx, u)
 	}
-	u.layoutPopup(gtx)
-	u.layoutTooltip(gtx)
+	u.tip.layout(gtx, u)
 }
 
 // Notches returns how far a scroll event turned the wheel downwards.

@@ -225,7 +225,7 @@ func (p *planner) wanted(current *Sample, ahead []float64) (tasks []task) {
 func (p *planner) recipes(s *Sample) []recipe {
 	recipes := []recipe{p.grid.Input.recipe}
 	for _, v := range p.grid.Views {
-		if v.Options.Method == compute.PCA {
+		if MethodInfo(v.Options.Method).Linear {
 			recipes = slices.Insert(recipes, 1, v.recipe)
 		} else {
 			recipes = append(recipes, v.recipe)

@@ -55,7 +55,13 @@ func (p *Pseudotime) Clear() {
 	p.times.Reset()
 }
 
-func (p *Pseudotime) view() *View { return p.grid.View(string(compute.Diffusion)) }
+// view returns the view of a method that takes steps of a random walk, or nil.
+func (p *Pseudotime) view() *View {
+	if i := slices.IndexFunc(p.grid.Views, func(v *View) bool { return Takes(v.Options.Method, "t") }); i >= 0 {
+		return p.grid.Views[i]
+	}
+	return nil
+}
 
 // Root returns the row, counted from 0, from which a view has a pseudotime. Only a diffusion map has one.
 func (p *Pseudotime) Root(v *View) (row int, ok bool) {

@@ -73,7 +73,7 @@ func newQuickLayout(ctx context.Context, p backend.Points, queries *mat.Dense) (
 	l, err := newLayout(ctx, backend.Points{X: &x, Metric: p.Metric}, nil)
 	if err == nil && len(l.Columns) > p.Columns()/2 {
 		// Folding takes care of those that only seem constant, which saves reading the table.
-		l.Columns = pick.Where(p.Columns(), func(int) bool { return true })
+		l.Columns = pick.All(p.Columns())
 	} else if l, err = newLayout(ctx, p, queries); err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (l *layout) foldQuietColumns(sample *mat.Dense) {
 			energy[at] += v * v
 		}
 	}
-	least := quietShare * slices.Sorted(slices.Values(energy))[len(energy)/2]
+	least := quietShare * pick.Median(slices.Clone(energy))
 	var loud []int
 	for at, j := range l.Columns {
 		if energy[at] < least {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"slices"
 	"time"
 
 	"github.com/james-bowman/sparse"
@@ -14,6 +13,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/compact"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/shaders/device"
 )
@@ -129,6 +129,5 @@ func typicalLength(lengths []float64) float64 {
 			sample = append(sample, lengths[i])
 		}
 	}
-	slices.Sort(sample)
-	return sample[len(sample)/2]
+	return pick.Median(sample)
 }

@@ -20,8 +20,7 @@ type Program struct {
 	locations map[string]int32
 }
 
-// Uniforms gives values by name: each an int, bool, float32, or array of 2, 3,
-// 4 or 16 float32 (a matrix, column by column).
+// Uniforms gives values by name: each an int, bool, float32, or array of 3 or 4 float32.
 type Uniforms map[string]any
 
 // NewProgram compiles and links stages of package shaders, such as "points.vert" and "points.frag".
@@ -92,14 +91,10 @@ func setUniform(at int32, value any) {
 		}
 	case float32:
 		gl.Uniform1f(at, v)
-	case [2]float32:
-		gl.Uniform2fv(at, 1, &v[0])
 	case [3]float32:
 		gl.Uniform3fv(at, 1, &v[0])
 	case [4]float32:
 		gl.Uniform4fv(at, 1, &v[0])
-	case [16]float32:
-		gl.UniformMatrix4fv(at, 1, false, &v[0])
 	default:
 		panic(fmt.Sprintf("a uniform cannot be a %T", value))
 	}

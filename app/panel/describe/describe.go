@@ -13,6 +13,7 @@ import (
 	"gioui.org/op/paint"
 	"gioui.org/unit"
 
+	"github.com/unroll-app/unroll/app/study"
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/widget"
 	"github.com/unroll-app/unroll/app/workspace"
@@ -111,7 +112,7 @@ func Color(v *workspace.View) color.NRGBA {
 	if v.Options.Method == "" {
 		return color.NRGBA{}
 	}
-	return colormap.Category(slices.IndexFunc(compute.Methods(), func(m compute.MethodInfo) bool { return m.Method == v.Options.Method }))
+	return colormap.Category(study.Index(string(v.Options.Method)))
 }
 
 // Picture shows a row that is an image, at a size. It is nil for other data.

@@ -17,7 +17,7 @@ func (g *Grid) UnrollCommand() command.Command {
 			if g.ws.Look.Enlarged != "" {
 				g.ws.Look.Enlarged = g.ws.Grid.Input.ID
 			}
-			g.inspect.Unroll()
+			g.inspect.Animation.Play()
 		}),
 	}
 }
@@ -25,7 +25,7 @@ func (g *Grid) UnrollCommand() command.Command {
 // unrollControl heads the input's view: a button that plays the animation and, once it has begun, a slider.
 func (g *Grid) unrollControl(gtx layout.Context) layout.Dimensions {
 	u := g.ui
-	position, playing := g.inspect.Unrolled()
+	position, playing := g.inspect.Animation.Position()
 	button := g.UnrollCommand().Button(icons.AVPlayArrow)
 	button.Text = "Unroll"
 	if playing {
@@ -38,7 +38,7 @@ func (g *Grid) unrollControl(gtx layout.Context) layout.Dimensions {
 	}
 	var slider layout.Widget = widget.Blank
 	if position > 0 {
-		slider = u.Slider(widget.Slider{ID: "views/unrolled", Tip: "How far the input is unrolled", Value: position, Max: 1, Set: g.inspect.SetUnrolled})
+		slider = u.Slider(widget.Slider{ID: "views/unrolled", Tip: "How far the input is unrolled", Value: position, Max: 1, Set: g.inspect.Animation.StopAt})
 	}
 	return widget.Spread(slider, widget.If(!g.ui.Still, u.Button(button)))(gtx)
 }

@@ -67,6 +67,14 @@ type Note struct {
 
 func (n Note) String() string { return n.Text }
 
+// Count words a number of things, as in "1 row" or "2 rows".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // Kind says what is at fault in an Error.
 type Kind string
 

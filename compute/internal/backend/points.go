@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
@@ -45,6 +46,30 @@ func (p Points) Distance(query []float64, j int) float64 {
 	default:
 		return p.Metric.FromSum(simd.Squares.Sum(query, p.X.RawRowView(j)))
 	}
+}
+
+// Only returns the given rows, which ascend: p itself if they are all.
+func (p Points) Only(rows []int) Points {
+	if len(rows) < p.Len() {
+		p.X = p.Queries(p.X, rows, rows)
+	}
+	return p
+}
+
+// Queries returns the chosen queries in the form that Only(rows) takes:
+// precomputed distances keep only the columns of those rows.
+func (p Points) Queries(queries *mat.Dense, chosen, rows []int) *mat.Dense {
+	if p.Metric != Precomputed {
+		return pick.Rows(queries, chosen)
+	}
+	picked := mat.NewDense(len(chosen), len(rows), nil)
+	for i, q := range chosen {
+		from, to := queries.RawRowView(q), picked.RawRowView(i)
+		for j, row := range rows {
+			to[j] = from[row]
+		}
+	}
+	return picked
 }
 
 // FromSum returns the distance between two rows, given the sum of their

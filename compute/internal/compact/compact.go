@@ -4,12 +4,12 @@ package compact
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/nearest"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -32,7 +32,7 @@ func New(ctx context.Context, g *sparse.CSR, cell int) (*Graph, error) {
 	raw := g.RawMatrix()
 	n := raw.I
 	if len(raw.Ind)+n*simd.EdgeGroup > math.MaxInt32 {
-		return nil, errors.New("the graph has over two billion edges; use fewer neighbours")
+		return nil, advice.TooLarge.Errorf("the graph has over two billion edges").Try(advice.SmallerK)
 	}
 	c := &Graph{Start: make([]int32, n+1)}
 	c.Row, c.Vertex = cells(ctx, g, cell)

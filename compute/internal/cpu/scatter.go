@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
+	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
@@ -67,17 +68,14 @@ func probe(x *mat.Dense) (centre []float64, steep, remote bool) {
 	n, columns := x.Dims()
 	chosen := pick.Sample(n, probes)
 	sample, m := mat.DenseCopyOf(pick.Rows(x, chosen)), len(chosen)
-	mean := make([]float64, columns)
-	for i := range m {
-		floats.AddScaled(mean, 1/float64(m), sample.RawRowView(i))
-	}
+	mean := dense.Mean(x, chosen)
 	for i := range m {
 		floats.Sub(sample.RawRowView(i), mean)
 	}
 	gram, rows := mat.NewDense(m, m, nil), simd.Columns{Data: sample.RawMatrix().Data, Stride: columns}
 	simd.InnerProducts(simd.Columns{Data: gram.RawMatrix().Data, Stride: m}, rows, rows, m, m, columns)
 	trace, norm := gram.Trace(), gram.Norm(2)
-	central := slices.MinFunc(pick.Sample(m, m), func(i, j int) int { return cmp.Compare(gram.At(i, i), gram.At(j, j)) })
+	central := slices.MinFunc(pick.All(m), func(i, j int) int { return cmp.Compare(gram.At(i, i), gram.At(j, j)) })
 	return x.RawRowView(chosen[central]), trace*trace < steepRank*norm*norm, floats.Dot(mean, mean) > remoteSpreads*trace/float64(m)
 }
 

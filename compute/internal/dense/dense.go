@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/huge"
@@ -59,4 +60,13 @@ func Largest(ctx context.Context, x *mat.Dense) (float64, error) {
 		parts[lo/grain] = largest
 	})
 	return slices.Max(parts), err
+}
+
+// Mean returns the mean of some rows of x, in one step.
+func Mean(x *mat.Dense, rows []int) []float64 {
+	mean := make([]float64, x.RawMatrix().Cols)
+	for _, row := range rows {
+		floats.AddScaled(mean, 1/float64(len(rows)), x.RawRowView(row))
+	}
+	return mean
 }

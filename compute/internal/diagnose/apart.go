@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -31,7 +32,7 @@ func checkNearlyApart(ctx context.Context, d *diagnosis) error {
 		remedy, err := d.otherSetting(ctx)
 		d.report(Finding{Kind: NearlyApart, Rows: rows, Remedy: remedy},
 			"A group of %s is nearly apart from the rest. The first coordinate only tells the two apart, and the group shrinks to a dot. Embed it by itself to see its shape.",
-			counted(len(rows), "row"))
+			advice.Count(len(rows), "row"))
 		return err
 	}
 	return nil

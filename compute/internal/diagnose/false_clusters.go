@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/quality"
@@ -39,7 +40,7 @@ func checkFalseClusters(ctx context.Context, d *diagnosis) error {
 	}
 	d.report(Finding{Kind: FalseClusters, Rows: rows, Remedy: d.cohesiveRemedy()},
 		"The picture sets %.0f%% of the rows apart in %s, but the data has no gaps there: close neighbours lie on both sides of them.",
-		100*share, counted(len(invented), "cluster"))
+		100*share, advice.Count(len(invented), "cluster"))
 	return nil
 }
 
@@ -50,7 +51,7 @@ func (d *diagnosis) cuts(ctx context.Context, islands [][]int) (shore, middle []
 	half := slices.Repeat([]int{stray}, d.Problem.Len())
 	err = parallel.For(ctx, len(islands), 1, func(i, _ int) {
 		leaning := d.leaning(islands[i])
-		median := slices.Sorted(slices.Values(leaning))[len(leaning)/2]
+		median := pick.Median(slices.Clone(leaning))
 		for at, row := range islands[i] {
 			if half[row] = 2 * i; leaning[at] >= median {
 				half[row]++

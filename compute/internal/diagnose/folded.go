@@ -37,7 +37,7 @@ func (d *diagnosis) whyFolded() string {
 	switch r := d.Recipe; {
 	case r.Linear:
 		return "The data is curved, and a straight projection cannot unroll it. Isomap and the other methods that follow neighbours can."
-	case r.Links == method.AllPairs && !r.Settles || d.kernelSpansData():
+	case r.Links == method.AllPairs && r.Takes("sigma2") || d.kernelSpansData():
 		return "The data is curved, and a kernel that reaches across it acts much as a straight projection, which cannot unroll it. Isomap and the other methods that follow neighbours can."
 	case r.Loose != "":
 		return "Unless the data is closed or needs another dimension, " + r.Loose + "."

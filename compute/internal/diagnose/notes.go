@@ -3,6 +3,7 @@ package diagnose
 import (
 	"context"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -10,12 +11,12 @@ import (
 func addNotes(_ context.Context, d *diagnosis) error {
 	if rows := pick.Where(len(d.DistinctOf), func(row int) bool { return d.DistinctOf[row] < 0 && d.DistinctOf[row] != Omitted }); len(rows) > 0 {
 		d.report(Finding{Kind: Missing, Rows: rows},
-			"A missing value leaves %s without coordinates: %s.", counted(len(rows), "row"), rowList(rows))
+			"A missing value leaves %s without coordinates: %s.", advice.Count(len(rows), "row"), rowList(rows))
 	}
 	if rows := pick.Where(len(d.DistinctOf), func(row int) bool { return d.DistinctOf[row] >= 0 && d.InputRow[d.DistinctOf[row]] != row }); len(rows) > 0 {
 		d.report(Finding{Kind: Duplicates, Rows: rows},
 			"The data has %s: %s. A copy, even one that differs by rounding, gets the coordinates of the row it repeats, and takes no neighbour's place.",
-			counted(len(rows), "repeated row"), rowList(rows))
+			advice.Count(len(rows), "repeated row"), rowList(rows))
 	}
 	if d.Solution.Approximation != "" {
 		d.report(Finding{Kind: Approximation}, "This is an approximation, from %s.", d.Solution.Approximation)

@@ -21,7 +21,7 @@ func checkPieces(ctx context.Context, d *diagnosis) error {
 	}
 	d.report(Finding{Kind: Disconnected, Rows: rows, Remedy: remedy},
 		"The graph is in %d pieces, with %s outside the largest. %s, so distances between pieces mean nothing.",
-		d.Solution.Pieces, counted(len(rows), "row"), cause)
+		d.Solution.Pieces, advice.Count(len(rows), "row"), cause)
 	return err
 }
 

@@ -51,7 +51,7 @@ func (d *diagnosis) tried(ctx context.Context, r *advice.Remedy) (*advice.Remedy
 	if r == nil || r.Tried() {
 		return r, nil
 	}
-	if !slices.ContainsFunc(d.Recipe.Parameters, func(p method.Parameter) bool { return p.Name == r.Param }) {
+	if !d.Recipe.Takes(r.Param) {
 		return nil, nil
 	}
 	trial, err := d.try(ctx, *r)

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -42,8 +41,7 @@ func checkTears(ctx context.Context, d *diagnosis) error {
 	for _, i := range pick.Sample(len(bonds), probes) {
 		sample = append(sample, length(i))
 	}
-	slices.Sort(sample)
-	limit := max(far*quality.Radius(y), stretched*sample[len(sample)/2])
+	limit := max(far*quality.Radius(y), stretched*pick.Median(sample))
 	torn := pick.Values(bonds, pick.Where(len(bonds), func(i int) bool { return length(i) > limit }))
 	across := float64(len(bonds)) * math.Pow(float64(n), -1/dims)
 	if float64(len(torn)) < max(fewBonds, leastCut*across) {
@@ -54,7 +52,7 @@ func checkTears(ctx context.Context, d *diagnosis) error {
 		f.Rows = append(f.Rows, e[:]...)
 	}
 	d.report(f, "The data is joined where the picture is not: %s of close neighbours, such as %s, lie far apart in it.",
-		counted(len(torn), "pair"), rowList(f.Edges[0][:]))
+		advice.Count(len(torn), "pair"), rowList(f.Edges[0][:]))
 	return nil
 }
 

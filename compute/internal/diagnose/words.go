@@ -2,13 +2,6 @@ package diagnose
 
 import "fmt"
 
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // rowList names the first few rows, counting from 1.
 func rowList(rows []int) string {
 	const named = 5

@@ -2,13 +2,13 @@ package eigen
 
 import (
 	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
@@ -23,7 +23,7 @@ const (
 	streams = 8
 )
 
-var errNotFinite = errors.New("the matrix holds values that are not finite or are too large: rescale the data")
+var errNotFinite error = advice.BadData.Errorf("the matrix holds values that are not finite or are too large: rescale the data")
 
 // span is the columns from lo up to hi.
 type span struct{ lo, hi int }

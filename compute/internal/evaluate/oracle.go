@@ -12,6 +12,7 @@ import (
 	"github.com/unroll-app/unroll/compute/dataset"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/quality"
@@ -63,10 +64,7 @@ func (s specimen) isomapWithout(ctx context.Context, edges [][2]int) (float64, e
 	}
 	squares := mat.NewDense(len(rows), len(marks), nil)
 	squares.Apply(func(i, j int, _ float64) float64 { return float64(paths[j][i] * paths[j][i]) }, squares)
-	m, mean := len(marks), make([]float64, len(marks))
-	for _, mark := range marks {
-		floats.AddScaled(mean, 1/float64(m), squares.RawRowView(mark))
-	}
+	m, mean := len(marks), dense.Mean(squares, marks)
 	inner := mat.NewDense(m, m, nil)
 	inner.Apply(func(a, b int, _ float64) float64 {
 		return mean[a] + mean[b] - floats.Sum(mean)/float64(m) - squares.At(marks[a], b)

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 	"github.com/unroll-app/unroll/compute/internal/quality"
@@ -63,10 +64,8 @@ func (pic *Picture) TryIndependent(ctx context.Context, g *Graph) (t Trial, err 
 // shrink gives each row to the seed that is fewest hops away, or to −1, and counts the edges between those regions.
 func shrink(ctx context.Context, g *sparse.CSR, seeds []int) (region []int32, links *sparse.CSR, err error) {
 	n, m := g.RawMatrix().I, len(seeds)
-	region, queue, counts := make([]int32, n), make([]int32, m, n), make([]float32, m*m)
-	for i := range region {
-		region[i] = -1
-	}
+	region = huge.Repeat(int32(-1), n)
+	queue, counts := make([]int32, m, n), make([]float32, m*m)
 	for r, seed := range seeds {
 		region[seed], queue[r] = int32(r), int32(seed)
 	}

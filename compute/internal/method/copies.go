@@ -52,7 +52,7 @@ func (p *Problem) NearCopies(ctx context.Context, b backend.Backend, k int, exac
 		return nil, ctx.Err()
 	}
 	slices.Sort(radii)
-	first := sequence(n)
+	first := pick.All(n)
 	for _, rows := range candidates {
 		// A pair that is far wider than the typical clump is close by chance.
 		if len(rows) > 2 || c.radius(rows) <= copyGap*radii[len(radii)/2] {

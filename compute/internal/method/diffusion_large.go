@@ -35,7 +35,7 @@ func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, 
 	rows := pick.Sample(job.Len(), m)
 	landmarks := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
 	landmarks.Landmarks, landmarks.Exact = 0, true
-	nearest, err := landmarks.Nearest(ctx, job.Backend, job.Queries(job.X, sequence(job.Len()), rows), 1)
+	nearest, err := landmarks.Nearest(ctx, job.Backend, job.Queries(job.X, pick.All(job.Len()), rows), 1)
 	if err != nil {
 		return nil, err
 	}

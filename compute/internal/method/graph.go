@@ -9,6 +9,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Graph joins each row to its neighbours.
@@ -72,7 +73,7 @@ func (p *Problem) ballGraph(ctx context.Context, b backend.Backend, radius float
 		return nil, err
 	}
 	g := &Graph{Lengths: lengths, Lists: make([][]int32, p.Len())}
-	return g.withEdges(ctx, lengths, sequence(p.Len()))
+	return g.withEdges(ctx, lengths, pick.All(p.Len()))
 }
 
 // subset returns the graph among the given rows, which ascend.

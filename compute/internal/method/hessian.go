@@ -7,11 +7,12 @@ import (
 )
 
 var hessianRecipe = aligning(Recipe{
-	Name:    "hessian",
-	Title:   "Hessian eigenmaps",
-	Summary: "Finds the coordinates that bend least along the surface.",
-	Fit:     hessian,
-	LeastK:  hessianLeastK,
+	Name:       "hessian",
+	Title:      "Hessian eigenmaps",
+	Summary:    "Finds the coordinates that bend least along the surface.",
+	Fit:        hessian,
+	tangential: true,
+	LeastK:     hessianLeastK,
 })
 
 // hessian embeds by the coordinates that have the least quadratic part on every

@@ -54,10 +54,8 @@ func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
 		}
 		sums[q], supports[q] = sum, support
 	})
-	slices.Sort(sums)
-	slices.Sort(nearest)
-	largest := math.Exp(-float64(nearest[len(rows)/2]) / (2 * job.Sigma2))
-	return kernelShape{sum: sums[len(sums)/2], largest: largest, support: floats.Sum(supports) / float64(len(rows))}, err
+	largest := math.Exp(-float64(pick.Median(nearest)) / (2 * job.Sigma2))
+	return kernelShape{sum: pick.Median(sums), largest: largest, support: floats.Sum(supports) / float64(len(rows))}, err
 }
 
 // sparseKernel returns the Gaussian kernel without its diagonal, and without

@@ -72,7 +72,7 @@ func (l *Layout) MainPiece() (*mat.Dense, []int) {
 
 func (p *part) frame(ctx context.Context, params Params, t float64) (f frame, err error) {
 	dims, fitted := params.Dims, p.Coords.RawMatrix().Cols
-	f.columns = sequence(min(dims, fitted))
+	f.columns = pick.All(min(dims, fitted))
 	if params.Independent && fitted > dims && !p.sketch {
 		if f.columns, err = quality.IndependentColumns(ctx, p.Coords, dims); err != nil {
 			return f, err

@@ -8,12 +8,13 @@ import (
 )
 
 var lleRecipe = aligning(Recipe{
-	Name:    "lle",
-	Title:   "LLE",
-	Summary: "Keeps the weights that rebuild each point from its neighbours.",
-	Fit:     lle,
-	Loose:   "LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly",
-	steadyK: func(dims int) int { return max(8, 2*dims) },
+	Name:     "lle",
+	Title:    "LLE",
+	Summary:  "Keeps the weights that rebuild each point from its neighbours.",
+	Fit:      lle,
+	Rebuilds: true,
+	Loose:    "LLE's weights hold the rows too loosely; modified LLE and LTSA hold them more firmly",
+	steadyK:  func(dims int) int { return max(8, 2*dims) },
 })
 
 // lle embeds by the coordinates that each row's reconstruction weights rebuild

@@ -3,11 +3,12 @@ package method
 import "context"
 
 var ltsaRecipe = aligning(Recipe{
-	Name:    "ltsa",
-	Title:   "LTSA",
-	Summary: "Lines up the flat tangent spaces of all neighbourhoods.",
-	Fit:     ltsa,
-	LeastK:  ltsaLeastK,
+	Name:       "ltsa",
+	Title:      "LTSA",
+	Summary:    "Lines up the flat tangent spaces of all neighbourhoods.",
+	Fit:        ltsa,
+	tangential: true,
+	LeastK:     ltsaLeastK,
 })
 
 // ltsa embeds by the coordinates that are nearest to affine on every tangent

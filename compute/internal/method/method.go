@@ -15,6 +15,7 @@ package method
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -24,6 +25,7 @@ import (
 )
 
 // Recipes is the table of methods, in the order in which they are shown. The first is the default.
+// A method's place decides its colour, so a new one goes last. Recipes refer to the table, so init fills it.
 var Recipes []Recipe
 
 func init() {
@@ -70,6 +72,8 @@ type Recipe struct {
 	Isometric bool
 	// Linear means that its coordinates are projections, so that none merely repeats another.
 	Linear bool
+	// Rebuilds means that it keeps the one set of weights that rebuilds each row from its neighbours.
+	Rebuilds bool
 	// Geodesic means that it keeps the shortest paths in its graph.
 	Geodesic bool
 	// Walks means that its coordinates are the slowest modes of a random walk.
@@ -90,6 +94,8 @@ type Recipe struct {
 
 	// fitAffinities, unless nil, is the fit that takes given affinities as its kernel.
 	fitAffinities func(context.Context, *Job) (*Fit, error)
+	// tangential means that its patches are tangent spaces.
+	tangential bool
 	// mostK, unless 0, is the most neighbours that a row may have.
 	mostK int
 	// mostDims, unless nil, bounds the coordinates more tightly than the number of rows does.
@@ -127,6 +133,11 @@ func (r Recipe) MaxDims(p *Problem) int {
 		return min(p.Len()-1, r.mostDims(p))
 	}
 	return p.Len() - 1
+}
+
+// Takes says whether the method has the named parameter.
+func (r Recipe) Takes(name string) bool {
+	return slices.ContainsFunc(r.Parameters, func(p Parameter) bool { return p.Name == name })
 }
 
 // Used returns p without the parameters that the method ignores, and with its fixed defaults.

@@ -130,7 +130,7 @@ type Trial struct {
 // Try solves a sample of about size rows with the parameters p, which suit the whole.
 // On a sample, whatever p leaves out gets the first choice and no fallback.
 func (pic *Picture) Try(ctx context.Context, p Params, size int, b backend.Backend) (t Trial, err error) {
-	ctx = progress.WithPositions(progress.With(ctx, nil), nil)
+	ctx = progress.Silenced(ctx)
 	sample, err := pic.Solution.Problem.Sample(ctx, size)
 	if err != nil {
 		return t, err

@@ -55,7 +55,7 @@ func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, detach
 
 func rowsByPiece(piece []int, count int) [][]int {
 	if count == 1 {
-		return [][]int{sequence(len(piece))}
+		return [][]int{pick.All(len(piece))}
 	}
 	pieces := make([][]int, count)
 	for row, p := range piece {
@@ -128,7 +128,7 @@ func (job *Job) linkHalves(ctx context.Context, links *sparse.DOK, piece, rows [
 	if len(from) == 0 {
 		return nil
 	}
-	nearest, err := job.Backend.Nearest(ctx, job.Subset(to).Points, job.Queries(job.X, from, to), 1)
+	nearest, err := job.Backend.Nearest(ctx, job.Only(to), job.Queries(job.X, from, to), 1)
 	if err != nil {
 		return err
 	}

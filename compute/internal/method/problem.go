@@ -10,7 +10,6 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cache"
-	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -57,7 +56,7 @@ func (p *Problem) Subset(rows []int) *Problem {
 		return p
 	}
 	return &Problem{
-		Points:     backend.Points{X: p.Queries(p.X, rows, rows), Metric: p.Metric},
+		Points:     p.Only(rows),
 		Mass:       pick.Values(p.Mass, rows),
 		Affinities: p.Affinities.Subset(rows),
 		Stages:     cache.ForRows(len(rows)),
@@ -66,38 +65,14 @@ func (p *Problem) Subset(rows []int) *Problem {
 	}
 }
 
-// Queries returns the chosen queries in the form that Subset(rows) takes:
-// precomputed distances keep only the columns of those rows.
-func (p *Problem) Queries(queries *mat.Dense, chosen, rows []int) *mat.Dense {
-	if p.Metric != backend.Precomputed {
-		return pick.Rows(queries, chosen)
-	}
-	picked := mat.NewDense(len(chosen), len(rows), nil)
-	for i, q := range chosen {
-		from, to := queries.RawRowView(q), picked.RawRowView(i)
-		for j, row := range rows {
-			to[j] = from[row]
-		}
-	}
-	return picked
-}
-
 // subsetPlacer lets a placer that was fitted on Subset(rows) take p's queries.
 func (p *Problem) subsetPlacer(rows []int, place Placer) Placer {
 	if p.Metric != backend.Precomputed {
 		return place
 	}
 	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
-		return place(ctx, b, p.Queries(queries, sequence(rowCount(queries)), rows))
+		return place(ctx, b, p.Queries(queries, pick.All(rowCount(queries)), rows))
 	}
-}
-
-func sequence(n int) []int {
-	rows := huge.Make[int](n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
 }
 
 func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }

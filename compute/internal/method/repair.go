@@ -8,6 +8,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cache"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/repair"
 )
 
@@ -31,7 +32,7 @@ func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params P
 	if err != nil {
 		return nil, err
 	}
-	repaired, err := g.withEdges(ctx, rest, sequence(p.Len()))
+	repaired, err := g.withEdges(ctx, rest, pick.All(p.Len()))
 	if err != nil {
 		return nil, err
 	}

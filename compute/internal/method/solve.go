@@ -10,6 +10,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/huge"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
@@ -75,7 +76,7 @@ func solvePieces(ctx context.Context, p *Problem, recipe Recipe, params Params, 
 	}
 
 	if recipe.Settles {
-		pieces = [][]int{sequence(p.Len())}
+		pieces = [][]int{pick.All(p.Len())}
 	}
 	sizeable := 1
 	for sizeable < len(pieces) && len(pieces[sizeable]) >= max(job.Dims+2, min(p.Len()/100, fewRows)) {

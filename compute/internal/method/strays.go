@@ -111,7 +111,7 @@ func (job *Job) detachOutliers(ctx context.Context, piece []int, count int, long
 // withoutOutliers returns the graph without the edges to far outliers. A path
 // through one puts distant rows two hops apart, which would hide short circuits.
 func (p *Problem) withoutOutliers(ctx context.Context, g *sparse.CSR) (*sparse.CSR, error) {
-	limit := OutlierWidths * p.typicalDistance(sequence(p.Len()))
+	limit := OutlierWidths * p.typicalDistance(pick.All(p.Len()))
 	var far [][2]int
 	for i := range p.Len() {
 		columns, lengths := csrRow(g, i)

@@ -24,7 +24,7 @@ func (c Chooser) improveAsVersion1(ctx context.Context, best *Solution) (*Soluti
 	if len(others) == 0 {
 		return best, nil
 	}
-	compare := (p.Method == lleRecipe.Name || c.Recipe.Links == ByKernel) && c.Problem.Len() <= version1Small
+	compare := (c.Recipe.Rebuilds || c.Recipe.Links == ByKernel) && c.Problem.Len() <= version1Small
 	for latest, record := best, math.Inf(-1); ; others = others[1:] {
 		merit, err := latest.version1Merit(ctx, compare)
 		if err != nil {
@@ -54,8 +54,7 @@ func (c Chooser) version1Fallbacks(p Params) (others []Params) {
 	if c.Recipe.Links == ByKernel && n <= version1Small {
 		count = 6
 	}
-	tangential := p.Method == "ltsa" || p.Method == "hessian"
-	for wider := p; len(others) < count && wider.K < n-1 && (!tangential || wider.K < UsualK); others = append(others, wider) {
+	for wider := p; len(others) < count && wider.K < n-1 && (!c.Recipe.tangential || wider.K < UsualK); others = append(others, wider) {
 		if wider.K > 0 {
 			wider.K = min(int(math.Ceil(growth*float64(wider.K))), n-1)
 		} else {
@@ -63,7 +62,7 @@ func (c Chooser) version1Fallbacks(p Params) (others []Params) {
 		}
 	}
 	for _, k := range []int{8, 6} {
-		if tangential && c.Recipe.LeastK(p.Dims) <= k && k < p.K {
+		if c.Recipe.tangential && c.Recipe.LeastK(p.Dims) <= k && k < p.K {
 			others = append(others, p.With("k", float64(k)))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // Frame moves rows to where float32 holds them best: near the origin, at about unit size.
@@ -30,8 +31,7 @@ func NewFrame(ctx context.Context, x, queries *mat.Dense) (*Frame, error) {
 		for i := range sample {
 			sample[i] = x.At(i*rows/len(sample), j)
 		}
-		slices.Sort(sample)
-		f.Centre[j] = sample[len(sample)/2]
+		f.Centre[j] = pick.Median(sample)
 	}
 
 	spread := make([]float64, columns)

@@ -1,10 +1,14 @@
-// Package pick selects rows.
+// Package pick selects rows and values.
 package pick
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/internal/huge"
 )
 
 // Sample returns m of the numbers below n, ascending and always the same: one at
@@ -17,6 +21,21 @@ func Sample(n, m int) []int {
 		rows[i] = lo + random.IntN(hi-lo)
 	}
 	return rows
+}
+
+// All returns the numbers below n.
+func All(n int) []int {
+	rows := huge.Make[int](n)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}
+
+// Median sorts values, and returns the middle one, or the upper of two.
+func Median[T cmp.Ordered](values []T) T {
+	slices.Sort(values)
+	return values[len(values)/2]
 }
 
 // Where returns the numbers below n that keep accepts.

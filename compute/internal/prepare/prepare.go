@@ -59,7 +59,7 @@ func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, e
 	_, columns := x.Dims()
 	f := &Fitted{Steps: steps}
 	f.Periods = nil // Until the columns are chosen, each gives one feature.
-	f.keep(pick.Sample(columns, columns), columns)
+	f.keep(pick.All(columns), columns)
 	complete, err := f.fitTotals(ctx, x)
 	if err != nil {
 		return nil, nil, err

@@ -55,3 +55,6 @@ func Positions(ctx context.Context) func(coords *mat.Dense) {
 	show, _ := ctx.Value(positionsKey{}).(func(*mat.Dense))
 	return show
 }
+
+// Silenced keeps the small embeddings behind a score or a trial from reporting as if they were the user's.
+func Silenced(ctx context.Context) context.Context { return WithPositions(With(ctx, nil), nil) }

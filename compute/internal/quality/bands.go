@@ -21,7 +21,7 @@ type Bands struct {
 // Bands orders the rows by key, with NaN first, and cuts them into at most count bands.
 func (p *Pairs) Bands(key func(row int) float64, count int) Bands {
 	m := len(p.Rows)
-	order := pick.Sample(m, m)
+	order := pick.All(m)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(key(p.Rows[a]), key(p.Rows[b])) })
 	members := make([][]int, min(count, m))
 	for i := range members {

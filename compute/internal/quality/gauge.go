@@ -41,7 +41,7 @@ type Reading struct {
 func NewGauge(ctx context.Context, input backend.Points) (*Gauge, error) {
 	g := &Gauge{input: input, pool: pick.Sample(input.Len(), pooledRows)}
 	g.probes = pick.Sample(len(g.pool), gaugedRows)
-	sample := subset(input, pick.Values(g.pool, g.probes))
+	sample := input.Only(pick.Values(g.pool, g.probes))
 	g.squares = make([]float32, len(g.probes)*len(g.probes))
 	return g, cpu.Backend{}.Cross(ctx, g.squares, sample, sample.X, backend.Entry{Form: backend.Squared})
 }

@@ -3,7 +3,6 @@ package quality
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 
 	"github.com/james-bowman/sparse"
@@ -11,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -51,10 +51,7 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 	)
 	placed := placedRows(y, everyRow)
 	affordable := math.Sqrt(products / float64(input.Columns()))
-	p := &Pairs{Total: len(placed)}
-	for _, i := range pick.Sample(len(placed), min(max(int(affordable), fewest), most)) {
-		p.Rows = append(p.Rows, placed[i])
-	}
+	p := &Pairs{Total: len(placed), Rows: pick.Values(placed, pick.Sample(len(placed), min(max(int(affordable), fewest), most)))}
 	m := len(p.Rows)
 	if m < 2 {
 		return nil, errTooFewRows
@@ -77,7 +74,7 @@ func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y
 	return p, err
 }
 
-var errTooFewRows = errors.New("too few rows are placed to compare their distances")
+var errTooFewRows error = advice.BadData.Errorf("too few rows are placed to compare their distances")
 
 // searchGraph fills Geodesic by searching from count of the rows.
 func (p *Pairs) searchGraph(ctx context.Context, graph *sparse.CSR, count int) (err error) {

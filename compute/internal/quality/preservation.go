@@ -146,17 +146,8 @@ func (r *Reference) Preservation(ctx context.Context, y *mat.Dense) (*Preservati
 	return p, nil
 }
 
-// subset returns some of p's rows, which ascend.
-func subset(p backend.Points, rows []int) backend.Points {
-	x := pick.Rows(p.X, rows)
-	if p.Metric == backend.Precomputed && len(rows) < p.Len() {
-		x = pick.Rows(mat.DenseCopyOf(x.T()), rows)
-	}
-	return backend.Points{X: x, Metric: p.Metric}
-}
-
 func pickPoints(ctx context.Context, p backend.Points, rows []int) (backend.Points, error) {
-	x, err := nearUnit(ctx, subset(p, rows).X)
+	x, err := nearUnit(ctx, p.Only(rows).X)
 	return backend.Points{X: x, Metric: p.Metric}, err
 }
 

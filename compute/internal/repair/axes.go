@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -37,11 +38,8 @@ func principalAxes(ctx context.Context, p backend.Points) (*axes, error) {
 	n, columns := a.x.Dims()
 	sample := mat.DenseCopyOf(pick.Rows(a.x, pick.Sample(n, 2*probes)))
 	n = sample.RawMatrix().Rows
-	a.mean = make([]float64, columns)
+	a.mean = dense.Mean(sample, pick.All(n))
 	a.steps = sync.OnceValue(func() []float64 { return resolutions(sample) })
-	for i := range n {
-		floats.AddScaled(a.mean, 1/float64(n), sample.RawRowView(i))
-	}
 	for i := range n {
 		floats.Sub(sample.RawRowView(i), a.mean)
 	}
@@ -68,9 +66,7 @@ func resolutions(x *mat.Dense) []float64 {
 	for j := range steps {
 		values := slices.Compact(slices.Sorted(slices.Values(mat.Col(nil, j, x))))
 		if len(values) > 1 && len(values) < n/2 {
-			gaps := floats.SubTo(make([]float64, len(values)-1), values[1:], values[:len(values)-1])
-			slices.Sort(gaps)
-			steps[j] = gaps[len(gaps)/2]
+			steps[j] = pick.Median(floats.SubTo(make([]float64, len(values)-1), values[1:], values[:len(values)-1]))
 		}
 	}
 	return steps
@@ -89,10 +85,7 @@ func triangulate(distances *mat.Dense) *mat.Dense {
 		}
 		floats.AddConst(-floats.Sum(row)/float64(m), row)
 	}
-	mean := make([]float64, m)
-	for _, mark := range marks {
-		floats.AddScaled(mean, 1/float64(m), inner.RawRowView(mark))
-	}
+	mean := dense.Mean(inner, marks)
 	inner.Apply(func(_, j int, v float64) float64 { return v - mean[j] }, inner)
 
 	var eigen mat.EigenSym

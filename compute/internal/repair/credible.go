@@ -23,12 +23,12 @@ func (t Tuning) Credible(ctx context.Context, g *sparse.CSR, edges [][2]int) ([]
 	for at, e := range sample {
 		lengths[at] = g.At(e[0], e[1])
 	}
-	slices.Sort(lengths)
+	longest := pick.Median(lengths) / t.Leap
 	rest, err := neighbors.Without(ctx, g, edges)
 	if err != nil {
 		return nil, err
 	}
-	piece, _, err := neighbors.PiecesWithin(ctx, rest, func(int) float64 { return lengths[len(lengths)/2] / t.Leap })
+	piece, _, err := neighbors.PiecesWithin(ctx, rest, func(int) float64 { return longest })
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (t *trace) judge(near *backend.Neighbors) {
 func (t *trace) homes(ctx context.Context, sample []int, n int) ([]int32, error) {
 	home, s := make([]int32, n), t.sheet
 	if len(sample) < n {
-		y, err := t.frame.locate(ctx, pick.Sample(n, n))
+		y, err := t.frame.locate(ctx, pick.All(n))
 		if err != nil {
 			return nil, err
 		}

@@ -4,9 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/dense"
 )
 
 // longestLoop is the number of hops beyond which a loop is no further evidence.
@@ -70,10 +69,7 @@ func scatter(p backend.Points, rows []int) (sum float64) {
 		}
 		return sum / n
 	}
-	mean := make([]float64, p.Columns())
-	for _, i := range rows {
-		floats.AddScaled(mean, 1/n, p.X.RawRowView(i))
-	}
+	mean := dense.Mean(p.X, rows)
 	for _, i := range rows {
 		d := backend.Points{X: p.X}.Distance(mean, i)
 		sum += d * d
