@@ -145,7 +145,8 @@ func pathsFrom(ctx context.Context, sources []int, links *sparse.CSR, distance f
 	}
 	scale, noise := 1.0, 0.0
 	if len(sources) < raw.I {
-		scale, noise = 1/math.Sqrt(float64(len(sources))), stat.Mean(lengths, nil)/100
+		scale = 1 / math.Sqrt(float64(len(sources)))
+		noise = stat.Mean(lengths, nil) / 100
 	}
 	return dense.Build(ctx, raw.I, len(sources), func(i int, row []float64) {
 		random := rand.New(rand.NewPCG(uint64(i)*golden, 1))

@@ -34,7 +34,8 @@ func (d *Data) withoutNearCopies(ctx context.Context, o Options, recipe method.R
 		kept := pick.Where(len(original), func(row int) bool { return original[row] == row })
 		m := d.sibling()
 		m.problem = &method.Problem{Points: d.problem.Only(kept), Mass: make([]float64, len(kept)), Stages: d.problem.Stages.Scope(ctx)}
-		m.first, m.distinctOf = pick.Values(d.first, kept), slices.Clone(d.distinctOf)
+		m.first = pick.Values(d.first, kept)
+		m.distinctOf = slices.Clone(d.distinctOf)
 		for row, source := range d.distinctOf {
 			if source >= 0 {
 				m.distinctOf[row], _ = slices.BinarySearch(kept, original[source])

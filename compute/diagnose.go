@@ -62,12 +62,13 @@ func (e *Embedding) stability(ctx context.Context, measure bool) (agreement floa
 // Finding is one thing that a user should know about an embedding. It has a Kind,
 // a Message in plain words, the input Rows and the graph's Edges that it concerns,
 // and a Remedy, which has been tried, and is nil if no single setting helped.
+// Its Title is a few words, and IsFault tells one that spoils the picture from a mere note.
 type Finding = diagnose.Finding
 
 // FindingKind names a finding, as reports spell it.
 type FindingKind = diagnose.Kind
 
-// The kinds of finding, which docs/failure-modes.md explains.
+// docs/failure-modes.md explains these kinds of finding.
 const (
 	Disconnected    = diagnose.Disconnected
 	ShortCircuit    = diagnose.ShortCircuit

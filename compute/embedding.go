@@ -47,7 +47,7 @@ type Embedding struct {
 	solution *method.Solution
 	layout   *method.Layout
 	trust    *atomic.Pointer[Trust] // It is set once Data.Trust has judged the embedding.
-	unit     float64                // of Coords, over layout's
+	unit     float64                // Coords are layout's, times this.
 }
 
 // Project places new rows in the embedding without changing it. A row that

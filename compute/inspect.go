@@ -15,13 +15,14 @@ import (
 type (
 	// Neighborhood lists the rows nearest to one row, in the Input and as Embedded.
 	Neighborhood = quality.Neighborhood
-	// Neighbor is one of those: its Row, its Distance, and whether it is Kept in the other list.
+	// Neighbor is one of those: its Row, its Distance, whether it is Kept in the other list, and its RankElsewhere.
 	Neighbor = quality.Neighbor
-	// Pairs holds the Direct and Geodesic distances among some Rows.
+	// Pairs holds the Direct and Geodesic distances among some Rows, out of a Total. Its
+	// methods Shepard, ResidualVariance and RNX compare an embedding with them, and Bands pools them for a heat map.
 	Pairs = quality.Pairs
 	// Pair is two rows, A and B, and the Distance between them.
 	Pair = quality.Pair
-	// RNX is the share R of each row's K nearest that an embedding keeps, beyond chance.
+	// RNX is the share R of each row's K nearest that an embedding keeps, beyond chance, with the Area under that curve.
 	RNX = quality.RNX
 )
 

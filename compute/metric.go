@@ -16,7 +16,7 @@ import (
 // Metric says how far apart two rows are.
 type Metric = backend.Metric
 
-// The metrics.
+// Rows are compared by one of these metrics.
 const (
 	Euclidean = backend.Euclidean
 	Manhattan = backend.Manhattan

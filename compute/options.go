@@ -9,7 +9,7 @@ import (
 // Method names a way to embed.
 type Method = method.Name
 
-// The methods.
+// Methods describes each of these.
 const (
 	PCA       Method = "pca"
 	KernelPCA Method = "kpca"
@@ -28,7 +28,7 @@ const (
 type MethodInfo struct {
 	Method         Method
 	Title, Summary string
-	Params         []string // the names of the parameters that it reads
+	Params         []string // They name the parameters that it reads.
 	// Iterative means that it moves points by forces, which takes far longer than an eigenproblem.
 	Iterative bool
 	// Linear means that its coordinates are projections, which are the quickest to compute.
@@ -94,7 +94,6 @@ type Options struct {
 // Kernel says how wide a diffusion map's kernel is at each row.
 type Kernel = method.Kernel
 
-// The kernels.
 const (
 	// AdaptiveKernel is as wide at each row as its neighbours are far, and joins only those.
 	AdaptiveKernel = method.AdaptiveKernel
@@ -104,6 +103,8 @@ const (
 
 // Parameter describes one of the Options, for validation, flags and controls. It has a
 // Name, a Title and Help, and is a Switch, an Integer or any number from Min to Max.
+// Its Default is 0 if that depends on the data. Choices names the values 1, 2 and so on,
+// if they have names, and Hidden keeps it out of help. Check reports a value that it cannot have.
 type Parameter = method.Parameter
 
 // Parameters lists all parameters.

@@ -38,7 +38,6 @@ type Preparation struct {
 // Preset names a usual set of steps.
 type Preset string
 
-// The presets.
 const (
 	// NoPreset adds no step to those that are set.
 	NoPreset Preset = "none"

@@ -120,7 +120,8 @@ func (r Runner) readAll(ctx context.Context, s Source) (d *dataset.Dataset, err 
 
 // prepare makes a sample of the data that Read gave for a pipeline with no variant.
 func (r Runner) prepare(ctx context.Context, p Pipeline, d *dataset.Dataset) (_ *Sample, err error) {
-	s, steps := &Sample{Pipeline: p.withoutOptions(), Data: d, AtLevel: d}, p.Preparation.For(d)
+	s := &Sample{Pipeline: p.withoutOptions(), Data: d, AtLevel: d}
+	steps := p.Preparation.For(d)
 	config := Config{Metric: p.Metric, Processor: r.Processor, Features: d.Features, Cache: r.Cache, PaperKernel: p.Source.Path == ""}
 	if config.Affinities = d.Affinities; d.Distances && !d.Affinities {
 		config.Metric = Precomputed

@@ -14,7 +14,6 @@ import (
 // Policy says when pairwise work goes to a GPU.
 type Policy int
 
-// The policies.
 const (
 	// Auto takes a hardware GPU for work that is large enough to pay for opening it.
 	Auto Policy = iota
@@ -57,7 +56,7 @@ type Processor struct {
 	open   func() (Device, error)
 
 	once   sync.Once
-	device Device // nil if unused says why
+	device Device // It is nil if unused says why.
 	unused error
 }
 

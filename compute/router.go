@@ -26,10 +26,10 @@ type router struct {
 const (
 	// openingPrice is the work that repays opening a device and compiling its shaders.
 	openingPrice = 4.0
-	columnPrice  = 2e-11 // for each pair of rows
-	entryPrice   = 2e-9  // of making a matrix's entry and multiplying by it
-	edgePrice    = 5e-10 // for each source of shortest paths
-	springsPrice = 8e-6  // for each flock of springs, through a whole descent
+	columnPrice  = 2e-11 // A column costs this for each pair of rows.
+	entryPrice   = 2e-9  // This covers making a matrix's entry and multiplying by it.
+	edgePrice    = 5e-10 // An edge costs this for each source of shortest paths.
+	springsPrice = 8e-6  // A packet of springs costs this through a whole descent.
 )
 
 // wantsDevice reports whether work of that price goes to the device, if there is one.

@@ -23,13 +23,13 @@ import (
 type survey struct {
 	// fingerprint is each row's squared distance from one arbitrary point. Rows can be equal only if it is.
 	fingerprint []float64
-	complete    []int // the rows with no missing value
+	complete    []int // These rows have no missing value.
 }
 
 // surveyRows refuses a matrix that holds an infinite or absurdly large value.
 func surveyRows(ctx context.Context, x *mat.Dense) (*survey, error) {
 	n, columns := x.Dims()
-	const rowBytes = 48 // with the lists that Prepare makes from the survey
+	const rowBytes = 48 // This includes the lists that Prepare makes from the survey.
 	if err := memory.Check("looking for repeated rows", rowBytes*int64(n), advice.FewerRows); err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (s *survey) candidates(rows []int, oddFactor uint64) (kept []int) {
 func hashRow(row []float64) (hash uint64) {
 	salt := uint64(golden)
 	for _, v := range row {
-		hi, lo := bits.Mul64(math.Float64bits(v+0)^salt, golden) // −0 becomes 0
+		hi, lo := bits.Mul64(math.Float64bits(v+0)^salt, golden) // Adding 0 turns −0 into 0.
 		hash += hi ^ lo
 		salt += golden
 	}
@@ -97,7 +97,8 @@ func hashRow(row []float64) (hash uint64) {
 
 // repeats calls visit, in order, on each complete row that equals an earlier one, with the first such.
 func (s *survey) repeats(ctx context.Context, x *mat.Dense, visit func(row, original int)) error {
-	rows, grain := s.candidates(s.candidates(s.complete, golden), golden>>1|1), dense.Grain(x.RawMatrix().Cols)
+	rows := s.candidates(s.candidates(s.complete, golden), golden>>1|1)
+	grain := dense.Grain(x.RawMatrix().Cols)
 	hashes := make([]uint64, len(rows))
 	err := parallel.For(ctx, len(rows), grain, func(lo, hi int) {
 		for at := lo; at < hi; at++ {
@@ -108,7 +109,7 @@ func (s *survey) repeats(ctx context.Context, x *mat.Dense, visit func(row, orig
 		return err
 	}
 	mask := uint64(1)<<bits.Len(uint(2*len(rows))) - 1
-	slots := make([]int32, mask+1) // an open-addressed set of positions in rows, plus one
+	slots := make([]int32, mask+1) // It is an open-addressed set of positions in rows, plus one.
 	return parallel.InOrder(ctx, len(rows), grain, func(lo, hi int) {
 		for at := lo; at < hi; at++ {
 			slot := hashes[at] & mask

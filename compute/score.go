@@ -31,6 +31,9 @@ type Scores struct {
 	QReg     float64
 	Residual []float64
 
+	// Preservation adds NeighborsKept, Trustworthiness and Continuity, for which 1 is perfect, and each
+	// row's own as RowNeighborsKept, RowTrustworthiness and RowContinuity. Its K is the size of
+	// a neighbourhood, and Sampled is the number of rows scored if they were a sample.
 	quality.Preservation
 }
 

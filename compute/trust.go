@@ -94,7 +94,8 @@ func (d *Data) stabilities(ctx context.Context, embeddings []*Embedding, subsets
 	for i := range trusts {
 		trusts[i] = Trust{Rows: len(rows), RowStability: make([]float64, n)}
 	}
-	stage, quiet := progress.Start(ctx, "stability", subsets), progress.Silenced(ctx)
+	stage := progress.Start(ctx, "stability", subsets)
+	quiet := progress.Silenced(ctx)
 	for trial := range subsets {
 		kept := randomRows(rows, (4*len(rows)+4)/5, uint64(trial))
 		subset, err := d.only(kept)

@@ -86,7 +86,8 @@ func (d *Data) settingsAround(o Options) []Options {
 	settings := []Options{o}
 	variant, at := VarySigma2, o.widened
 	if o.K > 0 {
-		variant, at = VaryK, func(level float64) Options { return o.With("k", level) }
+		variant = VaryK
+		at = func(level float64) Options { return o.With("k", level) }
 	}
 	info, _ := variant.Info() // Both are in the table.
 	for _, level := range info.Levels {

@@ -14,7 +14,7 @@ import (
 // Variant names a way to make any data harder by degrees.
 type Variant string
 
-// The variants. The first five change the data, and the last two a method's parameters.
+// The first five variants change the data, and the last two a method's parameters.
 const (
 	// FewerRows keeps a share of the rows, in subsets that are nested.
 	FewerRows Variant = "density"

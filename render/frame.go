@@ -15,19 +15,19 @@ import (
 )
 
 const (
-	// What a software rasteriser draws of a moving view.
+	// A software rasteriser draws this much of a moving view.
 	movingPoints, movingLines = 12_000, 4_000
-	// What it draws of a set of lines at rest.
+	// It draws this much of a set of lines at rest.
 	stillLines = 150_000
 	// Above sortedPoints, hardware draws all points at once and tests their depth.
 	// Sorting gives cleaner edges, which such small points do not show.
 	sortedPoints = 100_000
 )
 
-// How much darker than its middle a point's rim is.
+// A point's rim is this much darker than its middle.
 const greyRim, vividRim = 0.05, 0.22
 
-// The vertex attributes.
+// These number the vertex attributes.
 const (
 	goalAttribute = iota
 	startAttribute
@@ -42,7 +42,7 @@ type frame struct {
 	grey, vivid []uint32
 	unsorted    bool
 	radius      float32
-	limit       int // on a set of lines, and on added rows
+	limit       int // It bounds each set of lines, and the added rows.
 	err         error
 }
 

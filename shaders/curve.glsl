@@ -2,7 +2,7 @@
 
 uniform vec3 curve; // A, B and Soft
 
-const int FLOCK = 16;
+const int PACKET = 16;
 
 bool student() { return curve.y == 0.0; }
 

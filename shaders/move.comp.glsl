@@ -5,8 +5,8 @@
 #include "curve.glsl"
 
 struct Springs {
-    int to[FLOCK];
-    float weight[FLOCK];
+    int to[PACKET];
+    float weight[PACKET];
 };
 
 layout(std430, binding = 1) readonly buffer Bodies { vec4 bodies[]; };
@@ -37,9 +37,9 @@ void work() {
     }
     vec3 at = bodies[point].xyz;
     vec4 pull = vec4(0);
-    for (int i = FLOCK * starts[point], end = FLOCK * starts[point + 1]; i < end; i++) {
-        vec3 difference = bodies[springs[i / FLOCK].to[i % FLOCK]].xyz - at;
-        float s = soften(difference), stiffness = springs[i / FLOCK].weight[i % FLOCK] / s;
+    for (int i = PACKET * starts[point], end = PACKET * starts[point + 1]; i < end; i++) {
+        vec3 difference = bodies[springs[i / PACKET].to[i % PACKET]].xyz - at;
+        float s = soften(difference), stiffness = springs[i / PACKET].weight[i % PACKET] / s;
         if (!student()) {
             float u = odds(s);
             stiffness *= u / (1.0 + u);

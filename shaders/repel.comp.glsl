@@ -1,11 +1,11 @@
 #version 430 core
-// Sums the push on each point from its flock's sources, and each work group's likeness to them.
+// Sums the push on each point from its packet's sources, and each work group's likeness to them.
 
 #include "kernel.glsl"
 #include "curve.glsl"
 
 layout(std430, binding = 1) readonly buffer Bodies { vec4 bodies[]; };
-layout(std430, binding = 2) readonly buffer Flocks { int seated[]; };
+layout(std430, binding = 2) readonly buffer Packets { int seated[]; };
 layout(std430, binding = 3) readonly buffer Starts { int starts[]; };
 layout(std430, binding = 4) readonly buffer Sources { int sources[]; };
 layout(std430, binding = 5) writeonly buffer Pushes { vec4 pushes[]; };
@@ -17,9 +17,9 @@ void work() {
     int seat = firstGroup * THREADS + int(gl_GlobalInvocationID.x);
     float likeness = 0.0;
     if (seat < size) {
-        int point = seated[seat], end = starts[seat / FLOCK + 1] + shift;
+        int point = seated[seat], end = starts[seat / PACKET + 1] + shift;
         vec3 at = bodies[point].xyz, push = vec3(0);
-        for (int i = starts[seat / FLOCK] + shift; i < end; i++) {
+        for (int i = starts[seat / PACKET] + shift; i < end; i++) {
             vec4 source = bodies[sources[i]];
             vec3 difference = at - source.xyz;
             float s = soften(difference), near = source.w / s;

@@ -18,7 +18,7 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// The inspector's pages after the first, as workspace.Look names them.
+// These are the inspector's pages after the first, as workspace.Look names them.
 const (
 	PointsPage   = "points"
 	FeaturesPage = "features"
@@ -177,7 +177,7 @@ func (in *Inspector) current(v *workspace.View) bool {
 	return v.Result != nil && v.Result.Sample == in.w.Sample
 }
 
-// The colours of what is drawn over the points. Shapes differ too.
+// What is drawn over the points has these colours, and differs in shape too.
 var (
 	// falseColor marks a neighbour in the embedding alone, and lostColor one in the input alone.
 	falseColor, lostColor = colormap.RGB(0xe5173f), colormap.RGB(0x2b7de9)

@@ -16,7 +16,7 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// The overlays, as workspace.Look names them.
+// These are the overlays, as workspace.Look names them.
 const (
 	Graph     = "graph"
 	Path      = "path"

@@ -11,7 +11,7 @@ import (
 type draft struct {
 	file      *os.File
 	target    string
-	temporary string // the draft's name, which an unnamed one gets only when it is whole
+	temporary string // An unnamed draft gets this name only when it is whole.
 	unnamed   bool
 	replaces  bool
 }
@@ -39,7 +39,7 @@ func newDraft(path string, old fs.FileInfo) (*draft, error) {
 	}
 	if d.replaces {
 		keepOwner(d.file, old)
-		_ = d.file.Chmod(mode) // undoes the umask, where the file system has modes
+		_ = d.file.Chmod(mode) // This undoes the umask, where the file system has modes.
 	}
 	return d, nil
 }
@@ -52,7 +52,7 @@ func followLinks(path string) string {
 			break
 		}
 		if !filepath.IsAbs(next) {
-			folder, _ := filepath.Split(path) // Join would resolve ".." without regard to links
+			folder, _ := filepath.Split(path) // Join would resolve ".." without regard to links.
 			next = folder + next
 		}
 		path = next

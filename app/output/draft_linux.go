@@ -13,7 +13,7 @@ import (
 // Not every file system can.
 func openUnnamed(folder string, mode fs.FileMode) (*os.File, bool) {
 	if _, err := os.Stat("/proc/self/fd"); err != nil {
-		return nil, false // giveName needs it
+		return nil, false // That folder is the only way to name the file later.
 	}
 	f, err := os.OpenFile(folder, os.O_WRONLY|unix.O_TMPFILE, mode)
 	return f, err == nil

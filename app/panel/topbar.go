@@ -77,7 +77,8 @@ func (w *Window) examples() (items []widget.Item) {
 		}
 		items = append(items, widget.Item{Text: e.Title, Tip: e.Summary, Do: func() {
 			w.ws.Restore(e.State)
-			w.tab, w.inspector.Hidden = exploreTab, (w.inspector.Hidden || e.State.Look.NoInput) && !e.Failure
+			w.tab = exploreTab
+			w.inspector.Hidden = (w.inspector.Hidden || e.State.Look.NoInput) && !e.Failure
 		}})
 	}
 	return items

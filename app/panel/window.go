@@ -52,8 +52,8 @@ type Window struct {
 
 	zoom   zoom
 	tab    int
-	device string  // where the work runs
-	width  unit.Dp // in the last frame; 0 before the first
+	device string  // It says where the work runs.
+	width  unit.Dp // It is that of the last frame, and 0 before the first.
 }
 
 // Graphics is what the window needs of OpenGL.
@@ -154,7 +154,7 @@ func (w *Window) Still(size image.Point) func(context.Context) (*image.RGBA, err
 }
 
 func (w *Window) stillOfView(v *workspace.View, size image.Point) func(context.Context) (*image.RGBA, error) {
-	const designSide = 600 // dp
+	const designSide = 600 // It is in dp.
 	scale := max(1, float32(min(size.X, size.Y))/designSide)
 	return w.grid.Still(size, scale, func(gtx layout.Context) layout.Dimensions { return w.grid.Alone(v)(gtx) })
 }

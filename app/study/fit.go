@@ -23,12 +23,12 @@ import (
 // fits, which are scored like any other.
 type Status string
 
-// The statuses. A fit has the first that applies.
+// A fit has the first status that applies.
 const (
-	Failed       Status = "failed"       // no embedding: scored as if all points lay in one place
-	Unconverged  Status = "unconverged"  // the eigensolver reached its bound on work
-	Disconnected Status = "disconnected" // the graph or kernel is in pieces
-	Localized    Status = "localized"    // one row holds most of a coordinate
+	Failed       Status = "failed"       // There is no embedding, so it is scored as if all points lay in one place.
+	Unconverged  Status = "unconverged"  // The eigensolver reached its bound on work.
+	Disconnected Status = "disconnected" // The graph or kernel is in pieces.
+	Localized    Status = "localized"    // One row holds most of a coordinate.
 	OK           Status = "ok"
 )
 
@@ -139,7 +139,10 @@ func (f fitter) attempt(ctx context.Context, s *compute.Sample, c Candidate) (fi
 		if err != nil {
 			return fit, err
 		}
-		coords, fit.Status, fit.Pieces, fit.Backend = e.Coords, status(e), e.Pieces, e.Backend
+		coords = e.Coords
+		fit.Status = status(e)
+		fit.Pieces = e.Pieces
+		fit.Backend = e.Backend
 		if c.Parameters() == "" {
 			fit.Used = spellUsed(e.Options)
 		}

@@ -5,7 +5,7 @@ import "slices"
 // Measure is a score of an embedding.
 type Measure int
 
-// The measures. The paper has the first two, and the others need no ground truth.
+// The paper has the first two measures, and the others need no ground truth.
 const (
 	QClas Measure = iota
 	QReg

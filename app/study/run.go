@@ -17,9 +17,9 @@ import (
 // Progress describes a run just after it finished a sample.
 type Progress struct {
 	Sample
-	LevelDone bool          // the sample was the last of its level
-	Done      float64       // the finished share of the work, with that of earlier runs
-	Left      time.Duration // an estimate, from this run's pace
+	LevelDone bool          // The sample was the last of its level.
+	Done      float64       // This share of the work is finished, counting earlier runs.
+	Left      time.Duration // It is estimated from this run's pace.
 }
 
 // Run fits all samples that the study lacks. After each it calls save, and only
@@ -91,8 +91,8 @@ type run struct {
 	started time.Time
 
 	reporting             sync.Mutex
-	total, left, finished float64        // costs: of the study, of what it lacks, and of what this run did
-	pending               map[Sample]int // samples to do at each level, by its tuning sample
+	total, left, finished float64        // These are the costs of the study, of what it lacks, and of what this run did.
+	pending               map[Sample]int // It counts the samples to do at each level, by its tuning sample.
 }
 
 func (r *run) level(ctx context.Context, tuning Sample) error {

@@ -93,7 +93,7 @@ func (p Protocol) Info(e Experiment) compute.VariantInfo {
 type Sample struct {
 	Variant string  `json:"variant"`
 	Level   float64 `json:"level"`
-	Trial   int     `json:"trial"` // from 1, or Tuning
+	Trial   int     `json:"trial"` // It counts from 1, or is Tuning.
 }
 
 // Tuning is the Trial of the sample on which parameters are chosen.

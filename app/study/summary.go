@@ -34,7 +34,7 @@ type Point struct {
 	Measure Measure
 	Candidate
 	Trials       []Trial
-	Mean, StdErr float64 // NaN without a trial, and StdErr without two
+	Mean, StdErr float64 // The mean is NaN without a trial, and the error without two.
 }
 
 // Trial is a fit to one fresh sample.

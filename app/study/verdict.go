@@ -14,12 +14,12 @@ const (
 	Agrees    Outcome = "agrees"
 	Partly    Outcome = "partly agrees"
 	Disagrees Outcome = "disagrees"
-	Untested  Outcome = "not tested" // the study lacks the levels, methods or trials
+	Untested  Outcome = "not tested" // The study lacks the levels, methods or trials.
 )
 
 // Verdict sets one of the paper's findings beside the study's numbers.
 type Verdict struct {
-	Variant string // empty for a finding about all experiments
+	Variant string // It is empty for a finding about all experiments.
 	Claim   string
 	Rule    string
 	Checks  []Check

@@ -11,7 +11,7 @@ import (
 
 // Spacing.
 const (
-	Row    unit.Dp = 24 // the height of a control
+	Row    unit.Dp = 24 // A control is this high.
 	Gap    unit.Dp = 8
 	Tight  unit.Dp = 4
 	Corner unit.Dp = 4
@@ -30,11 +30,11 @@ const (
 
 // Palette is neutral but for one accent and the two colours of trouble.
 type Palette struct {
-	Canvas  color.NRGBA // behind plots
-	Panel   color.NRGBA // bars, side panels and dialogs
-	Control color.NRGBA // the face of a button or field
-	Line    color.NRGBA // between regions
-	Outline color.NRGBA // around controls
+	Canvas  color.NRGBA // It lies behind plots.
+	Panel   color.NRGBA // It fills bars, side panels and dialogs.
+	Control color.NRGBA // It is the face of a button or field.
+	Line    color.NRGBA // It divides regions.
+	Outline color.NRGBA // It surrounds controls.
 
 	Text, Muted      color.NRGBA
 	Accent, OnAccent color.NRGBA

@@ -20,10 +20,10 @@ type Button struct {
 	Icon      Icon
 	Do        func()
 
-	Flat    bool        // no face until the pointer is on it
-	Primary bool        // in the accent colour: a dialog's main action
-	On      bool        // shown as chosen
-	Color   color.NRGBA // of the text and icon, if not the usual one
+	Flat    bool        // It has no face until the pointer is on it.
+	Primary bool        // It has the accent colour, as a dialog's main action does.
+	On      bool        // It shows as chosen.
+	Color   color.NRGBA // It replaces the usual colour of the text and icon.
 }
 
 // When returns do if the condition holds, and otherwise nil, which disables a control.

@@ -18,11 +18,11 @@ import (
 // Dialog is a question or a form that covers the window until it is closed.
 type Dialog struct {
 	Title   string
-	Width   unit.Dp // by default 440
+	Width   unit.Dp // Zero means 440.
 	Body    layout.Widget
-	Buttons []Button // from left to right
-	Close   func()   // on Escape and the close button; by default CloseDialog
-	Submit  func()   // on an Enter that no control takes; optional
+	Buttons []Button // They run from left to right.
+	Close   func()   // Escape and the close button call it. Nil means CloseDialog.
+	Submit  func()   // An Enter that no control takes calls it, unless it is nil.
 }
 
 // CloseDialog closes the dialog, if there is one.

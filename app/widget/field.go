@@ -21,14 +21,14 @@ import (
 type Field struct {
 	ID        ID
 	Text, Tip string
-	Hint      string // shown while it is empty
+	Hint      string // It shows while the field is empty.
 	// Focus takes the keyboard when the field first appears, and selects the last Selected characters.
 	Focus    bool
 	Selected int
 
-	Change func(string) // at each edit
-	Submit func(string) // on Enter
-	Commit func(string) // on Enter or leaving, if the text was changed
+	Change func(string) // It is called at each edit.
+	Submit func(string) // It is called on Enter.
+	Commit func(string) // It is called on Enter or leaving, if the text was changed.
 }
 
 type fieldState struct {

@@ -22,7 +22,7 @@ import (
 // Item is a line of a menu. It is disabled if Do is nil, and a divider if it has no text.
 type Item struct {
 	Text, Tip string
-	Key       string // the shortcut, as shown
+	Key       string // It spells the shortcut.
 	Checked   bool
 	Do        func()
 }
@@ -32,10 +32,10 @@ type popup struct {
 	opener *gio.Clickable
 	anchor image.Rectangle
 	items  []Item
-	query  string // what has been typed to search a long menu
-	shown  []int  // the items that match it
-	cursor int    // the place in shown that the arrow keys have reached, or −1
-	moved  bool   // whether the cursor has yet to be scrolled into view
+	query  string // This has been typed to search a long menu.
+	shown  []int  // These items match the query.
+	cursor int    // The arrow keys have reached this place in shown, or else it is −1.
+	moved  bool   // The cursor has yet to be scrolled into view.
 	// above says that the whole list goes over its button. It stays there while a search shortens it.
 	above bool
 	width int
@@ -123,11 +123,11 @@ func (p *popup) layout(gtx layout.Context, u *UI) {
 			p.width = max(p.width, min(size.X+gtx.Dp(64), gtx.Dp(460), window.X))
 		}
 	}
-	room := max(p.anchor.Min.Y, window.Y-p.anchor.Max.Y) - gtx.Dp(theme.Gap)
+	height := max(p.anchor.Min.Y, window.Y-p.anchor.Max.Y) - gtx.Dp(theme.Gap)
 	if under := window.Y - p.anchor.Max.Y - gtx.Dp(theme.Gap); p.searchable() && under >= gtx.Dp(8*theme.Row) {
-		room = under // Opening downwards keeps the search field beside the button.
+		height = under // Opening downwards keeps the search field beside the button.
 	}
-	gtx.Constraints = layout.Constraints{Min: image.Pt(p.width, 0), Max: image.Pt(p.width, max(room, 0))}
+	gtx.Constraints = layout.Constraints{Min: image.Pt(p.width, 0), Max: image.Pt(p.width, max(height, 0))}
 	drawing, size := record(gtx, u.Floating(Pad(theme.Tight, theme.Tight, p.content(u))))
 	if p.query == "" {
 		p.above = p.anchor.Max.Y+size.Y > window.Y

@@ -18,7 +18,7 @@ type Slider struct {
 	ID              ID
 	Tip             string
 	Value, Min, Max float64
-	Step            float64 // the distance between stops; 0 for none
+	Step            float64 // Stops lie this far apart. Zero means none.
 	Set             func(float64)
 }
 

@@ -23,14 +23,14 @@ type Table struct {
 	Explain  func(row int) string
 	Selected func(row int) bool
 	Click    func(row int)
-	Tip      string // what a click does
+	Tip      string // It says what a click does.
 }
 
 // TableColumn is a title and a share of the width, by default 1.
 type TableColumn struct {
 	Title   string
 	Weight  float32
-	Numeric bool // flush right
+	Numeric bool // The column is set flush right.
 }
 
 // Table returns the control.

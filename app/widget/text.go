@@ -20,15 +20,14 @@ type Style uint
 // Clipped names the area of a line that is too long. Its tooltip is the whole line.
 const Clipped = "…"
 
-// The styles.
 const (
 	Muted Style = 1 << iota
 	Strong
 	Small
 	Large
-	Wrap   // as many lines as it takes
-	End    // flush right
-	Center // centred
+	Wrap // The text takes as many lines as it needs.
+	End  // The text is set flush right.
+	Center
 )
 
 // Label shows text.

@@ -7,7 +7,7 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// Edges that were cut by repair, and those that a finding points at.
+// These colour the edges that repair cut, and those that a finding points at.
 var removedColor, suspectColor = colormap.RGB(0xe8590c), colormap.RGB(0xe5173f)
 
 // Scenes joins the views' points, colours, cameras, edges and selection into scenes to draw.

@@ -2,7 +2,7 @@
 // LICENSE in this folder gives the credit and the terms.
 package digits
 
-import _ "embed" // for the files below
+import _ "embed" // The files below need it.
 
 // The files are in MNIST's own format, gzipped IDX. scripts/pack-digits.py makes them.
 var (

@@ -4,7 +4,7 @@ package fonts
 
 import _ "embed" // For the font files.
 
-// The OpenType files.
+// These are OpenType files.
 var (
 	//go:embed Inter-Regular.otf
 	Regular []byte

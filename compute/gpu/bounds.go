@@ -15,7 +15,7 @@ import "math"
 // limit that has been widened by margin, so a pair that fails is truly farther.
 type rowState struct {
 	offset, slack, folded, limit float32
-	_                            int32 // the count, which starts at zero
+	_                            int32 // The shader counts here, from zero.
 }
 
 const (

@@ -29,8 +29,8 @@ type descent struct {
 
 	motions, starts, springs, pushes, likenesses *device.Buffer
 
-	plan                                               *backend.Plan
-	bodies, next, cells, flocks, sourceStarts, sources *device.Buffer
+	plan                                                *backend.Plan
+	bodies, next, cells, packets, sourceStarts, sources *device.Buffer
 
 	// points are as the last call left them.
 	points []simd.Body
@@ -40,7 +40,7 @@ type descent struct {
 
 // Descend meets backend.Backend.
 func (b *Backend) Descend(ctx context.Context, f *backend.Forces, points []simd.Body) (backend.Descent, error) {
-	if simd.Flock*longestRun(f.Start) > llvmpipeLoops {
+	if simd.Packet*longestRun(f.Start) > llvmpipeLoops {
 		return nil, errCrowded
 	}
 	n, j := f.Len(), b.newJob(ctx)
@@ -106,7 +106,7 @@ func (d *descent) follow(ctx context.Context, plan *backend.Plan) error {
 	bodies := make([]simd.Body, plan.Bodies(d.Len()))
 	copy(bodies, d.points)
 	d.bodies, d.next = upload(j, bodies), upload(j, bodies)
-	d.flocks, d.sourceStarts, d.sources = upload(j, plan.Flocks), upload(j, plan.Start), upload(j, plan.Sources)
+	d.packets, d.sourceStarts, d.sources = upload(j, plan.Packets), upload(j, plan.Start), upload(j, plan.Sources)
 	if len(plan.Tiers) > 0 {
 		d.cells = upload(j, slices.Concat(plan.Tiers...))
 	}
@@ -125,10 +125,10 @@ func (d *descent) take(j *job, step backend.Step) {
 		run("cells", len(tier), 1, device.Uniforms{"firstCell": first, "count": len(tier)}, d.bodies, d.cells)
 		first += len(tier)
 	}
-	flocks := len(d.plan.Flocks)
-	run("repel", n, groups(int(d.plan.Start[flocks]), flocks), device.Uniforms{"shift": int(step.Shift)},
-		d.bodies, d.flocks, d.sourceStarts, d.sources, d.pushes, d.likenesses)
-	run("move", n, simd.Flock*groups(len(d.Springs), n), device.Uniforms{
+	packets := len(d.plan.Packets)
+	run("repel", n, groups(int(d.plan.Start[packets]), packets), device.Uniforms{"shift": int(step.Shift)},
+		d.bodies, d.packets, d.sourceStarts, d.sources, d.pushes, d.likenesses)
+	run("move", n, simd.Packet*groups(len(d.Springs), n), device.Uniforms{
 		"attraction": step.Attraction, "rate": step.Rate, "momentum": step.Momentum, "damping": step.Damping,
 		"limit": step.Limit, "leastLikeness": float32(backend.LeastLikeness),
 	}, d.bodies, d.next, d.motions, d.starts, d.springs, d.pushes, d.likenesses)

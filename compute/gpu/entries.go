@@ -42,7 +42,7 @@ func (b *Backend) Pairwise(ctx context.Context, p backend.Points, e backend.Entr
 		}
 	}
 	if j.ok() {
-		m.witnesses, j.err = entryWitnesses(ctx, l, p, nil, e)
+		m.spotChecks, j.err = entrySpotChecks(ctx, l, p, nil, e)
 	}
 	return j.deliver(m)
 }
@@ -74,16 +74,16 @@ func (b *Backend) Cross(ctx context.Context, dst []float32, p backend.Points, qu
 	if !j.ok() {
 		return j.err
 	}
-	witnesses, err := entryWitnesses(ctx, l, p, queries, e)
+	spotChecks, err := entrySpotChecks(ctx, l, p, queries, e)
 	if err != nil {
 		return err
 	}
-	return checkEntries(witnesses, dst)
+	return checkEntries(spotChecks, dst)
 }
 
 // entryUniforms tells entries.comp how to get from a sum to d², or to d²/2σ².
 func (l *layout) entryUniforms(e backend.Entry) device.Uniforms {
-	gain, linear := 1/l.sumAt(1), l.metric != backend.Euclidean // the sum is linear in the distance
+	gain, linear := 1/l.sumAt(1), l.metric != backend.Euclidean // Any other metric's sum is linear in the distance.
 	if linear {
 		gain *= gain
 	}

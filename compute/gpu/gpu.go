@@ -38,11 +38,11 @@ type Backend struct {
 
 // tuning is how work is cut up. It never changes which neighbours are found.
 type tuning struct {
-	tile        int // rows on a side of one work group's block of pairs: 32, 64 or 128
-	band        int // tiles of queries whose results are read back together
-	pageBytes   int // the most in one buffer
-	pathThreads int // invocations that search from one panel of sources
-	pathPanels  int // panels searched at once
+	tile        int // One work group's block of pairs has 32, 64 or 128 rows on a side.
+	band        int // The results of so many tiles of queries are read back together.
+	pageBytes   int // No buffer is larger.
+	pathThreads int // So many invocations search from one panel of sources.
+	pathPanels  int // So many panels are searched at once.
 }
 
 // Open starts the best device, which may be a software rasteriser.

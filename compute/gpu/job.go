@@ -52,7 +52,7 @@ func (j *job) reserve(what string, bytes int) {
 	}
 	j.do(func() error {
 		free, known := j.gl.Info().FreeMemory()
-		if !known { // such devices mostly share the host's memory
+		if !known { // Such devices mostly share the host's memory.
 			return memory.Check(what, int64(bytes), advice.FewerRows, advice.UseCPU)
 		}
 		if free += j.pool.bytes; bytes > free {
@@ -91,7 +91,7 @@ func (j *job) finish() {
 		for _, b := range j.buffers {
 			j.pool.put(b)
 		}
-		if errors.Is(j.err, device.ErrOutOfMemory) { // some may have no memory behind them
+		if errors.Is(j.err, device.ErrOutOfMemory) { // Some buffers may have no memory behind them.
 			j.pool.trim(0)
 		}
 		return nil
@@ -101,7 +101,7 @@ func (j *job) finish() {
 
 // fill sets every word of a buffer.
 func (j *job) fill(b *device.Buffer, word int) {
-	const threads, cost = 256, 64 // writing four words takes as long as that many operations
+	const threads, cost = 256, 64 // Writing four words takes as long as that many operations.
 	if k := j.kernel(variant{name: "fill", threads: threads}); j.ok() {
 		quads := b.Size() / quadBytes
 		j.run(k, groups(quads, threads), threads*cost, device.Uniforms{"count": quads, "word": word}, b)

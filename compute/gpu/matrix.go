@@ -25,7 +25,7 @@ const (
 type matrix struct {
 	owner       *job
 	size        int
-	panelStride int // in fours
+	panelStride int // It counts groups of four entries.
 	pages       []matrixPage
 
 	// order lists the rows as they are stored; nil keeps their own order.
@@ -34,7 +34,7 @@ type matrix struct {
 	factor float64
 	square bool
 
-	witnesses []entryWitness
+	spotChecks []entrySpotCheck
 }
 
 type matrixPage struct {
@@ -105,7 +105,7 @@ func (m *matrix) Apply(ctx context.Context, dst, src []float64) error {
 			for i := range block {
 				product[m.row(i)] = factor * float64(block[i][v])
 			}
-			j.fail(checkProduct(m.witnesses, product, src[v*m.size:][:m.size], largest[v]))
+			j.fail(checkProduct(m.spotChecks, product, src[v*m.size:][:m.size], largest[v]))
 		}
 		dst, src = dst[count*m.size:], src[count*m.size:]
 	}

@@ -49,7 +49,7 @@ func (b *Backend) Nearest(ctx context.Context, p backend.Points, queries *mat.De
 		err = r.finishOn(ctx, b.host)
 	}
 	if err == nil {
-		err = checkNearest(r.witnesses, r.Neighbors, r.own)
+		err = checkNearest(r.spotChecks, r.Neighbors, r.own)
 	}
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func (b *Backend) searchAndRank(ctx context.Context, l *layout, p backend.Points
 	ranked := make(chan error)
 	go func() {
 		var err error
-		r.witnesses, err = distanceWitnesses(ctx, p, queries) // while there is nothing to rank yet
+		r.spotChecks, err = distanceSpotChecks(ctx, p, queries) // There is nothing to rank yet, so this costs no time.
 		ranked <- cmp.Or(err, r.rankAll(ctx))
 	}()
 	s.eachBand(r.submit)
@@ -114,7 +114,7 @@ func (s *search) eachBand(found func(shortlists)) {
 
 func (j *job) newSearch(l *layout, x, queries *mat.Dense, k int) *search {
 	if queries == nil {
-		k++ // each row finds itself
+		k++ // Each row finds itself.
 	}
 	s := &search{job: j, k: k, capacity: (widening+1)*k + j.tile + 32}
 	order := rand.New(rand.NewPCG(1, 1)).Perm(x.RawMatrix().Rows)

@@ -39,8 +39,8 @@ type pathFinder struct {
 	starts, edges, scratch, searches *device.Buffer
 	ring, wave                       int
 	advance                          float32
-	visitCost                        float64 // in operations
-	mostVisits                       int     // of a search in one dispatch
+	visitCost                        float64 // It counts operations.
+	mostVisits                       int     // A search makes no more in one dispatch.
 }
 
 // Geodesics implements backend.Backend.
@@ -59,7 +59,7 @@ func (b *Backend) Geodesics(ctx context.Context, graph *sparse.CSR) (backend.Mat
 		}
 	}
 	if j.ok() {
-		f.witnesses, j.err = pathWitnesses(ctx, graph)
+		f.spotChecks, j.err = pathSpotChecks(ctx, graph)
 	}
 	return j.deliver(f.matrix)
 }
@@ -89,8 +89,9 @@ func (j *job) newPathFinder(graph *sparse.CSR) *pathFinder {
 	f.ring = 1 << bits.Len(uint(n+j.pathThreads))
 	scratchBytes := 4 * (n + f.ring)
 	f.wave = min(j.pathPanels, f.pages[0].panels, j.perPage(scratchBytes))
-	f.scratch, f.searches = j.buffer(f.wave*scratchBytes), upload(j, make([]pathSearch, f.wave))
-	j.fill(f.scratch, far) // and each search leaves its keys so
+	f.scratch = j.buffer(f.wave * scratchBytes)
+	f.searches = upload(j, make([]pathSearch, f.wave))
+	j.fill(f.scratch, far) // Each search leaves its keys so too.
 	f.kernel = j.kernel(variant{name: "paths", threads: j.pathThreads})
 	return f
 }

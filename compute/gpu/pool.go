@@ -11,7 +11,7 @@ import (
 
 // pool keeps recently used buffers, up to a budget, since drivers are slow to allocate.
 type pool struct {
-	idle  []*device.Buffer // oldest first
+	idle  []*device.Buffer // The oldest comes first.
 	bytes int
 }
 

@@ -57,7 +57,7 @@ type ranking struct {
 	own              bool
 	querySet, rowSet *rowSet
 	pending          chan batch
-	witnesses        []witness
+	spotChecks       []spotCheck
 	// done stays unset for a crowded query: one with more rows near its k-th than a list holds, as when many tie.
 	done []atomic.Bool
 }
@@ -98,7 +98,9 @@ func (r *ranking) rankAll(ctx context.Context) error {
 
 func (r *ranking) rank(storedQuery int, candidates []int32) {
 	i := r.querySet.row(storedQuery)
-	query, best, offered := r.queries.RawRowView(i), nearest.NewList(r.Neighbors, i), 0
+	query := r.queries.RawRowView(i)
+	best := nearest.NewList(r.Neighbors, i)
+	offered := 0
 	for _, stored := range candidates {
 		j := r.rowSet.row(int(stored))
 		if r.own && j == i {

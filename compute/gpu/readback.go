@@ -14,7 +14,7 @@ import (
 type readback[T uint32 | float32] struct {
 	*job
 	left, right   *rowSet
-	height, width int // of a block, in tiles
+	height, width int // These count the tiles of a block.
 	tileWords     int
 	buffer        *device.Buffer
 	words         []T

@@ -126,7 +126,7 @@ func (j *job) runTiles(k *kernel, l *layout, left, right span, own device.Unifor
 		"firstLeft": left.lo - left.first, "firstRight": right.lo - right.first,
 	}
 	maps.Copy(uniforms, own)
-	const overhead = 2 // slabs' worth, for what is done with the sums
+	const overhead = 2 // What is done with the sums costs as much as so many slabs.
 	j.run(k, (left.hi-left.lo)*(right.hi-right.lo), j.tile*j.tile*slab*(l.slabs()+overhead),
 		uniforms, append([]*device.Buffer{left.values, right.values}, buffers...)...)
 }

@@ -17,7 +17,7 @@ import (
 type staging struct {
 	buffer *device.Buffer
 	memory []byte
-	free   chan int // offsets of slots
+	free   chan int // It holds the offsets of the unused slots.
 }
 
 const (

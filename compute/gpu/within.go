@@ -55,9 +55,9 @@ func (b *Backend) Within(ctx context.Context, p backend.Points, radius []float64
 	if j.err != nil {
 		return nil, j.err
 	}
-	witnesses, err := distanceWitnesses(ctx, p, nil)
+	spotChecks, err := distanceSpotChecks(ctx, p, nil)
 	if err == nil {
-		err = checkWithin(witnesses, hits, radius)
+		err = checkWithin(spotChecks, hits, radius)
 	}
 	if err != nil {
 		return nil, err

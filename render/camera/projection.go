@@ -43,7 +43,7 @@ func (c Camera) Project(box Box, size image.Point) Projection {
 	right, down, away := c.Angles.axes(box.Solid)
 	const tiny = 1e-6
 	scale := fill / 2 * float32(math.Exp2(c.Zoom)) *
-		min(float32(size.X)/max(box.room(right), tiny), float32(size.Y)/max(box.room(down), tiny))
+		min(float32(size.X)/max(box.clearance(right), tiny), float32(size.Y)/max(box.clearance(down), tiny))
 	return Projection{
 		Right: right.times(scale),
 		Down:  down.times(scale),
@@ -77,10 +77,10 @@ func (b Box) reach(direction Vec) (sum float32) {
 	return sum
 }
 
-// room is the reach to make room for. In a solid view it follows an ellipsoid
+// clearance is the reach that a view must hold. In a solid view it follows an ellipsoid
 // around the box, so that a cube keeps its scale as it turns, while a long box
 // fills the view when seen end on and draws back when seen from the side.
-func (b Box) room(direction Vec) float32 {
+func (b Box) clearance(direction Vec) float32 {
 	along := Vec{b.Half[0] * direction[0], b.Half[1] * direction[1], b.Half[2] * direction[2]}
 	round := float32(math.Sqrt(float64(min(2*along.Dot(along), b.Half.Dot(b.Half)))))
 	reach := b.reach(direction)

@@ -11,8 +11,8 @@ type Axis struct {
 	Log   bool
 	// Min and Max, if they differ, fix the range. Values beyond it are marked at its edge.
 	Min, Max float64
-	Zero     bool      // make a fitted range include 0
-	Ticks    []float64 // if nil, round numbers are chosen
+	Zero     bool      // A fitted range includes 0.
+	Ticks    []float64 // If it is nil, round numbers are chosen.
 }
 
 // Scale maps an axis's values to [0, 1].

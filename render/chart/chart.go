@@ -41,12 +41,11 @@ type Series struct {
 // Kind says how a series is drawn.
 type Kind int
 
-// The kinds of series.
 const (
-	Dotted  Kind = iota // a line with a dot on each point
-	Line                // a line alone
-	Scatter             // small dots; thousands are fine
-	Bars                // translucent bars that touch, up from zero; X must hold two or more evenly spaced values
+	Dotted  Kind = iota // The line has a dot on each point.
+	Line                // The line has no dots.
+	Scatter             // The dots are small, so thousands are fine.
+	Bars                // Translucent bars touch, and rise from zero. X must hold two or more evenly spaced values.
 )
 
 // BarOpacity lets the bars of one series show through those of the next.

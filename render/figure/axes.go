@@ -12,7 +12,7 @@ import (
 	"github.com/unroll-app/unroll/render/scene"
 )
 
-// The layout of a scene's axes, in points.
+// These lay out a scene's axes, in points.
 const (
 	axisBand, tickLength = 30, 3
 	tickText, axisText   = 6.5, 8
@@ -42,7 +42,7 @@ func paintAxes(c draw.Canvas, s scene.Scene, titles []string) {
 			r = p.solidRuler(axis)
 		}
 		// A box that is zoomed beyond the panel would run into its neighbours.
-		if room := draw.Crop(c, -1, 1, -1, 1); room.Contains(r.from) && room.Contains(r.to) {
+		if panel := draw.Crop(c, -1, 1, -1, 1); panel.Contains(r.from) && panel.Contains(r.to) {
 			r.paint(c, title, chart.Axis{Min: s.Cloud.Value(axis, r.lo), Max: s.Cloud.Value(axis, r.hi)})
 		}
 	}

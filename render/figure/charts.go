@@ -16,7 +16,7 @@ import (
 // Charts is one or more charts, two in a row. They share the first one's subject, legend and note.
 type Charts []chart.Chart
 
-// The layout, in points. A row of charts is as wide as a journal's two columns.
+// These lengths are in points. A row of charts is as wide as a journal's two columns.
 const (
 	chartsWidth, loneChartWidth = 492, 380
 	chartHeight                 = 205
@@ -100,13 +100,13 @@ func (f Charts) arrowRows() (most int) {
 	return most
 }
 
-// ticks labels those of a scale's marks that leave room for each other. A label's room is a share of the axis.
-func ticks(scale chart.Scale, room func(label string) float64) (ticks plot.ConstantTicks) {
+// ticks labels those of a scale's marks that leave room for each other. A label's width is a share of the axis.
+func ticks(scale chart.Scale, widthOf func(label string) float64) (ticks plot.ConstantTicks) {
 	free := math.Inf(-1)
 	for _, value := range scale.Marks(7) {
 		text := strconv.FormatFloat(value, 'g', 6, 64)
 		at := scale.Unit(value)
-		half := room(text) / 2
+		half := widthOf(text) / 2
 		if at-half < free {
 			text = ""
 		} else {

@@ -81,10 +81,10 @@ func palette(s Sheet) color.Palette {
 	for _, key := range s.keys() {
 		add(key.Color)
 	}
-	room := rampHues - len(hues)
+	spareHues := rampHues - len(hues)
 	for _, legend := range legends {
 		if legend.Ramp != nil {
-			steps := max(2, room/len(legends))
+			steps := max(2, spareHues/len(legends))
 			for i := range steps {
 				add(legend.Ramp.At(float64(i) / float64(steps-1)))
 			}

@@ -21,7 +21,7 @@ type legendEntry struct {
 	name   string
 }
 
-// The layout of a legend, in points.
+// These lay out a legend, in points.
 const (
 	legendSize, legendLine = 8, 12
 	legendPad, legendGap   = 6, 9

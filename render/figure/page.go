@@ -16,7 +16,6 @@ import (
 // Format is a kind of file, by its extension.
 type Format string
 
-// The formats.
 const (
 	SVG Format = "svg"
 	PDF Format = "pdf"

@@ -82,7 +82,7 @@ func (s Sheet) styled() Sheet {
 	return s
 }
 
-// The layout, in points.
+// These lengths are in points.
 const (
 	margin, gutter           = 14, 12
 	panelSide, lonePanel     = 200, 400

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// The colours of a page.
+// A page has these colours.
 var (
 	Paper = color.NRGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff}
 	Ink   = color.NRGBA{R: 0x1d, G: 0x21, B: 0x26, A: 0xff}

@@ -9,7 +9,7 @@ import (
 	"github.com/unroll-app/unroll/render/colormap"
 )
 
-// What every renderer of a scene agrees on. Lengths are in device-independent pixels.
+// Every renderer of a scene agrees on these. Lengths are in device-independent pixels.
 const (
 	// Fog is how far the farthest point fades into the background.
 	Fog = 0.38

@@ -77,7 +77,6 @@ type Mark struct {
 // Shape is the outline of a mark.
 type Shape int
 
-// The shapes.
 const (
 	Ring Shape = iota
 	Dot

@@ -65,7 +65,8 @@ func (s *Scene) DrawThumbnails(dst *image.RGBA) {
 	for _, thumbnail := range s.Thumbnails() {
 		frame := s.Color(thumbnail.Row)
 		if i := slices.IndexFunc(s.Marks, func(m Mark) bool { return m.Row == thumbnail.Row }); i >= 0 {
-			frame, thumbnail.Picture = s.Marks[i].Color, thumbnail.Bounds.Inset(int(2*s.Dp()+0.5))
+			frame = s.Marks[i].Color
+			thumbnail.Picture = thumbnail.Bounds.Inset(int(2*s.Dp() + 0.5))
 		}
 		paint(thumbnail, frame)
 	}

@@ -23,7 +23,8 @@ func Unroll(input, embedding *Cloud) *Unrolling {
 	embedding = embedding.AlignedTo(input)
 	b := newBend(input, embedding)
 	steps := min(max(mostPoints/input.Len(), 1), mostFrames)
-	film, positions := &Unrolling{[]*Cloud{input}}, make([][3]float64, input.Len())
+	film := &Unrolling{[]*Cloud{input}}
+	positions := make([][3]float64, input.Len())
 	for i := 1; i < steps; i++ {
 		t := float64(i) / float64(steps)
 		position := b.at(t)
@@ -43,7 +44,9 @@ func Unroll(input, embedding *Cloud) *Unrolling {
 func (u *Unrolling) Show(v *View, t float64) {
 	t = min(max(t, 0), 1) * float64(len(u.frames)-1)
 	next := math.Ceil(t)
-	v.Cloud, v.From, v.Remaining = u.frames[int(next)], u.frames[int(t)], float32(next-t)
+	v.Cloud = u.frames[int(next)]
+	v.From = u.frames[int(t)]
+	v.Remaining = float32(next - t)
 }
 
 // bend is a chain of strips across one direction of the embedding.
@@ -56,9 +59,9 @@ type bend struct {
 }
 
 type strip struct {
-	end          float64    // along bend.across
-	curled, flat mgl64.Vec3 // the centre in the input and in the embedding
-	turn         mgl64.Quat // from the embedding to the input
+	end          float64    // The strip ends here along bend.across.
+	curled, flat mgl64.Vec3 // These are its centres in the input and in the embedding.
+	turn         mgl64.Quat // It leads from the embedding to the input.
 }
 
 const (

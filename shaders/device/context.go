@@ -17,7 +17,7 @@ import (
 	"github.com/go-gl/gl/all-core/gl"
 )
 
-// Errors that callers tell apart.
+// Callers tell these errors apart.
 var (
 	ErrClosed      = errors.New("the OpenGL context is closed")
 	ErrOutOfMemory = errors.New("the GPU is out of memory")
@@ -72,7 +72,7 @@ func (c *Context) serve(opened chan<- error) {
 		return
 	}
 	defer release()
-	var call func() // nil once the context is closing
+	var call func() // It is nil once the context is closing.
 	receive := func() {
 		select {
 		case call = <-c.calls:

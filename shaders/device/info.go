@@ -31,7 +31,7 @@ type Info struct {
 // FreeMemory returns the bytes left on a device that has memory of its own and
 // can tell. It belongs inside Context.Do.
 func (i Info) FreeMemory() (bytes int, known bool) {
-	const availableKilobytes = 0x9049 // GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX
+	const availableKilobytes = 0x9049 // This is GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX.
 	if i.Software || !slices.Contains(i.extensions, "GL_NVX_gpu_memory_info") {
 		return 0, false
 	}

@@ -45,7 +45,7 @@ func link(program uint32, defines shaders.Defines, stages []string) error {
 		free()
 		gl.CompileShader(shader)
 		gl.AttachShader(program, shader)
-		gl.DeleteShader(shader) // takes effect when the program goes
+		gl.DeleteShader(shader) // This takes effect when the program goes.
 		if err := status(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog); err != nil {
 			return err
 		}

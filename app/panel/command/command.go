@@ -32,7 +32,6 @@ type Command struct {
 // Menu is one of the top bar's menus.
 type Menu int
 
-// The menus.
 const (
 	File Menu = iota + 1
 	Export

@@ -28,7 +28,8 @@ func (c *Panel) preparation() layout.Widget {
 	if s.HasTruth() && taken == 0 && c.stepsOpen == nil {
 		return nil
 	}
-	open, arrow := *cmp.Or(c.stepsOpen, new(taken > 0)), icons.NavigationChevronRight
+	open := *cmp.Or(c.stepsOpen, new(taken > 0))
+	arrow := icons.NavigationChevronRight
 	if open {
 		arrow = icons.NavigationExpandMore
 	}

@@ -21,7 +21,6 @@ type Measure struct {
 	scaled bool
 }
 
-// The measures.
 var (
 	ClassError = Measure{Name: "Class error", Symbol: "Q_clas", Better: -1, Of: func(s workspace.Score) float64 { return s.QClas },
 		Tip: "Q_clas: the share of points whose nearest neighbour in the picture has another class. Lower is better"}

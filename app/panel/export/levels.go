@@ -21,7 +21,8 @@ import (
 func (x *Menu) exportLevelGIF() {
 	choice, chosen := x.viewsChoice()
 	x.picker.Save(files.SaveRequest{Title: "Export the levels as an animated GIF", Suffix: "-levels.gif", Options: choice, Prepare: func(string) files.Writer {
-		sweep, animation := x.newSweep(x.ws.State(), chosen()), figure.Animation{Render: x.painter.Scene}
+		sweep := x.newSweep(x.ws.State(), chosen())
+		animation := figure.Animation{Render: x.painter.Scene}
 		return func(ctx context.Context, out io.Writer) error {
 			if err := sweep.run(ctx, func(_ string, sheet figure.Sheet) error { return animation.GlideTo(ctx, sheet) }); err != nil {
 				return err
@@ -54,7 +55,8 @@ func (x *Menu) exportLevelSheet() {
 			if input {
 				views = append(views, workspace.InputID)
 			}
-			sweep, title := x.newSweep(state, views), chosen().Title+" – "+describe.Data(x.ws)
+			sweep := x.newSweep(state, views)
+			title := chosen().Title + " – " + describe.Data(x.ws)
 			sweep.shortCircuits = shortCircuits
 			return func(ctx context.Context, out io.Writer) error {
 				var levels [][]figure.Panel

@@ -39,13 +39,13 @@ func NewPicker(u *widget.UI, ws *workspace.Workspace) *Picker { return &Picker{u
 // PathRequest asks for a path.
 type PathRequest struct {
 	Title, Verb string
-	Name        string               // suggested, for something to be written
-	Types       []filedialog.Type    // for the system's dialog; with none, Unroll's own is used
-	Folders     bool                 // whether a folder can be the answer in Unroll's own dialog
-	Extensions  []string             // to choose among, such as ".svg"; optional
-	Options     func() layout.Widget // further controls; optional
-	Accept      func(path string)    // called after the dialog has closed
-	Back        func() widget.Dialog // the dialog to return to, if any
+	Name        string               // It is suggested for something to be written.
+	Types       []filedialog.Type    // The system's dialog needs some; with none, Unroll's own is used.
+	Folders     bool                 // A folder can be the answer in Unroll's own dialog.
+	Extensions  []string             // The user chooses among these, such as ".svg", if there are any.
+	Options     func() layout.Widget // It adds further controls, unless it is nil.
+	Accept      func(path string)    // It is called after the dialog has closed.
+	Back        func() widget.Dialog // It gives the dialog to return to, unless it is nil.
 
 	// replace, if not nil, takes Accept's place when the dialog has itself asked about replacing a file.
 	replace func(path string)

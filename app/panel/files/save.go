@@ -21,9 +21,9 @@ type Writer func(ctx context.Context, out io.Writer) error
 // SaveRequest is an export.
 type SaveRequest struct {
 	Title      string
-	Suffix     string               // of the suggested name, such as "-scores.csv"
-	Extensions []string             // to choose among; optional
-	Options    func() layout.Widget // further controls; optional
+	Suffix     string               // It ends the suggested name, such as "-scores.csv".
+	Extensions []string             // The user chooses among these, if there are any.
+	Options    func() layout.Widget // It adds further controls, unless it is nil.
 	// Prepare runs on the frame loop once the path is settled, and copies what the writer needs.
 	Prepare func(path string) Writer
 }

@@ -23,7 +23,7 @@ var formats = []filedialog.Type{
 	{Name: "Archives", Extensions: []string{".gz", ".zip"}},
 }
 
-// The filters for opening.
+// These filter the files that can be opened.
 var (
 	dataTypes        = readable(formats)
 	dataProjectTypes = readable(slices.Concat([]filedialog.Type{{Name: "Unroll projects", Extensions: []string{project.Extension}}}, formats))

@@ -21,7 +21,7 @@ import (
 
 const contrastsID = "inspector/contrasts"
 
-// The colours of a histogram's bars.
+// These colour a histogram's bars.
 var groupColor, restColor = colormap.RGB(0xe76300), colormap.RGB(0x7d8794)
 
 // featuresPage says what the picture means, in the data's own columns.

@@ -86,7 +86,7 @@ func (ins *Panel) rowSection() layout.Widget {
 	const mostLines, lineHeight = 12, 20
 	columns := []widget.TableColumn{{}, {Numeric: true}}
 	if len(values) > mostLines {
-		columns = append(columns, widget.TableColumn{Weight: 0.07}) // room for the scroll bar
+		columns = append(columns, widget.TableColumn{Weight: 0.07}) // The scroll bar lies over this one.
 	}
 	table := widget.Sized(0, unit.Dp(lineHeight*min(len(values), mostLines)), u.Table(widget.Table{
 		ID: "values", Columns: columns, Rows: len(values),

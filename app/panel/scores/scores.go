@@ -64,7 +64,7 @@ func best(m describe.Measure, views []*workspace.View) string {
 	}))
 }
 
-// The widths of the table's parts. The scroll bar has a gap of its own.
+// These are the widths of the table's parts. The scroll bar has a gap of its own.
 const (
 	shortNames, fullNames unit.Dp = 116, 150
 	roomyColumn           unit.Dp = 110

@@ -19,7 +19,7 @@ import (
 type family struct {
 	title string
 	axis  chart.Axis
-	x     func(study.Candidate) float64 // 0 for a candidate of another family
+	x     func(study.Candidate) float64 // It is 0 for a candidate of another family.
 }
 
 func families() []family {
@@ -96,7 +96,8 @@ func parameterSeries(f family, lines [][]study.Fit, m study.Measure) (all []char
 	for i, line := range lines {
 		series := report.Series(line[0].Method)
 		if steps := line[0].T; steps != 0 {
-			series.Name, series.Color = "t = "+widget.Format(steps), colormap.Viridis.At(0.15+0.75*float64(i)/float64(len(lines)))
+			series.Name = "t = " + widget.Format(steps)
+			series.Color = colormap.Viridis.At(0.15 + 0.75*float64(i)/float64(len(lines)))
 			if _, repaired := study.Split(line[0].Method); repaired {
 				series.Name += ", repaired"
 			}
@@ -147,7 +148,7 @@ func (t *Tab) bestCandidates(tuning []study.Fit, m study.Measure) (best []study.
 
 func (t *Tab) bestSection() layout.Widget {
 	u := t.ui
-	tuning, _ := t.ws.Study.Tuning(t.variant, t.level) // the parameter view shows the error
+	tuning, _ := t.ws.Study.Tuning(t.variant, t.level) // The parameter view shows the error.
 	by := []study.Measure{study.QReg, study.QClas}
 	rows := []layout.Widget{u.Labelled("Best by", u.Select("study/best-by", "The score that the parameters are chosen by",
 		[]string{by[0].Title(), by[1].Title()}, t.by, func(i int) { t.by = i }))}

@@ -40,7 +40,9 @@ func (t *Tab) runSection() layout.Widget {
 	case s.Finished():
 		run.Do, run.Primary, status = nil, false, "Finished"
 	case s.Dir != "":
-		run.Text, run.Tip, run.Do = "Resume", "Go on where the study stopped", func() { ws.Study.Run(s.Dir) }
+		run.Text = "Resume"
+		run.Tip = "Go on where the study stopped"
+		run.Do = func() { ws.Study.Run(s.Dir) }
 		status = "Paused, " + status
 	}
 	open := widget.Button{ID: "study/open", Text: "Open…", Tip: "Show a study that this tab or 'unroll study' made", Do: widget.When(!s.Running(), func() {

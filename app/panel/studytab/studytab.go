@@ -28,12 +28,12 @@ type Tab struct {
 	// The part of the study that is on show.
 	variant  string
 	level    float64
-	trial    int            // that a click opens
-	family   int            // of methods, in the parameter view
-	by       int            // 0 if the best parameters are best by Q_reg, and 1 by Q_clas
-	explored study.Sample   // the variant and level last seen in Explore
-	data     *study.Subject // what the study concerned in the last frame
-	dir      string         // the study's folder in the last frame
+	trial    int            // A click opens this trial.
+	family   int            // The parameter view shows this family of methods.
+	by       int            // It is 0 if the best parameters are best by Q_reg, and 1 by Q_clas.
+	explored study.Sample   // This variant and level were last seen in Explore.
+	data     *study.Subject // The study concerned this data in the last frame.
+	dir      string         // The study had this folder in the last frame.
 }
 
 // New returns the tab. It calls explore after it has opened one of the study's fits in the workspace.
@@ -96,7 +96,8 @@ func (t *Tab) experiment() study.Experiment {
 }
 
 func (t *Tab) showExperiment(e study.Experiment) {
-	t.variant, t.level = e.Variant, e.Levels[max(0, slices.Index(e.Levels, t.ws.Study.Info(e).Start))]
+	t.variant = e.Variant
+	t.level = e.Levels[max(0, slices.Index(e.Levels, t.ws.Study.Info(e).Start))]
 }
 
 func (t *Tab) experimentBar(shown study.Experiment) layout.Widget {

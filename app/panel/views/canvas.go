@@ -26,7 +26,7 @@ type canvas struct {
 	picture paint.ImageOp
 	// front holds the pixels of picture. The next is drawn in back, and then they change places.
 	front, back []byte
-	pending     *painting // nil unless a picture is being made
+	pending     *painting // It is nil unless a picture is being made.
 	gesture     gesture
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/unroll-app/unroll/app/panel/command"
 )
 
-// The commands that have buttons in the top bar.
+// These commands have buttons in the top bar.
 const (
 	FitCommand   = "fit"
 	LassoCommand = "lasso"

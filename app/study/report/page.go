@@ -22,7 +22,7 @@ var templates embed.FS
 // page is what the template shows.
 type page struct {
 	*study.Study
-	Full           bool // the paper's whole protocol was run
+	Full           bool // The paper's whole protocol was run.
 	Command        string
 	Rolls, Targets template.URL
 	Findings       []study.Verdict
@@ -34,7 +34,7 @@ type section struct {
 	Study *study.Study
 	study.Experiment
 	About    compute.VariantInfo
-	Number   int // of the figure, here and in the paper
+	Number   int // The figure has this number here and in the paper.
 	Figure   template.URL
 	Troubles []trouble
 }
@@ -47,7 +47,7 @@ type trouble struct {
 
 type counts struct {
 	All      int
-	ByStatus []int // in the order of study.Troubles
+	ByStatus []int // They are in the order of study.Troubles.
 }
 
 func writePage(w io.Writer, s *study.Study) error {

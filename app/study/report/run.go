@@ -118,7 +118,7 @@ func (f folder) save(s *study.Study, sample study.Sample, fits []study.Fit) erro
 
 func (f folder) clearDrafts(s *study.Study) {
 	for _, e := range s.Experiments {
-		_ = os.RemoveAll(f.drafts(e.Variant)) // the next run tries again
+		_ = os.RemoveAll(f.drafts(e.Variant)) // The next run tries again.
 	}
 }
 

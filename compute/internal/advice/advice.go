@@ -78,7 +78,6 @@ func Count(n int, noun string) string {
 // Kind says what is at fault in an Error.
 type Kind string
 
-// The kinds of error.
 const (
 	BadData      Kind = "data"
 	BadOption    Kind = "option"

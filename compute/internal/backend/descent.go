@@ -26,9 +26,9 @@ func (f *Forces) Len() int { return len(f.Charge) }
 // Plan says which bodies push which points. Bodies are numbered so: the n points,
 // each of unit mass; at n, one of no mass that serves as padding; then the cells.
 type Plan struct {
-	// Flocks holds every point once, and then padding.
-	Flocks [][simd.Flock]int32
-	// Flock i is pushed by Sources[Start[i]:Start[i+1]], moved along by the step's Shift.
+	// Packets holds every point once, and then padding.
+	Packets [][simd.Packet]int32
+	// Packet i is pushed by Sources[Start[i]:Start[i+1]], moved along by the step's Shift.
 	Start, Sources []int32
 	// A cell stands for four earlier bodies, at their centre of mass. Each tier of
 	// cells draws only on the tiers before it.

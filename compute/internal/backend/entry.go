@@ -5,7 +5,6 @@ import "math"
 // Form names a function of the distance d between two rows.
 type Form int
 
-// The forms.
 const (
 	// Squared is d².
 	Squared Form = iota

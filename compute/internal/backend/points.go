@@ -12,7 +12,6 @@ import (
 // Metric says how far apart two rows are.
 type Metric int
 
-// The metrics.
 const (
 	Euclidean Metric = iota
 	Manhattan

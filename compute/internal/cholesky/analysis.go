@@ -24,7 +24,7 @@ type Analysis struct {
 	// column is the factor's column for each vertex, and vertex is its inverse.
 	column, vertex []int32
 	panels         []panel
-	panelOf        []int32 // by column
+	panelOf        []int32 // It gives each column's panel.
 }
 
 // panel is a dense block of consecutive columns of the factor.
@@ -32,8 +32,8 @@ type panel struct {
 	// rows ascend, and begin with the panel's own columns.
 	rows   []int32
 	width  int
-	offset int   // of its values, which are stored column by column
-	head   int32 // the first panel of its supernode
+	offset int   // Its values start here, and are stored column by column.
+	head   int32 // It is the first panel of its supernode.
 }
 
 func (p *panel) flops() float64 {

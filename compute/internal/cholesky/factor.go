@@ -91,7 +91,7 @@ type factoring struct {
 }
 
 type workspace struct {
-	position []int32 // of each row in the current panel
+	position []int32 // It gives each row's place in the current panel.
 	relative [blockRows]int32
 	product  []float64
 }
@@ -155,7 +155,8 @@ func (f *factoring) assemble(w *workspace, index, lo, hi int) {
 		target := block.Column(j, hi)
 		// Writing first spares a fresh page the fault that a read would cost as well.
 		clear(target[lo:])
-		values, first := f.matrix.Data[f.matrix.Indptr[f.graph.Row[v]]:], max(top, own)
+		values := f.matrix.Data[f.matrix.Indptr[f.graph.Row[v]]:]
+		first := max(top, own)
 		for i, u := range f.graph.Neighbors(v) {
 			if row := f.column[u]; row >= first && row <= bottom {
 				target[w.position[row]] = values[i]
@@ -214,7 +215,7 @@ func scatterAdd(target []float64, index []int32, values []float64) {
 func (f *factoring) divide(p *panel, first, last, lo, hi int) {
 	block := f.block(p)
 	if last-first > 1 {
-		middle := first + 1<<(bits.Len(uint(last-first-1))-1) // a power of two suits the kernel
+		middle := first + 1<<(bits.Len(uint(last-first-1))-1) // A power of two suits the kernel.
 		f.divide(p, first, middle, lo, hi)
 		top := max(lo, middle)
 		simd.SubtractProduct(block.From(top, middle), block.From(top, first), block.From(middle, first), hi-top, last-middle, middle-first)

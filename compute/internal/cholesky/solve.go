@@ -36,7 +36,9 @@ func (f *Factor) prepareSolver(ctx context.Context) error {
 		}
 		tasks, size = append(tasks, wave...), max(size, slot)
 	}
-	f.x, f.slots, f.columnOfRow = huge.Make[simd.Quad](size), make([][]int32, len(f.panels)), make([]int32, n)
+	f.x = huge.Make[simd.Quad](size)
+	f.slots = make([][]int32, len(f.panels))
+	f.columnOfRow = make([]int32, n)
 	for v, row := range f.graph.Row {
 		f.columnOfRow[row] = f.column[v]
 	}

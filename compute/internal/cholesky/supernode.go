@@ -98,7 +98,7 @@ func postorder(nodes []supernode, groups [][]int32) (order, firstColumn []int32)
 	// Count each subtree, then deal out the runs from the roots down.
 	type extent struct{ nodes, columns int32 }
 	size := make([]extent, len(nodes)+1)
-	owner := make([]int32, len(nodes)) // the unmerged supernode that holds a group
+	owner := make([]int32, len(nodes)) // It gives the unmerged supernode that holds a group.
 	above := func(s int) int32 {
 		if nodes[s].parent == none {
 			return int32(len(nodes))
@@ -120,13 +120,13 @@ func postorder(nodes []supernode, groups [][]int32) (order, firstColumn []int32)
 		}
 	}
 	order, firstColumn = make([]int32, size[len(nodes)].nodes), make([]int32, len(nodes))
-	free := size // from here on, the end of the room left for a supernode's children
+	free := size // From here on, it marks the end of the space left for a supernode's children.
 	ownEnd := make([]int32, len(nodes))
 	for s := len(nodes) - 1; s >= 0; s-- {
 		if !nodes[s].merged {
-			room := &free[above(s)]
-			end := *room
-			room.nodes, room.columns = end.nodes-size[s].nodes, end.columns-size[s].columns
+			space := &free[above(s)]
+			end := *space
+			space.nodes, space.columns = end.nodes-size[s].nodes, end.columns-size[s].columns
 			order[end.nodes-1], ownEnd[s] = int32(s), end.columns
 			free[s] = extent{end.nodes - 1, end.columns - int32(nodes[s].width)}
 		}

@@ -32,7 +32,8 @@ func (c *cells) count() int { return c.centres.RawMatrix().Rows }
 func (t *tiling) newCells(ctx context.Context, x *mat.Dense, count int) (*cells, error) {
 	n := x.RawMatrix().Rows
 	c := &cells{tiling{task: task{norm: simd.Squares}, frame: t.frame}, mat.DenseCopyOf(pick.Rows(x, pick.Sample(n, count)))}
-	rows, random := pick.Sample(n, count*rowsPerCentre), rand.New(rand.NewPCG(1, 1))
+	rows := pick.Sample(n, count*rowsPerCentre)
+	random := rand.New(rand.NewPCG(1, 1))
 	sample, err := c.pack(ctx, x, rows)
 	if err != nil {
 		return nil, err
@@ -158,9 +159,9 @@ func (c *cells) locate(w *workspace, rows *panel, homes []home) {
 
 // filing sorts rows into slots, by their cells and then from the centre outwards. Each cell takes whole panels of slots.
 type filing struct {
-	homes []home // by row
-	rowIn []int  // by slot; -1 in an empty one
-	start []int  // the first panel of each cell
+	homes []home // Each row has one.
+	rowIn []int  // It gives each slot's row, or -1 for an empty one.
+	start []int  // It gives the first panel of each cell.
 }
 
 func (c *cells) file(ctx context.Context, x *mat.Dense) (*filing, error) {

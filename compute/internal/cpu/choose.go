@@ -49,8 +49,8 @@ func (t *task) leavesCost(leaves float64) float64 {
 // both exact ones. It tries a tree on a few thousand rows.
 func (t *task) suitsCells(ctx context.Context, k int) bool {
 	const (
-		likelyCells = 12  // that a query visits
-		lead        = 1.5 // that is worth the lost neighbours
+		likelyCells = 12  // A query visits about so many cells.
+		lead        = 1.5 // Such a gain in speed is worth the lost neighbours.
 		deeper      = 2   // The whole tree opens so many times the leaves of the small one.
 	)
 	if t.Metric == backend.Precomputed {

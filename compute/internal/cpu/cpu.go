@@ -77,7 +77,7 @@ func (t *task) admit(k int) error {
 	if k < 1 || k > available {
 		return fmt.Errorf("cannot list %d neighbours among %d other rows", k, available)
 	}
-	const bytesPerNeighbor = 20 // in the result and in a shortlist
+	const bytesPerNeighbor = 20 // This covers the result and a shortlist.
 	return memory.Check("finding neighbours", bytesPerNeighbor*int64(k)*int64(t.queryCount()), advice.SmallerK, advice.FewerRows)
 }
 

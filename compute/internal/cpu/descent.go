@@ -18,14 +18,14 @@ type descent struct {
 	*backend.Forces
 	bodies, next []simd.Body
 	velocity     [][3]float32
-	pushes       [][simd.Flock]simd.Body
+	pushes       [][simd.Packet]simd.Body
 
 	plan *backend.Plan
-	seat []int32 // of each point among the plan's flocks
+	seat []int32 // It gives each point's place among the plan's packets.
 }
 
-// The flocks, and the points, that a core takes at a time.
-const flockGrain, pointGrain = 16, 256
+// A core takes so many packets, and so many points, at a time.
+const packetGrain, pointGrain = 16, 256
 
 // Descend starts a descent from rest.
 func (Backend) Descend(ctx context.Context, f *backend.Forces, points []simd.Body) (backend.Descent, error) {
@@ -34,7 +34,7 @@ func (Backend) Descend(ctx context.Context, f *backend.Forces, points []simd.Bod
 		Forces:   f,
 		bodies:   slices.Clone(points),
 		velocity: make([][3]float32, n),
-		pushes:   make([][simd.Flock]simd.Body, parallel.Chunks(n, simd.Flock)),
+		pushes:   make([][simd.Packet]simd.Body, parallel.Chunks(n, simd.Packet)),
 		seat:     make([]int32, n+1),
 	}, ctx.Err()
 }
@@ -68,9 +68,9 @@ func (d *descent) follow(plan *backend.Plan) {
 		d.bodies = append(d.bodies[:n], make([]simd.Body, size-n)...)
 		d.next = make([]simd.Body, size)
 	}
-	for i := range plan.Flocks {
-		for lane, point := range &plan.Flocks[i] {
-			d.seat[point] = int32(i*simd.Flock + lane)
+	for i := range plan.Packets {
+		for lane, point := range &plan.Packets[i] {
+			d.seat[point] = int32(i*simd.Packet + lane)
 		}
 	}
 }
@@ -97,15 +97,15 @@ func (d *descent) centreCells() {
 // repel fills d.pushes, and returns the factor that all of them share.
 func (d *descent) repel(ctx context.Context, shift int32) (float32, error) {
 	plan, n := d.plan, d.Len()
-	likeness := make([]float64, parallel.Chunks(len(plan.Flocks), flockGrain))
-	err := parallel.For(ctx, len(plan.Flocks), flockGrain, func(lo, hi int) {
-		d.Curve.Repel(d.pushes[lo:hi], plan.Flocks[lo:hi], d.bodies, plan.Start[lo:], plan.Sources[shift:])
+	likeness := make([]float64, parallel.Chunks(len(plan.Packets), packetGrain))
+	err := parallel.For(ctx, len(plan.Packets), packetGrain, func(lo, hi int) {
+		d.Curve.Repel(d.pushes[lo:hi], plan.Packets[lo:hi], d.bodies, plan.Start[lo:], plan.Sources[shift:])
 		if d.Curve.Student() {
 			var sum float64
-			for seat := uint(lo * simd.Flock); seat < uint(min(n, hi*simd.Flock)); seat++ {
-				sum += float64(d.pushes[seat/simd.Flock][seat%simd.Flock][3])
+			for seat := uint(lo * simd.Packet); seat < uint(min(n, hi*simd.Packet)); seat++ {
+				sum += float64(d.pushes[seat/simd.Packet][seat%simd.Packet][3])
 			}
-			likeness[lo/flockGrain] = sum
+			likeness[lo/packetGrain] = sum
 		}
 	})
 	if !d.Curve.Student() {
@@ -122,7 +122,7 @@ func (d *descent) move(lo, hi int, step backend.Step, scale float32) {
 	velocity, seats, charge := d.velocity[lo:hi], d.seat[lo:hi], d.Charge[lo:hi]
 	for i := range own {
 		at, pull, v := &own[i], &next[i], &velocity[i]
-		push := &d.pushes[uint32(seats[i])/simd.Flock][uint32(seats[i])%simd.Flock]
+		push := &d.pushes[uint32(seats[i])/simd.Packet][uint32(seats[i])%simd.Packet]
 		rate := step.Rate / (step.Attraction*pull[3] + step.Damping)
 		in, out := rate*step.Attraction, rate*scale*charge[i]
 		x := step.Momentum*v[0] + in*pull[0] + out*push[0]

@@ -99,9 +99,9 @@ func (s *entries) cross(ctx context.Context, dst []float32, first, count int) er
 type entries struct {
 	task
 	backend.Entry
-	tiling *tiling // nil if the distances are given
-	scale  float64 // by which distances are multiplied before they are squared
-	unit   float64 // by which a tile must be multiplied to hold the entries
+	tiling *tiling // It is nil if the distances are given.
+	scale  float64 // Distances are multiplied by it before they are squared.
+	unit   float64 // A tile must be multiplied by it to hold the entries.
 }
 
 func newEntries(ctx context.Context, t task, e backend.Entry) (*entries, error) {

@@ -74,7 +74,7 @@ func newWave(g *compact.Graph, open int) wave {
 type sweeper struct {
 	*compact.Graph
 	matrix *triangle
-	paths  []float32 // side lengths for each vertex
+	paths  []float32 // Each vertex has one length for each source of a batch.
 	stale  []bool
 	unseen []uint8
 	order  []int32
@@ -110,7 +110,8 @@ func (s *sweeper) start(w wave, batch int) {
 	s.stale[w.open] = true
 	fill(s.stale[w.open:])
 	for _, v := range w.shore {
-		squares, lengths := s.matrix.strips[batch][v/side][v%side:], s.paths[int(v)*side:][:side]
+		squares := s.matrix.strips[batch][v/side][v%side:]
+		lengths := s.paths[int(v)*side:][:side]
 		for lane := range lengths {
 			lengths[lane] = float32(math.Sqrt(float64(squares[lane*side])))
 		}

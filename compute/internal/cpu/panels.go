@@ -82,8 +82,11 @@ func (t *tiling) pack(ctx context.Context, x *mat.Dense, rows []int) ([]panel, e
 	if err := memory.Check("comparing rows", 4*int64(count)*int64(t.depth()), advice.FewerRows, advice.FewerColumns); err != nil {
 		return nil, err
 	}
-	panels, length, words := huge.Make[panel](parallel.Chunks(count, side)), t.depth()*side, t.words()
-	store, used := huge.Make[float32](len(panels)*length), make([]uint64, len(panels)*words)
+	panels := huge.Make[panel](parallel.Chunks(count, side))
+	length := t.depth() * side
+	words := t.words()
+	store := huge.Make[float32](len(panels) * length)
+	used := make([]uint64, len(panels)*words)
 	return panels, parallel.For(ctx, len(panels), 1+1<<16/length, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			p := &panels[i]
@@ -124,7 +127,7 @@ func (t *tiling) fill(p *panel, row func(r int) []float64) {
 
 func (p *panel) markUsed() {
 	clear(p.used)
-	p.used[0] = 1 // so that every tile is written
+	p.used[0] = 1 // This makes sure that every tile is written.
 	for j := range len(p.coordinates) / side {
 		if *(*[side]float32)(p.coordinates[j*side:]) != [side]float32{} {
 			p.used[j/depthStep] |= 1 << (j % depthStep)

@@ -102,7 +102,8 @@ func (p *prober) visit(cell int, slots []int32) {
 	p.visitors.size = len(slots)
 	clear(p.visitors.used)
 	for r, slot := range slots {
-		starts[r], p.rowLimits[r] = (int(slot)-p.firstSlot)*p.depth(), p.best.limit(int(slot))
+		starts[r] = (int(slot) - p.firstSlot) * p.depth()
+		p.rowLimits[r] = p.best.limit(int(slot))
 		for word, used := range p.queryPanels[slot/side].used {
 			p.visitors.used[word] |= used
 		}

@@ -78,7 +78,9 @@ func (s *cellSearch) leastReach(sample []int, truth *backend.Neighbors) float32 
 	slices.SortFunc(edges, func(a, b edge) int { return cmp.Compare(a.reach, b.reach) })
 
 	const rounding = 1e-4
-	recall, t, reach := make([]float64, len(sample)), tally{count: float64(len(sample))}, 0.0
+	recall := make([]float64, len(sample))
+	t := tally{count: float64(len(sample))}
+	reach := 0.0
 	for _, e := range edges {
 		if t.assured() >= aimedRecall {
 			break

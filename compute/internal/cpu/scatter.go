@@ -21,20 +21,20 @@ import (
 // products are likely to do, it passes over the rows for each, and forms the
 // matrix only once they have cost as much. It is not safe for concurrent use.
 type Scatter struct {
-	x      *mat.Dense // the rows, less origin
+	x      *mat.Dense // It holds the rows, less origin.
 	origin []float64
-	centre []float64 // a central row of x
-	mean   []float64 // of x
+	centre []float64 // It is a central row of x.
+	mean   []float64 // It is the mean of x's rows.
 	// credit is the number of vectors that may still be multiplied by passes.
 	credit int
-	formed simd.Columns // empty until then
+	formed simd.Columns // It is empty until the matrix is formed.
 }
 
 // Covariance returns the scatter matrix of x's rows, for finding that many eigenvectors.
 func Covariance(ctx context.Context, x *mat.Dense, wanted int) (s *Scatter, err error) {
 	const (
 		widestFormed  = 2000
-		columnsAPiece = 10 // that make forming the matrix as dear as one more vector
+		columnsAPiece = 10 // So many columns make forming the matrix as dear as one more vector.
 		endless       = 1 << 30
 	)
 	n, columns := x.Dims()
@@ -72,7 +72,8 @@ func probe(x *mat.Dense) (centre []float64, steep, remote bool) {
 	for i := range m {
 		floats.Sub(sample.RawRowView(i), mean)
 	}
-	gram, rows := mat.NewDense(m, m, nil), simd.Columns{Data: sample.RawMatrix().Data, Stride: columns}
+	gram := mat.NewDense(m, m, nil)
+	rows := simd.Columns{Data: sample.RawMatrix().Data, Stride: columns}
 	simd.InnerProducts(simd.Columns{Data: gram.RawMatrix().Data, Stride: m}, rows, rows, m, m, columns)
 	trace, norm := gram.Trace(), gram.Norm(2)
 	central := slices.MinFunc(pick.All(m), func(i, j int) int { return cmp.Compare(gram.At(i, i), gram.At(j, j)) })
@@ -143,7 +144,8 @@ func (s *Scatter) sumRows(ctx context.Context, sums int, weigh func(weights, row
 		negated := simd.Columns{Data: make([]float64, sums*raw.Cols), Stride: raw.Cols}
 		weights := simd.Columns{Data: make([]float64, sums*few), Stride: sums}
 		for first := lo; first < hi; first += few {
-			rows, count := simd.Columns{Data: raw.Data[first*raw.Stride:], Stride: raw.Stride}, min(few, hi-first)
+			rows := simd.Columns{Data: raw.Data[first*raw.Stride:], Stride: raw.Stride}
+			count := min(few, hi-first)
 			fetch(rows.Data[:(count-1)*raw.Stride+raw.Cols])
 			weigh(weights, rows, count)
 			simd.SubtractProduct(negated, rows, weights, raw.Cols, sums, count)

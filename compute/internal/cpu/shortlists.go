@@ -14,7 +14,7 @@ type shortlists struct {
 	k      int
 	lists  []candidate
 	locks  []sync.Mutex
-	limits []atomic.Uint32 // the bits of each list's largest sum
+	limits []atomic.Uint32 // They hold the bits of each list's largest sum.
 }
 
 // nobody fills a list until candidates push it out. Its sum is infinite.

@@ -54,8 +54,10 @@ func (c candidate) sum() float32 { return math.Float32frombits(uint32(c >> 32)) 
 // drops off the list while within the limit is measured at once.
 func (t *tiling) nearest(ctx context.Context, nb *backend.Neighbors) error {
 	const spare = 4
-	n, k, room := nb.Len(), nb.K, nb.K+spare
-	shortlists, sizes, exact := huge.Make[candidate](n*room), make([]int32, n), make([]nearest.List, n)
+	n, k, capacity := nb.Len(), nb.K, nb.K+spare
+	shortlists := huge.Make[candidate](n * capacity)
+	sizes := make([]int32, n)
+	exact := make([]nearest.List, n)
 	for i := range exact {
 		exact[i] = nearest.NewList(nb, i)
 	}
@@ -70,8 +72,8 @@ func (t *tiling) nearest(ctx context.Context, nb *backend.Neighbors) error {
 			row = t.rowIn[row]
 		}
 		c := newCandidate(row, sum)
-		list, at := shortlists[query*room:][:room], int(sizes[query])
-		if at < room {
+		list, at := shortlists[query*capacity:][:capacity], int(sizes[query])
+		if at < capacity {
 			sizes[query]++
 		} else if at--; c < list[at] {
 			measure(query, list[at])
@@ -92,7 +94,7 @@ func (t *tiling) nearest(ctx context.Context, nb *backend.Neighbors) error {
 	}
 	return parallel.For(ctx, n, 32, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			for _, c := range shortlists[i*room:][:sizes[i]] {
+			for _, c := range shortlists[i*capacity:][:sizes[i]] {
 				measure(i, c)
 			}
 		}

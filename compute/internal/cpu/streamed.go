@@ -72,7 +72,9 @@ func StreamedCovariance(ctx context.Context, n, columns int, fill func(i int, ro
 func roughScale(n, columns int, fill func(i int, row []float64)) (centre []float64, unit float64) {
 	const probes = 64
 	rows := pick.Sample(n, probes)
-	centre, row, largest := make([]float64, columns), make([]float64, columns), 0.0
+	centre = make([]float64, columns)
+	row := make([]float64, columns)
+	largest := 0.0
 	for _, i := range rows {
 		fill(i, row)
 		floats.AddScaled(centre, 1/float64(len(rows)), row)

@@ -27,7 +27,7 @@ type triangle struct {
 	unit float64
 	// row is the caller's number for each stored row, or nil if they agree.
 	row    []int32
-	blocks sync.Pool // of *[]float32
+	blocks sync.Pool // It holds values of type *[]float32.
 }
 
 // released holds the strips of the last matrix to be released, until they are collected.

@@ -17,7 +17,7 @@ import (
 type walk struct {
 	*tree
 	query []float64
-	self  int // the row to leave out, or -1
+	self  int // This row is left out, unless it is -1.
 	// limit is a sum of differences above which no row is wanted.
 	limit float64
 	// take receives each row that may be wanted, and reports whether it was.
@@ -122,7 +122,7 @@ func (t *tree) queryAt(i int) int {
 }
 
 func (t *tree) newWalk() *walk {
-	const apart = 16 // spare room, so that no two cores write to one cache line
+	const apart = 16 // The padding keeps two cores from writing to one cache line.
 	return &walk{tree: t, query: make([]float64, t.Columns(), t.Columns()+apart), self: -1}
 }
 
@@ -170,7 +170,7 @@ func (w *walk) reaches(box []interval) bool {
 	sum := 0.0
 	for j, q := range w.query[:len(box)] {
 		below, above := box[j].low-q, q-box[j].high
-		sum += w.norm.Term(((below + math.Abs(below)) + (above + math.Abs(above))) / 2) // whichever is positive
+		sum += w.norm.Term(((below + math.Abs(below)) + (above + math.Abs(above))) / 2) // This takes whichever is positive.
 	}
 	return !(sum > w.limit)
 }

@@ -105,8 +105,8 @@ type diagnosis struct {
 	method.Chooser
 	params   method.Params
 	picture  *method.Picture
-	main     *mat.Dense // The largest piece has these coordinates,
-	mainRows []int      // and these rows of the problem.
+	main     *mat.Dense // These are the coordinates of the largest piece.
+	mainRows []int      // These are its rows of the problem.
 	reading  quality.Reading
 	// The data spreads around a typical row in so many dimensions. That and the sample are left out if the picture is flawless.
 	dimension float64

@@ -7,7 +7,6 @@ import "github.com/unroll-app/unroll/compute/internal/advice"
 // Kind names a finding, as reports spell it.
 type Kind string
 
-// The kinds of finding.
 const (
 	Disconnected    Kind = "disconnected"
 	ShortCircuit    Kind = "short-circuit"

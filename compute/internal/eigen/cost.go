@@ -14,7 +14,7 @@ const (
 	analysisCostPerEntry = 20
 	analysisCostPerRow   = 1000
 	factorCostPerFlop    = 0.012
-	solveCostPerEntry    = 8 // of the factor, over all the solves
+	solveCostPerEntry    = 8 // An entry of the factor costs this much over all the solves.
 )
 
 // productCost is the time of one sparse product with a block.

@@ -65,9 +65,9 @@ type lanczos struct {
 	basis    *basis
 	h        *mat.Dense
 	size     int
-	capacity int // of V
+	capacity int // V may hold this many vectors.
 	products int
-	norm     float64 // of op, as far as it has shown itself
+	norm     float64 // It is op's norm, as far as that has shown itself.
 }
 
 func newLanczos(s search) *lanczos {

@@ -23,7 +23,7 @@ type lobpcg struct {
 	block           int
 	matrix, inverse quadOperator
 	basis           *basis
-	values          []float64 // X's Ritz values
+	values          []float64 // These are X's Ritz values.
 }
 
 func newLOBPCG(s Settings, block int, null []float64, matrix, inverse quadOperator) *lobpcg {

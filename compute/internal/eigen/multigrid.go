@@ -21,7 +21,7 @@ func (p *problem) guardedBlock() int { return parallel.Chunks(p.Count+2, lanes) 
 // suitsMultigrid says whether the matrix is the Laplacian of a large graph with no faint edge.
 // Coarsening could hide a mode that hangs on such an edge.
 func (p *problem) suitsMultigrid() bool {
-	const faint = 0.01 // of a typical entry
+	const faint = 0.01 // It is a share of a typical entry.
 	if !p.laplacian || p.graph.Len() < 2*coarsestRows || len(p.Deflate) != 1 || slices.Min(p.Deflate[0]) <= 0 {
 		return false
 	}

@@ -13,7 +13,7 @@ const lanes = len(simd.Quad{})
 // interleaved vectors in place, with their rows in an order of its own.
 type quadOperator struct {
 	x         []simd.Quad
-	place     []int32 // in x of each row
+	place     []int32 // It gives each row's place in x.
 	transform func(context.Context) error
 }
 

@@ -17,9 +17,9 @@ import (
 
 // settings are what every command is told.
 type settings struct {
-	seeds  int    // samples of each shape
-	tables string // a folder, or empty
-	only   string // a part of the names of the shapes to take
+	seeds  int    // Each shape is sampled so many times.
+	tables string // It names a folder, or is empty.
+	only   string // Only the shapes whose names contain it are taken.
 	// each asks for a line on every picture, and fitted leaves out what is held out.
 	each, fitted bool
 }

@@ -56,11 +56,11 @@ func scoreRepair(ctx context.Context, s settings) error {
 // outcome sums the results of some samples.
 type outcome struct {
 	repaired, oracle float64
-	ruined, flagged  int // without repair
+	ruined, flagged  int // These are counted without repair.
 }
 
 func (o *outcome) add(ctx context.Context, f family, h hardship, seed uint64) error {
-	const ruinous = 0.35 // Q_reg beyond the oracle's
+	const ruinous = 0.35 // A Q_reg this far beyond the oracle's means a ruined picture.
 	d, err := f.sample(ctx, h, seed)
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func (o *outcome) add(ctx context.Context, f family, h hardship, seed uint64) er
 // examination is a default embedding, with and without repair.
 type examination struct {
 	plain, repaired *compute.Embedding
-	flagged         bool // for short circuits, without repair
+	flagged         bool // Short circuits were reported without repair.
 }
 
 func examine(ctx context.Context, d *dataset.Dataset, m compute.Method) (v examination, err error) {

@@ -18,7 +18,7 @@ import (
 // lesson is a specimen to fit on.
 type lesson struct {
 	specimen
-	oracle float64 // NaN if no edge should go
+	oracle float64 // It is NaN if no edge should go.
 }
 
 // fitRepair makes one sweep of coordinate descent from the present tuning. It

@@ -24,8 +24,8 @@ type family struct {
 
 const (
 	gap    = 2 * math.Pi
-	length = 90  // of a sheet, about
-	width  = 100 // of a sheet
+	length = 90  // A sheet is about this long.
+	width  = 100 // A sheet is this wide.
 )
 
 // families returns those with some text in their names.
@@ -117,8 +117,8 @@ func pleats(u float64, layers int) (x, z float64) {
 type hardship struct {
 	name     string
 	n        int
-	variance float64 // of the noise in every column
-	columns  int     // into which the sheet is turned, if more than three
+	variance float64 // The noise in every column has this variance.
+	columns  int     // The sheet is turned into so many columns, if they are more than three.
 }
 
 // sample draws a family under a hardship.

@@ -94,14 +94,14 @@ func halve(spots []spot, count int) {
 	}
 }
 
-// flocksOf groups all n points in the given order, and pads the last flock.
-func flocksOf(order []int32) [][simd.Flock]int32 {
-	flocks := make([][simd.Flock]int32, parallel.Chunks(len(order), simd.Flock))
-	for lane := range simd.Flock {
-		flocks[len(flocks)-1][lane] = int32(len(order))
+// packetsOf groups all n points in the given order, and pads the last packet.
+func packetsOf(order []int32) [][simd.Packet]int32 {
+	packets := make([][simd.Packet]int32, parallel.Chunks(len(order), simd.Packet))
+	for lane := range simd.Packet {
+		packets[len(packets)-1][lane] = int32(len(order))
 	}
-	for i := range flocks {
-		copy(flocks[i][:], order[i*simd.Flock:])
+	for i := range packets {
+		copy(packets[i][:], order[i*simd.Packet:])
 	}
-	return flocks
+	return packets
 }

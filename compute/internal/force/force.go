@@ -105,7 +105,7 @@ func (m Model) scatter(ctx context.Context, start *mat.Dense, random *rand.Rand)
 			spots[row].point = int32(row)
 		}
 	}
-	if err := arrange(ctx, spots, simd.Flock); err != nil {
+	if err := arrange(ctx, spots, simd.Packet); err != nil {
 		return nil, nil, err
 	}
 	rows, points = make([]int32, n), make([]simd.Body, n)

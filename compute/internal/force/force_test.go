@@ -169,7 +169,7 @@ func TestTheTreeComesNearTheSumOverAllPairs(t *testing.T) {
 	}
 }
 
-func TestEveryFlockFeelsEachPointOnce(t *testing.T) {
+func TestEveryPacketFeelsEachPointOnce(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		n := rapid.IntRange(2, 1200).Draw(r, "n")
 		places := rapid.SampledFrom([]int{1, 3, 1000}).Draw(r, "places along an axis")
@@ -178,9 +178,9 @@ func TestEveryFlockFeelsEachPointOnce(t *testing.T) {
 			points[i] = simd.Body{float32(random.IntN(places)), float32(random.IntN(places)), 0, 1}
 		}
 		plan := must(newTree(n, opening).plan(t.Context(), points))
-		cells, flock := slices.Concat(plan.Tiers...), rapid.IntRange(0, len(plan.Flocks)-1).Draw(r, "flock")
+		cells, packet := slices.Concat(plan.Tiers...), rapid.IntRange(0, len(plan.Packets)-1).Draw(r, "packet")
 		felt := make([]int, n+1)
-		for open := slices.Clone(plan.Sources[plan.Start[flock]:plan.Start[flock+1]]); len(open) > 0; open = open[1:] {
+		for open := slices.Clone(plan.Sources[plan.Start[packet]:plan.Start[packet+1]]); len(open) > 0; open = open[1:] {
 			if body := int(open[0]); body > n {
 				open = append(open, cells[body-n-1][:]...)
 			} else {

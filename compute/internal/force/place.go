@@ -19,15 +19,17 @@ func (m Model) Place(ctx context.Context, coords *mat.Dense, nb *backend.Neighbo
 	placed := mat.NewDense(nb.Len(), dims, nil)
 	return placed, parallel.For(ctx, nb.Len(), rowGrain, func(lo, hi int) {
 		weights, anchors := make([]float64, nb.K), make([]simd.Body, nb.K)
-		springs := make([]simd.Springs, parallel.Chunks(nb.K, simd.Flock))
-		at, pull, start := make([]simd.Body, 1), make([]simd.Body, 1), []int32{0, int32(len(springs))}
+		springs := make([]simd.Springs, parallel.Chunks(nb.K, simd.Packet))
+		at := make([]simd.Body, 1)
+		pull := make([]simd.Body, 1)
+		start := []int32{0, int32(len(springs))}
 		for q := lo; q < hi; q++ {
 			index, distance := nb.Row(q)
 			m.affinity(weights, distance)
 			var sum simd.Body
 			for e, row := range index {
-				weight, group := narrow(weights[e]), &springs[e/simd.Flock]
-				group.To[e%simd.Flock], group.Weight[e%simd.Flock] = int32(e), weight
+				weight, group := narrow(weights[e]), &springs[e/simd.Packet]
+				group.To[e%simd.Packet], group.Weight[e%simd.Packet] = int32(e), weight
 				for axis, v := range coords.RawRowView(int(row)) {
 					anchors[e][axis] = float32(v)
 					sum[axis] += weight * float32(v)

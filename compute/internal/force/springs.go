@@ -97,7 +97,7 @@ func (a *arcs) transpose(ctx context.Context) error {
 
 // merger joins the arcs of one point after another.
 type merger struct {
-	slot   []int32 // of each point in joined, counting from 1
+	slot   []int32 // It gives each point's place in joined, counting from 1.
 	joined []arc
 	back   []float32
 }
@@ -137,7 +137,7 @@ func (a *arcs) tie(ctx context.Context, join func(there, back float32) float32) 
 			}
 		})
 	}
-	err := each(func(i int, joined []arc) { f.Start[i+1] = int32(parallel.Chunks(len(joined), simd.Flock)) })
+	err := each(func(i int, joined []arc) { f.Start[i+1] = int32(parallel.Chunks(len(joined), simd.Packet)) })
 	if err != nil {
 		return nil, err
 	}
@@ -150,8 +150,8 @@ func (a *arcs) tie(ctx context.Context, join func(there, back float32) float32) 
 	return f, each(func(i int, joined []arc) {
 		springs, total := f.Springs[f.Start[i]:f.Start[i+1]], float32(0)
 		for e, to := range joined {
-			group := &springs[e/simd.Flock]
-			group.To[e%simd.Flock], group.Weight[e%simd.Flock] = to.point, to.weight
+			group := &springs[e/simd.Packet]
+			group.To[e%simd.Packet], group.Weight[e%simd.Packet] = to.point, to.weight
 			total += to.weight
 		}
 		f.Charge[i] = total

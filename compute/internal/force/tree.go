@@ -16,15 +16,15 @@ type cell struct {
 	mass, variance float32
 }
 
-// tree plans t-SNE's repulsion after Barnes and Hut: a flock of points that lie
+// tree plans t-SNE's repulsion after Barnes and Hut: a packet of points that lie
 // together feels the near points one by one, and the far ones by whole cells.
 type tree struct {
 	// opening is the largest ratio of a cell's radius to its distance at which it counts as one body.
 	opening float32
-	spots   []spot // in the last plan's order, which is nearly the next one's
-	cells   []cell // by the number of their body
+	spots   []spot // They keep the last plan's order, which is nearly the next one's.
+	cells   []cell // They go by the number of their body.
 	parts   [][4]int32
-	lists   [][]int32 // the sources of each chunk of flocks
+	lists   [][]int32 // They hold the sources of each chunk of packets.
 }
 
 // smooth is added to the square of a cell's distance, since the curve hardly bends over less.
@@ -50,24 +50,25 @@ func (t *tree) plan(ctx context.Context, points []simd.Body) (*backend.Plan, err
 	for i := range order {
 		order[i] = t.spots[i].point
 	}
-	plan := &backend.Plan{Flocks: flocksOf(order), Tiers: t.grow(points, order)}
+	plan := &backend.Plan{Packets: packetsOf(order), Tiers: t.grow(points, order)}
 
 	const grain = 16
-	plan.Start = make([]int32, len(plan.Flocks)+1)
+	plan.Start = make([]int32, len(plan.Packets)+1)
 	if t.lists == nil {
-		t.lists = make([][]int32, parallel.Chunks(len(plan.Flocks), grain))
+		t.lists = make([][]int32, parallel.Chunks(len(plan.Packets), grain))
 	}
-	err := parallel.For(ctx, len(plan.Flocks), grain, func(lo, hi int) {
+	err := parallel.For(ctx, len(plan.Packets), grain, func(lo, hi int) {
 		list := t.lists[lo/grain][:0]
 		var queue []int32
 		for i := lo; i < hi; i++ {
-			bounds, before := boxOf(t.spots[i*simd.Flock:min(n, (i+1)*simd.Flock)]), len(list)
+			bounds := boxOf(t.spots[i*simd.Packet : min(n, (i+1)*simd.Packet)])
+			before := len(list)
 			list, queue = t.sources(list, queue, &bounds)
 			plan.Start[i+1] = int32(len(list) - before)
 		}
 		t.lists[lo/grain] = list
 	})
-	for i := range plan.Flocks {
+	for i := range plan.Packets {
 		plan.Start[i+1] += plan.Start[i]
 	}
 	plan.Sources = slices.Concat(t.lists...)

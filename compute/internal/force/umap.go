@@ -36,7 +36,7 @@ func UMAP(minDist float64) Model {
 func fitCurve(minDist float64) (a, b float64) {
 	const places, reach, rounds = 300, 3.0, 20
 	logA, b := 0.0, 1.0
-	for range rounds { // of Gauss and Newton's method
+	for range rounds { // This is the Gauss–Newton method.
 		var aa, ab, bb, aMiss, bMiss float64
 		for i := 1; i < places; i++ {
 			d := reach * float64(i) / (places - 1)
@@ -74,19 +74,19 @@ func anneal(n int, random *rand.Rand) []backend.Step {
 	return steps
 }
 
-// sampled plans UMAP's repulsion. Each flock is pushed by a stretch of a shuffled
+// sampled plans UMAP's repulsion. Each packet is pushed by a stretch of a shuffled
 // list of all points, which every step's shift moves to another place.
 func sampled(n int, random *rand.Rand) planner {
 	order := make([]int32, n)
 	for i := range order {
 		order[i] = int32(i)
 	}
-	plan := &backend.Plan{Flocks: flocksOf(order)}
-	for i := range len(plan.Flocks) + 1 {
+	plan := &backend.Plan{Packets: packetsOf(order)}
+	for i := range len(plan.Packets) + 1 {
 		plan.Start = append(plan.Start, int32(i*samples))
 	}
 	random.Shuffle(n, func(i, j int) { order[i], order[j] = order[j], order[i] })
-	for len(plan.Sources) < len(plan.Flocks)*samples+n {
+	for len(plan.Sources) < len(plan.Packets)*samples+n {
 		plan.Sources = append(plan.Sources, order...)
 	}
 	return func(context.Context, []simd.Body) (*backend.Plan, error) { return plan, nil }

@@ -41,7 +41,7 @@ func heapAddresses() int64 {
 	if !AddressesLimited() {
 		return math.MaxInt64
 	}
-	room := spareAddresses() + runtimeBytes("/memory/classes/total:bytes")
+	available := spareAddresses() + runtimeBytes("/memory/classes/total:bytes")
 	// Freed memory keeps its addresses, and the holes are too small for the largest arrays.
-	return max(0, room) / 5 * 4
+	return max(0, available) / 5 * 4
 }

@@ -22,7 +22,7 @@ func Check(what string, bytes int64, remedies ...advice.Remedy) error {
 		return nil
 	}
 	if bytes > free() {
-		debug.FreeOSMemory() // much of the heap may be garbage
+		debug.FreeOSMemory() // Much of the heap may be garbage.
 	}
 	return refuseAbove(free(), what, bytes, remedies...)
 }

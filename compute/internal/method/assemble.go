@@ -45,9 +45,9 @@ func memberships(ctx context.Context, patches []patch) (start []int, members []m
 
 // rowBuilder is one goroutine's space for a row of the alignment matrix.
 type rowBuilder struct {
-	seen    []int32 // by column: one more than the last row that had it
+	seen    []int32 // It holds, for each column, one more than the last row that had it.
 	columns []int32
-	sums    []float64 // by column
+	sums    []float64 // Each column has one.
 }
 
 // pattern returns the columns of a row, which are the rows of its patches.

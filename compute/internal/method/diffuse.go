@@ -44,7 +44,7 @@ func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) 
 func (job *Job) diffuseNearby(ctx context.Context, row, steps, size int) ([]float64, error) {
 	const (
 		probes, growth = 1 << 14, 4
-		negligible     = 1e-4 // chance of ending in the outer quarter of the rows
+		negligible     = 1e-4 // The walk may end in the outer quarter of the rows with this chance.
 	)
 	n := job.Len()
 	distance := make([]float64, n)

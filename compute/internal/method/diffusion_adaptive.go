@@ -14,7 +14,7 @@ import (
 // Kernel says how wide a diffusion map's kernel is at each row. The zero value leaves that to be chosen.
 type Kernel int
 
-// The kernels, in the order of kernelParameter's choices.
+// The kernels are in the order of kernelParameter's choices.
 const (
 	AdaptiveKernel Kernel = iota + 1
 	FixedKernel

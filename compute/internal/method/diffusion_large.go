@@ -39,7 +39,7 @@ func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, 
 	if err != nil {
 		return nil, err
 	}
-	if m < job.Len() { // else it is job's own
+	if m < job.Len() { // Otherwise the masses are the job's own.
 		clear(landmarks.Mass)
 		for i, l := range nearest.Index {
 			landmarks.Mass[l] += job.Mass[i]

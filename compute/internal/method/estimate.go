@@ -30,7 +30,7 @@ func graphBytes(n int, p Params) float64 { return vectorBytes(n, p) + 3*entryByt
 
 // walkBytes covers the weights, the Laplacian and its factor.
 func walkBytes(n int, p Params) float64 {
-	const factorBytes = 950 // for each row of a surface, with the analysis
+	const factorBytes = 950 // Each row of a surface takes so many, with the analysis.
 	return graphBytes(n, p) + 4*entryBytes*edges(n, p) + factorBytes*float64(n)
 }
 

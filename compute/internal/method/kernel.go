@@ -28,7 +28,7 @@ func reach(sigma2, weight float64) float64 { return math.Sqrt(-2 * sigma2 * math
 type kernelShape struct {
 	sum     float64
 	largest float64
-	support float64 // the number of entries above looseCut
+	support float64 // It counts the entries above looseCut.
 }
 
 func (job *Job) kernelShape(ctx context.Context) (kernelShape, error) {
@@ -61,7 +61,7 @@ func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
 // sparseKernel returns the Gaussian kernel without its diagonal, and without
 // the entries that are below cut times the largest of both their rows.
 func (job *Job) sparseKernel(ctx context.Context, shape kernelShape, cut float64) (*sparse.CSR, error) {
-	const copies = 4 // the distances, their completion, the weights and the Laplacian
+	const copies = 4 // They are the distances, their completion, the weights and the Laplacian.
 	entries := shape.support * float64(job.Len())
 	if err := memory.Check("the sparse kernel", int64(copies*entryBytes*entries), advice.SmallerSigma2, advice.UseLandmarks); err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ type kernelFactor struct {
 	job     *Job
 	pivots  []pivot
 	columns [][]float64
-	left    []float64 // the diagonal of K − LLᵀ
+	left    []float64 // It is the diagonal of K − LLᵀ.
 	stage   *progress.Stage
 }
 

@@ -28,7 +28,7 @@ type Layout struct {
 type frame struct {
 	columns       []int
 	scale, offset []float64
-	low, high     []float64 // the part's bounds after scale, before offset
+	low, high     []float64 // They bound the part after scale and before offset.
 }
 
 // Layout arranges the pieces so that none overlaps another, with each coordinate
@@ -200,23 +200,23 @@ func (l *Layout) Place(ctx context.Context, b backend.Backend, queries *mat.Dens
 		return nil, err
 	}
 	placed := mat.NewDense(nearest.Len(), s.Params.Dims, nil)
-	owner, guests := s.owners(), make([][]int, len(s.parts))
+	owner, newcomers := s.owners(), make([][]int, len(s.parts))
 	for q, row := range nearest.Index {
 		if nearest.Distance[q] == 0 {
 			placed.SetRow(q, l.Coords.RawRowView(int(row)))
 		} else {
-			guests[owner[row]] = append(guests[owner[row]], q)
+			newcomers[owner[row]] = append(newcomers[owner[row]], q)
 		}
 	}
 	for i, part := range s.parts {
-		if len(guests[i]) == 0 {
+		if len(newcomers[i]) == 0 {
 			continue
 		}
-		coords, err := part.Place(ctx, b, pick.Rows(queries, guests[i]))
+		coords, err := part.Place(ctx, b, pick.Rows(queries, newcomers[i]))
 		if err != nil {
 			return nil, err
 		}
-		if err := l.frames[i].put(ctx, placed, guests[i], coords); err != nil {
+		if err := l.frames[i].put(ctx, placed, newcomers[i], coords); err != nil {
 			return nil, err
 		}
 	}

@@ -119,7 +119,6 @@ type Recipe struct {
 // Links says what holds a method's rows together, and so what its pieces are.
 type Links int
 
-// The kinds of link.
 const (
 	AllPairs Links = iota
 	ByGraph

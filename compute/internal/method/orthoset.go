@@ -12,8 +12,8 @@ type orthoSet struct {
 	vectors []float64
 }
 
-func newOrthoSet(length, room int) *orthoSet {
-	return &orthoSet{length, make([]float64, 0, length*room)}
+func newOrthoSet(length, capacity int) *orthoSet {
+	return &orthoSet{length, make([]float64, 0, length*capacity)}
 }
 
 func (f *orthoSet) count() int { return len(f.vectors) / f.length }

@@ -73,8 +73,8 @@ func (p *Problem) credibleCircuits(ctx context.Context, b backend.Backend, param
 // the longest edges, and none in many dimensions, so it may return only some.
 func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
 	const (
-		nearlyK      = 14 // a graph up to this k saves large data from building another
-		furtherShare = 8  // of the budget, for edges beyond the judged graph
+		nearlyK      = 14 // A graph up to this k saves large data from building another.
+		furtherShare = 8  // Edges beyond the judged graph get one part in so many of the budget.
 	)
 	k := min(JudgedK, p.Len()-1)
 	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
@@ -130,7 +130,7 @@ func (p *Problem) layerCrossings(ctx context.Context, b backend.Backend, params 
 // These are keys among a problem's Stages.
 type (
 	circuitsKey graphKey
-	layersKey   bool // whether the search was thorough
+	layersKey   bool // It says whether the search was thorough.
 )
 
 func edgeBytes(edges [][2]int) int64 { return 16 * int64(len(edges)) }

@@ -21,8 +21,8 @@ const squaredToInner = -0.5
 type centred struct {
 	a      eigen.Operator
 	factor float64
-	root   []float64 // of each mass
-	axis   []float64 // root, at unit length
+	root   []float64 // It holds the square root of each mass.
+	axis   []float64 // It is root, at unit length.
 }
 
 func (c *centred) Size() int { return len(c.root) }

@@ -43,8 +43,8 @@ func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart []
 		return nil, err
 	}
 
-	const nearShare = 0.25 // of the typical distance within a part
-	near, guests := make([]float64, len(s.parts)), make([][]int, len(s.parts))
+	const nearShare = 0.25 // It is a share of the typical distance within a part.
+	near, newcomers := make([]float64, len(s.parts)), make([][]int, len(s.parts))
 	for i, part := range s.parts {
 		near[i] = nearShare * p.typicalDistance(part.fitted)
 	}
@@ -61,21 +61,21 @@ func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart []
 		if len(host) < len(rows) {
 			apart = append(apart, rows)
 		} else {
-			guests[host[0]] = append(guests[host[0]], rows...)
+			newcomers[host[0]] = append(newcomers[host[0]], rows...)
 		}
 	}
 	for i, part := range s.parts {
-		if len(guests[i]) == 0 {
+		if len(newcomers[i]) == 0 {
 			continue
 		}
-		slices.Sort(guests[i])
-		placed, err := part.Place(ctx, b, pick.Rows(p.X, guests[i]))
+		slices.Sort(newcomers[i])
+		placed, err := part.Place(ctx, b, pick.Rows(p.X, newcomers[i]))
 		if err != nil {
 			return nil, err
 		}
 		var all mat.Dense
 		all.Stack(part.Coords, placed)
-		part.Coords, part.rows = &all, append(part.rows, guests[i]...)
+		part.Coords, part.rows = &all, append(part.rows, newcomers[i]...)
 	}
 	return apart, nil
 }

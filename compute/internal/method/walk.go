@@ -14,10 +14,10 @@ import (
 // walk is a random walk with affinities A(i, j) = scale[i]·K(i, j)·scale[j].
 // Laplacian eigenmaps and diffusion maps both embed by its slowest modes.
 type walk struct {
-	kernel  eigen.Operator // K without its diagonal
+	kernel  eigen.Operator // It is K without its diagonal.
 	scale   []float64
-	outflow []float64 // A's row sums without the diagonal
-	degree  []float64 // and with it
+	outflow []float64 // These are A's row sums without the diagonal.
+	degree  []float64 // These are A's whole row sums.
 }
 
 // newWalk weights each row by its mass, divided by its density to the power

@@ -140,7 +140,7 @@ func (m *matrix) csr() *sparse.CSR {
 
 // sparseSum is a sparse row that is being added up.
 type sparseSum struct {
-	absent  []uint8 // 1 for each column that is not yet among the count
+	absent  []uint8 // It is 1 for each column that has not been counted yet.
 	sums    []float64
 	columns []int32
 	count   int

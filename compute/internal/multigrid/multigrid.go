@@ -26,7 +26,7 @@ type Hierarchy struct{ levels []*level }
 
 type level struct {
 	a    *matrix
-	null []float64 // a's null vector, of unit length
+	null []float64 // It is a's null vector, of unit length.
 	// damping is the diagonal of a Jacobi step.
 	damping []float64
 	// prolong takes a vector of the next level to this one, and restrict is its transpose.

@@ -69,7 +69,7 @@ func (f *Frame) addSpread(ctx context.Context, spread []float64, x *mat.Dense) e
 	grain := max(16, 1<<17/raw.Cols)
 	parts := make([][]float64, parallel.Chunks(raw.Rows, grain))
 	err := parallel.For(ctx, raw.Rows, grain, func(lo, hi int) {
-		const cacheLine = 8 // of room, so that no two cores write to one
+		const cacheLine = 8 // The padding keeps two cores from writing to one cache line.
 		centre := f.Centre
 		part := make([]float64, len(centre), len(centre)+cacheLine)
 		for i := lo; i < hi; i++ {

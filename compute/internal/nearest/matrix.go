@@ -22,7 +22,7 @@ type Hit struct {
 
 // CheckWithin refuses radii whose hits, judged by a sample of pairs, would not fit in memory.
 func CheckWithin(p backend.Points, radius []float64) error {
-	const bytesPerHit = 40 // in its list, with room to grow, and in the matrix
+	const bytesPerHit = 40 // This covers the matrix, and a list that may grow.
 	n := p.Len()
 	random := rand.New(rand.NewPCG(1, 1))
 	samples, hits := n/4+1, 0

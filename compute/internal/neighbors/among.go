@@ -42,7 +42,8 @@ func Among(ctx context.Context, g *sparse.CSR, rows, sources []int) (all, exact 
 
 // between returns a line of shortest paths to some rows from each source.
 func between(ctx context.Context, g *compact.Graph, sources, rows []int) (*mat.Dense, error) {
-	lengths, stage := mat.NewDense(len(sources), len(rows), nil), progress.Start(ctx, "shortest paths", len(sources))
+	lengths := mat.NewDense(len(sources), len(rows), nil)
+	stage := progress.Start(ctx, "shortest paths", len(sources))
 	return lengths, parallel.ForWith(ctx, len(sources), 1, func() *search { return newSearch(g) }, func(s *search, a, _ int) {
 		s.from(ctx, simd.Edge{To: g.Vertex[sources[a]]})
 		for b, row := range rows {
@@ -56,7 +57,9 @@ func between(ctx context.Context, g *compact.Graph, sources, rows []int) (*mat.D
 // two of those by the shortest path that crosses straight from one's region to the other's.
 func adjacent(ctx context.Context, g *compact.Graph, rows []int) (*sparse.CSR, error) {
 	m, s := len(rows), newSearch(g)
-	seeds, owner, queue := make([]simd.Edge, m), slices.Repeat([]int32{-1}, g.Len()), make([]int32, m, g.Len())
+	seeds := make([]simd.Edge, m)
+	owner := slices.Repeat([]int32{-1}, g.Len())
+	queue := make([]int32, m, g.Len())
 	for place, row := range rows {
 		v := g.Vertex[row]
 		seeds[place].To, owner[v], queue[place] = v, int32(place), v

@@ -40,7 +40,9 @@ func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns, lengths, next := g.RawMatrix().Ind, g.RawMatrix().Data, slices.Clone(start)
+	columns := g.RawMatrix().Ind
+	lengths := g.RawMatrix().Data
+	next := slices.Clone(start)
 	err = parallel.InOrder(ctx, len(oneWay), 1, func(part, _ int) {
 		for _, e := range oneWay[part] {
 			columns[next[e.to]], lengths[next[e.to]] = int(e.from), e.length
@@ -80,7 +82,7 @@ func (r edgeRow) Swap(a, b int) {
 
 // merge adds a list to a row that ascends and has room for it at its end.
 func (r edgeRow) merge(index []int32, distance []float64) {
-	const longList = 128 // beyond which insertion is slower than a sort
+	const longList = 128 // Beyond this, insertion is slower than a sort.
 	short := len(index) <= longList
 	for slot, j := range index {
 		at := r.Len() - len(index) + slot

@@ -58,7 +58,7 @@ func ClosedGroups(ctx context.Context, nb *backend.Neighbors) (int, error) {
 	const unseen, finished = 0, -1
 	type frame struct{ row, slot, low int32 }
 	var (
-		rank   = make([]int32, nb.Len()) // of an open row, its place in open, from 1
+		rank   = make([]int32, nb.Len()) // It gives an open row's place in open, from 1.
 		open   []int32
 		path   []frame
 		groups int

@@ -18,10 +18,10 @@ type search struct {
 	graph    *compact.Graph
 	width    float32
 	distance []float32
-	buckets  [1024][]simd.Edge // each entry is a vertex with the length of a path to it
-	beyond   []simd.Edge       // entries past the last bucket
+	buckets  [1024][]simd.Edge // Each entry is a vertex with the length of a path to it.
+	beyond   []simd.Edge       // These entries lie past the last bucket.
 	shorter  []simd.Edge
-	fetched  int32 // keeps the compiler from dropping reads that only fill the cache
+	fetched  int32 // It keeps the compiler from dropping reads that only fill the cache.
 }
 
 var unreached = float32(math.Inf(1))

@@ -9,8 +9,8 @@ import "context"
 // entrances to the exits that feed them. A vertex on no path feeds itself.
 type network struct {
 	adjacency
-	sources []int32 // next to the left side
-	isSink  []bool  // next to the right side
+	sources []int32 // These vertices lie next to the left side.
+	isSink  []bool  // It marks the vertices next to the right side.
 	feeder  []int32
 	// depth counts, from 1, the steps in which a further path could reach each exit.
 	depth []int32

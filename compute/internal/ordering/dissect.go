@@ -65,7 +65,7 @@ func (g *Graph) Groups(ctx context.Context) ([][]int32, error) {
 	return slices.Concat(append(groups, separators)...), err
 }
 
-// The places of a vertex that is not in the band of a split. One that is has its number there.
+// These are the places of a vertex that is not in the band of a split. One that is has its number there.
 const (
 	left = -1 - iota
 	right
@@ -121,7 +121,7 @@ func (d *dissection) split(ctx context.Context, part []int32) *split {
 
 // leafSpace is one goroutine's space for ordering parts.
 type leafSpace struct {
-	local []int32 // a vertex's number in the current part, or none
+	local []int32 // It gives a vertex's number in the current part, or none.
 	edges []int32
 }
 

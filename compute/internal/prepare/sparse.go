@@ -58,7 +58,8 @@ func (f *Fitted) newSparseScatter(ctx context.Context, x *sparse.CSR, rows []int
 		return nil, err
 	}
 	start, mean := make([]int, len(rows)+1), make([]float64, f.width)
-	all, e := entries{make([]int, 0, x.NNZ()), make([]float64, 0, x.NNZ())}, new(entries)
+	all := entries{make([]int, 0, x.NNZ()), make([]float64, 0, x.NNZ())}
+	e := new(entries)
 	err := parallel.InOrder(ctx, len(rows), rowGrain, func(lo, hi int) {
 		for at := lo; at < hi; at++ {
 			e.load(f, x, rows[at])
@@ -93,7 +94,8 @@ func (s *sparseScatter) Apply(ctx context.Context, dst, src []float64) error {
 // projectSparse is Axes.Project for the features of a sparse matrix.
 func (f *Fitted) projectSparse(ctx context.Context, x *sparse.CSR) (*mat.Dense, error) {
 	a := f.axes
-	loadings, origin := mat.NewDense(f.width, a.dims, nil), make([]float64, a.dims)
+	loadings := mat.NewDense(f.width, a.dims, nil)
+	origin := make([]float64, a.dims)
 	for axis, vector := range a.Vectors[:a.live] {
 		loadings.SetCol(axis, vector)
 		origin[axis] = -floats.Dot(vector, a.mean)

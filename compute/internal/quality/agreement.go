@@ -43,7 +43,8 @@ func Agreement(a, b *mat.Dense) (agreement float64, misfit []float64) {
 // standardShape returns some rows of y, centred, at unit Frobenius norm unless they
 // all coincide, and widened with zeros to so many columns.
 func standardShape(y *mat.Dense, rows []int, columns int) *mat.Dense {
-	shape, column := mat.NewDense(len(rows), columns, nil), make([]float64, len(rows))
+	shape := mat.NewDense(len(rows), columns, nil)
+	column := make([]float64, len(rows))
 	for j := range y.RawMatrix().Cols {
 		for at, row := range rows {
 			column[at] = y.At(row, j)

@@ -22,8 +22,8 @@ const Good = 0.95
 // Gauge estimates how far pictures of one input can be trusted, at a cost that does not grow with its rows.
 type Gauge struct {
 	input  backend.Points
-	pool   []int // These are rows of the input,
-	probes []int // and these are places in the pool.
+	pool   []int // These are rows of the input.
+	probes []int // These are places in the pool.
 	// squares holds the squared distances among the probes, by which a distance gets its rank.
 	squares []float32
 }

@@ -75,7 +75,7 @@ func standardize(values []float64) bool {
 // predictionError is the root-mean-square error of predicting each value of
 // target by a linear fit to the rows that are nearest in the given columns.
 func predictionError(ctx context.Context, columns [][]float64, target []float64) (float64, error) {
-	const ridge = 1e-2 // tames a fit to rows that are nearly on a line
+	const ridge = 1e-2 // It tames a fit to rows that are nearly on a line.
 	n, dims := len(target), len(columns)
 	x := mat.DenseCopyOf(mat.NewDense(dims, n, slices.Concat(columns...)).T())
 	k := min(4*(dims+1), n-1)
@@ -86,7 +86,7 @@ func predictionError(ctx context.Context, columns [][]float64, target []float64)
 	var (
 		normal   = mat.NewSymDense(dims+1, nil)
 		moment   = mat.NewVecDense(dims+1, nil)
-		term     = mat.NewVecDense(dims+1, nil) // a neighbour's offset, then 1
+		term     = mat.NewVecDense(dims+1, nil) // It holds a neighbour's offset, and then 1.
 		cholesky mat.Cholesky
 		squares  float64
 	)

@@ -32,32 +32,32 @@ func Islands(y *mat.Dense) [][]int {
 		return nil
 	}
 
-	dry := map[cell][]int{}
+	unvisited := map[cell][]int{}
 	var cells []cell
 	for i := range n {
 		var c cell
 		for j, v := range y.RawRowView(i) {
 			c[j] = int32(math.Floor((v - y.At(0, j)) / side))
 		}
-		rows := dry[c]
+		rows := unvisited[c]
 		if rows == nil {
 			cells = append(cells, c)
 		}
-		dry[c] = append(rows, i)
+		unvisited[c] = append(rows, i)
 	}
 
 	var islands [][]int
 	for _, first := range cells {
-		if dry[first] == nil {
+		if unvisited[first] == nil {
 			continue
 		}
 		var island []int
-		for flood := []cell{first}; len(flood) > 0; flood = flood[1:] {
+		for queue := []cell{first}; len(queue) > 0; queue = queue[1:] {
 			for around := range int32(27) {
-				c := cell{flood[0][0] + around%3 - 1, flood[0][1] + around/3%3 - 1, flood[0][2] + around/9 - 1}
-				if rows := dry[c]; rows != nil {
-					delete(dry, c)
-					island, flood = append(island, rows...), append(flood, c)
+				c := cell{queue[0][0] + around%3 - 1, queue[0][1] + around/3%3 - 1, queue[0][2] + around/9 - 1}
+				if rows := unvisited[c]; rows != nil {
+					delete(unvisited, c)
+					island, queue = append(island, rows...), append(queue, c)
 				}
 			}
 		}

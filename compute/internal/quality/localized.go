@@ -20,8 +20,8 @@ const (
 // Spike is a coordinate that a few rows dominate.
 type Spike struct {
 	Column int
-	Rows   []int   // ascending
-	Share  float64 // of the coordinate's squared weight that they hold
+	Rows   []int   // They ascend.
+	Share  float64 // The rows hold this share of the coordinate's squared weight.
 }
 
 // Spikes returns the columns of y in which one row holds over the share oneRow of

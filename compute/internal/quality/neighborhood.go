@@ -33,7 +33,9 @@ func NeighborhoodOf(ctx context.Context, input backend.Points, y *mat.Dense, row
 		return &Neighborhood{}, nil
 	}
 	others := placedRows(y, func(i int) bool { return i != row })
-	before, after, embedding := make([]float64, len(others)), make([]float64, len(others)), backend.Points{X: y}
+	before := make([]float64, len(others))
+	after := make([]float64, len(others))
+	embedding := backend.Points{X: y}
 	err := parallel.For(ctx, len(others), 4096, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			before[i] = input.Distance(input.X.RawRowView(row), others[i])

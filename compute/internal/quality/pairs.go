@@ -46,8 +46,8 @@ func (p *Pairs) Searched() int {
 func SamplePairs(ctx context.Context, input backend.Points, graph *sparse.CSR, y *mat.Dense) (*Pairs, error) {
 	const (
 		fewest, most                 = 64, 1536
-		products, searches           = 3e8, 2e7 // what each matrix may cost
-		fewestSearches, mostSearches = 16, 64   // unless there is one from every row
+		products, searches           = 3e8, 2e7 // Each matrix may cost this much.
+		fewestSearches, mostSearches = 16, 64   // These apply unless there is a search from every row.
 	)
 	placed := placedRows(y, everyRow)
 	affordable := math.Sqrt(products / float64(input.Columns()))

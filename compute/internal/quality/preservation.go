@@ -20,9 +20,9 @@ import (
 
 const (
 	scoredNeighbors = 12
-	maxScoredRows   = 10_000  // Larger data is scored on a sample
-	sampledRows     = 2_000   // of so many rows,
-	sampledPairs    = 1 << 29 // or of down to a quarter of them, to compare no more pairs than this.
+	maxScoredRows   = 10_000  // Larger data is scored on a sample.
+	sampledRows     = 2_000   // The sample has at most so many rows.
+	sampledPairs    = 1 << 29 // It shrinks to as little as a quarter, to compare no more pairs than this.
 )
 
 // Preservation says how well an embedding keeps neighbourhoods. 1 is perfect. Trustworthiness
@@ -167,7 +167,7 @@ func newSpace(ctx context.Context, all backend.Points, rows, queries []int, k in
 	var sample *mat.Dense
 	listed := k
 	if len(queries) < p.Len() {
-		sample, listed = pick.Rows(p.X, queries), k+1 // each finds itself too
+		sample, listed = pick.Rows(p.X, queries), k+1 // Each query finds itself too.
 	}
 	found, err := cpu.Backend{}.Nearest(ctx, p, sample, listed)
 	if err != nil {
@@ -204,9 +204,9 @@ func excessRank(distances []float32, nearest, claimed []int32) (excess int) {
 			continue
 		}
 		d := distances[j]
-		tied := math.Nextafter32(d, math.MaxFloat32) // lower rows win ties
+		tied := math.Nextafter32(d, math.MaxFloat32) // Lower rows win ties.
 		rank := 1 + simd.CountBelow(distances[:j], tied) + simd.CountBelow(distances[j:], d)
-		excess += max(rank-len(nearest), 1) // the exact list overrules float32
+		excess += max(rank-len(nearest), 1) // The exact list overrules float32.
 	}
 	return excess
 }

@@ -59,7 +59,7 @@ func orthonormalDesign(y *mat.Dense) [][]float64 {
 	for j := range dims {
 		column := mat.Col(nil, j, y)
 		length := floats.Norm(column, 2)
-		for range 2 { // the second pass removes the first one's rounding error
+		for range 2 { // The second pass removes the first one's rounding error.
 			for _, axis := range basis {
 				floats.AddScaled(column, -floats.Dot(column, axis), axis)
 			}

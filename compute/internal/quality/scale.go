@@ -18,7 +18,7 @@ func DominantColumn(x *mat.Dense) (column int, share float64) {
 	n, columns := x.Dims()
 	rows := pick.Sample(n, probes)
 	mean, variance, offset := make([]float64, columns), make([]float64, columns), make([]float64, columns)
-	origin := x.RawRowView(rows[0]) // keeps a constant column exactly constant
+	origin := x.RawRowView(rows[0]) // Subtracting it keeps a constant column exactly constant.
 	for _, i := range rows {
 		floats.AddScaled(mean, 1/float64(len(rows)), floats.SubTo(offset, x.RawRowView(i), origin))
 	}

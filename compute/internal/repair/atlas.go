@@ -17,14 +17,14 @@ import (
 // atlas measures routes over a thinned sheet. Its lengths are halfway between the frame's, which
 // hide how tight a squeezed fold is, and the data's own, in which the guide's paths zigzag.
 type atlas struct {
-	places backend.Points
-	lists  [][]int // of the guide
-	piece  []int
-	marks  []int
-	routes [][landmarks]float32 // to each row from the marks, or 0 from those of another piece
-	step   float64              // the mean length of an edge
-	tacked bool                 // and not yet mended
-	slack  float64              // in steps
+	places      backend.Points
+	lists       [][]int // They hold each row's neighbours in the guide.
+	piece       []int
+	landmarks   []int
+	routes      [][landmarkCount]float32 // They lead to each row from the landmarks, and are 0 from those of another piece.
+	step        float64                  // It is the mean length of an edge.
+	provisional bool                     // Some pieces have been joined, and not yet mended.
+	slack       float64                  // It counts steps.
 }
 
 // newAtlas measures a guide of a sheet that was seen in frame f.
@@ -35,13 +35,13 @@ func newAtlas(ctx context.Context, s *sheet, f frame, guide *sparse.CSR) (a *atl
 	if a.piece, _, err = neighbors.Pieces(ctx, guide); err != nil {
 		return nil, err
 	}
-	a.tack(s.near)
+	a.joinPieces(s.near)
 	return a, a.survey(ctx)
 }
 
-// tack joins each two pieces by one edge, where most rows of one list rows of the
+// joinPieces joins each two pieces by one edge, where most rows of one list rows of the
 // other. If a fold was torn from end to end, that is on the fold, and mending does the rest.
-func (a *atlas) tack(nb *backend.Neighbors) {
+func (a *atlas) joinPieces(nb *backend.Neighbors) {
 	var links []link
 	outward := make([]float64, nb.Len())
 	for i := range outward {
@@ -61,7 +61,7 @@ func (a *atlas) tack(nb *backend.Neighbors) {
 	joined := neighbors.NewForest(nb.Len())
 	for _, l := range links {
 		if i, j := l.ends[0], l.ends[1]; joined.Join(a.piece[i], a.piece[j]) {
-			a.lists[i], a.tacked = append(a.lists[i], j), true
+			a.lists[i], a.provisional = append(a.lists[i], j), true
 		}
 	}
 }
@@ -74,12 +74,12 @@ func (a *atlas) survey(ctx context.Context) (err error) {
 		return err
 	}
 	var routes [][]float32
-	a.marks, routes, err = neighbors.Landmarks(ctx, g, landmarks)
-	a.routes = make([][landmarks]float32, len(a.lists))
-	for mark, lengths := range routes {
+	a.landmarks, routes, err = neighbors.Landmarks(ctx, g, landmarkCount)
+	a.routes = make([][landmarkCount]float32, len(a.lists))
+	for landmark, lengths := range routes {
 		for i, length := range lengths {
 			if !math.IsInf(float64(length), 1) {
-				a.routes[i][mark] = length
+				a.routes[i][landmark] = length
 			}
 		}
 	}
@@ -97,8 +97,8 @@ func (a *atlas) apart(i, j int) bool {
 // route is a lower bound on the way between two rows of a piece: the largest difference of their routes from one landmark.
 func (a *atlas) route(i, j int) float64 {
 	var square float32
-	for mark, length := range &a.routes[i] {
-		if difference := length - a.routes[j][mark]; difference*difference > square {
+	for landmark, length := range &a.routes[i] {
+		if difference := length - a.routes[j][landmark]; difference*difference > square {
 			square = difference * difference
 		}
 	}
@@ -133,6 +133,6 @@ func (a *atlas) mend(ctx context.Context, nb *backend.Neighbors, gain float64) (
 	for _, l := range links {
 		a.lists[l.ends[0]] = append(a.lists[l.ends[0]], l.ends[1])
 	}
-	a.tacked = false
+	a.provisional = false
 	return true, a.survey(ctx)
 }

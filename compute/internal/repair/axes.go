@@ -23,9 +23,9 @@ const negligible = 1e-12
 type axes struct {
 	x         *mat.Dense
 	mean      []float64
-	steps     func() []float64 // by column, the usual gap between its values if most of them repeat
-	vectors   *mat.Dense       // one in each row
-	variances []float64        // descending, and in proportion to the true ones
+	steps     func() []float64 // It gives the usual gap between each column's values, if most of them repeat.
+	vectors   *mat.Dense       // Each row is one.
+	variances []float64        // They descend, and are in proportion to the true ones.
 }
 
 // principalAxes finds the axes of a sample of p by subspace iteration. It treats
@@ -75,21 +75,21 @@ func resolutions(x *mat.Dense) []float64 {
 // triangulate returns coordinates for a matrix of distances, by landmark scaling (de Silva and Tenenbaum 2004).
 func triangulate(distances *mat.Dense) *mat.Dense {
 	n := distances.RawMatrix().Rows
-	marks := pick.Sample(n, landmarks)
-	m := len(marks)
+	landmarks := pick.Sample(n, landmarkCount)
+	m := len(landmarks)
 	inner := mat.NewDense(n, m, nil)
 	for i := range n {
 		row := inner.RawRowView(i)
-		for j, mark := range marks {
-			row[j] = -distances.At(i, mark) * distances.At(i, mark) / 2
+		for j, landmark := range landmarks {
+			row[j] = -distances.At(i, landmark) * distances.At(i, landmark) / 2
 		}
 		floats.AddConst(-floats.Sum(row)/float64(m), row)
 	}
-	mean := dense.Mean(inner, marks)
+	mean := dense.Mean(inner, landmarks)
 	inner.Apply(func(_, j int, v float64) float64 { return v - mean[j] }, inner)
 
 	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(m, pick.Rows(inner, marks).RawMatrix().Data), true) {
+	if !eigen.Factorize(mat.NewSymDense(m, pick.Rows(inner, landmarks).RawMatrix().Data), true) {
 		return mat.NewDense(n, 1, nil)
 	}
 	var weights, x mat.Dense
@@ -179,7 +179,9 @@ func (f frame) thickness(ctx context.Context, nb *backend.Neighbors) float64 {
 		return 0
 	}
 	dims, size := len(f.stretch), nb.K+1
-	p, normal, shares := newPatch(dims, size), make([]float64, dims), make([]float64, len(sample))
+	p := newPatch(dims, size)
+	normal := make([]float64, dims)
+	shares := make([]float64, len(sample))
 	floats.AddConst(1, p.weight)
 	for at := range sample {
 		for a := range dims {

@@ -13,7 +13,7 @@ import (
 // chart is the classical scaling of the routes between the landmarks of one piece.
 type chart struct {
 	piece          int
-	marks          []int // which of the atlas's
+	landmarks      []int // These are places among the atlas's.
 	lengths, trial []float64
 	inner          []float64
 	axes           [][]float64
@@ -22,27 +22,27 @@ type chart struct {
 
 // chart scales the piece that holds the middle landmark, which is most often the largest.
 func (a *atlas) chart() *chart {
-	piece := a.piece[a.marks[len(a.marks)/2]]
-	c := &chart{piece: piece, marks: pick.Where(len(a.marks), func(mark int) bool { return a.piece[a.marks[mark]] == piece })}
-	for _, from := range c.marks {
-		for _, to := range c.marks {
-			c.lengths = append(c.lengths, float64(a.routes[a.marks[to]][from]))
+	piece := a.piece[a.landmarks[len(a.landmarks)/2]]
+	c := &chart{piece: piece, landmarks: pick.Where(len(a.landmarks), func(landmark int) bool { return a.piece[a.landmarks[landmark]] == piece })}
+	for _, from := range c.landmarks {
+		for _, to := range c.landmarks {
+			c.lengths = append(c.lengths, float64(a.routes[a.landmarks[to]][from]))
 		}
 	}
-	m := len(c.marks)
+	m := len(c.landmarks)
 	c.trial, c.inner = make([]float64, m*m), make([]float64, m*m)
 	for axis := range min(m, a.places.Columns()-1) {
 		c.axes = append(c.axes, slices.Clone(c.lengths[axis*m:][:m]))
 	}
-	c.axes, c.strain = c.fit(c.lengths, landmarks)
+	c.axes, c.strain = c.fit(c.lengths, landmarkCount)
 	return c
 }
 
 // admit adds an edge, and says so, if that takes a share gain off the strain. The routes to its ends are given.
-func (c *chart) admit(one, other *[landmarks]float32, length, gain float64) bool {
-	m := len(c.marks)
-	for a, from := range c.marks {
-		for b, to := range c.marks {
+func (c *chart) admit(one, other *[landmarkCount]float32, length, gain float64) bool {
+	m := len(c.landmarks)
+	for a, from := range c.landmarks {
+		for b, to := range c.landmarks {
 			through := length + float64(min(one[from]+other[to], other[from]+one[to]))
 			c.trial[a*m+b] = min(c.lengths[a*m+b], through)
 		}
@@ -59,7 +59,7 @@ func (c *chart) admit(one, other *[landmarks]float32, length, gain float64) bool
 // fit improves the axes for some lengths by steps of subspace iteration. The strain
 // is what the axes leave out of the inner products, against what the weakest one shows.
 func (c *chart) fit(lengths []float64, steps int) (axes [][]float64, strain float64) {
-	m := len(c.marks)
+	m := len(c.landmarks)
 	floats.MulTo(c.inner, lengths, lengths)
 	means := make([]float64, m)
 	for a := range m {
@@ -79,7 +79,8 @@ func (c *chart) fit(lengths []float64, steps int) (axes [][]float64, strain floa
 			for a := range m {
 				image[a] = floats.Dot(c.inner[a*m:][:m], axis)
 			}
-			shown, least = shown+floats.Dot(image, image), min(least, floats.Dot(image, image))
+			shown = shown + floats.Dot(image, image)
+			least = min(least, floats.Dot(image, image))
 			for _, earlier := range axes[:k] {
 				floats.AddScaled(image, -floats.Dot(image, earlier), earlier)
 			}

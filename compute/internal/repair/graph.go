@@ -50,7 +50,8 @@ func (t Tuning) ShortCircuits(ctx context.Context, p backend.Points, g *sparse.C
 // It gives up if ctx is cancelled.
 func weakness(ctx context.Context, g *sparse.CSR) []float64 {
 	raw := g.RawMatrix()
-	weak, listedBy := make([]float64, len(raw.Data)), slices.Repeat([]int{-1}, raw.I)
+	weak := make([]float64, len(raw.Data))
+	listedBy := slices.Repeat([]int{-1}, raw.I)
 	for i := 0; i < raw.I && ctx.Err() == nil; i++ {
 		own := raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]]
 		for _, j := range own {
@@ -72,7 +73,7 @@ func weakness(ctx context.Context, g *sparse.CSR) []float64 {
 // regrow rebuilds g from the half of its edges that are least in doubt, and
 // returns those that it leaves out. An edge is admitted if it joins two pieces,
 // or if its ends are a few hops apart already. Each edge left would close a
-// long loop, and a trial tells whether the data has that loop too, as a ring or
+// long loop, and jumps tells whether the data has that loop too, as a ring or
 // a sheet with a hole does.
 func (t Tuning) regrow(ctx context.Context, p backend.Points, g *sparse.CSR, doubt []float64, budget int) ([][2]int, error) {
 	r, waiting := newRegrowth(ctx, g, doubt, exceededBy(doubt, min(budget, g.NNZ()/4)))
@@ -98,7 +99,7 @@ func (t Tuning) regrow(ctx context.Context, p backend.Points, g *sparse.CSR, dou
 		}
 		for bundle := range r.bundles(ctx, waiting) {
 			if !t.jumps(r, p, bundle) {
-				r.set(bundle[0], false) // which lets the others follow
+				r.set(bundle[0], false) // That lets the others follow.
 				changed = true
 			}
 		}
@@ -129,13 +130,13 @@ func (t Tuning) FurtherShortCircuits(ctx context.Context, p backend.Points, g *s
 		}
 		stage.Add(1)
 	}
-	var guilty []link
+	var rejected []link
 	for bundle := range r.bundles(ctx, far) {
 		if t.jumps(r, p, bundle) {
-			guilty = append(guilty, bundle...)
+			rejected = append(rejected, bundle...)
 		}
 	}
-	return endsOf(guilty), ctx.Err()
+	return endsOf(rejected), ctx.Err()
 }
 
 // exceededBy estimates the value that count edges exceed, given a value for each of their two entries.

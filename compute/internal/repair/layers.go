@@ -16,7 +16,7 @@ import (
 // Layers is a sheet that lies in layers, with the place of every row on it.
 type Layers struct {
 	*atlas
-	home []int32 // by row, the row of the sample that stands for it
+	home []int32 // It gives the row of the sample that stands for each row.
 }
 
 // FindLayers returns the layered sheet that p lies on, or nil if it finds none,
@@ -32,7 +32,9 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 	}
 	s := &search{Tuning: t, sample: pick.Sample(p.Len(), mostRows), rounds: rounds, thorough: thorough}
 	if !thorough {
-		s.sample, s.rounds, s.Flatness = pick.Sample(p.Len(), mostRows/2), rounds/2, 1
+		s.sample = pick.Sample(p.Len(), mostRows/2)
+		s.rounds = rounds / 2
+		s.Flatness = 1
 	}
 	for _, span := range axes.spans() {
 		own, even := axes.frames(span)
@@ -64,7 +66,7 @@ type search struct {
 	sample   []int
 	rounds   int
 	thorough bool
-	near     *backend.Neighbors // among the sample, in the data's own lengths
+	near     *backend.Neighbors // These are the neighbours among the sample, in the data's own lengths.
 }
 
 // bestTrace returns the mended trace of the frame that agrees best with itself, or nil if neither agrees well enough.
@@ -85,7 +87,7 @@ func (s *search) bestTrace(ctx context.Context, own, even frame) (*trace, error)
 		}
 		t.judge(s.near)
 		switch {
-		case t.atlas.tacked || t.agreement <= s.Agreement/2: // They were separate sheets, or a tear alone.
+		case t.atlas.provisional || t.agreement <= s.Agreement/2: // They were separate sheets, or a tear alone.
 		case best == nil && !torn:
 			return t, nil
 		// A tear along a fold raises the agreement, so then the flatter trace is the better.
@@ -123,7 +125,7 @@ func (s *search) traces(ctx context.Context, own, even frame) ([]*trace, error) 
 		return nil, err
 	}
 	// Stretching makes layers of the walls of a thin tube. So it must sharpen the sheet, or confirm what was half seen.
-	halfSeen := first.agreement > s.Agreement/2 && first.witnesses > probes/2
+	halfSeen := first.agreement > s.Agreement/2 && first.confirmed > probes/2
 	sharper := stretched[0].sharpness > s.Sharper*plain[0].sharpness
 	if !halfSeen && !sharper {
 		return []*trace{first}, nil
@@ -209,5 +211,5 @@ func (l *Layers) Bytes() int64 {
 	if l == nil {
 		return 0
 	}
-	return int64(4*len(l.home) + len(l.routes)*(4*landmarks+8*l.places.Columns()+8))
+	return int64(4*len(l.home) + len(l.routes)*(4*landmarkCount+8*l.places.Columns()+8))
 }

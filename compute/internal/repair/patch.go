@@ -13,9 +13,9 @@ type patch struct {
 	dims int
 	// offsets lead to the neighbours, one coordinate after another.
 	offsets, weighted simd.Columns
-	// By neighbour: the squared length of its offset, its height over the sheet, and its weight.
+	// Each neighbour has the squared length of its offset, a height over the sheet, and a weight.
 	square, height, weight []float64
-	sum, power, product    []float64 // dims × dims
+	sum, power, product    []float64 // Each is a dims × dims matrix.
 }
 
 func newPatch(dims, size int) *patch {

@@ -18,18 +18,18 @@ const nearHops = 4
 // open ones from both ends of an edge.
 type regrowth struct {
 	*blas.SparseMatrix
-	shut   []bool // by entry
+	shut   []bool // Each entry of the matrix has one.
 	pieces neighbors.Forest
 
 	sides [2]ball
-	mark  []int32 // stamp on the rows of side 0, stamp+1 on those of side 1
+	mark  []int32 // The rows of side 0 hold stamp, and those of side 1 hold stamp+1.
 	stamp int32
 }
 
 // ball lists the rows around one end, hop by hop.
 type ball struct {
 	rows   []int
-	within []int // rows[:within[h]] are at most h hops away
+	within []int // The first within[h] rows are at most h hops away.
 }
 
 // patch returns a copy of the rows that are at most so many hops away.
@@ -90,7 +90,7 @@ func (r *regrowth) closesLoop(l link) bool {
 // there are more; it stops short if it meets a crowd. It leaves the rows
 // that it passed in r.sides.
 func (r *regrowth) detour(l link, limit int) int {
-	const crowd = 4096 // rows in a ball
+	const crowd = 4096 // A ball of more rows is a crowd.
 	r.stamp += 2
 	for side, row := range l.ends {
 		b := &r.sides[side]
@@ -129,7 +129,7 @@ func (r *regrowth) spread(side int) bool {
 
 // bundles yields the links in groups that run side by side, the least doubted of each first.
 func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
-	at := make(map[int][]int) // the links that end at a row
+	at := make(map[int][]int) // It lists the links that end at each row.
 	for number, l := range links {
 		at[l.ends[0]], at[l.ends[1]] = append(at[l.ends[0]], number), append(at[l.ends[1]], number)
 	}

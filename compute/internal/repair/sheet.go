@@ -22,7 +22,7 @@ type sheet struct {
 	Tuning
 	n, dims int
 	near    *backend.Neighbors
-	// By row: where it was seen, where it has moved, and its unit normal.
+	// These say where each row was seen and where it has moved, and give its unit normal.
 	seen, moved, normals []float64
 	// support is the weight of the neighbours that share each row's layer.
 	support []float64
@@ -163,7 +163,9 @@ func (s *sheet) slab(count int) (width, excess float64) {
 	var surplus [1 << (31 - fine)]int
 	bin := func(square float64) uint32 { return math.Float32bits(float32(square)) << 1 >> (fine + 1) }
 
-	p, random, chance := newPatch(s.dims, count), rand.New(rand.NewPCG(1, 1)), make([]float64, s.dims)
+	p := newPatch(s.dims, count)
+	random := rand.New(rand.NewPCG(1, 1))
+	chance := make([]float64, s.dims)
 	sample := pick.Sample(s.n, probes)
 	for _, i := range sample {
 		p.measure(s.seen, s.normals, i, s.near.Index[i*s.near.K:][:count])

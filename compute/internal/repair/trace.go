@@ -20,9 +20,9 @@ type trace struct {
 	atlas *atlas
 	// There are two opinions of whether a near pair lies in different layers: that
 	// one row is above the other, and that the route between them is long. A solid
-	// or a bridge gives the first alone, and a tear the second. Witnesses are the
+	// or a bridge gives the first alone, and a tear the second. The confirmed are the
 	// pairs that have both, and agreement is Dice's coefficient between the two.
-	witnesses int
+	confirmed int
 	agreement float64
 }
 
@@ -37,14 +37,14 @@ func (t *trace) judge(near *backend.Neighbors) {
 		for at, j := range list {
 			switch above, apart := p.above(at, s.width), t.atlas.apart(i, int(j)); {
 			case above && apart:
-				t.witnesses++
+				t.confirmed++
 				opinions += 2
 			case above || apart:
 				opinions++
 			}
 		}
 	}
-	t.agreement = float64(2*t.witnesses) / float64(opinions)
+	t.agreement = float64(2*t.confirmed) / float64(opinions)
 }
 
 // homes returns, for each of n rows, the nearby row of the sample that it costs least to step to.

@@ -40,10 +40,10 @@ type Tuning struct {
 
 	// ShortestLoop is the fewest hops that go round more than a hole left by sampling.
 	ShortestLoop float64
-	// The advance that acquits a bundle of edges grows with each hop of its loop,
+	// The advance that keeps a bundle of edges grows with each hop of its loop,
 	// and with each usual length by which its first edge is longer than usual.
 	LeastAdvance, AdvancePerHop, AdvancePerStretch float64
-	// ClearAdvance always acquits, such as at the widest gap of a circle.
+	// ClearAdvance always keeps one, such as at the widest gap of a circle.
 	ClearAdvance float64
 	// In many dimensions loops are short, patches are narrower than an edge, and their centres
 	// lie closer than their rows. A bundle that is under all these three joins clumps, not layers.
@@ -70,10 +70,10 @@ const (
 	// MostAxes is the number of dimensions that a sheet may span.
 	MostAxes = 8
 
-	mostRows  = 4096 // that trace the sheet
-	reach     = 64   // neighbours of each
-	probes    = 256  // rows on which an average is taken
-	rounds    = 4    // of each iteration
-	landmarks = 32   // from which routes are measured
-	chunk     = 128  // rows that a core takes at a time
+	mostRows      = 4096 // At most so many rows trace the sheet.
+	reach         = 64   // Each of them has so many neighbours.
+	probes        = 256  // An average is taken over so many rows.
+	rounds        = 4    // Each iteration has so many rounds.
+	landmarkCount = 32   // Routes are measured from so many rows.
+	chunk         = 128  // A core takes so many rows at a time.
 )

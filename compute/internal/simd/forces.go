@@ -5,13 +5,13 @@ import "math"
 // Body is a place in up to three dimensions, followed by a mass.
 type Body = [4]float32
 
-// Flock is the number of springs, or of pushed bodies, that a kernel takes at a time.
-const Flock = 16
+// Packet is the number of springs, or of pushed bodies, that a kernel takes at a time.
+const Packet = 16
 
-// Springs tie one body to a flock of others. One of no weight is padding.
+// Springs tie one body to a packet of others. One of no weight is padding.
 type Springs = struct {
-	To     [Flock]int32
-	Weight [Flock]float32
+	To     [Packet]int32
+	Weight [Packet]float32
 }
 
 // Curve says how alike two bodies look at a distance d, in terms of s = d² + Soft.
@@ -31,7 +31,7 @@ const (
 
 type (
 	attractKernel func(pulls, own, bodies []Body, start []int32, springs []Springs, soft, b, offset float32)
-	repelKernel   func(pushes *[Flock]Body, rows *[Flock]int32, bodies []Body, sources []int32, soft, b, offset float32)
+	repelKernel   func(pushes *[Packet]Body, rows *[Packet]int32, bodies []Body, sources []int32, soft, b, offset float32)
 )
 
 // kernel returns the curve's kind, and the offset that power takes.
@@ -85,13 +85,13 @@ func attractGo(pulls, own, bodies []Body, start []int32, springs []Springs, soft
 	}
 }
 
-// Repel sums the push of some source bodies on a flock of others. A source pushes
+// Repel sums the push of some source bodies on a packet of others. A source pushes
 // with the difference of their places times its mass, and times 1/s² for t-SNE or
 // 1/(s·(1 + A·sᴮ)) for UMAP. The last entry of a push is the sum of mass/s for
 // t-SNE, and zero for UMAP.
 //
 // The caller vouches that all rows and sources are among bodies.
-func (c Curve) Repel(pushes [][Flock]Body, rows [][Flock]int32, bodies []Body, start, sources []int32) {
+func (c Curve) Repel(pushes [][Packet]Body, rows [][Packet]int32, bodies []Body, start, sources []int32) {
 	kind, offset := c.kernel()
 	for i := range rows {
 		list := sources[start[i]:start[i+1]]
@@ -100,7 +100,7 @@ func (c Curve) Repel(pushes [][Flock]Body, rows [][Flock]int32, bodies []Body, s
 	}
 }
 
-func repelGo(pushes *[Flock]Body, rows *[Flock]int32, bodies []Body, sources []int32, soft, b, offset float32) {
+func repelGo(pushes *[Packet]Body, rows *[Packet]int32, bodies []Body, sources []int32, soft, b, offset float32) {
 	for lane, row := range rows {
 		at := bodies[row]
 		var x, y, z, total float32

@@ -17,23 +17,23 @@ func TestPowerIsGoodToAPartInAThousand(t *testing.T) {
 }
 
 func TestForcesMatchTheirTwins(t *testing.T) {
-	const n = 3 * Flock
+	const n = 3 * Packet
 	random := rand.New(rand.NewPCG(1, 1))
 	bodies, start := make([]Body, n), make([]int32, n+1)
 	var springs []Springs
-	var flocks [n / Flock][Flock]int32
+	var packets [n / Packet][Packet]int32
 	for i, row := range random.Perm(n) {
-		bodies[i], flocks[i/Flock][i%Flock] = Body(uniform[float32](random, 4)), int32(row)
+		bodies[i], packets[i/Packet][i%Packet] = Body(uniform[float32](random, 4)), int32(row)
 		for range 1 + i%3 {
-			group := Springs{Weight: [Flock]float32(uniform[float32](random, Flock))}
-			for lane := range Flock {
+			group := Springs{Weight: [Packet]float32(uniform[float32](random, Packet))}
+			for lane := range Packet {
 				group.To[lane] = random.Int32N(n)
 			}
 			springs = append(springs, group)
 		}
 		start[i+1] = int32(len(springs))
 	}
-	sourceStart, sources := []int32{0, 1, 6, Flock}, springs[0].To[:]
+	sourceStart, sources := []int32{0, 1, 6, Packet}, springs[0].To[:]
 	// A sum of differences may cancel, so its error is judged against the sum of their sizes.
 	check := func(t *testing.T, got, want []Body) {
 		t.Helper()
@@ -53,11 +53,11 @@ func TestForcesMatchTheirTwins(t *testing.T) {
 			attractGo(want, bodies, bodies, start, springs, c.Soft, c.B, offset)
 			check(t, got, want)
 
-			pushes := make([][Flock]Body, len(flocks))
-			c.Repel(pushes, flocks[:], bodies, sourceStart, sources)
-			for i := range flocks {
-				var want [Flock]Body
-				repelGo(&want, &flocks[i], bodies, sources[sourceStart[i]:sourceStart[i+1]], c.Soft, c.B, offset)
+			pushes := make([][Packet]Body, len(packets))
+			c.Repel(pushes, packets[:], bodies, sourceStart, sources)
+			for i := range packets {
+				var want [Packet]Body
+				repelGo(&want, &packets[i], bodies, sources[sourceStart[i]:sourceStart[i+1]], c.Soft, c.B, offset)
 				check(t, pushes[i][:], want[:])
 			}
 		}

@@ -12,7 +12,7 @@ package simd
 //go:generate go run -C gen ./neon ../neon_arm64.s ../neon_arm64.go
 //go:generate go run -C gen . -pkg simd -out ../forces_amd64.s -stubs ../forces_amd64.go forces
 
-// The instruction sets. Each implies those before it that belong to its architecture.
+// These are the instruction sets. Each implies those before it that belong to its architecture.
 const (
 	plain = iota
 	neon

@@ -14,7 +14,6 @@ type Tile = [Side * Side]float32
 // Norm says what is summed over the differences between two points' coordinates.
 type Norm int
 
-// The norms.
 const (
 	Squares Norm = iota
 	Absolutes

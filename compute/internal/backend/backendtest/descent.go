@@ -18,7 +18,7 @@ type Swarm struct {
 	Forces *backend.Forces
 	Points []simd.Body
 	Plans  []*backend.Plan
-	Steps  []backend.Step // to take under each plan
+	Steps  []backend.Step // These are taken under each plan.
 }
 
 // NewSwarm returns n points in some dimensions, with a plan of no cells and one of two tiers.
@@ -36,8 +36,9 @@ func NewSwarm(n, dims int, curve simd.Curve) Swarm {
 		}
 		for range 1 + i%3 {
 			var group simd.Springs
-			for lane := range 1 + random.IntN(simd.Flock) {
-				group.To[lane], group.Weight[lane] = random.Int32N(int32(n)), random.Float32()
+			for lane := range 1 + random.IntN(simd.Packet) {
+				group.To[lane] = random.Int32N(int32(n))
+				group.Weight[lane] = random.Float32()
 			}
 			f.Springs = append(f.Springs, group)
 		}
@@ -61,13 +62,13 @@ func randomPlan(random *rand.Rand, n int, tiers ...int) *backend.Plan {
 			plan.Sources = append(plan.Sources, random.Int32N(int32(plan.Bodies(n))))
 		}
 	}
-	for members := range slices.Chunk(random.Perm(n), simd.Flock) {
-		flock := [simd.Flock]int32(slices.Repeat([]int32{int32(n)}, simd.Flock))
+	for members := range slices.Chunk(random.Perm(n), simd.Packet) {
+		packet := [simd.Packet]int32(slices.Repeat([]int32{int32(n)}, simd.Packet))
 		for lane, point := range members {
-			flock[lane] = int32(point)
+			packet[lane] = int32(point)
 		}
 		addSources(30 + random.IntN(30))
-		plan.Flocks, plan.Start = append(plan.Flocks, flock), append(plan.Start, int32(len(plan.Sources)))
+		plan.Packets, plan.Start = append(plan.Packets, packet), append(plan.Start, int32(len(plan.Sources)))
 	}
 	addSources(3) // A shift reaches these.
 	return plan
@@ -113,9 +114,9 @@ func (s Swarm) byDefinition() (bodies [][]float64) {
 			bodies = withCells(bodies[:n], plan)
 			pushes, divisor := make([][3]float64, n), -1.0
 			for seat := range n {
-				flock := seat / simd.Flock
-				point := plan.Flocks[flock][seat%simd.Flock]
-				for _, source := range plan.Sources[step.Shift:][plan.Start[flock]:plan.Start[flock+1]] {
+				packet := seat / simd.Packet
+				point := plan.Packets[packet][seat%simd.Packet]
+				for _, source := range plan.Sources[step.Shift:][plan.Start[packet]:plan.Start[packet+1]] {
 					d, likeness, push := between(source, point)
 					floats.AddScaled(pushes[point][:], bodies[source][3]*push, d)
 					divisor += bodies[source][3] * likeness / float64(n)

@@ -8,8 +8,8 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// flock is simd.Flock, and bodyBytes the size of a simd.Body.
-const flock, bodyBytes = 16, 16
+// packet is simd.Packet, and bodyBytes the size of a simd.Body.
+const packet, bodyBytes = 16, 16
 
 func attractStudent(v vec) { attract(v, "attractStudent", false) }
 func attractFuzzy(v vec)   { attract(v, "attractFuzzy", true) }
@@ -18,7 +18,7 @@ func repelFuzzy(v vec)     { repel(v, "repelFuzzy", true) }
 
 // attract gives each spring a lane.
 func attract(v vec, name string, fuzzy bool) {
-	const springsBytes = 8 * flock
+	const springsBytes = 8 * packet
 	v.text(name, "func(pulls, own, bodies [][4]float32, start []int32, springs []struct{To [16]int32; Weight [16]float32}, soft, b, offset float32)")
 	pulls, own, bodies, start, springs := base("pulls"), base("own"), base("bodies"), base("start"), base("springs")
 	curve := v.curve(fuzzy)
@@ -33,13 +33,13 @@ func attract(v vec, name string, fuzzy bool) {
 		group, end := Mem{Base: springsAt(start)}, springsAt(start.Offset(4))
 		at, sums := v.place(own), v.zeros(4)
 		Label("group")
-		for part := 0; part < 4*flock; part += v.bytes {
+		for part := 0; part < 4*packet; part += v.bytes {
 			d := v.gather(bodies, func(register, quarter int) Mem { return group.Offset(part + 4*(4*quarter+register)) })[:3]
 			for axis := range d {
 				VSUBPS(at[axis], d[axis], d[axis])
 			}
 			s, stiffness := curve.soften(d), v.reg()
-			if weight := group.Offset(4*flock + part); fuzzy {
+			if weight := group.Offset(4*packet + part); fuzzy {
 				u := curve.power(s)
 				VMULPS(weight, u, stiffness)
 				VFMADD231PS(u, s, s)
@@ -67,7 +67,7 @@ func repel(v vec, name string, fuzzy bool) {
 	v.text(name, "func(pushes *[16][4]float32, rows *[16]int32, bodies [][4]float32, sources []int32, soft, b, offset float32)")
 	pushes, rows, bodies := pointer("pushes"), pointer("rows"), base("bodies")
 	curve, quarters := v.curve(fuzzy), v.bytes/bodyBytes
-	for first := 0; first < flock; first += 4 * quarters {
+	for first := 0; first < packet; first += 4 * quarters {
 		at := v.gather(bodies, func(register, quarter int) Mem { return rows.Offset(4 * (first + quarters*register + quarter)) })
 		sources, sums := base("sources"), v.zeros(4)
 		repeat(fmt.Sprint("source", first), length("sources"), func() {
@@ -231,7 +231,7 @@ func (c curve) power(s VecVirtual) VecVirtual {
 	addBulge(c.logBulge)
 	VFMADD132PS(c.b, c.copyOf(c.offset), t)
 
-	const down = U8(9) // towards minus infinity, with no exception
+	const down = U8(9) // It rounds towards minus infinity, with no exception.
 	if c.vec == avx512 {
 		VREDUCEPS(down, t, fraction)
 	} else {

@@ -152,7 +152,7 @@ func solveBackward(v vec) {
 }
 
 func sparseStep(v vec) {
-	const unroll = 4 // simd.RowMultiple
+	const unroll = 4 // It must equal simd.RowMultiple.
 	v.text("sparseStep", "func(y [][4]float64, start []int, columns []int32, values []float64, x [][4]float64)")
 	y, start, x, at := base("y"), base("start"), base("x"), GP64()
 	columns, values := base("columns").Idx(at, 4), base("values").Idx(at, 8)

@@ -118,7 +118,7 @@ func atMost(v vec) {
 			return v.compare(4, entries[i], lessOrEqual, limit)
 		})
 		MOVL(bits, marks)
-		NEGL(bits) // sets the carry unless it is zero
+		NEGL(bits) // This sets the carry unless it is zero.
 		RCRL(U8(1), marked)
 		advance(marks, 4)
 		advance(rowLimit, 4)

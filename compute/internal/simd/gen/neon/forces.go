@@ -1,7 +1,7 @@
 package main
 
-// flock is simd.Flock, and bodyBytes the size of a simd.Body, which fills one register.
-const flock, bodyBytes = 16, 16
+// packet is simd.Packet, and bodyBytes the size of a simd.Body, which fills one register.
+const packet, bodyBytes = 16, 16
 
 func attractStudent() { attract("attractStudent", false) }
 func attractFuzzy()   { attract("attractFuzzy", true) }
@@ -10,7 +10,7 @@ func repelFuzzy()     { repel("repelFuzzy", true) }
 
 // attract gives each spring a lane.
 func attract(name string, fuzzy bool) {
-	const springsBytes = 8 * flock
+	const springsBytes = 8 * packet
 	text(name, "func(pulls, own, bodies [][4]float32, start []int32, springs []struct{To [16]int32; Weight [16]float32}, soft, b, offset float32)")
 	pulls, own, bodies, start, springs := base("pulls"), base("own"), base("bodies"), base("start"), base("springs")
 	c := newCurve(fuzzy)
@@ -18,9 +18,9 @@ func attract(name string, fuzzy bool) {
 		at, sums := coordinates(load(own, 1)[0]), zeros(4)
 		group := springs.at(start.int32(), 7)
 		walk(group, springs.at(start.plus(4).int32(), 7), springsBytes, func() {
-			for part := 0; part < 4*flock; part += vectorBytes {
+			for part := 0; part < 4*packet; part += vectorBytes {
 				d := differences(gather(bodies, group.plus(part)), at)
-				s, stiffness := c.soften(d), load(group.plus(4*flock+part), 1)[0]
+				s, stiffness := c.soften(d), load(group.plus(4*packet+part), 1)[0]
 				if fuzzy {
 					u := c.power(s)
 					f32.update(fmul, stiffness, stiffness, u)
@@ -43,7 +43,7 @@ func repel(name string, fuzzy bool) {
 	text(name, "func(pushes *[16][4]float32, rows *[16]int32, bodies [][4]float32, sources []int32, soft, b, offset float32)")
 	pushes, rows, bodies := pointer("pushes"), pointer("rows"), base("bodies")
 	c := newCurve(fuzzy)
-	repeat(constant(flock/f32.count()), func() {
+	repeat(constant(packet/f32.count()), func() {
 		at, sources, sums := gather(bodies, rows), base("sources"), zeros(4)
 		repeat(length("sources"), func() {
 			source := load(bodies.at(sources.int32(), 4), 1)[0]

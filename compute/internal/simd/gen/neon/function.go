@@ -104,7 +104,7 @@ func skipping(body func(past string)) {
 	place(past)
 }
 
-// The registers that a leaf function may overwrite. Go keeps the other general ones for itself.
+// A leaf function may overwrite these registers. Go keeps the other general ones for itself.
 var (
 	wordNumbers   = []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 19, 20, 21, 22, 23, 24, 25, 26}
 	vectorNumbers = []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31}

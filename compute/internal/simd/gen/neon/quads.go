@@ -114,7 +114,7 @@ func solveBackward() {
 }
 
 func sparseStep() {
-	const unroll = 4 // simd.RowMultiple
+	const unroll = 4 // It must equal simd.RowMultiple.
 	text("sparseStep", "func(y [][4]float64, start []int, columns []int32, values []float64, x [][4]float64)")
 	y, start, x, allColumns := base("y"), base("start"), base("x"), base("columns")
 	first := compute("MOVD %v", start)

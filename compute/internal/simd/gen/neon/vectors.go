@@ -84,7 +84,7 @@ type encoding struct {
 	instruction
 	lanes
 	to, a vector
-	b     source // nil if the instruction takes one operand
+	b     source // It is nil if the instruction takes one operand.
 }
 
 func (e encoding) use() {

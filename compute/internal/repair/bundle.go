@@ -18,15 +18,15 @@ const longestLoop = 6 * nearHops
 // than it is long. If it jumps between layers, they lie side by side, and their
 // centres are as close as its ends. That advance, over the sum of their radii,
 // is near 0 for layers, 0.65 for two halves of a sheet and 1.7 for two halves of
-// a line. The longer the edge and its detour, the more it takes to acquit.
+// a line. The longer the edge and its detour, the more advance it takes to keep it.
 func (t Tuning) jumps(r *regrowth, p backend.Points, bundle []link) bool {
-	const mostWitnesses = 5
-	witnesses := min(len(bundle), mostWitnesses)
-	count, shorter := float64(witnesses), max(witnesses, len(bundle)/2) // long edges run aslant, and say less
+	const mostSampled = 5
+	sampled := min(len(bundle), mostSampled)
+	count, shorter := float64(sampled), max(sampled, len(bundle)/2) // Long edges run aslant, and say less.
 	var patches [][2][]int
 	var loop, advance, width float64
-	for w := range witnesses {
-		hops := r.detour(bundle[w*shorter/witnesses], longestLoop)
+	for w := range sampled {
+		hops := r.detour(bundle[w*shorter/sampled], longestLoop)
 		if hops <= nearHops {
 			return false
 		}
