@@ -146,11 +146,11 @@ func TestTheVerdictPrefersTheSoundPictureThatKeepsMost(t *testing.T) {
 	sound, better := compute.Trust{Kept: 0.3, Shuffled: 0.1, Stability: 0.9}, compute.Trust{Kept: 0.4, Shuffled: 0.2, Stability: 0.9}
 	for want, trusts := range map[string][]compute.Trust{
 		"Use D: it keeps 40%":                  {chance, shaky, sound, better},
-		"Use A: it keeps 100%":                 {{Kept: 1, Shuffled: 1, Stability: 1}, sound},
+		"The data is flat already: A":          {{Kept: 1, Shuffled: 1, Stability: 1}, sound},
 		"No picture can be relied on: B beats": {chance, shaky},
 		"No picture is better than chance":     {chance},
 	} {
-		if best, got := compute.Verdict([]string{"A", "B", "C", "D"}, trusts); !strings.HasPrefix(got, want) || best >= 0 != strings.HasPrefix(want, "Use") {
+		if best, got := compute.Verdict([]string{"A", "B", "C", "D"}, trusts); !strings.HasPrefix(got, want) || best < 0 != strings.HasPrefix(want, "No") {
 			t.Errorf("got %d, %q; want %q", best, got, want)
 		}
 	}

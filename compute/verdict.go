@@ -26,6 +26,10 @@ func (t Trust) IsSound() bool { return t.IsStable() && (t.BeatsChance() || t.Kep
 func Verdict(titles []string, trusts []Trust) (best int, sentence string) {
 	if best = mostKept(trusts, Trust.IsSound); best >= 0 {
 		t := trusts[best]
+		if !t.BeatsChance() {
+			return best, fmt.Sprintf("The data is flat already: %s shows it as it is, keeping %.0f%% of each row's neighbours, but would do as well for shuffled columns.",
+				titles[best], 100*t.Kept)
+		}
 		return best, fmt.Sprintf("Use %s: it keeps %.0f%% of each row's neighbours, against %.0f%% for shuffled columns, and subsets of the rows give the same picture.",
 			titles[best], 100*t.Kept, 100*t.Shuffled)
 	}

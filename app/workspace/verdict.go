@@ -44,6 +44,11 @@ func (r *Result) awaitsJudgement() bool {
 	return r != nil && r.Embedding != nil && r.Trust == nil && r.Unjudged == nil
 }
 
+// Collapsed reports whether a few rows have taken over a coordinate, which no score makes up for.
+func (r *Result) Collapsed() bool {
+	return slices.ContainsFunc(r.Findings, func(f compute.Finding) bool { return f.Kind == compute.Localized })
+}
+
 // Verdict says which picture to use, by the scores that need no ground truth.
 type Verdict struct {
 	look   *Look
@@ -109,6 +114,8 @@ func (v *Verdict) Ruling(s *Sample) (ruling Ruling) {
 			ruling.Pending = append(ruling.Pending, view)
 		case r.Unjudged != nil:
 			ruling.Err = r.Unjudged
+		case r.Collapsed():
+			ruling.Sentence = "No picture can be relied on: a few rows take each of them over." // Any other picture overrules this.
 		default:
 			judged = append(judged, view)
 			titles = append(titles, view.Title)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image/color"
 	"math"
-	"slices"
 
 	"github.com/unroll-app/unroll/app/theme"
 	"github.com/unroll-app/unroll/app/workspace"
@@ -32,12 +31,14 @@ func OutcomeOf(v *workspace.View, p theme.Palette) Outcome {
 		return Outcome{}
 	case r.Sample.HasTruth():
 		return byTruth(r.Unrolling(), p)
-	case slices.ContainsFunc(r.Findings, func(f compute.Finding) bool { return f.Kind == compute.Localized }):
+	case r.Collapsed():
 		return Outcome{"Collapsed", "Collapsed", "A few rows take over a coordinate, and the rest lie on top of each other", p.Warning}
 	case r.Trust == nil:
 		return Outcome{}
 	case r.Trust.IsSound() && r.Sample.Engine != cmp.Or(r.Sample.Untouched, r.Sample.Sample).Engine && r.Score().Agreement < compute.Alike:
 		return Outcome{"Changed", "Changed", "It is sound for the data at this level, but no longer the picture of the untouched data", p.Warning}
+	case r.Trust.IsSound() && !r.Trust.BeatsChance():
+		return Outcome{"Flat data", "Flat data", "It shows the data as it is, but would do as well for shuffled columns", p.Muted}
 	case r.Trust.IsSound():
 		return Outcome{"Reliable", "Reliable", "It keeps the rows' neighbours, and subsets of the rows give the same picture", p.Accent}
 	case r.Trust.BeatsChance():
