@@ -27,13 +27,8 @@ const (
 
 // ParsePolicy returns the policy called auto, cpu or gpu.
 func ParsePolicy(name string) (Policy, error) {
-	switch name {
-	case "auto":
-		return Auto, nil
-	case "cpu":
-		return CPU, nil
-	case "gpu":
-		return GPU, nil
+	if policy, known := map[string]Policy{"auto": Auto, "cpu": CPU, "gpu": GPU}[name]; known {
+		return policy, nil
 	}
 	return 0, advice.BadOption.Errorf("unknown back end %q; choose auto, cpu or gpu", name)
 }

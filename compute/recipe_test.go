@@ -19,7 +19,7 @@ func TestTheSmallestRecipeIsAWholeMethod(t *testing.T) {
 	method.Recipes = append(slices.Clip(table), method.Recipe{
 		Name: "leading", Title: "Leading columns", Parameters: method.Parameters[:1],
 		Fit: func(_ context.Context, job *method.Job) (*method.Fit, error) {
-			coords := mat.DenseCopyOf(job.X.Slice(0, job.Len(), 0, job.Dims))
+			coords := mat.DenseCopyOf(job.Problem.X.Slice(0, job.Len(), 0, job.Dims))
 			job.Show(coords)
 			return &method.Fit{Coords: coords}, nil
 		},

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
 	"github.com/unroll-app/unroll/compute/dataset"
 )
@@ -69,7 +70,7 @@ func (j *embedJob) check(args []string) error {
 	switch {
 	case j.cmd.Flags().Changed("root") && j.root < 1:
 		return errors.New("--root counts rows from 1")
-	case j.root > 0 && j.Options.Method != compute.Diffusion:
+	case j.root > 0 && !workspace.Takes(j.Options.Method, "t"):
 		return errors.New("--root needs --method diffusion: pseudotime comes from its random walk")
 	case j.project != "" && j.Source.Read.Affinities:
 		return errors.New("--project cannot place new rows by their similarities: embed the whole matrix instead")

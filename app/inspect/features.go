@@ -81,7 +81,7 @@ func Class(title, name string, has func(row int) bool) Group {
 // Groups lists the data's classes, and the Subject's pieces if it has several.
 func (in *Inspector) Groups() (groups []Group) {
 	d := in.w.Sample.Data
-	title := in.w.Sample.ColorSource("class").Title
+	title := in.w.Sample.Palette.Source("class").Title
 	for class, name := range d.ClassNames {
 		groups = append(groups, Class(title, name, func(row int) bool { return d.Class[row] == class }))
 	}
@@ -117,7 +117,7 @@ func (in *Inspector) GroupName() string {
 
 // ColorBy colours all rows by a feature. The selection stays, but greys nothing out until it or the page changes.
 func (in *Inspector) ColorBy(f Feature) {
-	in.w.Look.Color = in.w.Sample.ColumnColor(f.Name, f.IsLabel)
+	in.w.Look.Color = in.w.Sample.Palette.Column(f.Name, f.IsLabel)
 	in.features.ungreyed = in.w.Selection.Members
 }
 

@@ -282,8 +282,8 @@ func TestPlotsOfLargeDataShowWhatIsKnownAndSayWhatIsSampled(t *testing.T) {
 func TestHeatMapsAreLinkedToTheViews(t *testing.T) {
 	h := newHarness(t, smallRoll(compute.Isomap, compute.Diffusion))
 	h.do("Matrices")
-	if got := h.w.inspect.Orders()[0].Title; got != h.ws.Sample.ColorSource(h.ws.Look.Color).Title {
-		t.Errorf("the order is called %q, and the same column's colours %q", got, h.ws.Sample.ColorSource(h.ws.Look.Color).Title)
+	if got := h.w.inspect.Orders()[0].Title; got != h.ws.Sample.Palette.Source(h.ws.Look.Color).Title {
+		t.Errorf("the order is called %q, and the same column's colours %q", got, h.ws.Sample.Palette.Source(h.ws.Look.Color).Title)
 	}
 	h.expect("Distance", "Geodesic", "log₁₀ kernel")
 	target, corner := h.ws.Sample.Data.Target, layout.FPt(h.Find("Geodesic matrix").Min).Add(f32.Pt(float32(h.Find("Geodesic matrix").Dx()-1), 1))

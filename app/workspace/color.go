@@ -28,34 +28,38 @@ type ColorSource struct {
 	judged bool
 }
 
-// ColorSources lists what a sample can be coloured by, the default first.
-func (s *Sample) ColorSources() []ColorSource { return s.colors }
-
-// ColorSource returns the one with an ID, or else the default.
-func (s *Sample) ColorSource(id string) ColorSource {
-	return s.colors[max(0, slices.IndexFunc(s.colors, func(c ColorSource) bool { return c.ID == id }))]
+// Palette holds what a sample can be coloured by.
+type Palette struct {
+	// Sources has the default first.
+	Sources []ColorSource
+	columns map[columnName]string
 }
 
-// ColumnColor returns the ID of the source that colours by a feature or by a label.
-func (s *Sample) ColumnColor(name string, isLabel bool) string {
-	return s.columnColors[columnName{name, isLabel}]
+// Source returns the one with an ID, or else the default.
+func (p Palette) Source(id string) ColorSource {
+	return p.Sources[max(0, slices.IndexFunc(p.Sources, func(c ColorSource) bool { return c.ID == id }))]
+}
+
+// Column returns the ID of the source that colours by a feature or by a label.
+func (p Palette) Column(name string, isLabel bool) string {
+	return p.columns[columnName{name, isLabel}]
 }
 
 // TargetTitle names the regression target as its colours do. There must be one.
 func (s *Sample) TargetTitle() string {
 	if s.Data.Truth != nil {
-		return s.ColorSource("true1").Title
+		return s.Palette.Source("true1").Title
 	}
-	return s.ColorSource("target").Title
+	return s.Palette.Source("target").Title
 }
 
-// checkColor fails if a sample lacks the colour that a launch named.
-func (s *Sample) checkColor(asked string) error {
-	if asked == "" || s.ColorSource(asked).ID == asked {
+// check fails if the palette lacks the colour that a launch named.
+func (p Palette) check(asked string) error {
+	if asked == "" || p.Source(asked).ID == asked {
 		return nil
 	}
 	var names []string
-	for _, source := range s.colors {
+	for _, source := range p.Sources {
 		if source.eigenvector <= 1 && len(names) < 12 {
 			names = append(names, source.ID)
 		}
@@ -88,14 +92,14 @@ type Colors struct {
 // Of returns the colours of a view that has a Result. Nil means one plain colour.
 func (c *Colors) Of(v *View) *colormap.Coloring {
 	s := v.Result.Sample
-	source := s.ColorSource(c.look.Color)
+	source := s.Palette.Source(c.look.Color)
 	if source.ID == PseudotimeColor {
 		return c.pseudotime.colors(s)
 	}
 	if source.OfData != nil {
 		return c.ofData(s)
 	}
-	if v = c.giver(v); v == nil {
+	if v = c.coloredBy(v); v == nil {
 		return nil
 	}
 	r := v.Result
@@ -112,15 +116,15 @@ func (c *Colors) Of(v *View) *colormap.Coloring {
 
 // ofData returns the colours that all views of a sample share, or nil if each result has its own.
 func (c *Colors) ofData(s *Sample) *colormap.Coloring {
-	source := s.ColorSource(c.look.Color)
+	source := s.Palette.Source(c.look.Color)
 	if source.OfData == nil {
 		return nil
 	}
 	return c.recolor(s, &s.coloring, colorKey{id: source.ID}, func() *colormap.Coloring { return source.OfData(s.Data) })
 }
 
-// giver returns the view whose result colours v's points, or nil.
-func (c *Colors) giver(v *View) *View {
+// coloredBy returns the view whose result colours v's points, or nil.
+func (c *Colors) coloredBy(v *View) *View {
 	if v != c.grid.Input {
 		return v
 	}
@@ -132,11 +136,11 @@ func (c *Colors) giver(v *View) *View {
 
 // colored returns the rows of a view that have a colour, if they are only a sample.
 func (c *Colors) colored(v *View) *scene.Selection {
-	switch giver, source := c.giver(v), v.Result.Sample.ColorSource(c.look.Color); {
-	case giver != nil && source.detail:
-		return giver.Result.scored
-	case giver != nil && source.judged:
-		return giver.Result.judgedSample
+	switch coloredBy, source := c.coloredBy(v), v.Result.Sample.Palette.Source(c.look.Color); {
+	case coloredBy != nil && source.detail:
+		return coloredBy.Result.scored
+	case coloredBy != nil && source.judged:
+		return coloredBy.Result.judgedSample
 	}
 	return nil
 }
@@ -157,12 +161,4 @@ func (c *Colors) recolor(s *Sample, last *coloring, key colorKey, paint func() *
 		}
 	}
 	return last.colors
-}
-
-// prepareColors lists a new sample's sources, and makes the colours that it first shows in.
-func (s *Sample) prepareColors(id string) {
-	s.colors, s.columnColors = dataColors(s.Data)
-	if source := s.ColorSource(id); source.OfData != nil {
-		s.coloring = coloring{key: colorKey{id: source.ID}, colors: source.OfData(s.Data)}
-	}
 }

@@ -23,7 +23,7 @@ func TestTheClassIsNamedAfterItsColumn(t *testing.T) {
 	if err := os.WriteFile(l.Pipeline.Source.Path, []byte("place,kind,x,y\nn,a,1,2\nn,b,2,5\ns,a,4,1\ns,b,7,7\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := opened(t, l).Sample.ColorSource("").Title; got != "kind (class)" {
+	if got := opened(t, l).Sample.Palette.Source("").Title; got != "kind (class)" {
 		t.Errorf("the legend's title is %q", got)
 	}
 }

@@ -58,7 +58,7 @@ func (g *Grid) giveTurn(v *View) bool {
 // ReleaseExtended stops computing the eigenvectors that no axes or colours need, except a view's whose plots show.
 func (g *Grid) ReleaseExtended(plotted *View) {
 	for _, v := range g.Views {
-		if v != plotted && v.extension.job != nil && len(g.look.Axes[v.ID]) == 0 && v.extension.key.Sample.ColorSource(g.look.Color).eigenvector == 0 {
+		if v != plotted && v.extension.job != nil && len(g.look.Axes[v.ID]) == 0 && v.extension.key.Sample.Palette.Source(g.look.Color).eigenvector == 0 {
 			v.extension.Reset()
 		}
 	}

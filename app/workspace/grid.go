@@ -167,7 +167,7 @@ func (v *View) Columns() mat.Matrix {
 	case v.Result == nil:
 		return nil
 	case v.ID == InputID:
-		return v.Result.Sample.present(v.Result.Sample.AtLevel.Matrix())
+		return masked(v.Result.Sample.AtLevel.Matrix(), v.Result.Sample.Kept)
 	case v.Result.extended != nil:
 		return v.Result.extended.Coords
 	}

@@ -21,11 +21,14 @@ const (
 
 // stored is what one window leaves for the next.
 type stored struct {
-	Dark      bool       `json:"Dark"`
-	Recent    []string   `json:"Recent"`
-	Zoom      int        `json:"Zoom,omitzero"`
-	Window    WindowSize `json:"Window,omitzero"`
-	KnowsTour bool       `json:"KnowsTour,omitzero"`
+	Dark bool `json:"Dark"`
+	// Recent lists the files and projects that were last used, the latest first.
+	Recent []string `json:"Recent"`
+	// Zoom is the interface's size, in percent of the system's.
+	Zoom   int        `json:"Zoom,omitzero"`
+	Window WindowSize `json:"Window,omitzero"`
+	// KnowsTour says that the tour has been taken or declined.
+	KnowsTour bool `json:"KnowsTour,omitzero"`
 }
 
 // WindowSize is the size of a window's contents in dp, when it is neither maximised nor on full screen.
@@ -38,14 +41,7 @@ type WindowSize struct {
 // Preferences keeps in a file what outlasts a window. Other windows may
 // change it too, so each edit is made to what the file holds at the time.
 type Preferences struct {
-	Dark bool
-	// Recent lists the files and projects that were last used, the latest first.
-	Recent []string
-	// Zoom is the interface's size, in percent of the system's.
-	Zoom   int
-	Window WindowSize
-	// KnowsTour says that the tour has been taken or declined.
-	KnowsTour bool
+	stored
 
 	// path is empty if nothing is to be kept.
 	path      string
@@ -94,14 +90,12 @@ func (p *Preferences) save() error {
 // loadPreferences takes up the preferences, as far as the launch leaves them open.
 func loadPreferences(l Launch) *Preferences {
 	p := &Preferences{path: l.Preferences}
-	s := p.load()
-	p.Recent = s.Recent[:min(len(s.Recent), mostRecent)]
-	p.Dark = l.Theme == "dark" || l.Theme == "" && s.Dark
-	p.Zoom = cmp.Or(s.Zoom, 100)
-	p.Window = s.Window
-	p.Window.Width = cmp.Or(s.Window.Width, 1280)
-	p.Window.Height = cmp.Or(s.Window.Height, 720)
-	p.KnowsTour = s.KnowsTour
+	p.stored = p.load()
+	p.Recent = p.Recent[:min(len(p.Recent), mostRecent)]
+	p.Dark = l.Theme == "dark" || l.Theme == "" && p.Dark
+	p.Zoom = cmp.Or(p.Zoom, 100)
+	p.Window.Width = cmp.Or(p.Window.Width, 1280)
+	p.Window.Height = cmp.Or(p.Window.Height, 720)
 	return p
 }
 

@@ -107,7 +107,7 @@ func (r recipe) compute(ctx context.Context, s *Sample) (*Result, error) {
 	case fromInput:
 		err = result.takeInput(ctx)
 	case fromSheet:
-		result.Coords = s.presentDense(cmp.Or(s.Data.Sheet, s.Data.Truth))
+		result.Coords = maskedDense(cmp.Or(s.Data.Sheet, s.Data.Truth), s.Kept)
 	case fromFile:
 		err = result.read(ctx, r.path)
 	case fromStored:
@@ -121,7 +121,7 @@ func (r recipe) compute(ctx context.Context, s *Sample) (*Result, error) {
 		return nil, err
 	}
 	if r.origin == fromFile || r.origin == fromStored {
-		result.Coords = s.presentDense(result.Coords)
+		result.Coords = maskedDense(result.Coords, s.Kept)
 	}
 	if r.origin != fromSheet {
 		result.cloud = scene.NewCloud(result.Coords)
@@ -154,7 +154,7 @@ func (r *Result) runMethod(ctx context.Context, by recipe) (err error) {
 func (r *Result) takeInput(ctx context.Context) error {
 	s := r.Sample
 	if d := s.AtLevel; len(d.Features) <= 3 && !d.Distances {
-		r.Coords = s.presentDense(d.X)
+		r.Coords = maskedDense(d.X, s.Kept)
 		return nil
 	}
 	return r.embed(ctx, compute.Options{Method: compute.PCA, Dims: min(3, s.Engine.MaxDims(compute.PCA))}, false)

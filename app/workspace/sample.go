@@ -18,17 +18,16 @@ import (
 type Sample struct {
 	*compute.Sample
 	// Images is nil unless the rows are images.
-	Images *scene.Images
+	Images  *scene.Images
+	Palette Palette
 
 	key compute.SampleKey
 	// cache holds the results, by recipe, and the rows that are placed in them.
 	cache *compute.Cache
 	// saved is the project that was saved on this very data, if one is open.
-	saved        *project.Project
-	digest       func() string
-	colors       []ColorSource
-	columnColors map[columnName]string
-	coloring     coloring
+	saved    *project.Project
+	digest   func() string
+	coloring coloring
 }
 
 // largeRows is the size above which no level is computed ahead, and a picture does not wait for its neighbours kept.
@@ -50,20 +49,20 @@ func (s *Sample) Row(row int) int {
 	return row + 1
 }
 
-// present returns x with NaN in the rows that the level removes.
-func (s *Sample) present(x mat.Matrix) mat.Matrix {
-	if s.Kept == nil {
+// masked returns x with NaN in all but the kept rows. Nil keeps all.
+func masked(x mat.Matrix, kept []int) mat.Matrix {
+	if kept == nil {
 		return x
 	}
-	return someRows{x, s.Kept}
+	return someRows{x, kept}
 }
 
-// presentDense is present for coordinates.
-func (s *Sample) presentDense(x *mat.Dense) *mat.Dense {
-	if s.Kept == nil {
+// maskedDense is masked for coordinates.
+func maskedDense(x *mat.Dense, kept []int) *mat.Dense {
+	if kept == nil {
 		return x
 	}
-	return mat.DenseCopyOf(s.present(x))
+	return mat.DenseCopyOf(someRows{x, kept})
 }
 
 // someRows is a matrix in which all but some rows, which ascend, are missing.
@@ -164,7 +163,10 @@ func (l *loader) load(ctx context.Context, key sampleKey, p compute.Pipeline, co
 		if at := loaded.AtLevel; s.Images != nil && at != d && at.Image == d.Image {
 			s.Images = s.Images.Altered(at.X)
 		}
-		s.prepareColors(color)
+		s.Palette.Sources, s.Palette.columns = dataColors(d)
+		if source := s.Palette.Source(color); source.OfData != nil {
+			s.coloring = coloring{key: colorKey{id: source.ID}, colors: source.OfData(d)}
+		}
 		const colorBytes = 16
 		return s, colorBytes * int64(d.Len()), nil
 	})

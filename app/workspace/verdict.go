@@ -83,7 +83,7 @@ func (v *Verdict) wanted(s *Sample) bool {
 	if v.asked != nil {
 		return *v.asked
 	}
-	return s.ColorSource(v.look.Color).judged || v.Shown(s) && s.Data.Len() <= v.idleRows
+	return s.Palette.Source(v.look.Color).judged || v.Shown(s) && s.Data.Len() <= v.idleRows
 }
 
 // Ruling is the verdict so far.

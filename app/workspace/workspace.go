@@ -221,7 +221,7 @@ func (w *Workspace) adopt(s *Sample) {
 	w.Sample = s
 	w.Selection.limit(s.Data.Len())
 	w.verify(s)
-	if err := s.checkColor(w.askedColor); err != nil && w.Notices.Message.Err == nil {
+	if err := s.Palette.check(w.askedColor); err != nil && w.Notices.Message.Err == nil {
 		w.Notices.Fail(err)
 	}
 	w.askedColor = ""

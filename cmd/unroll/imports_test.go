@@ -37,6 +37,8 @@ func breach(from, to string, ours bool) string {
 		return "the engine's stages do not import the engine"
 	case (to == "compute/gpu" || to == "app") && top != "cmd":
 		return "only cmd links the GPU back end and the window"
+	case top == "compute" && !strings.Contains(from, "/internal/") && !slices.Contains([]string{"compute", "compute/dataset", "compute/gpu"}, from):
+		return "under compute, only compute, dataset and gpu may lie outside internal"
 	case to == "gioui.org/app" && from != "app":
 		return "only app opens windows"
 	case within(target, "gioui.org") && (top != "app" || slices.Contains([]string{"app/cli", "app/study", "app/study/report", "app/workspace"}, from)):

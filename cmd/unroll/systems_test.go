@@ -42,6 +42,9 @@ func TestTheWindowBuildTypeChecksForOtherSystems(t *testing.T) {
 				if checked[p.ImportPath] == nil {
 					checked[p.ImportPath] = typeCheck(t, p, files, checked)
 				}
+				if strings.HasPrefix(p.ImportPath, module) {
+					checkMethodCounts(t, checked[p.ImportPath])
+				}
 			}
 		})
 	}
@@ -90,4 +93,16 @@ func typeCheck(t *testing.T, p listed, files *token.FileSet, checked map[string]
 	}
 	result, _ := config.Check(p.ImportPath, files, syntax, nil) // Error has heard of any failure.
 	return result
+}
+
+// checkMethodCounts keeps types small. Methods that a type gets by embedding count too.
+func checkMethodCounts(t *testing.T, p *types.Package) {
+	const most = 50
+	for _, name := range p.Scope().Names() {
+		if declared, isType := p.Scope().Lookup(name).(*types.TypeName); isType {
+			if count := types.NewMethodSet(types.NewPointer(declared.Type())).Len(); count > most {
+				t.Errorf("%s.%s has %d methods: split it, so that it has at most %d", p.Name(), name, count, most)
+			}
+		}
+	}
 }

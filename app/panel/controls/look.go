@@ -17,9 +17,9 @@ func (c *Panel) lookSection() layout.Widget {
 	if ws.Sample == nil {
 		return widget.Blank
 	}
-	current := ws.Sample.ColorSource(ws.Look.Color)
+	current := ws.Sample.Palette.Source(ws.Look.Color)
 	colors := u.Menu(widget.Button{ID: "controls/color", Text: current.Title, Tip: "What the points are coloured by"}, func() (items []widget.Item) {
-		for _, source := range ws.Sample.ColorSources() {
+		for _, source := range ws.Sample.Palette.Sources {
 			items = append(items, widget.Item{Text: source.Title, Checked: source.ID == current.ID, Do: func() { ws.Look.Color = source.ID }})
 		}
 		return items

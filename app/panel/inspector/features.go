@@ -145,7 +145,7 @@ func (ins *Panel) ranking(a inspect.Answer[*inspect.Ranking], ifEmpty string, pl
 			name = widget.Spread(name, u.Label("label", widget.Small|widget.Muted))
 		}
 		line := widget.Line(6, 0, name, widget.Sized(64, 20, u.Spark(c, !a.Ready)), widget.Sized(42, 0, u.Label(signed(f.Strength), widget.End)))
-		shown := ins.ws.Look.Color == ins.ws.Sample.ColumnColor(f.Name, f.IsLabel)
+		shown := ins.ws.Look.Color == ins.ws.Sample.Palette.Column(f.Name, f.IsLabel)
 		lines = append(lines, u.Clickable("inspector/feature", f.Name, "Colour the points by "+f.Name+". "+tip, shown,
 			func() { ins.inspect.ColorBy(f) }, widget.Sized(0, theme.Row, widget.Middle(widget.Pad(2, 0, line)))))
 	}

@@ -19,7 +19,7 @@ func (g *Grid) colors(v *workspace.View) (colors *colormap.Coloring, shared bool
 	if overlaid := g.inspect.Coloring(); overlaid != nil {
 		return overlaid, true
 	}
-	return g.ws.Colors.Of(v), g.ws.Sample.ColorSource(g.ws.Look.Color).OfResult == nil
+	return g.ws.Colors.Of(v), g.ws.Sample.Palette.Source(g.ws.Look.Color).OfResult == nil
 }
 
 // keys explains the lines and marks in some views.

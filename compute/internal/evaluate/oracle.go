@@ -18,14 +18,14 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
-// specimen is a data set with its ten-neighbour graph.
-type specimen struct {
+// graphed is a data set with its ten-neighbour graph.
+type graphed struct {
 	*dataset.Dataset
 	near  *backend.Neighbors
 	graph *sparse.CSR
 }
 
-func newSpecimen(ctx context.Context, d *dataset.Dataset) (s specimen, err error) {
+func newGraphed(ctx context.Context, d *dataset.Dataset) (s graphed, err error) {
 	s.Dataset = d
 	if s.near, err = (cpu.Backend{}).Nearest(ctx, backend.Points{X: d.X}, nil, 10); err == nil {
 		s.graph, err = neighbors.Graph(ctx, s.near)
@@ -34,7 +34,7 @@ func newSpecimen(ctx context.Context, d *dataset.Dataset) (s specimen, err error
 }
 
 // oracle is Isomap's Q_reg without the true short circuits: the edges whose ends' targets are over leap apart.
-func (s specimen) oracle(ctx context.Context, leap float64) (float64, error) {
+func (s graphed) oracle(ctx context.Context, leap float64) (float64, error) {
 	var jumps [][2]int
 	s.graph.DoNonZero(func(i, j int, _ float64) {
 		if i < j && math.Abs(s.Target[i]-s.Target[j]) > leap {
@@ -45,7 +45,7 @@ func (s specimen) oracle(ctx context.Context, leap float64) (float64, error) {
 }
 
 // isomapWithout is the Q_reg of landmark Isomap, on the largest piece that is left without some edges.
-func (s specimen) isomapWithout(ctx context.Context, edges [][2]int) (float64, error) {
+func (s graphed) isomapWithout(ctx context.Context, edges [][2]int) (float64, error) {
 	const landmarks, dims = 64, 2
 	g, err := neighbors.Without(ctx, s.graph, edges)
 	if err != nil {

@@ -14,8 +14,8 @@ import (
 // unseen is the first of the seeds that no fit uses.
 const unseen = 7001
 
-func hardships() []hardship {
-	return []hardship{
+func conditions() []condition {
+	return []condition{
 		{name: "n = 1,000", n: 1000},
 		{name: "n = 500", n: 500},
 		{name: "σ² = 0.5", n: 3500, variance: 0.5},
@@ -25,10 +25,10 @@ func hardships() []hardship {
 	}
 }
 
-// scoreRepair prints how far repaired Isomap is behind the oracle, and what is accused that has no layers.
+// scoreRepair prints how far repaired Isomap is behind the oracle, and what is flagged that has no layers.
 func scoreRepair(ctx context.Context, s settings) error {
 	header := []string{"Mean Q_reg, repaired (oracle)"}
-	for _, h := range hardships() {
+	for _, h := range conditions() {
 		header = append(header, h.name)
 	}
 	printHeader(append(header, "Flagged, of ruined")...)
@@ -37,7 +37,7 @@ func scoreRepair(ctx context.Context, s settings) error {
 		if f.heldOut {
 			row[0] += ", held out"
 		}
-		for _, h := range hardships() {
+		for _, h := range conditions() {
 			var sum outcome
 			for seed := range uint64(s.seeds) {
 				if err := sum.add(ctx, f, h, unseen+seed); err != nil {
@@ -50,7 +50,7 @@ func scoreRepair(ctx context.Context, s settings) error {
 		}
 		printRow(append(row, fmt.Sprintf("%d of %d", total.flagged, total.ruined))...)
 	}
-	return scoreAccusations(ctx, s)
+	return scoreFalsePositives(ctx, s)
 }
 
 // outcome sums the results of some samples.
@@ -59,13 +59,13 @@ type outcome struct {
 	ruined, flagged  int // These are counted without repair.
 }
 
-func (o *outcome) add(ctx context.Context, f family, h hardship, seed uint64) error {
+func (o *outcome) add(ctx context.Context, f family, h condition, seed uint64) error {
 	const ruinous = 0.35 // A Q_reg this far beyond the oracle's means a ruined picture.
 	d, err := f.sample(ctx, h, seed)
 	if err != nil {
 		return err
 	}
-	s, err := newSpecimen(ctx, d)
+	s, err := newGraphed(ctx, d)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (o *outcome) add(ctx context.Context, f family, h hardship, seed uint64) er
 	if err != nil {
 		return err
 	}
-	v, err := examine(ctx, d, compute.Isomap)
+	v, err := runRepair(ctx, d, compute.Isomap)
 	if err != nil {
 		return err
 	}
@@ -90,13 +90,13 @@ func (o *outcome) add(ctx context.Context, f family, h hardship, seed uint64) er
 	return nil
 }
 
-// examination is a default embedding, with and without repair.
-type examination struct {
+// repairRun is a default embedding, with and without repair.
+type repairRun struct {
 	plain, repaired *compute.Embedding
 	flagged         bool // Short circuits were reported without repair.
 }
 
-func examine(ctx context.Context, d *dataset.Dataset, m compute.Method) (v examination, err error) {
+func runRepair(ctx context.Context, d *dataset.Dataset, m compute.Method) (v repairRun, err error) {
 	data, err := compute.Prepare(ctx, d.X, compute.Config{})
 	if err != nil {
 		return v, err
@@ -112,8 +112,8 @@ func examine(ctx context.Context, d *dataset.Dataset, m compute.Method) (v exami
 	return v, err
 }
 
-// scoreAccusations prints how many data sets with no known layers are flagged, or lose an edge.
-func scoreAccusations(ctx context.Context, s settings) error {
+// scoreFalsePositives prints how many data sets with no known layers are flagged, or lose an edge.
+func scoreFalsePositives(ctx context.Context, s settings) error {
 	shapes, err := unlayeredSamples(ctx, unseen, s.seeds)
 	if err != nil {
 		return err
@@ -130,7 +130,7 @@ func scoreAccusations(ctx context.Context, s settings) error {
 		var flagged, cut int
 		var names []string
 		for _, d := range group.sets {
-			v, err := examine(ctx, d, compute.Laplacian)
+			v, err := runRepair(ctx, d, compute.Laplacian)
 			if err != nil {
 				return fmt.Errorf("%s: %w", d.Name, err)
 			}

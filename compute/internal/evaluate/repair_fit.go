@@ -15,23 +15,23 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/repair"
 )
 
-// lesson is a specimen to fit on.
-type lesson struct {
-	specimen
+// trainingCase is a sample to fit on.
+type trainingCase struct {
+	graphed
 	oracle float64 // It is NaN if no edge should go.
 }
 
 // fitRepair makes one sweep of coordinate descent from the present tuning. It
-// keeps a step only if that saves more than one lesson can by chance, so the
+// keeps a step only if that saves more than one case can by chance, so the
 // fit is done when a sweep changes nothing.
 func fitRepair(ctx context.Context, s settings) error {
 	const step, worthwhile = 1.25, 1
-	lessons, err := repairLessons(ctx, s)
+	cases, err := trainingCases(ctx, s)
 	if err != nil {
 		return err
 	}
 	best := repair.Fitted()
-	least, err := repairLoss(ctx, best, lessons)
+	least, err := repairLoss(ctx, best, cases)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func fitRepair(ctx context.Context, s settings) error {
 		start := best
 		value, losses := reflect.ValueOf(start).FieldByIndex(field.Index).Float(), []float64{0, least, 0}
 		for at, factor := range map[int]float64{0: 1 / step, 2: step} {
-			if losses[at], err = repairLoss(ctx, scaled(start, field, factor), lessons); err != nil {
+			if losses[at], err = repairLoss(ctx, scaled(start, field, factor), cases); err != nil {
 				return err
 			}
 		}
@@ -49,7 +49,7 @@ func fitRepair(ctx context.Context, s settings) error {
 			best, least = scaled(start, field, math.Pow(step, float64(at-1))), losses[at]
 		}
 	}
-	fmt.Printf("\nOn %d samples: %+.3v\n", len(lessons), best)
+	fmt.Printf("\nOn %d samples: %+.3v\n", len(cases), best)
 	return nil
 }
 
@@ -59,8 +59,8 @@ func scaled(t repair.Tuning, field reflect.StructField, factor float64) repair.T
 	return t
 }
 
-// repairLessons draws from the families and tables that are not held out.
-func repairLessons(ctx context.Context, s settings) (lessons []lesson, err error) {
+// trainingCases draws from the families and tables that are not held out.
+func trainingCases(ctx context.Context, s settings) (cases []trainingCase, err error) {
 	tables, _, err := readTables(ctx, s.tables)
 	if err != nil {
 		return nil, err
@@ -71,40 +71,40 @@ func repairLessons(ctx context.Context, s settings) (lessons []lesson, err error
 	}
 	for _, d := range slices.Concat(shapes, tables) {
 		rows := pick.Where(d.X.RawMatrix().Rows, func(i int) bool { return !floats.HasNaN(d.X.RawRowView(i)) })
-		specimen, err := newSpecimen(ctx, &dataset.Dataset{Name: d.Name, X: pick.Rows(d.X, rows)})
+		graphed, err := newGraphed(ctx, &dataset.Dataset{Name: d.Name, X: pick.Rows(d.X, rows)})
 		if err != nil {
 			return nil, err
 		}
-		lessons = append(lessons, lesson{specimen, math.NaN()})
+		cases = append(cases, trainingCase{graphed, math.NaN()})
 	}
 	// Small samples vary more and cost less, so there are more of them. The last two are for the graph search.
-	sparse, noisy := hardship{n: 500}, hardship{n: 3500, variance: 1.5}
+	sparse, noisy := condition{n: 500}, condition{n: 3500, variance: 1.5}
 	for _, f := range slices.DeleteFunc(families(s.only), func(f family) bool { return f.heldOut }) {
-		for at, h := range []hardship{sparse, sparse, sparse, {n: 1000}, noisy, {n: 1500}, {n: 2000, variance: 0.1}} {
+		for at, h := range []condition{sparse, sparse, sparse, {n: 1000}, noisy, {n: 1500}, {n: 2000, variance: 0.1}} {
 			for seed := range s.seeds {
 				d, err := f.sample(ctx, h, uint64(1+seed+at*s.seeds))
 				if err != nil {
 					return nil, err
 				}
 				d.Name = fmt.Sprint(f.name, h)
-				var l lesson
-				if l.specimen, err = newSpecimen(ctx, d); err != nil {
+				var l trainingCase
+				if l.graphed, err = newGraphed(ctx, d); err != nil {
 					return nil, err
 				}
-				if l.oracle, err = l.specimen.oracle(ctx, f.leap); err != nil {
+				if l.oracle, err = l.graphed.oracle(ctx, f.leap); err != nil {
 					return nil, err
 				}
-				lessons = append(lessons, l)
+				cases = append(cases, l)
 			}
 		}
 	}
-	return lessons, nil
+	return cases, nil
 }
 
-// repairLoss sums the lessons' losses, each at most 1: the Q_reg beyond the
+// repairLoss sums the cases' losses, each at most 1: the Q_reg beyond the
 // oracle's, or 1 for removing an edge where none should go.
-func repairLoss(ctx context.Context, t repair.Tuning, lessons []lesson) (loss float64, err error) {
-	for _, l := range lessons {
+func repairLoss(ctx context.Context, t repair.Tuning, cases []trainingCase) (loss float64, err error) {
+	for _, l := range cases {
 		edges, err := l.removedBy(ctx, t)
 		if err != nil {
 			return 0, err
@@ -123,7 +123,7 @@ func repairLoss(ctx context.Context, t repair.Tuning, lessons []lesson) (loss fl
 }
 
 // removedBy returns the edges that repair removes under some tuning.
-func (s specimen) removedBy(ctx context.Context, t repair.Tuning) (edges [][2]int, err error) {
+func (s graphed) removedBy(ctx context.Context, t repair.Tuning) (edges [][2]int, err error) {
 	p := backend.Points{X: s.X}
 	layers, err := t.FindLayers(ctx, p, s.near, true)
 	if layers != nil {

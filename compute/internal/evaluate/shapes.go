@@ -113,16 +113,16 @@ func pleats(u float64, layers int) (x, z float64) {
 	return x * (1 - 2*math.Mod(layer, 2)), gap*(layer-float64(layers-1)/2) + radius*(1-cos)
 }
 
-// hardship is a way to sample a family.
-type hardship struct {
+// condition is a way to sample a family.
+type condition struct {
 	name     string
 	n        int
 	variance float64 // The noise in every column has this variance.
 	columns  int     // The sheet is turned into so many columns, if they are more than three.
 }
 
-// sample draws a family under a hardship.
-func (f family) sample(ctx context.Context, h hardship, seed uint64) (*dataset.Dataset, error) {
+// sample draws a family under a condition.
+func (f family) sample(ctx context.Context, h condition, seed uint64) (*dataset.Dataset, error) {
 	d, err := f.draw(ctx, h.n, seed)
 	if err != nil {
 		return nil, err

@@ -75,7 +75,7 @@ func align(ctx context.Context, job *Job, prepare patcherMaker) (*Fit, error) {
 		return nil, err
 	}
 	if list := job.Graph.Lists[0]; len(list) <= maxPatch {
-		first := patchOf(&neighborhood{points: job.Points}, 0, list)
+		first := patchOf(&neighborhood{points: job.Problem.Points}, 0, list)
 		bytes := 8 * int64(n) * int64(len(first.penalised)+len(first.free))
 		if err := memory.Check("the local geometry", bytes, advice.SmallerK, advice.FewerDims); err != nil {
 			return nil, err
@@ -123,7 +123,7 @@ func (job *Job) eachNeighborhood(ctx context.Context, visit func(nh *neighborhoo
 		return err
 	}
 	stage := progress.Start(ctx, "local geometry", job.Len())
-	newSpace := func() *neighborhood { return &neighborhood{points: job.Points, products: products} }
+	newSpace := func() *neighborhood { return &neighborhood{points: job.Problem.Points, products: products} }
 	return parallel.ForWith(ctx, job.Len(), 1+16384/(longest*longest), newSpace, func(nh *neighborhood, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			visit(nh, i)

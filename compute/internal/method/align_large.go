@@ -36,7 +36,8 @@ func (job *Job) alignmentLandmarks(order *ordering.Graph) int {
 // alignLandmarks aligns a sample on a graph of its own, and puts all rows where their nearest landmarks rebuild them.
 func alignLandmarks(ctx context.Context, job *Job, count int, prepare patcherMaker) (*Fit, error) {
 	rows := pick.Sample(job.Len(), count)
-	landmarks := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend, spare: job.spare}
+	landmarks := job.subset(rows)
+	landmarks.spare = job.spare
 	if job.Radius > 0 { // The landmarks lie farther apart than the radius was meant for.
 		landmarks.K, landmarks.Radius = min(max(job.Graph.Lengths.NNZ()/job.Len(), UsualK), maxPatch), 0
 	}

@@ -65,7 +65,7 @@ func (pic *Picture) TryIndependent(ctx context.Context, g *Graph) (t Trial, err 
 func shrink(ctx context.Context, g *sparse.CSR, seeds []int) (region []int32, links *sparse.CSR, err error) {
 	n, m := g.RawMatrix().I, len(seeds)
 	region = huge.Repeat(int32(-1), n)
-	queue, counts := make([]int32, m, n), make([]float32, m*m)
+	queue, counts := make([]int32, m, n), make([]float64, m*m)
 	for r, seed := range seeds {
 		region[seed], queue[r] = int32(r), int32(seed)
 	}
@@ -82,14 +82,10 @@ func shrink(ctx context.Context, g *sparse.CSR, seeds []int) (region []int32, li
 			counts[int(own)*m+int(region[j])]++
 		}
 	}
-	start, columns, weights := make([]int, 1, m+1), []int(nil), []float64(nil)
-	for a := range m {
-		for b, count := range counts[a*m : (a+1)*m] {
-			if count > 0 && b != a {
-				columns, weights = append(columns, b), append(weights, float64(count))
-			}
-		}
-		start = append(start, len(columns))
+	for r := range m {
+		counts[r*m+r] = 0
 	}
-	return region, sparse.NewCSR(m, m, start, columns, weights), nil
+	links = new(sparse.CSR)
+	links.Clone(mat.NewDense(m, m, counts))
+	return region, links, nil
 }

@@ -14,7 +14,7 @@ import (
 // Above ExactLimit rows the fixed kernel too steps only between near neighbours.
 func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) {
 	const firstBall = 1 << 14
-	if job.Affinities != nil && job.Kernel == 0 {
+	if job.Problem.Affinities != nil && job.Kernel == 0 {
 		w, _, err := job.affinityWalk(ctx, true)
 		if err != nil {
 			return nil, err
@@ -31,7 +31,7 @@ func (job *Job) Diffuse(ctx context.Context, row, steps int) ([]float64, error) 
 	if job.Len() > ExactLimit {
 		return job.diffuseNearby(ctx, row, steps, firstBall)
 	}
-	kernel, err := job.Backend.Pairwise(ctx, job.Points, gaussian(job.Sigma2))
+	kernel, err := job.Backend.Pairwise(ctx, job.Problem.Points, gaussian(job.Sigma2))
 	if err != nil {
 		return nil, err
 	}
@@ -48,9 +48,9 @@ func (job *Job) diffuseNearby(ctx context.Context, row, steps, size int) ([]floa
 	)
 	n := job.Len()
 	distance := make([]float64, n)
-	err := parallel.For(ctx, n, dense.Grain(job.Columns()), func(lo, hi int) {
+	err := parallel.For(ctx, n, dense.Grain(job.Problem.Columns()), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			distance[i] = job.Distance(job.X.RawRowView(row), i)
+			distance[i] = job.Problem.Distance(job.Problem.X.RawRowView(row), i)
 		}
 	})
 	if err != nil {
@@ -61,7 +61,7 @@ func (job *Job) diffuseNearby(ctx context.Context, row, steps, size int) ([]floa
 	for ; size <= n/2; size *= growth {
 		last := len(sample) * size / n
 		rows := pick.Where(n, func(i int) bool { return distance[i] <= sample[last] })
-		ball := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
+		ball := job.subset(rows)
 		chance, err := ball.diffuseByNeighbors(ctx, slices.Index(rows, row), steps)
 		if err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func (job *Job) diffuseByNeighbors(ctx context.Context, row, steps int) ([]float
 }
 
 func (job *Job) diffuseOn(ctx context.Context, kernel eigen.Operator, row, steps int) ([]float64, error) {
-	w, err := newWalk(ctx, kernel, job.Mass, uniform(1), job.Alpha)
+	w, err := newWalk(ctx, kernel, job.Problem.Mass, uniform(1), job.Alpha)
 	if err != nil {
 		return nil, err
 	}

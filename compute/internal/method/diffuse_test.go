@@ -32,7 +32,7 @@ func TestWalkOnNearbyRowsMatchesTheWalkOnAll(t *testing.T) {
 		if miss := floats.Distance(got, want, 1); miss > 1e-4 {
 			t.Errorf("after %d steps the chances differ by %g in all", steps, miss)
 		}
-		if searchedAll := job.widestSearch.Load() > 0; searchedAll == staysNear {
+		if searchedAll := job.Problem.widestSearch.Load() > 0; searchedAll == staysNear {
 			t.Errorf("for %d steps it searched all rows: %t", steps, searchedAll)
 		}
 	}

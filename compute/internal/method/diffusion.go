@@ -108,7 +108,7 @@ func cutDiffusion(ctx context.Context, job *Job, shape kernelShape, cut float64)
 
 // diffuseOver solves a sparse kernel. New points step to their k nearest rows.
 func diffuseOver(ctx context.Context, job *Job, weights *sparse.CSR, k int) (*Fit, error) {
-	w, err := newWalk(ctx, sparseOperator{weights}, job.Mass, uniform(1), job.Alpha)
+	w, err := newWalk(ctx, sparseOperator{weights}, job.Problem.Mass, uniform(1), job.Alpha)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func denseDiffusion(ctx context.Context, job *Job, shape kernelShape, mayDecline
 		return nil, err
 	}
 	defer kernel.Release()
-	w, err := newWalk(ctx, kernel, job.Mass, uniform(1), job.Alpha)
+	w, err := newWalk(ctx, kernel, job.Problem.Mass, uniform(1), job.Alpha)
 	if err != nil {
 		return nil, err
 	}

@@ -33,16 +33,16 @@ func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, 
 		}
 	}
 	rows := pick.Sample(job.Len(), m)
-	landmarks := &Job{Problem: job.Subset(rows), Params: job.Params, Backend: job.Backend}
+	landmarks := job.subset(rows)
 	landmarks.Landmarks, landmarks.Exact = 0, true
-	nearest, err := landmarks.Nearest(ctx, job.Backend, job.Queries(job.X, pick.All(job.Len()), rows), 1)
+	nearest, err := landmarks.Problem.Nearest(ctx, job.Backend, job.Problem.Queries(job.Problem.X, pick.All(job.Len()), rows), 1)
 	if err != nil {
 		return nil, err
 	}
 	if m < job.Len() { // Otherwise the masses are the job's own.
-		clear(landmarks.Mass)
+		clear(landmarks.Problem.Mass)
 		for i, l := range nearest.Index {
-			landmarks.Mass[l] += job.Mass[i]
+			landmarks.Problem.Mass[l] += job.Problem.Mass[i]
 		}
 	}
 
@@ -68,7 +68,7 @@ func nearestDiffusion(ctx context.Context, job *Job) (*Fit, error) {
 }
 
 func (job *Job) nearestKernel(ctx context.Context) (*sparse.CSR, error) {
-	nb, err := job.Neighbors(ctx, job.Backend, min(keptNeighbors, job.Len()-1))
+	nb, err := job.neighbors(ctx, min(keptNeighbors, job.Len()-1))
 	if err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func (job *Job) landmarkPaths(ctx context.Context, count int) (landmarkPaths, er
 		count int
 	}
 	size := func(landmarkPaths) int64 { return 4 * int64(count) * int64(job.Len()) }
-	return cache.Get(ctx, job.Stages, key{job.Graph, count}, size, func(ctx context.Context) (found landmarkPaths, err error) {
+	return cache.Get(ctx, job.Problem.Stages, key{job.Graph, count}, size, func(ctx context.Context) (found landmarkPaths, err error) {
 		found.rows, found.paths, err = neighbors.Landmarks(ctx, job.Graph.Lengths, count)
 		return found, err
 	})
@@ -149,7 +149,7 @@ func landmarkIsomap(ctx context.Context, job *Job) (*Fit, error) {
 // graphEntries returns the edges that join new points to the graph. Those
 // outside an ε-ball have infinite length.
 func graphEntries(ctx context.Context, b backend.Backend, job *Job, queries *mat.Dense) (*backend.Neighbors, error) {
-	nb, err := job.Nearest(ctx, b, queries, job.placementK())
+	nb, err := job.Problem.Nearest(ctx, b, queries, job.placementK())
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ type kernelShape struct {
 
 func (job *Job) kernelShape(ctx context.Context) (kernelShape, error) {
 	type shapeKey float64
-	return cache.Get(ctx, job.Stages, shapeKey(job.Sigma2), func(kernelShape) int64 { return 0 }, job.probeKernel)
+	return cache.Get(ctx, job.Problem.Stages, shapeKey(job.Sigma2), func(kernelShape) int64 { return 0 }, job.probeKernel)
 }
 
 func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
@@ -42,7 +42,7 @@ func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
 	sums, supports := make([]float64, len(rows)), make([]float64, len(rows))
 	nearest := make([]float32, len(rows))
 	span := float32(math.Pow(reach(job.Sigma2, looseCut), 2))
-	err := eachCross(ctx, job.Backend, job.Points, pick.Rows(job.X, rows), backend.Entry{Form: backend.Squared}, func(q int, squares []float32) {
+	err := eachCross(ctx, job.Backend, job.Problem.Points, pick.Rows(job.Problem.X, rows), backend.Entry{Form: backend.Squared}, func(q int, squares []float32) {
 		squares[rows[q]] = math.MaxFloat32
 		nearest[q] = slices.Min(squares)
 		limit, sum, support := nearest[q]+span, 0.0, 0.0
@@ -66,7 +66,7 @@ func (job *Job) sparseKernel(ctx context.Context, shape kernelShape, cut float64
 	if err := memory.Check("the sparse kernel", int64(copies*entryBytes*entries), advice.SmallerSigma2, advice.UseLandmarks); err != nil {
 		return nil, err
 	}
-	nearest, err := job.Neighbors(ctx, job.Backend, 1)
+	nearest, err := job.neighbors(ctx, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (job *Job) sparseKernel(ctx context.Context, shape kernelShape, cut float64
 	for i, d := range nearest.Distance {
 		radius[i] = math.Hypot(d, reach(job.Sigma2, cut))
 	}
-	within, err := job.Backend.Within(ctx, job.Points, radius)
+	within, err := job.Backend.Within(ctx, job.Problem.Points, radius)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (job *Job) denseKernel(ctx context.Context, shape kernelShape) (k *denseKer
 	if shape.sum > 0.9*float64(job.Len()-1) {
 		k.entry.Form, k.base = backend.GaussianMinusOne, 1
 	}
-	k.Matrix, err = job.Backend.Pairwise(ctx, job.Points, k.entry)
+	k.Matrix, err = job.Backend.Pairwise(ctx, job.Problem.Points, k.entry)
 	return k, err
 }
 

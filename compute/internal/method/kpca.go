@@ -13,7 +13,7 @@ var kernelPCARecipe = Recipe{
 	Parameters: []Parameter{dimsParameter, sigma2Parameter, independentParameter, landmarksParameter, exactParameter},
 	Fit:        kernelPCA,
 	fitAffinities: func(ctx context.Context, job *Job) (*Fit, error) {
-		fit, _, err := classicalScaling(ctx, job.Affinities, 1, job.Mass, job.Dims)
+		fit, _, err := classicalScaling(ctx, job.Problem.Affinities, 1, job.Problem.Mass, job.Dims)
 		return fit, err
 	},
 	// With so flat a kernel the method is just PCA.

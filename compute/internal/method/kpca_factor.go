@@ -19,7 +19,7 @@ import (
 // that is in use makes the whole matrix instead, while that is an option.
 func (job *Job) mayBeLowRank() bool {
 	const fewColumns = 16
-	return job.Metric == backend.Euclidean && job.Columns() <= fewColumns && job.Landmarks == 0 &&
+	return job.Problem.Metric == backend.Euclidean && job.Problem.Columns() <= fewColumns && job.Landmarks == 0 &&
 		(job.Backend.Name() == "cpu" || job.approximate(job.Len()))
 }
 
@@ -55,7 +55,7 @@ func lowRankKernelPCA(ctx context.Context, job *Job) (*Fit, error) {
 			return nil, err
 		}
 		features := &Fit{Coords: rows, Converged: true, Place: f.placer()}
-		fit, err := principalAxes(ctx, features, job.Mass, job.Dims+1)
+		fit, err := principalAxes(ctx, features, job.Problem.Mass, job.Dims+1)
 		if err != nil {
 			return nil, err
 		}
@@ -82,17 +82,17 @@ type pivot struct {
 	point, factor []float64
 }
 
-func (f *kernelFactor) trace() float64 { return floats.Dot(f.left, f.job.Mass) }
+func (f *kernelFactor) trace() float64 { return floats.Dot(f.left, f.job.Problem.Mass) }
 
 // grow adds the column of the row that L explains least.
 func (f *kernelFactor) grow(ctx context.Context) error {
 	row := floats.MaxIdx(f.left)
-	p := pivot{point: f.job.X.RawRowView(row)}
+	p := pivot{point: f.job.Problem.X.RawRowView(row)}
 	for _, column := range f.columns {
 		p.factor = append(p.factor, column[row])
 	}
 	p.factor = append(p.factor, math.Sqrt(f.left[row]))
-	column, err := p.column(ctx, f.job.X, gaussian(f.job.Sigma2), f.columns)
+	column, err := p.column(ctx, f.job.Problem.X, gaussian(f.job.Sigma2), f.columns)
 	for i, v := range column {
 		f.left[i] = max(0, f.left[i]-v*v)
 	}

@@ -167,7 +167,7 @@ func (r Recipe) Listed(p Params, n int) int {
 
 // Job is what a recipe works on. It has more rows than Dims, and no parameter is left to choose.
 type Job struct {
-	*Problem
+	Problem *Problem
 	Params
 	Backend backend.Backend
 	Graph   *Graph // It is nil unless the recipe links rows by one.
@@ -176,6 +176,18 @@ type Job struct {
 
 	// spare of the Dims are further eigenvectors, for Independent to choose from.
 	spare int
+}
+
+// Len is the number of rows.
+func (job *Job) Len() int { return job.Problem.Len() }
+
+func (job *Job) neighbors(ctx context.Context, k int) (*backend.Neighbors, error) {
+	return job.Problem.Neighbors(ctx, job.Backend, k)
+}
+
+// subset returns the job for some of the rows, which ascend. It has no graph yet.
+func (job *Job) subset(rows []int) *Job {
+	return &Job{Problem: job.Problem.Subset(rows), Params: job.Params, Backend: job.Backend}
 }
 
 // Fit is what a recipe returns. Only Coords is required.

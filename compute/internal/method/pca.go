@@ -29,18 +29,18 @@ var pcaRecipe = Recipe{
 // pca projects on the leading principal axes (Pearson 1901); its values are the
 // variances along them. Under any other metric it is classical scaling.
 func pca(ctx context.Context, job *Job) (fit *Fit, err error) {
-	if job.Metric == backend.Euclidean {
+	if job.Problem.Metric == backend.Euclidean {
 		asGiven := func(_ context.Context, _ backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 			return queries, nil
 		}
-		fit, err = principalAxes(ctx, &Fit{Coords: job.X, Converged: true, Place: asGiven}, job.Mass, job.Dims)
+		fit, err = principalAxes(ctx, &Fit{Coords: job.Problem.X, Converged: true, Place: asGiven}, job.Problem.Mass, job.Dims)
 	} else {
 		fit, err = scalePairs(ctx, job, backend.Entry{Form: backend.Squared}, squaredToInner)
 	}
 	if err != nil {
 		return nil, err
 	}
-	floats.Scale(1/(floats.Sum(job.Mass)-1), fit.Values)
+	floats.Scale(1/(floats.Sum(job.Problem.Mass)-1), fit.Values)
 	return fit, nil
 }
 

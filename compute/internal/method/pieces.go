@@ -42,7 +42,7 @@ func (job *Job) pieces(ctx context.Context, links Links) (pieces [][]int, detach
 			detached = count > before
 		}
 	case ByAffinity:
-		if piece, count, err = neighbors.Pieces(ctx, job.Affinities.Links()); err != nil {
+		if piece, count, err = neighbors.Pieces(ctx, job.Problem.Affinities.Links()); err != nil {
 			return nil, false, err
 		}
 	case ByKernel:
@@ -71,7 +71,7 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 	if job.allWithin(limit) {
 		return make([]int, job.Len()), 1, nil
 	}
-	nb, err := job.Neighbors(ctx, job.Backend, min(UsualK, job.Len()-1))
+	nb, err := job.neighbors(ctx, min(UsualK, job.Len()-1))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -106,7 +106,7 @@ func (job *Job) linkedWithin(ctx context.Context, limit float64) (piece []int, c
 // allWithin says whether every row is within limit of the first.
 func (job *Job) allWithin(limit float64) bool {
 	for j := range job.Len() {
-		if job.Distance(job.X.RawRowView(0), j) > limit {
+		if job.Problem.Distance(job.Problem.X.RawRowView(0), j) > limit {
 			return false
 		}
 	}
@@ -128,7 +128,7 @@ func (job *Job) linkHalves(ctx context.Context, links *sparse.DOK, piece, rows [
 	if len(from) == 0 {
 		return nil
 	}
-	nearest, err := job.Backend.Nearest(ctx, job.Only(to), job.Queries(job.X, from, to), 1)
+	nearest, err := job.Backend.Nearest(ctx, job.Problem.Only(to), job.Problem.Queries(job.Problem.X, from, to), 1)
 	if err != nil {
 		return err
 	}

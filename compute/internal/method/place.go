@@ -48,7 +48,7 @@ func neighborPlacer(job *Job, k int, coords *mat.Dense, shrink []float64, newWei
 // rebuildingPlacer puts a new point where LLE's weights rebuild it from its neighbours.
 func rebuildingPlacer(job *Job, coords *mat.Dense) Placer {
 	return neighborPlacer(job, job.placementK(), coords, ones(job.Dims), func() weigher {
-		local := &neighborhood{points: job.Points}
+		local := &neighborhood{points: job.Problem.Points}
 		return func(weights, query []float64, index []int32, _ []float64) { local.reconstruct(weights, query, index) }
 	})
 }
@@ -106,7 +106,7 @@ func kernelPlacer(job *Job, fit *Fit, scale []float64, e backend.Entry, base flo
 
 	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 		placed, isFar := mat.NewDense(rowCount(queries), job.Dims, nil), make([]bool, rowCount(queries))
-		err := eachCross(ctx, b, job.Points, queries, e, func(q int, entries []float32) {
+		err := eachCross(ctx, b, job.Problem.Points, queries, e, func(q int, entries []float32) {
 			degree := base*total + simd.Dot(entries, scale)
 			step.apply(placed.RawRowView(q), entries)
 			floats.Scale(1/degree, placed.RawRowView(q))

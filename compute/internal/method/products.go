@@ -20,11 +20,11 @@ type productsKey struct{}
 func (job *Job) rowProducts(ctx context.Context) (*mat.SymDense, error) {
 	n, k := job.Len(), job.Graph.Lengths.NNZ()/job.Len()
 	const reading = 20 // Fetching a row costs as much as so many products with it.
-	if job.Metric == backend.Precomputed || job.Columns() <= n || n > k*(k+reading) {
+	if job.Problem.Metric == backend.Precomputed || job.Problem.Columns() <= n || n > k*(k+reading) {
 		return nil, nil
 	}
 	size := func(*mat.SymDense) int64 { return 8 * int64(n) * int64(n) }
-	return cache.Get(ctx, job.Stages, productsKey{}, size, func(ctx context.Context) (*mat.SymDense, error) { return innerProducts(ctx, job.X) })
+	return cache.Get(ctx, job.Problem.Stages, productsKey{}, size, func(ctx context.Context) (*mat.SymDense, error) { return innerProducts(ctx, job.Problem.X) })
 }
 
 // innerProducts centres a slab of columns at a time, which then stays in the cache.

@@ -83,16 +83,16 @@ func scalePairs(ctx context.Context, job *Job, e backend.Entry, factor float64) 
 	if job.approximate(job.Len()) {
 		return scaleLandmarks(ctx, job, e, factor)
 	}
-	matrix, err := job.Backend.Pairwise(ctx, job.Points, e)
+	matrix, err := job.Backend.Pairwise(ctx, job.Problem.Points, e)
 	if err != nil {
 		return nil, err
 	}
 	defer matrix.Release()
-	fit, place, err := classicalScaling(ctx, matrix, factor, job.Mass, job.Dims)
+	fit, place, err := classicalScaling(ctx, matrix, factor, job.Problem.Mass, job.Dims)
 	if err != nil {
 		return nil, err
 	}
-	points := job.Points
+	points := job.Problem.Points
 	fit.Place = func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 		placed := mat.NewDense(rowCount(queries), len(place.offset), nil)
 		return placed, eachCross(ctx, b, points, queries, e, func(q int, entries []float32) {
@@ -108,14 +108,14 @@ func scaleLandmarks(ctx context.Context, job *Job, e backend.Entry, factor float
 	const spare = 10
 	rows := pick.Sample(job.Len(), job.landmarkCount(denseLandmarks))
 	params := Params{Dims: min(job.Dims+spare, len(rows)-1), Exact: true}
-	fit, err := scalePairs(ctx, &Job{Problem: job.Subset(rows), Params: params, Backend: job.Backend}, e, factor)
+	fit, err := scalePairs(ctx, &Job{Problem: job.Problem.Subset(rows), Params: params, Backend: job.Backend}, e, factor)
 	if err != nil {
 		return nil, err
 	}
 	if err := job.extend(ctx, fit, rows); err != nil {
 		return nil, err
 	}
-	return principalAxes(ctx, fit, job.Mass, job.Dims)
+	return principalAxes(ctx, fit, job.Problem.Mass, job.Dims)
 }
 
 // denseLandmarks is the default number of landmarks for a dense matrix.
@@ -132,8 +132,8 @@ func (job *Job) landmarkCount(usual int) int {
 // extend turns a fit of the landmark rows into one of all rows.
 func (job *Job) extend(ctx context.Context, fit *Fit, rows []int) (err error) {
 	fit.Approximation = landmarkNote(len(rows), job.Len())
-	fit.Place = job.subsetPlacer(rows, fit.Place)
-	fit.Coords, err = fit.Place(ctx, job.Backend, job.X)
+	fit.Place = job.Problem.subsetPlacer(rows, fit.Place)
+	fit.Coords, err = fit.Place(ctx, job.Backend, job.Problem.X)
 	return err
 }
 

@@ -24,7 +24,7 @@ const startRows = 100_000
 func (job *Job) settle(ctx context.Context, model force.Model, lists *backend.Neighbors, graph Params) (*mat.Dense, error) {
 	rows := pick.Sample(job.Len(), startRows)
 	graph.Dims, graph.K = job.Dims, min(graph.K, len(rows)-1)
-	spectral, err := solvePieces(ctx, job.Subset(rows), laplacianRecipe, graph, job.Backend)
+	spectral, err := solvePieces(ctx, job.Problem.Subset(rows), laplacianRecipe, graph, job.Backend)
 	if err != nil {
 		return nil, err
 	}

@@ -102,7 +102,7 @@ func solvePieces(ctx context.Context, p *Problem, recipe Recipe, params Params, 
 
 // add fits one piece of the whole job.
 func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool) (err error) {
-	job := &Job{Problem: whole.Subset(rows), Params: whole.Params, Backend: whole.Backend}
+	job := whole.subset(rows)
 	job.Dims = min(job.Dims, len(rows)-1)
 	job.spare = max(0, whole.spare-(whole.Dims-job.Dims))
 	if len(rows) == whole.Len() {
@@ -126,7 +126,7 @@ func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool)
 	if fit.Place == nil {
 		fit.Place = rebuildingPlacer(job, fit.Coords)
 	}
-	fit.Place = whole.subsetPlacer(rows, fit.Place)
+	fit.Place = whole.Problem.subsetPlacer(rows, fit.Place)
 	s.parts = append(s.parts, &part{Fit: fit, fitted: rows, rows: slices.Clip(rows), sketch: sketch})
 	if !sketch && fit.Values != nil {
 		s.Residual, s.Converged = max(s.Residual, fit.Residual), s.Converged && fit.Converged

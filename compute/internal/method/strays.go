@@ -86,7 +86,7 @@ func (s *Solution) adopt(ctx context.Context, job *Job, small [][]int) (apart []
 func (job *Job) detachOutliers(ctx context.Context, piece []int, count int, longest float64) ([]int, int, error) {
 	pieces, limits := rowsByPiece(piece, count), make([]float64, count)
 	for _, rows := range pieces {
-		limits[piece[rows[0]]] = min(longest, OutlierWidths*job.typicalDistance(rows))
+		limits[piece[rows[0]]] = min(longest, OutlierWidths*job.Problem.typicalDistance(rows))
 	}
 	if least := slices.Min(limits); !slices.ContainsFunc(job.Graph.Lengths.RawMatrix().Data, func(length float64) bool { return length > least }) {
 		return piece, count, nil

@@ -52,7 +52,7 @@ func tsne(ctx context.Context, job *Job) (*Fit, error) {
 		return nil, advice.BadOption.Errorf("the perplexity is %g, but each of the %d distinct rows has only %d others", job.Perplexity, job.Len(), others).
 			Try(advice.Set("Lower the perplexity", "perplexity", perplexityFor(job.Len())))
 	}
-	lists, err := job.Neighbors(ctx, job.Backend, min(listedFor(job.Perplexity), others))
+	lists, err := job.neighbors(ctx, min(listedFor(job.Perplexity), others))
 	if err != nil {
 		return nil, err
 	}

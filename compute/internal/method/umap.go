@@ -37,7 +37,7 @@ var umapRecipe = Recipe{
 // umap matches the fuzzy union of all neighbourhoods with one in the picture
 // (McInnes, Healy and Melville 2018).
 func umap(ctx context.Context, job *Job) (*Fit, error) {
-	lists, err := job.Neighbors(ctx, job.Backend, job.K)
+	lists, err := job.neighbors(ctx, job.K)
 	if err == nil && job.Repair {
 		lists, err = job.Graph.neighborLists(ctx)
 	}

@@ -35,7 +35,7 @@ func Among(ctx context.Context, g *sparse.CSR, rows, sources []int) (all, exact 
 	if err != nil {
 		return nil, nil, err
 	}
-	places := pick.Sample(len(rows), len(rows))
+	places := pick.All(len(rows))
 	all, err = between(ctx, coarse, places, places)
 	return all, exact, err
 }
