@@ -114,7 +114,8 @@ func (p Preparation) input(d *dataset.Dataset) mat.Matrix {
 
 // steps turns a preparation that is spelt out into the engine's steps.
 func (p Preparation) steps(d *dataset.Dataset) (Steps, error) {
-	s := Steps{Normalize: p.Normalize, Log: p.Log, Variable: p.Variable, Standardize: p.usesOwnUnits() && d.Standardized, Axes: p.PCA}
+	s := Steps{Normalize: p.Normalize, Log: p.Log, Variable: p.Variable, Axes: p.PCA}
+	s.Standardize = d.Standardized && (p.usesOwnUnits() || d.Sparse != nil)
 	for _, angle := range p.Periodic {
 		name, period := splitPeriod(angle)
 		j, err := d.Feature(name)

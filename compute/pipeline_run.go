@@ -115,6 +115,7 @@ func (r Runner) readAll(ctx context.Context, s Source) (d *dataset.Dataset, err 
 			return nil, err
 		}
 	}
+	s.Read.KeepSparse = true
 	return dataset.Read(ctx, s.Path, s.Read)
 }
 

@@ -114,7 +114,7 @@ func TestGenerateWritesWhatTheStepsMake(t *testing.T) {
 		"":                           "a,b,c,kind\n1,2,1,p\n1,6,1,q\n",
 		"--normalize":                "a,b,c,kind\n1.5,3,1.5,p\n0.75,4.5,0.75,q\n",
 		"--standardize":              "a,b,c,kind\n-1,-1,1,p\n-1,1,1,q\n",
-		"--standardize --variable 1": "b,kind\n1,p\n3,q\n", // The columns are chosen before they all have variance 1.
+		"--standardize --variable 1": "b,kind\n-1,p\n1,q\n", // The columns are chosen before they all have variance 1.
 	} {
 		if got := succeed(t, "generate t.csv "+flags).stdout; !strings.HasPrefix(got, want) {
 			t.Errorf("%q writes %q, want %q first", flags, got, want)
@@ -122,6 +122,20 @@ func TestGenerateWritesWhatTheStepsMake(t *testing.T) {
 	}
 	if got := succeed(t, "generate t.csv --sheet Data").stderr; !strings.Contains(got, "--sheet does not apply") {
 		t.Errorf("a sheet of a text file is ignored in silence: %q", got)
+	}
+}
+
+func TestASparseMatrixIsStandardisedLikeADenseOne(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "t.mtx", "%%MatrixMarket matrix coordinate real general\n2 4 4\n1 1 4\n2 2 8\n1 3 -2\n2 4 1\n")
+	const want = "x1,x2,x3,x4\n1,-1,-1,-1\n-1,1,1,1\n"
+	if got := succeed(t, "generate t.mtx --standardize").stdout; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	p := compute.FromFile("t.mtx")
+	p.Preparation.Standardize = new(true)
+	if must(compute.Runner{}.Read(t.Context(), p)).Sparse == nil {
+		t.Error("the zeros were filled in before the steps")
 	}
 }
 

@@ -57,7 +57,7 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 				return nil, err
 			}
 		}
-		if err := d.standardizeIfDue(o.Standardize); err != nil {
+		if err := d.standardizeIfDue(o.Standardize, o.KeepSparse); err != nil {
 			return nil, err
 		}
 	}

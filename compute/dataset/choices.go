@@ -28,5 +28,6 @@ func (t *Table) spellOut(o ReadOptions, roles *assignment, d *Dataset) ReadOptio
 	o.Image = d.Image
 	o.Standardize = new(d.Standardized)
 	o.Content = nil
+	o.KeepSparse = false
 	return o
 }

@@ -40,7 +40,7 @@ type Dataset struct {
 	Image        image.Point // width and height, if each row is an image: of greys, or of red, green and blue for each pixel
 	Distances    bool        // X is a square matrix of distances, or of similarities
 	Affinities   bool        // they are similarities
-	Standardized bool        // X's columns were scaled to unit variance
+	Standardized bool        // X's columns were scaled to unit variance, or Sparse's are still to be
 	Notes        []Note      // what reading decided, in sentences for the user
 
 	origin origin

@@ -128,6 +128,7 @@ func TestRowsOfBareSeparators(t *testing.T) {
 		"a,b\n,\n1,2\n,\n3,4\n,\n":                            5,
 		",\n1,2\n3,4\n":                                       3,
 		"a,b\n1,2\n3,4\n,\n,\n":                               2,
+		"id,a,b\n7,1,2\n,,\n8,3,4\n":                          2,
 		"name,a,b\np,1,2\n,,\nq,3,4\n":                        2,
 		"side,l,l,r\npart,u,v,u\n,,,\n0,1,2,5\n1,3,4,6\n":     2,
 		"side,l,l,r\npart,u,v,u\ntime,,,\n0,1,2,5\n1,3,4,6\n": 2,

@@ -40,6 +40,10 @@ type ReadOptions struct {
 	// Version1 is set by FromVersion1 for a file whose cells are no longer read as they were then.
 	Version1 bool `json:",omitempty"`
 
+	// KeepSparse leaves the standardising of a sparse matrix, which would fill it in, to the caller.
+	// The result is only marked as Standardized.
+	KeepSparse bool `json:"-"`
+
 	// Content, if not nil, is read in place of the file.
 	Content io.Reader `json:"-"`
 }
@@ -112,7 +116,7 @@ func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
 		return nil, t.failure(err)
 	}
 	more.Features, more.Image, more.Distances, more.Notes = d.Features, d.Image, d.Distances, t.grid.Notes
-	if d.Standardized {
+	if d.Standardized && d.Sparse == nil {
 		more.standardize(d.origin.scales)
 	}
 	return more, nil

@@ -25,8 +25,14 @@ type scale struct{ mean, spread float64 }
 
 // standardizeIfDue standardises if the user says so or, with no word from them,
 // if the features are named measurements of which some hide others.
-func (d *Dataset) standardizeIfDue(wanted *bool) error {
+func (d *Dataset) standardizeIfDue(wanted *bool, keepSparse bool) error {
 	if wanted != nil && !*wanted || wanted == nil && (!d.origin.measurements || d.Image != image.Point{} || shareUnits(d.Features)) {
+		return nil
+	}
+	note := Note{Text: "Standardised the features."}
+	if d.Sparse != nil && keepSparse {
+		d.Standardized = true
+		d.Notes = append(d.Notes, note)
 		return nil
 	}
 	dense, err := d.Dense()
@@ -34,7 +40,7 @@ func (d *Dataset) standardizeIfDue(wanted *bool) error {
 		return err
 	}
 	*d = *dense
-	scales, note := measure(d.X), Note{Text: "Standardised the features."}
+	scales := measure(d.X)
 	if wanted == nil {
 		widest, narrow := extremes(scales)
 		if !(scales[widest].spread > hidingRatio*scales[narrow].spread) {

@@ -70,7 +70,7 @@ func axisTitles(v *workspace.View) (titles []string) {
 		if v.ID == workspace.InputID && !chosen && r.Embedding != nil {
 			title = "Principal axis " + strconv.Itoa(column+1)
 		} else if d := r.Sample.AtLevel; v.ID == workspace.InputID && column < len(d.Features) {
-			if title = d.Features[column]; d.Standardized {
+			if title = d.Features[column]; d.Standardized && d.Sparse == nil {
 				title += ", standardised"
 			}
 		}

@@ -27,7 +27,7 @@ type Steps struct {
 	Log bool
 	// Variable, unless 0, keeps that many columns of most variance.
 	Variable int
-	// Standardize scales each column to unit variance.
+	// Standardize brings each column to mean 0 and variance 1.
 	Standardize bool
 	// Periods, unless nil, gives each column's period, or 0 if it is no angle. An angle
 	// becomes a point on a circle of that circumference, so short distances stay as they were.
@@ -46,6 +46,7 @@ type Fitted struct {
 	total float64   // Rows are scaled to this total.
 	place []int     // Each input column goes to this feature, or to none at -1.
 	scale []float64 // Each input column is multiplied by this, unless it is nil.
+	mean  []float64 // It is centred on this too, unless principal axes will do that.
 	width int       // There are so many features before the principal axes.
 	axes  *Axes
 }
@@ -67,12 +68,13 @@ func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, e
 	if f.Variable >= columns {
 		f.Variable = 0
 	}
-	if len(complete) < 2 && (f.Variable > 0 || f.Standardize || f.Steps.Axes > 0) {
+	if len(complete) < 2 && (f.Variable > 0 || f.Standardize || f.Axes > 0) {
 		return nil, nil, advice.BadData.Errorf("these steps need at least 2 rows with no missing value, but the data has %d", len(complete))
 	}
-	kept, variances := f.Columns, []float64(nil)
+	kept := f.Columns
+	var means, variances []float64
 	if f.Variable > 0 || f.Standardize {
-		if variances, err = f.variances(ctx, x, complete); err != nil {
+		if means, variances, err = f.moments(ctx, x, complete); err != nil {
 			return nil, nil, err
 		}
 		for j, period := range steps.Periods {
@@ -90,11 +92,14 @@ func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, e
 		for j, variance := range variances {
 			f.scale[j] = 1 / math.Sqrt(cmp.Or(variance, 1))
 		}
+		if steps.Axes == 0 {
+			f.mean = means
+		}
 	}
 	f.Periods = steps.Periods
 	f.keep(kept, columns)
 
-	if f.Steps.Axes = min(f.Steps.Axes, f.width, len(complete)-1); f.Steps.Axes > 0 {
+	if f.Axes = min(f.Axes, f.width, len(complete)-1); f.Axes > 0 {
 		if f.axes, err = f.fitAxes(ctx, x, complete); err != nil {
 			return nil, nil, err
 		}
@@ -129,7 +134,7 @@ func (f *Fitted) Apply(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 
 // Names calls the features after the input's columns.
 func (f *Fitted) Names(columns []string) (names []string) {
-	for axis := range f.Steps.Axes {
+	for axis := range f.Axes {
 		names = append(names, fmt.Sprint("PC", axis+1))
 	}
 	if names != nil || columns == nil {

@@ -93,6 +93,11 @@ func (f *Fitted) fill(row []float64, x mat.Matrix, i int) {
 	for at, feature := range e.features {
 		row[feature] += e.values[at]
 	}
+	for j, mean := range f.mean {
+		if at := f.place[j]; at >= 0 && !f.isAngle(j) {
+			row[at] -= mean * f.scale[j]
+		}
+	}
 	for j, period := range f.Periods {
 		if at := f.place[j]; period > 0 && at >= 0 {
 			radius := period / (2 * math.Pi)
@@ -146,9 +151,9 @@ func (f *Fitted) fitTotals(ctx context.Context, x mat.Matrix) ([]int, error) {
 	return complete, nil
 }
 
-// variances returns each column's variance over some rows. The sums run about the
+// moments returns each column's mean and variance over some rows. The sums run about the
 // first row's values in a dense matrix, so that a large mean cancels no digits.
-func (f *Fitted) variances(ctx context.Context, x mat.Matrix, rows []int) ([]float64, error) {
+func (f *Fitted) moments(ctx context.Context, x mat.Matrix, rows []int) (means, variances []float64, err error) {
 	const parts = 8
 	origin := make([]float64, f.width)
 	if _, isDense := x.(*mat.Dense); isDense {
@@ -156,7 +161,7 @@ func (f *Fitted) variances(ctx context.Context, x mat.Matrix, rows []int) ([]flo
 	}
 	grain := parallel.Chunks(len(rows), parts)
 	moments := make([][][2]float64, parallel.Chunks(len(rows), grain))
-	err := parallel.For(ctx, len(rows), grain, func(lo, hi int) {
+	err = parallel.For(ctx, len(rows), grain, func(lo, hi int) {
 		sums, e := make([][2]float64, f.width), new(entries)
 		for at := lo; at < hi && ctx.Err() == nil; at++ {
 			e.load(f, x, rows[at])
@@ -169,18 +174,20 @@ func (f *Fitted) variances(ctx context.Context, x mat.Matrix, rows []int) ([]flo
 		moments[lo/grain] = sums
 	})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	variances, n := make([]float64, f.width), float64(len(rows))
+	means, variances = make([]float64, f.width), make([]float64, f.width)
+	n := float64(len(rows))
 	for j := range variances {
 		var sum, squares float64
 		for _, part := range moments {
 			sum += part[j][0]
 			squares += part[j][1]
 		}
+		means[j] = origin[j] + sum/n
 		variances[j] = max(0, squares/n-sum*sum/(n*n))
 	}
-	return variances, nil
+	return means, variances, nil
 }
 
 // circularVariance is that of a column's points on its circle, which does not depend on where the angles wrap around.

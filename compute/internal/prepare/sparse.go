@@ -30,7 +30,7 @@ func (f *Fitted) fitAxes(ctx context.Context, x mat.Matrix, rows []int) (*Axes, 
 		if err != nil {
 			return nil, err
 		}
-		return PrincipalAxes(ctx, pick.Rows(features, rows), f.Steps.Axes)
+		return PrincipalAxes(ctx, pick.Rows(features, rows), f.Axes)
 	}
 	var (
 		s   scatter
@@ -44,7 +44,7 @@ func (f *Fitted) fitAxes(ctx context.Context, x mat.Matrix, rows []int) (*Axes, 
 	if err != nil {
 		return nil, err
 	}
-	return axesOf(ctx, s, f.Steps.Axes)
+	return axesOf(ctx, s, f.Axes)
 }
 
 // sparseScatter is a scatter whose rows are never centred, since that would fill them.

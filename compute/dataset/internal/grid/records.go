@@ -127,7 +127,8 @@ func (l *layout) withEmptyRows(r spaced, body selection, o Options) []int32 {
 	if to == len(empty)-1 && lastRow == r.len()-1 {
 		to++
 	}
-	areGaps := o.Version1 || o.Square || o.Transpose || !l.numeric[0] && areRowNames(sample(body)) || l.names != nil && l.names[0] == ""
+	mayName := !l.numeric[0] || l.names != nil && hasRoleName(l.names[:1])
+	areGaps := o.Version1 || o.Square || o.Transpose || mayName && areRowNames(sample(body)) || l.names != nil && l.names[0] == ""
 	kept, gaps := body.kept, []int(nil)
 	for i := r.len() + from; i < r.len()+to; i++ {
 		if areGaps || len(r.fields(nil, i)) < l.width {
