@@ -6,9 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/eigen"
 	"github.com/unroll-app/unroll/compute/internal/method"
-	"github.com/unroll-app/unroll/compute/internal/prepare"
 )
 
 // checkStructure asks of data that has too many dimensions to draw whether its columns have
@@ -51,12 +54,23 @@ func (d *diagnosis) resemblesShuffled(ctx context.Context) (bool, error) {
 	if err := cmp.Or(errOwn, errChance); err != nil || chance-own >= margin {
 		return false, err
 	}
-	ownAxis, errOwn := prepare.PrincipalAxes(ctx, d.sample.X, 1)
-	chanceAxis, errChance := prepare.PrincipalAxes(ctx, shuffled.X, 1)
-	if err := cmp.Or(errOwn, errChance); err != nil {
-		return false, err
+	ownAxis, errOwn := mainVariance(ctx, d.sample.X)
+	chanceAxis, errChance := mainVariance(ctx, shuffled.X)
+	return ownAxis < longer*chanceAxis, cmp.Or(errOwn, errChance)
+}
+
+// mainVariance is the variance along the first principal axis, to a percent.
+// The axis itself would take many more passes over noise, whose leading variances nearly tie.
+func mainVariance(ctx context.Context, x *mat.Dense) (float64, error) {
+	scatter, err := cpu.Covariance(ctx, x, 1)
+	if err != nil {
+		return 0, err
 	}
-	return ownAxis.Values[0]/float64(d.sample.Len()) < longer*chanceAxis.Values[0]/float64(shuffled.Len()), nil
+	pairs, err := eigen.Largest(ctx, scatter, eigen.Settings{Count: 1, Noise: 0.01})
+	if err != nil {
+		return 0, err
+	}
+	return pairs.Values[0] / float64(x.RawMatrix().Rows), nil
 }
 
 // closeness is the mean logarithm of the distances to a row's nearest, as in Kozachenko and Leonenko's estimate of entropy.
