@@ -126,10 +126,11 @@ func (d *Data) stabilities(ctx context.Context, embeddings []*Embedding, subsets
 	return trusts, nil
 }
 
-// embedLike embeds by options that suited other rows, with no more neighbours than
-// these have. If the method refuses them, it has put all rows in one place.
+// embedLike embeds by options that suited other rows, with no more neighbours or
+// dimensions than these have. If the method refuses them, it has put all rows in one place.
 func (d *Data) embedLike(ctx context.Context, o Options) (*mat.Dense, error) {
 	o.K = min(o.K, d.problem.Len()-1)
+	o.Dims = min(o.Dims, d.MaxDims(o.Method))
 	e, err := d.Embed(ctx, o)
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Kind == BadOption {
 		return spread(ctx, mat.NewDense(d.problem.Len(), 1, nil), d.distinctOf, 1)

@@ -184,3 +184,9 @@ func TestColumnsAreShuffledBeforeTheyAreReducedToAxes(t *testing.T) {
 		}
 	}
 }
+
+func TestOneColumnIsAStablePicture(t *testing.T) {
+	if got := trustOf(t, prepared(t, gaussian(100, 1, 1), compute.Euclidean), compute.Options{Method: compute.PCA}); math.Abs(got.Stability-1) > 1e-9 {
+		t.Errorf("stability %g", got.Stability)
+	}
+}

@@ -39,7 +39,7 @@ func (m Measure) Title() string {
 
 // Task says in plain words what the measure asks of an embedding.
 func (m Measure) Task() string {
-	return [...]string{"Classification", "Regression", "Neighbours kept", "Likeness to the untouched picture"}[m]
+	return [...]string{"Class error", "Target error", "Neighbours kept", "Likeness to the untouched picture"}[m]
 }
 
 // IsError means that lower is better. The other measures are shares, for which 1 is best.

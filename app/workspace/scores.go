@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/unroll-app/unroll/compute"
 )
 
@@ -57,11 +59,15 @@ func (r *Result) Score() Score {
 
 // Unrolling places a picture of data with ground truth between 0, where its neighbours are on
 // the same square of the checkerboard only by chance, and 1, where they are as often as in the truth.
+// It is 0 too if the picture predicts the target no better than a guess of the mean, although the truth does.
 func (r *Result) Unrolling() float64 {
-	const chance = 0.5
+	const chance, guess = 0.5, 0.95
 	floor := 0.0 // Large data has no floor computed, and lies near this one.
 	if truth := r.Sample.result(recipe{origin: fromSheet}); truth != nil {
 		floor = truth.Scores.QClas
+		if spread := stat.StdDev(r.Sample.Data.Target, nil); truth.Scores.QReg < spread/2 && r.Scores.QReg > guess*spread {
+			return 0
+		}
 	}
 	return (chance - r.Scores.QClas) / (chance - floor)
 }

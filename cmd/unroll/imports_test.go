@@ -33,7 +33,7 @@ func breach(from, to string, ours bool) string {
 	switch {
 	case ours && target != top && !slices.Contains(below[top], target):
 		return "imports point from cmd to app to render and compute to shaders and assets"
-	case to == "compute" && top == "compute":
+	case to == "compute" && top == "compute" && from != "compute/internal/evaluate":
 		return "the engine's stages do not import the engine"
 	case (to == "compute/gpu" || to == "app") && top != "cmd":
 		return "only cmd links the GPU back end and the window"

@@ -145,7 +145,7 @@ func (t *Tab) levelChart(s *study.Study, e study.Experiment, m study.Measure) wi
 	}
 	heading := m.Task()
 	if m.IsError() {
-		heading += " error (" + m.Title() + ")"
+		heading += " (" + m.Title() + ")"
 	}
 	return widget.Chart{
 		Chart: c, ID: "study/curves/" + m.String(), Heading: heading,

@@ -109,11 +109,12 @@ func targetSheet() (figure.Sheet, error) {
 	}
 	colors := []*colormap.Coloring{study.QClas: colormap.Categorical("class", d.Class, d.ClassNames), study.QReg: byAngle(d)}
 	for _, m := range study.Paper().Measures() {
+		name := []string{study.QClas: "Classification", study.QReg: "Regression"}[m]
 		roll := scene.View{Cloud: scene.NewCloud(d.X, 0, 1, 2), Colors: colors[m], Camera: oblique}
 		flat := scene.View{Cloud: scene.NewCloud(d.Sheet, 0, 1), Colors: colors[m]}
 		sheet.Panels = append(sheet.Panels,
-			figure.Panel{Title: m.Task(), Caption: "on the roll", Scene: scene.Scene{View: roll}},
-			figure.Panel{Title: m.Task(), Caption: "on the unrolled sheet", Scene: scene.Scene{View: flat}})
+			figure.Panel{Title: name, Caption: "on the roll", Scene: scene.Scene{View: roll}},
+			figure.Panel{Title: name, Caption: "on the unrolled sheet", Scene: scene.Scene{View: flat}})
 	}
 	return sheet, nil
 }
