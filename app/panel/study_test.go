@@ -104,7 +104,7 @@ func TestAClickOpensTheVeryTrial(t *testing.T) {
 	if !h.Shows("Finished") || !h.Shows("Performance deteriorates") || !report.Exists(dir) {
 		t.Fatalf("the study did not finish:\n%s", h.Text())
 	}
-	table := string(h.exported("curves.csv", "Export", "Chart…", "Which chart is saved", "Regression"))
+	table := string(h.exported("curves.csv", "Export", "Chart…", "Which chart is saved", "Target error"))
 	if p := h.ws.Study.Point("noise", 0.25, "lle", study.QReg); !strings.Contains(table, fmt.Sprintf("\n0.25,%v,%v,LLE\n", p.Mean, p.StdErr)) {
 		t.Errorf("the chart's table lacks %v ± %v:\n%s", p.Mean, p.StdErr, table)
 	}

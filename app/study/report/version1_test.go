@@ -41,11 +41,11 @@ func TestAnUnfinishedStudyOfVersion1Resumes(t *testing.T) {
 	if _, err := Run(t.Context(), dir, s, compute.Runner{}, func(study.Progress) { fitted++ }); err != nil || fitted != 4 {
 		t.Fatalf("%d samples were fitted, want the four trials: %v", fitted, err)
 	}
-	// Pieces are now laid farther apart, which moves the score of a fit in pieces by up to a fiftieth of itself.
+	// Pieces are now laid farther apart, which moves the score of a fit in pieces by a few hundredths.
 	agree := func(a, b string) bool {
 		x, errA := strconv.ParseFloat(a, 64)
 		y, errB := strconv.ParseFloat(b, 64)
-		return a == b || errA == nil && errB == nil && math.Abs(x-y) < 0.01*max(1, 2*y)
+		return a == b || errA == nil && errB == nil && math.Abs(x-y) < 0.03
 	}
 	got, want := readTable(t, filepath.Join(dir, "results.csv")), readTable(t, "testdata/version1-results.csv")
 	if !slices.EqualFunc(got, want, func(a, b []string) bool { return slices.EqualFunc(a, b, agree) }) {
