@@ -34,7 +34,9 @@ func (p *planner) curves(current *Sample, slow bool) (tasks []task) {
 
 // point returns the task that scores a recipe at a level.
 func (p *planner) point(level float64, r recipe) task {
-	key, pipeline, color := p.loader.key(p.history.keyAt(level)), p.history.setup.At(level), p.look.Color
+	key := p.loader.key(p.history.keyAt(level))
+	pipeline := p.history.setup.At(level)
+	color := p.look.Color
 	return task{taskKey{stage: filling, sample: key.data, recipe: r}, func(ctx context.Context) (func(), error) {
 		var result *Result
 		var kept float64

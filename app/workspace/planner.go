@@ -240,7 +240,9 @@ func (p *planner) recipes(s *Sample) []recipe {
 // pictures lists the work that a level lacks before it can be shown. Its sample is nil if that has yet to be loaded.
 func (p *planner) pictures(s *Sample, level float64) (tasks []task) {
 	if s == nil {
-		key, pipeline, color := p.loader.key(p.history.keyAt(level)), p.history.setup.At(level), p.look.Color
+		key := p.loader.key(p.history.keyAt(level))
+		pipeline := p.history.setup.At(level)
+		color := p.look.Color
 		return []task{{loadKey(key.data), func(ctx context.Context) (func(), error) {
 			_, err := p.loader.load(ctx, key, pipeline, color)
 			return nil, err

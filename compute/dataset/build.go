@@ -34,7 +34,7 @@ func (t *Table) Dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 
 func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 	if o.Sample < 0 {
-		return nil, fmt.Errorf("a sample cannot have %d rows; give a positive number", o.Sample)
+		return nil, advice.BadOption.Errorf("a sample cannot have %d rows; give a positive number", o.Sample)
 	}
 	roles, err := t.assign(o)
 	if err != nil {
@@ -97,7 +97,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 	for _, e := range t.grid.Embeddings {
 		d.Embeddings = append(d.Embeddings, Embedding(e))
 	}
-	d.Notes = append(d.Notes, advice.Notef("Read %s of %s: %s.", grid.Count(d.Len(), "row"), grid.Count(len(features), "feature"), grid.List(d.Features, 20)))
+	d.Notes = append(d.Notes, advice.Notef("Read %s of %s: %s.", advice.Count(d.Len(), "row"), advice.Count(len(features), "feature"), grid.List(d.Features, 20)))
 	described := some(t.Names, others)
 	if c := slices.Index(others, roles.class); c >= 0 {
 		d.Class, d.ClassNames = labels[c].Classes()
@@ -198,7 +198,7 @@ func (c Column) Classes() (class []int, names []string) {
 	}
 	composed := make([]string, len(c.Text))
 	for i, text := range c.Text {
-		composed[i] = norm.NFC.String(text) // é is one class, however it was typed
+		composed[i] = norm.NFC.String(text) // An é is one class, however it was typed.
 	}
 	return rank(composed, grid.Missing, sortNaturally)
 }
@@ -262,7 +262,7 @@ func (d *Dataset) setImage(given, own image.Point) error {
 		d.Image = size
 	} else if given != (image.Point{}) {
 		return fmt.Errorf("an image of %d × %d has %d pixels, but there are %s; correct the size, or leave out the other columns",
-			size.X, size.Y, pixels, grid.Count(n, "feature"))
+			size.X, size.Y, pixels, advice.Count(n, "feature"))
 	}
 	return nil
 }
@@ -277,12 +277,12 @@ func (d *Dataset) square(o ReadOptions) (*Dataset, error) {
 	switch {
 	case len(d.Features) != n:
 		return nil, advice.BadData.Errorf("a matrix of %s must be square, but this has %s and %s",
-			kind, grid.Count(n, "row"), grid.Count(len(d.Features), "numeric column")).
+			kind, advice.Count(n, "row"), advice.Count(len(d.Features), "numeric column")).
 			Try(advice.Remedy{Label: "Check its header"}, advice.Set("Read it as a table of samples", option, 0))
 	case o.Standardize != nil && *o.Standardize:
 		return nil, advice.BadOption.Errorf("a matrix of %s cannot be standardised", kind).Try(keepUnits)
 	}
-	d.Notes[0] = advice.Notef("Read the %s between %s.", kind, grid.Count(n, "row"))
+	d.Notes[0] = advice.Notef("Read the %s between %s.", kind, advice.Count(n, "row"))
 	if o.Affinities {
 		return d, nil
 	}

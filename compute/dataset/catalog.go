@@ -2,38 +2,38 @@ package dataset
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // Spec names one sample of a built-in data set.
 type Spec struct {
 	Name  string
-	Level float64 // taken as given; for "density" it is the size, and 0 leaves that to N
-	N     int     // rows; 0 for the default
+	Level float64 // It is taken as given. For "density" it is the size, and 0 leaves that to N.
+	N     int     // It is the number of rows, or 0 for the default.
 	Seed  uint64
 }
 
 // Info describes a built-in data set.
 type Info struct {
 	Name, Title, Summary string
-	LevelName            string    // what the level measures
-	Levels               []float64 // ascending steps; empty if the data set has no level
+	LevelName            string    // It says what the level measures.
+	Levels               []float64 // They ascend, and there are none if the data set has no level.
 	DefaultLevel         float64
 	DefaultN             int
-	MaxN                 int  // the most rows there can be
-	Study                bool // one of the five experiments of Mysling, Hauberg and Pedersen
+	MaxN                 int  // There can be no more rows than this.
+	Study                bool // It is one of the five experiments of Mysling, Hauberg and Pedersen.
 }
 
 // entry is one row of the catalogue.
 type entry struct {
 	Info
-	allowed  interval // of the level
-	whole    bool     // the level is an integer
+	allowed  interval // The level must lie within it.
+	whole    bool     // The level is an integer.
 	generate func(context.Context, Spec) (*Dataset, error)
 }
 
@@ -130,7 +130,7 @@ func lookup(name string) (entry, error) {
 		}
 		names = append(names, e.Name)
 	}
-	return entry{}, fmt.Errorf("there is no data set %q: choose one of %s", name, strings.Join(names, ", "))
+	return entry{}, advice.BadOption.Errorf("there is no data set %q: choose one of %s", name, strings.Join(names, ", "))
 }
 
 // Generate makes a built-in data set. A row depends only on its number, the
@@ -174,7 +174,7 @@ func (s Spec) resolve() (entry, Spec, error) {
 		s.N = e.DefaultN
 	}
 	if s.N < 1 || s.N > e.MaxN {
-		return e, s, fmt.Errorf("%s cannot have %d rows: choose n from 1 to %d", s.Name, s.N, e.MaxN)
+		return e, s, advice.BadOption.Errorf("%s cannot have %d rows: choose n from 1 to %d", s.Name, s.N, e.MaxN)
 	}
 	return e, s, nil
 }
@@ -184,12 +184,12 @@ func (e entry) checkLevel(level float64) error {
 		return nil
 	}
 	if len(e.Levels) == 0 {
-		return fmt.Errorf("%s has no levels: leave the level out", e.Name)
+		return advice.BadOption.Errorf("%s has no levels: leave the level out", e.Name)
 	}
 	kind := "number"
 	if e.whole {
 		kind = "whole number"
 	}
-	return fmt.Errorf("%s has no level %g: its level (%s) is a %s from %s to %s",
+	return advice.BadOption.Errorf("%s has no level %g: its level (%s) is a %s from %s to %s",
 		e.Name, level, e.LevelName, kind, grid.AppendNumber(nil, e.allowed.lo), grid.AppendNumber(nil, e.allowed.hi))
 }

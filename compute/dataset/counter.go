@@ -16,8 +16,8 @@ import (
 // often spreads the widest. Its values tell it, and its name only settles doubts.
 
 const (
-	fewestCounted = 10   // rows, below which a measurement could count by chance
-	widestSearch  = 1000 // columns; in a wider table, only those at the edges can be counters
+	fewestCounted = 10   // In fewer rows a measurement could count up by chance.
+	widestSearch  = 1000 // In a table of more columns, only those at the edges can be counters.
 )
 
 // dropCounters makes labels of the features that count, as long as two others remain.

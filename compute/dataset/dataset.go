@@ -20,28 +20,28 @@ import (
 // Dataset is a matrix of samples with all that is known about its rows.
 type Dataset struct {
 	Name     string
-	X        *mat.Dense  // one sample a row; NaN where a value is missing
-	Sparse   *sparse.CSR // set instead of X if the file is sparse, unless its rows are images or have up to three columns
-	Raw      *mat.Dense  // X before it was standardised; nil if it was not
-	Features []string    // names of X's columns
-	Labels   []Column    // the columns that are not features, in input order
+	X        *mat.Dense  // Each row is a sample, with NaN where a value is missing.
+	Sparse   *sparse.CSR // It is set instead of X if the file is sparse, unless its rows are images or have up to three columns.
+	Raw      *mat.Dense  // It is X before it was standardised, and nil if it was not.
+	Features []string    // They name X's columns.
+	Labels   []Column    // These are the columns that are not features, in input order.
 
-	Class      []int // index into ClassNames, or -1 if unknown; nil if there are no classes
+	Class      []int // Each is an index into ClassNames, or -1 if unknown. It is nil if there are no classes.
 	ClassNames []string
-	Target     []float64  // what Q_reg predicts; nil if there is nothing
-	Truth      *mat.Dense // true coordinates; nil if unknown
-	Sheet      *mat.Dense // the perfectly unrolled sheet, whose scores are the floor; nil if there is none
+	Target     []float64  // Q_reg predicts it. It may be nil.
+	Truth      *mat.Dense // It holds the true coordinates, and is nil if they are unknown.
+	Sheet      *mat.Dense // It is the perfectly unrolled sheet, whose scores are the floor. It may be nil.
 
-	Embeddings []Embedding // those that the file holds
-	Periods    []float64   // of each feature that the file says is an angle, and 0 for the others; nil if it names none
-	Counts     bool        // the Original features are raw counts from a single-cell format
+	Embeddings []Embedding // These came with the file.
+	Periods    []float64   // Each feature that the file calls an angle has its period, and the others 0. It is nil if there are none.
+	Counts     bool        // The Original features are raw counts from a single-cell format.
 
-	Dims, K      int         // suggested output dimensions and neighbours; 0 for none
-	Image        image.Point // width and height, if each row is an image: of greys, or of red, green and blue for each pixel
-	Distances    bool        // X is a square matrix of distances, or of similarities
-	Affinities   bool        // they are similarities
-	Standardized bool        // X's columns were scaled to unit variance, or Sparse's are still to be
-	Notes        []Note      // what reading decided, in sentences for the user
+	Dims, K      int         // They suggest the output dimensions and the neighbours, unless they are 0.
+	Image        image.Point // If it is set, each row is an image of that size: of greys, or of red, green and blue for each pixel.
+	Distances    bool        // X is a square matrix of distances, or of similarities.
+	Affinities   bool        // X holds similarities.
+	Standardized bool        // X's columns were scaled to unit variance, or Sparse's are still to be.
+	Notes        []Note      // They tell the user what reading decided.
 
 	origin origin
 }
@@ -52,7 +52,7 @@ type Embedding struct {
 	Coords *mat.Dense
 }
 
-// Note tells of a choice that reading made, and may say how to choose otherwise.
+// Note tells in its Text of a choice that reading made. Its Remedy, unless nil, is how to choose otherwise.
 type Note = advice.Note
 
 // Column is a named value for each row. Numbers is set if the values are

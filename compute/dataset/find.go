@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // finder returns a function that looks up a column: by its name, by its name
@@ -31,7 +32,7 @@ func (t *Table) finder(numbers bool) func(name string) (int, error) {
 		if n, err := strconv.Atoi(name); numbers && err == nil && n >= 1 && n <= len(t.Names) {
 			return n - 1, nil
 		}
-		return 0, fmt.Errorf("there is no column %s; the columns are %s", grid.Quote(name), grid.List(t.Names, 30))
+		return 0, advice.BadOption.Errorf("there is no column %s; the columns are %s", grid.Quote(name), grid.List(t.Names, 30))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -41,7 +42,7 @@ func (t *Table) attachLabels(ctx context.Context, o ReadOptions) error {
 		t.grid.Notes = append(t.grid.Notes, p.notes(displayName(t.path), displayName(o.LabelFile))...)
 	case labels.Len() != t.Len():
 		return labels.failure(fmt.Errorf("it has labels for %s, but %s has %d; give one line for each row in the same order, or name the rows in both files",
-			grid.Count(labels.Len(), "row"), displayName(t.path), t.Len()))
+			advice.Count(labels.Len(), "row"), displayName(t.path), t.Len()))
 	}
 	if !labels.named() {
 		for j, name := range numbered("label", len(columns)) {

@@ -14,12 +14,12 @@ import (
 // manifold is a shape at one level.
 type manifold struct {
 	columns int
-	axes    []interval // range of each true coordinate
+	axes    []interval // Each true coordinate has such a range.
 	// draw fills in a row's position and true coordinates.
 	draw func(r *rowRand, x, truth []float64)
 	// unroll maps the first true coordinate to arc length, if the shape is a bent flat sheet.
 	unroll  func(float64) float64
-	dims, k int // suggestions
+	dims, k int // These are only suggestions.
 }
 
 // rowRand is a random stream that belongs to one row.
@@ -57,7 +57,7 @@ func sampled(atLevel func(level float64) manifold) func(context.Context, Spec) (
 }
 
 func (m manifold) sample(ctx context.Context, n int, seed uint64) (*Dataset, error) {
-	numbers := m.columns + 3*len(m.axes) + 3 // the truth is held three times, and the class as a number and as text
+	numbers := m.columns + 3*len(m.axes) + 3 // The truth is held three times, and the class as a number and as text.
 	if err := memory.Check("generating the data", 8*int64(n)*int64(numbers), advice.FewerRows); err != nil {
 		return nil, err
 	}

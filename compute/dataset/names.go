@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// What a column's name says about its role.
+// A column's name may tell its role.
 
 // words splits a name such as "sampleID" or "Body Mass (g)" into lower-case words.
 func words(name string) []string {

@@ -42,7 +42,7 @@ func (d *Dataset) Pair(embedding *Dataset, byName *bool) (*Dataset, error) {
 // pairing matches the rows of the data with those of a second file, by a column of names in each.
 type pairing struct {
 	ours, theirs Column
-	rows         []int // of the second file, for each of the data's, or -1
+	rows         []int // Each of the data's rows has one of the second file's, or -1.
 	matched      int
 }
 
@@ -245,7 +245,7 @@ func (p *pairing) notes(data, second string) []Note {
 			lacking = append(lacking, cmp.Or(names.Cell(row), "row "+strconv.Itoa(row+1)))
 		}
 		if lacking != nil {
-			notes = append(notes, advice.Notef("Found no match in %s for %s of %s: %s.", other, grid.Count(len(lacking), "row"), file, grid.List(lacking, 10)))
+			notes = append(notes, advice.Notef("Found no match in %s for %s of %s: %s.", other, advice.Count(len(lacking), "row"), file, grid.List(lacking, 10)))
 		}
 	}
 	report(data, second, p.ours, func(i int) bool { return p.rows[i] < 0 })

@@ -9,12 +9,12 @@ import (
 // Role is what a column is used for.
 type Role int
 
-// The roles. All but Feature are labels too, and so reach the output.
+// All roles but Feature are labels too, and so reach the output.
 const (
-	Feature Role = iota // takes part in the distances
+	Feature Role = iota // It takes part in the distances.
 	Label
-	Class  // what Q_clas predicts
-	Target // what Q_reg predicts
+	Class  // Q_clas predicts it.
+	Target // Q_reg predicts it.
 )
 
 // Roles gives each column's role under some options. It succeeds even where Dataset

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // MaxRows is the most rows that a data set may have.
@@ -20,22 +21,22 @@ const MaxRows = grid.MaxRows
 // files. A column is given by its name, or else by its number from 1.
 // Columns and Ignore also take ranges of numbers, such as 3-40.
 type ReadOptions struct {
-	Columns, Ignore []string // the only features; columns that are not features
-	Label, Target   string   // the columns that give the class and the regression target
-	LabelFile       string   // a second file with more labels for each row
-	PairByName      *bool    `json:",omitempty"` // whether names pair its rows with the data's; nil does if both files have them
-	Standardize     *bool    // nil decides by the columns' names and spreads
-	Header          *bool    // whether the first row holds names; nil decides by its content
-	HeaderColumn    *bool    `json:",omitempty"` // with Transpose, whether the first column holds names; nil follows Header
-	Decimal         string   `json:",omitempty"` // the decimal mark of numbers such as 1.234, "." or ","; empty decides by the others
-	Sheet           string   // of a workbook; empty takes the first with data
-	Array           string   `json:",omitempty"` // of a file that holds several; empty takes X, or else the largest
-	Distances       bool     // the table is a square matrix of distances
-	Affinities      bool     // the table is a square matrix of similarities
-	Transpose       bool     // samples are in columns
-	Sample          int      // keep this many rows, chosen by Seed; 0 keeps all
+	Columns, Ignore []string // They name the only features, and the columns that are not features.
+	Label, Target   string   // These columns give the class and the regression target.
+	LabelFile       string   // It names a second file with more labels for each row.
+	PairByName      *bool    `json:",omitempty"` // It says whether names pair that file's rows with the data's. Nil does if both have them.
+	Standardize     *bool    // Nil decides by the columns' names and spreads.
+	Header          *bool    // It says whether the first row holds names. Nil decides by its content.
+	HeaderColumn    *bool    `json:",omitempty"` // With Transpose, it says whether the first column holds names. Nil follows Header.
+	Decimal         string   `json:",omitempty"` // It is "." or ",", the decimal mark of numbers such as 1.234. Empty decides by the others.
+	Sheet           string   // It names one of a workbook's. Empty takes the first with data.
+	Array           string   `json:",omitempty"` // It names one in a file that holds several. Empty takes X, or else the largest.
+	Distances       bool     // The table is a square matrix of distances.
+	Affinities      bool     // The table is a square matrix of similarities.
+	Transpose       bool     // The samples are in columns.
+	Sample          int      // So many rows are kept, chosen by Seed. Zero keeps all.
 	Seed            uint64
-	Image           image.Point // width and height, if each row is an image
+	Image           image.Point // If it is set, each row is an image of that size.
 
 	// Version1 is set by FromVersion1 for a file whose cells are no longer read as they were then.
 	Version1 bool `json:",omitempty"`
@@ -125,9 +126,9 @@ func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
 // origin is what ReadMore needs to know about the first file.
 type origin struct {
 	named, transposed bool
-	measurements      bool  // its columns are named in a table, and so may each have their own unit
-	width             int   // of its table
-	columns           []int // of the features in it
+	measurements      bool  // Its columns are named in a table, and so may each have their own unit.
+	width             int   // Its table has this many columns.
+	columns           []int // These columns of that table are the features.
 	scales            []scale
 	choices           ReadOptions
 }
@@ -150,7 +151,7 @@ func (d *Dataset) featuresIn(t *Table, guess *assignment) ([]int, error) {
 		return d.origin.columns, nil
 	}
 	return nil, fmt.Errorf("it has %s, but %s has %d; give both files the same columns",
-		grid.Count(len(guess.features()), "feature"), d.Name, len(d.Features))
+		advice.Count(len(guess.features()), "feature"), d.Name, len(d.Features))
 }
 
 // displayName is how messages and titles call a path.
@@ -161,15 +162,18 @@ func displayName(path string) string {
 	return filepath.Base(path)
 }
 
-// readFailure words an error in terms of the file.
+// readFailure words an error in terms of the file. One that has no kind yet is bad data.
 func readFailure(path string, err error) error {
 	if path == "-" {
 		path = displayName(path)
 	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == path {
 		if err = e.Err; errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("cannot read %s: %w; check the name and the folder", path, err)
+			return advice.BadData.Errorf("cannot read %s: %w; check the name and the folder", path, err)
 		}
 	}
-	return fmt.Errorf("cannot read %s: %w", path, err)
+	if _, typed := errors.AsType[*advice.Error](err); typed || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return advice.BadData.Errorf("cannot read %s: %w", path, err)
 }

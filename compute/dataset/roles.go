@@ -17,8 +17,8 @@ var nameFeatures = advice.Choose("Name the features", "columns")
 // assignment is the roles of a table's columns.
 type assignment struct {
 	isFeature     []bool
-	class, target int      // -1 for none
-	empty         []string // the columns with no values
+	class, target int      // Each is -1 if there is none.
+	empty         []string // These columns have no values.
 	notes         []Note
 }
 

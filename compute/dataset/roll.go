@@ -97,9 +97,9 @@ func holedRoll(size float64) manifold {
 func scaledRoll(factor float64) manifold {
 	turn := func(a, b float64) (float64, float64) { return (a - b) / math.Sqrt2, (a + b) / math.Sqrt2 }
 	return plainRoll(0).then(func(_ *rowRand, x, _ []float64) {
-		x[1], x[2] = turn(x[1], x[2]) // 45° about x
-		x[2], x[0] = turn(x[2], x[0]) // about y
-		x[0], x[1] = turn(x[0], x[1]) // about z
+		x[1], x[2] = turn(x[1], x[2]) // The roll turns by 45° about x, y and z in turn.
+		x[2], x[0] = turn(x[2], x[0])
+		x[0], x[1] = turn(x[0], x[1])
 		x[0] *= factor
 	})
 }

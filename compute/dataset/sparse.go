@@ -37,7 +37,8 @@ func (d *Dataset) Dense() (*Dataset, error) {
 		return nil, err
 	}
 	dense := *d
-	dense.X, dense.Sparse = mat.NewDense(rows, columns, huge.Make[float64](rows*columns)), nil
+	dense.X = mat.NewDense(rows, columns, huge.Make[float64](rows*columns))
+	dense.Sparse = nil
 	d.Sparse.DoNonZero(dense.X.Set)
 	return &dense, nil
 }

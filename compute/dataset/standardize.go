@@ -99,7 +99,7 @@ func measure(x *mat.Dense) []scale {
 		}
 	}
 	each(func(s *sums, v float64) { s.lo, s.hi = min(s.lo, v), max(s.hi, v) })
-	each(func(s *sums, v float64) { // Welford's update
+	each(func(s *sums, v float64) { // This is Welford's update.
 		u := (v - s.lo) / (s.hi - s.lo)
 		s.n++
 		step := u - s.mean

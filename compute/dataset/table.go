@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // unnamedIndex is our name for the column of row names that pandas and R leave without one.
@@ -16,18 +17,18 @@ const unnamedIndex = "row"
 // Table is a file's cells, before its columns have roles. It is not changed
 // after reading, so a preview can make many data sets of it.
 type Table struct {
-	Names  []string // of the columns, all different; those of a label file come last
-	Sheets []string // of a workbook
-	Sheet  string   // the one that was read
-	Arrays []string // of a file that holds several
-	Array  string   // the one that was read
+	Names  []string // The columns' names all differ, and those of a label file come last.
+	Sheets []string // Only a workbook has any.
+	Sheet  string   // This one was read.
+	Arrays []string // Only a file that holds several has any.
+	Array  string   // This one was read.
 
 	path       string
 	grid       *grid.Grid
-	columns    []int    // of the grid, for each of the first Names
-	rowNames   int      // how many of the first columns have no name in the header, as pandas and R leave them
-	attached   []Column // from the label file, or stored beside an array
-	pairedBy   string   // the column whose names paired the label file's rows, if one did
+	columns    []int    // Each of the first Names has such a column of the grid.
+	rowNames   int      // So many of the first columns have no name in the header, as pandas and R leave them.
+	attached   []Column // These come from the label file, or are stored beside an array.
+	pairedBy   string   // The names in this column paired the label file's rows, if any did.
 	transposed bool
 	version1   bool
 }
@@ -36,10 +37,10 @@ type Table struct {
 // find the cells, and not those that give columns their roles.
 func ReadTable(ctx context.Context, path string, o ReadOptions) (*Table, error) {
 	if o.Image.X < 0 || o.Image.Y < 0 || (o.Image.X == 0) != (o.Image.Y == 0) {
-		return nil, fmt.Errorf("an image cannot be %d × %d: give a positive width and height", o.Image.X, o.Image.Y)
+		return nil, advice.BadOption.Errorf("an image cannot be %d × %d: give a positive width and height", o.Image.X, o.Image.Y)
 	}
 	if o.Decimal != "" && o.Decimal != "." && o.Decimal != "," {
-		return nil, fmt.Errorf("the decimal mark cannot be %s: give a point or a comma", grid.Quote(o.Decimal))
+		return nil, advice.BadOption.Errorf("the decimal mark cannot be %s: give a point or a comma", grid.Quote(o.Decimal))
 	}
 	options := grid.Options{
 		Header: o.Header, HeaderColumn: o.HeaderColumn, Decimal: o.Decimal, Transpose: o.Transpose, Sheet: o.Sheet, Array: o.Array,

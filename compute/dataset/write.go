@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
@@ -24,7 +24,7 @@ func (d *Dataset) WriteCSV(w io.Writer) error {
 func (d *Dataset) WriteEmbedding(w io.Writer, coords *mat.Dense) error {
 	rows, dims := coords.Dims()
 	if rows != d.Len() {
-		return fmt.Errorf("the embedding has %d rows, but %s has %d", rows, d.Name, d.Len())
+		return advice.BadData.Errorf("the embedding has %d rows, but %s has %d", rows, d.Name, d.Len())
 	}
 	return writeTable(w, numbered("dim", dims), rows, denseRows(coords), d.Labels)
 }

@@ -119,9 +119,13 @@ func (p *Picker) pathDialog(d *pathDialog) widget.Dialog {
 	accept := func(text string) { p.accept(d.PathRequest, filepath.Clean(typedPath(p.Folder, text)), false) }
 	files := u.List("files/list/"+folder, len(entries), func(i int) layout.Widget {
 		e := entries[i]
-		icon, tip, do := icons.EditorInsertDriveFile, "Choose this file", func() { d.text = folder + e.name }
+		icon := icons.EditorInsertDriveFile
+		tip := "Choose this file"
+		do := func() { d.text = folder + e.name }
 		if e.folder {
-			icon, tip, do = icons.FileFolder, "Look in this folder", func() { enter(folder + e.name) }
+			icon = icons.FileFolder
+			tip = "Look in this folder"
+			do = func() { enter(folder + e.name) }
 		} else if e.name == name {
 			do = func() { accept(d.text) }
 		}

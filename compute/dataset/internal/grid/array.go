@@ -20,12 +20,12 @@ import (
 // array describes packed numbers that fill a file from some offset to its end.
 type array struct {
 	shape     []int
-	typeName  string // as the file spells it
-	kind      byte   // as in NumPy: f, i, u or b
-	size      int    // bytes in a number
+	typeName  string // It is spelt as in the file.
+	kind      byte   // It is f, i, u or b, as in NumPy.
+	size      int    // A number has this many bytes.
 	bigEndian bool
-	fortran   bool // the first axis varies fastest
-	stacked   bool // transposed, the samples lie along the last axis, as MATLAB stacks pictures
+	fortran   bool // The first axis varies fastest.
+	stacked   bool // When transposed, the samples lie along the last axis, as MATLAB stacks pictures.
 	offset    int64
 }
 
@@ -143,7 +143,7 @@ func (a array) nextIn(r io.Reader) func() (float64, error) {
 // converter returns nil for a type that cannot be read.
 func (a array) converter() func(dst []float64, raw []byte) {
 	if a.kind == 'f' && a.size == 16 && runtime.GOARCH == "amd64" {
-		return convertExtended // NumPy too takes a long double to be this machine's
+		return convertExtended // NumPy too takes a long double to be this machine's.
 	}
 	return map[string]func([]float64, []byte){
 		"b1": convert[uint8], "u1": convert[uint8], "u2": convert[uint16], "u4": convert[uint32], "u8": convert[uint64],
@@ -165,7 +165,7 @@ func convertHalves(dst []float64, raw []byte) {
 		half := uint32(binary.NativeEndian.Uint16(raw[2*i:]))
 		bits := half&0x8000<<16 | half&0x7fff<<13
 		if half&0x7c00 == 0x7c00 {
-			bits |= 0x7f80_0000 // infinity or NaN
+			bits |= 0x7f80_0000 // It is infinity or NaN.
 		}
 		dst[i] = float64(math.Float32frombits(bits)) * 0x1p112
 	}
@@ -175,7 +175,8 @@ func convertHalves(dst []float64, raw []byte) {
 func convertExtended(dst []float64, raw []byte) {
 	const bias, special = 16383, 0x7fff
 	for i := range dst {
-		mantissa, top := binary.LittleEndian.Uint64(raw[16*i:]), int(binary.LittleEndian.Uint16(raw[16*i+8:]))
+		mantissa := binary.LittleEndian.Uint64(raw[16*i:])
+		top := int(binary.LittleEndian.Uint16(raw[16*i+8:]))
 		dst[i] = math.Ldexp(float64(mantissa), top&special-bias-63)
 		if top&special == special && mantissa<<1 != 0 {
 			dst[i] = nan

@@ -15,7 +15,7 @@ import (
 
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp" // imaging registers the other formats.
+	_ "golang.org/x/image/webp" // Package imaging registers the other formats.
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	maxPixels   = 100_000_000 // in one picture
-	longestSide = 128         // of the pictures after scaling, unless a size is given
+	maxPixels   = 100_000_000 // One picture may have this many.
+	longestSide = 128         // Pictures are scaled down to this, unless a size is given.
 )
 
 // pictureExtensions starts with the three that version 1 read.
@@ -57,7 +57,7 @@ func readFolder(ctx context.Context, folder fs.FS, o Options) (*Grid, error) {
 	}
 	g, err := readPictures(ctx, folder, files, o.Image)
 	if err == nil && others != nil {
-		g.Notes = append(g.Notes, advice.Notef("Skipped %s that Unroll does not read as pictures: %s.", Count(len(others), "file"), List(others, 10)))
+		g.Notes = append(g.Notes, advice.Notef("Skipped %s that Unroll does not read as pictures: %s.", advice.Count(len(others), "file"), List(others, 10)))
 	}
 	return g, err
 }

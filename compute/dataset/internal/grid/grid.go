@@ -23,49 +23,49 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
-// The limits on any input. Memory may set lower ones.
+// These limit any input. Memory may set lower ones.
 const (
 	MaxRows    = 50_000_000
 	maxColumns = 2_000_000
-	maxLine    = 64 << 20 // bytes
-	maxStream  = 4 << 30  // bytes of text, or of anything unpacked or piped
+	maxLine    = 64 << 20 // It is in bytes.
+	maxStream  = 4 << 30  // It bounds the bytes of text, or of anything unpacked or piped.
 )
 
 var errNoRows = errors.New("it holds no rows of data")
 
 // Options override what Read would decide.
 type Options struct {
-	Header       *bool // whether the table's first row holds names
+	Header       *bool // It says whether the table's first row holds names.
 	Transpose    bool
-	HeaderColumn *bool       // with Transpose, whether the first column holds names; nil follows Header
-	Decimal      string      // "." or ",", for numbers that could be read both ways; empty decides by the others
-	Sheet        string      // of a workbook
-	Array        string      // of a file that holds several
-	Image        image.Point // the size that a folder's pictures are scaled to
-	LabelRows    int         // if not 0, the file labels this many rows, which settles a doubtful header
-	Square       bool        // there should be as many rows as numeric columns, which settles it too
-	KeepEmpty    bool        // every row of bare separators is a row of missing values
-	Version1     bool        // cells are read as they were for version 1 projects
-	Content      io.Reader   // if not nil, is read in place of the file
+	HeaderColumn *bool       // With Transpose, it says whether the first column holds names. Nil follows Header.
+	Decimal      string      // It is "." or ",", for numbers that could be read both ways. Empty decides by the others.
+	Sheet        string      // It names one of a workbook's.
+	Array        string      // It names one in a file that holds several.
+	Image        image.Point // A folder's pictures are scaled to this size.
+	LabelRows    int         // If it is not 0, the file labels this many rows, which settles a doubtful header.
+	Square       bool        // There should be as many rows as numeric columns, which settles it too.
+	KeepEmpty    bool        // Every row of bare separators is a row of missing values.
+	Version1     bool        // Cells are read as they were for version 1 projects.
+	Content      io.Reader   // Unless it is nil, it is read in place of the file.
 }
 
 // Grid is a rectangle of cells, and all that its file says about them.
 type Grid struct {
 	Rows, Columns int
-	Names         []string    // nil without a header; a name may be empty
-	Values        []float64   // row after row; NaN where a cell is missing or is text
-	Sparse        *sparse.CSR // in place of Values, if the file stores only what is not zero
-	Tallies       []Tally     // one for each column; nil for an array, which has only numbers
+	Names         []string    // It is nil without a header, and a name may be empty.
+	Values        []float64   // They run row after row, with NaN where a cell is missing or is text.
+	Sparse        *sparse.CSR // It takes the place of Values if the file stores only what is not zero.
+	Tallies       []Tally     // Each column has one, except in an array, which has only numbers.
 	Notes         []advice.Note
 
-	Labels      []Column  // stored beside the cells
-	Class       string    // the one of them that is likely the class
-	Annotations []int     // the columns that the format says are no features
-	Periods     []float64 // of each column that is an angle; nil if none is
+	Labels      []Column  // These are stored beside the cells.
+	Class       string    // It names the label that is likely the class.
+	Annotations []int     // The format says that these columns are no features.
+	Periods     []float64 // Each column that is an angle has one. It is nil if none is.
 	Embeddings  []Embedding
-	Counts      bool // the values are raw counts from a single-cell format
+	Counts      bool // The values are raw counts from a single-cell format.
 	Image       image.Point
-	Pictures    bool // the rows are those of a folder
+	Pictures    bool // The rows are the pictures of a folder.
 
 	// These are what was chosen for the options of the same names, and among what. They are empty where they do not apply.
 	Header, HeaderColumn *bool
@@ -73,7 +73,7 @@ type Grid struct {
 	Sheet, Array         string
 	Sheets, Arrays       []string
 
-	cells records // nil for an array
+	cells records // It is nil for an array.
 }
 
 // Column is a named value for each row, as numbers or as text.
@@ -100,8 +100,8 @@ func (g *Grid) At(row, column int) float64 {
 // Tally counts the kinds of cell in a column.
 type Tally struct {
 	Numbers, Texts int
-	FirstText      int  // its row, if there is one
-	Infinite       bool // some number is
+	FirstText      int  // It is the row of the first text, if there is one.
+	Infinite       bool // Some number is infinite.
 }
 
 // records is a table's cells as text.

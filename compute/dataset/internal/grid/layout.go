@@ -10,15 +10,15 @@ import (
 
 // layout is where the table lies among a file's records.
 type layout struct {
-	names     []string // nil without a header
-	first     int      // the first record of data
+	names     []string // It is nil without a header.
+	first     int      // The data starts at this record.
 	width     int
-	numeric   []bool // by the sample, for each column
-	numerics  int    // how many are
-	levels    bool   // the header has several rows, as pandas writes one with levels
+	numeric   []bool // It says which columns hold numbers in the sample.
+	numerics  int    // It counts those columns.
+	levels    bool   // The header has several rows, as pandas writes one with levels.
 	mark      mark
-	markShown bool   // by a number or by the options, and so beyond doubt
-	marks     []mark // for each column, if they do not all share mark
+	markShown bool   // A number or the options have put the mark beyond doubt.
+	marks     []mark // Each column has its own, if they do not all share mark.
 	notes     []advice.Note
 }
 

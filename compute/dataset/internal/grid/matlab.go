@@ -59,13 +59,13 @@ func readMatlab(ctx context.Context, in input, o Options) (*Grid, error) {
 		return nil, err
 	}
 	var variables []variable
-	room := int64(maxStream)
+	budget := int64(maxStream)
 	for _, e := range elements {
 		if e.code == matCompressed {
-			if e, err = e.inflate(ctx, room); err != nil {
+			if e, err = e.inflate(ctx, budget); err != nil {
 				return nil, err
 			}
-			room -= int64(len(e.data))
+			budget -= int64(len(e.data))
 		}
 		more, err := e.variables(ctx, "", 0)
 		if err != nil {
@@ -96,8 +96,8 @@ func (e matElement) parts() (parts []matElement, err error) {
 	return parts, nil
 }
 
-// inflate unpacks a compressed element, unless it is larger than room.
-func (e matElement) inflate(ctx context.Context, room int64) (matElement, error) {
+// inflate unpacks a compressed element, unless it is larger than budget.
+func (e matElement) inflate(ctx context.Context, budget int64) (matElement, error) {
 	var tag [2]uint32
 	r, err := zlib.NewReader(bytes.NewReader(e.data))
 	if err == nil {
@@ -110,7 +110,7 @@ func (e matElement) inflate(ctx context.Context, room int64) (matElement, error)
 		return e, damaged(err)
 	case size > bestRatio*int64(len(e.data)):
 		return e, errMatlab
-	case size > room:
+	case size > budget:
 		return e, errTooLong
 	}
 	// Only reading to the end checks the sum, and up to seven bytes of padding may come first.
@@ -158,7 +158,8 @@ func (e matElement) variables(ctx context.Context, name string, depth int) ([]va
 		return matFields(ctx, v.name, content, depth)
 	case class == matChar && len(v.shape) == 2:
 		rows := v.shape[0]
-		v.shape, v.texts = v.shape[:1], func() ([]string, error) { return content[0].textRows(ctx, rows) }
+		v.shape = v.shape[:1]
+		v.texts = func() ([]string, error) { return content[0].textRows(ctx, rows) }
 	case class == matCell && float64(len(content)) == product(v.shape):
 		texts := matTexts(ctx, content)
 		if texts == nil {

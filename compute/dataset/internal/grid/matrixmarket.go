@@ -24,8 +24,8 @@ func isMatrixMarket(head []byte) bool {
 type marketFile struct {
 	lines     *bufio.Scanner
 	line      int
-	mirror    float64 // what an entry is multiplied by above the diagonal, or 0 if both sides are stored
-	isPattern bool    // entries have no value, and stand for 1
+	mirror    float64 // It multiplies an entry to give the one above the diagonal, and is 0 if both sides are stored.
+	isPattern bool    // Entries have no value, and stand for 1.
 }
 
 // readMatrixMarket reads the exchange format of NIST's Matrix Market. A matrix of coordinates stays sparse.
@@ -73,14 +73,16 @@ func readMatrixMarket(ctx context.Context, in input, o Options) (*Grid, error) {
 }
 
 func (f *marketFile) readCoordinates(ctx context.Context, rows, columns, entries int, transpose bool) (*Grid, error) {
-	room := entries
+	capacity := entries
 	if f.mirror != 0 {
-		room *= 2
+		capacity *= 2
 	}
-	if err := reserve(20 * int64(room)); err != nil {
+	if err := reserve(20 * int64(capacity)); err != nil {
 		return nil, err
 	}
-	rowOf, columnOf, values := huge.Make[int32](room)[:0], huge.Make[int](room)[:0], huge.Make[float64](room)[:0]
+	rowOf := huge.Make[int32](capacity)[:0]
+	columnOf := huge.Make[int](capacity)[:0]
+	values := huge.Make[float64](capacity)[:0]
 	add := func(i, j int, v float64) {
 		if transpose {
 			i, j = j, i

@@ -35,8 +35,8 @@ type plyElement struct {
 
 type plyProperty struct {
 	name   string
-	value  func() (float64, error) // reads the next one
-	length func() (float64, error) // nil unless the property is a list of values
+	value  func() (float64, error) // It reads the next value.
+	length func() (float64, error) // It is nil unless the property is a list of values.
 }
 
 func isPLY(head []byte) bool {
@@ -187,7 +187,7 @@ func isOBJ(text string) bool {
 
 // readOBJ takes the position of each vertex as its features, and any colour as labels.
 func readOBJ(ctx context.Context, text string) (*Grid, error) {
-	var values []float64 // six for each vertex
+	var values []float64 // Each vertex has six.
 	names, at := []string{"x", "y", "z"}, 0
 	for line := range strings.Lines(text) {
 		if at++; at%4096 == 0 && ctx.Err() != nil {

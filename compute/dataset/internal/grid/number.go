@@ -18,7 +18,7 @@ const (
 	number kind = iota
 	missing
 	text
-	ambiguous // 1,234 in a file that does not show what its commas mean
+	ambiguous // Such is 1,234 in a file that does not show what its commas mean.
 )
 
 // mark is a file's decimal mark. It settles only numbers such as 1,234 and 1.234, which can be read both ways.
@@ -180,7 +180,7 @@ func ungroup(cell string, m mark) (plain string, ok bool) {
 		whole = strings.Join(groups, "")
 	}
 	if hasFraction {
-		whole += "." + strings.Replace(fraction, "D", "e", 1) // Fortran's exponent
+		whole += "." + strings.Replace(fraction, "D", "e", 1) // Fortran writes its exponents with a D.
 	}
 	return whole, !strings.Contains(whole, "_")
 }

@@ -17,7 +17,10 @@ func (l *layout) parse(ctx context.Context, r selection) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.Names, g.Notes, g.cells, g.Tallies = l.names, l.notes, r, make([]Tally, l.width)
+	g.Names = l.names
+	g.Notes = l.notes
+	g.cells = r
+	g.Tallies = make([]Tally, l.width)
 	g.Header, g.Decimal = new(l.names != nil), string(l.mark.symbol())
 	file, isPlain := r.records.(*delimited)
 	isPlain = isPlain && file.separator != l.mark.symbol() && l.marks == nil && l.numerics == l.width
@@ -126,7 +129,7 @@ func (t *Tally) add(more Tally) {
 type rowParser struct {
 	*layout
 	tallies   []Tally
-	plainRows int // rows of nothing but numbers, which the tallies leave out
+	plainRows int // It counts the rows of nothing but numbers, which the tallies leave out.
 	cells     []string
 	row       int
 	err       error

@@ -26,7 +26,8 @@ func Read(ctx context.Context, path string, o Options) (g *Grid, err error) {
 	}()
 	defer func() {
 		if err == nil && o.Array != "" && g.Array == "" {
-			g, err = nil, fmt.Errorf("it has no array %s, since it holds only one table; do not name one", Quote(o.Array))
+			g = nil
+			err = fmt.Errorf("it has no array %s, since it holds only one table; do not name one", Quote(o.Array))
 		}
 	}()
 	if o.Content != nil {
@@ -52,7 +53,9 @@ func Read(ctx context.Context, path string, o Options) (g *Grid, err error) {
 		if files, found := findTenX(folder, filepath.Base(path)); found && !o.Version1 {
 			return files.read(ctx, folder, o)
 		}
-		in.path, in.size, in.file = path, info.Size(), io.NewSectionReader(f, 0, info.Size())
+		in.path = path
+		in.size = info.Size()
+		in.file = io.NewSectionReader(f, 0, info.Size())
 	}
 	return in.read(ctx, o)
 }
@@ -62,12 +65,12 @@ func isTabbed(path string) bool { return strings.EqualFold(filepath.Ext(path), "
 // input is a stream of bytes, with random access if it is a plain file.
 type input struct {
 	io.Reader
-	head   []byte // its first few thousand, once it is unpacked
-	size   int64  // 0 if unknown
-	path   string // of a plain file
+	head   []byte // These are its first few thousand bytes, once it is unpacked.
+	size   int64  // It is 0 if unknown.
+	path   string // Only a plain file has one.
 	file   *io.SectionReader
-	tabbed bool // named as tab-separated
-	member bool // of an archive or a folder
+	tabbed bool // Its name says that it is tab-separated.
+	member bool // It lies in an archive or a folder.
 }
 
 // unpack looks at the start of the input, and takes off one layer of gzip.
@@ -161,10 +164,10 @@ func (in input) readAll(ctx context.Context, guard *lineGuard) ([]byte, error) {
 			}
 			data = append(huge.Make[byte](int(size))[:0], data...)
 		}
-		room := data[len(data):min(cap(data), len(data)+block)]
-		n, err := in.Read(room)
+		spare := data[len(data):min(cap(data), len(data)+block)]
+		n, err := in.Read(spare)
 		data = data[:len(data)+n]
-		if err := guard.check(room[:n]); err != nil {
+		if err := guard.check(spare[:n]); err != nil {
 			return nil, err
 		}
 		if errors.Is(err, io.EOF) {

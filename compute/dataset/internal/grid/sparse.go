@@ -122,7 +122,8 @@ func fromTriplets[T int | int32](ctx context.Context, rows, columns int, rowOf [
 		if err := reserve(16 * int64(len(values))); err != nil {
 			return nil, err
 		}
-		c.indices, c.values = huge.Make[int](len(values)), huge.Make[float64](len(values))
+		c.indices = huge.Make[int](len(values))
+		c.values = huge.Make[float64](len(values))
 		next := slices.Clone(c.starts)
 		err := parallel.InOrder(ctx, len(values), 1<<20, func(lo, hi int) {
 			for k := lo; k < hi; k++ {

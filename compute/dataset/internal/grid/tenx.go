@@ -48,7 +48,7 @@ func readTenXAmong(ctx context.Context, folder fs.FS, names []string, o Options)
 	}
 	g, err := loadChosen(matrices, o)
 	if err == nil && len(skipped) > 0 {
-		g.Notes = append(g.Notes, advice.Notef("Skipped %s beside the 10x matrix: %s.", Count(len(skipped), "file"), List(skipped, 10)))
+		g.Notes = append(g.Notes, advice.Notef("Skipped %s beside the 10x matrix: %s.", advice.Count(len(skipped), "file"), List(skipped, 10)))
 	}
 	return g, err
 }
@@ -102,7 +102,7 @@ func (g *Grid) nameCells(ctx context.Context, barcodes, genes, kinds []string, t
 	g.Labels, g.Names, g.Counts = []Column{rows}, columns.Text, g.holdsCounts()
 	expressed := pick.Where(len(kinds), func(j int) bool { return kinds[j] == "Gene Expression" })
 	if others := g.Columns - len(expressed); !transposed && g.Sparse != nil && len(kinds) == g.Columns && expressed != nil && others > 0 {
-		g.Notes = append(g.Notes, advice.Notef("Left out %s of other kinds than gene expression.", Count(others, "feature")))
+		g.Notes = append(g.Notes, advice.Notef("Left out %s of other kinds than gene expression.", advice.Count(others, "feature")))
 		g.Names, g.Columns = pick.Values(genes, expressed), len(expressed)
 		g.Sparse, err = SomeColumns(ctx, g.Sparse, expressed)
 	}

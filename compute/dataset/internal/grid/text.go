@@ -81,11 +81,11 @@ const blanks = ' '
 type delimited struct {
 	text      string
 	separator byte
-	starts    []int // of each record in text
-	end       int   // of the last record
-	bare      []int // where the lines start that hold only separators
-	marked    bool  // some record starts as a comment would
-	version1  bool  // quotes join lines wherever they can
+	starts    []int // Each record starts at such an offset in text.
+	end       int   // The last record ends here.
+	bare      []int // The lines that hold only separators start here.
+	marked    bool  // Some record starts as a comment would.
+	version1  bool  // Quotes join lines wherever they can.
 }
 
 func (d *delimited) len() int { return len(d.starts) }

@@ -19,8 +19,8 @@ const few = 8
 type variable struct {
 	name  string
 	shape []int
-	load  func(transpose bool) (*Grid, error) // nil unless it holds numbers
-	texts func() ([]string, error)            // nil unless it holds text
+	load  func(transpose bool) (*Grid, error) // It is nil unless the variable holds numbers.
+	texts func() ([]string, error)            // It is nil unless the variable holds text.
 }
 
 // loadChosen loads the variable that the options name, or else X, or else the largest matrix.

@@ -31,14 +31,6 @@ func List(names []string, most int) string {
 	return strings.Join(shown, ", ")
 }
 
-// Count is "1 row" or "2 rows".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // AppendNumber appends the shortest text that reads back as v, and nothing for NaN.
 func AppendNumber(dst []byte, v float64) []byte {
 	switch {

@@ -13,7 +13,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
-const maxWorkbook = 2 << 30 // unpacked bytes
+const maxWorkbook = 2 << 30 // It bounds the unpacked bytes.
 
 // readWorkbook reads an xlsx file that unpacks to some size.
 func readWorkbook(ctx context.Context, file *io.SectionReader, size int64, o Options) (*Grid, error) {
@@ -82,8 +82,8 @@ func dataSheet(ctx context.Context, book *excelize.File) (string, error) {
 // sheet is the rows of a worksheet.
 type sheet struct {
 	stored
-	numbers []int // of the rows that hold anything
-	empty   []int // the numbers of those between them
+	numbers []int // The rows that hold anything have these numbers.
+	empty   []int // The rows between them have these.
 }
 
 func (s *sheet) emptyRows() []int { return s.empty }
