@@ -44,7 +44,7 @@ type Case struct {
 	Stability func(ctx context.Context, measure bool) (agreement float64, stable bool, err error)
 }
 
-// These are levels of trustworthiness. The evaluate command shows how they do beside others.
+// These are levels of trustworthiness. `evaluate fit-findings` shows how they do beside others.
 const (
 	// A picture below poor always gets a finding.
 	poor = 0.9

@@ -76,7 +76,7 @@ type (
 func (p *Problem) Read(ctx context.Context, y *mat.Dense) (quality.Reading, error) {
 	ctx = progress.With(ctx, nil)
 	gauge, err := cache.Get(ctx, p.Stages, gaugeKey{}, (*quality.Gauge).Bytes, func(ctx context.Context) (*quality.Gauge, error) {
-		return quality.NewGauge(ctx, p.Points)
+		return quality.NewGauge(ctx, p.Points, p.Mass)
 	})
 	if err != nil {
 		return quality.Reading{}, err

@@ -13,7 +13,7 @@ import (
 )
 
 // A gauge looks at the picture's neighbours of gaugedRows rows, among pooledRows.
-// That puts its error in trustworthiness near 0.004, and its cost at a few milliseconds.
+// That puts its error in trustworthiness near 0.005, and its cost at a few milliseconds.
 const gaugedRows, pooledRows = 400, 4096
 
 // Good is the trustworthiness under which a row counts as lying on distant ones.
@@ -37,13 +37,39 @@ type Reading struct {
 	Rows     []int
 }
 
-// NewGauge measures a sample of the input, whose squared distances must fit in float32.
-func NewGauge(ctx context.Context, input backend.Points) (*Gauge, error) {
-	g := &Gauge{input: input, pool: pick.Sample(input.Len(), pooledRows)}
+// NewGauge measures a sample of the input, whose squared distances must fit in float32. A row counts
+// once for each of its copies, as in the score, but never so often as to fill its own neighbourhood.
+func NewGauge(ctx context.Context, input backend.Points, copies []float64) (*Gauge, error) {
+	const mostCopies = scoredNeighbors / 3
+	counted, total := func(row int) int { return min(int(copies[row]), mostCopies) }, 0
+	for row := range copies {
+		total += counted(row)
+	}
+	g := &Gauge{input: input, pool: pick.Sample(total, pooledRows)}
+	row, before := 0, 0
+	for at, place := range g.pool {
+		for ; before+counted(row) <= place; row++ {
+			before += counted(row)
+		}
+		g.pool[at] = row
+	}
 	g.probes = pick.Sample(len(g.pool), gaugedRows)
-	sample := input.Only(pick.Values(g.pool, g.probes))
-	g.squares = make([]float32, len(g.probes)*len(g.probes))
+	rows := pick.Values(g.pool, g.probes)
+	sample := backend.Points{X: gather(input.X, rows), Metric: input.Metric}
+	if input.Metric == backend.Precomputed {
+		sample.X = gather(mat.DenseCopyOf(sample.X.T()), rows)
+	}
+	g.squares = make([]float32, len(rows)*len(rows))
 	return g, cpu.Backend{}.Cross(ctx, g.squares, sample, sample.X, backend.Entry{Form: backend.Squared})
+}
+
+// gather returns some rows of x, which may repeat.
+func gather(x *mat.Dense, rows []int) *mat.Dense {
+	gathered := mat.NewDense(len(rows), x.RawMatrix().Cols, nil)
+	for at, row := range rows {
+		gathered.SetRow(at, x.RawRowView(row))
+	}
+	return gathered
 }
 
 // Read gauges a picture that places every row of the input.
@@ -53,7 +79,7 @@ func (g *Gauge) Read(ctx context.Context, y *mat.Dense) (r Reading, err error) {
 	if k < 1 {
 		return Reading{Trustworthiness: 1}, nil
 	}
-	picture, err := newSpace(ctx, backend.Points{X: y}, g.pool, g.probes, k)
+	picture, err := newSpace(ctx, backend.Points{X: gather(y, g.pool)}, pick.Sample(n, n), g.probes, k)
 	if err != nil {
 		return r, err
 	}
@@ -62,7 +88,7 @@ func (g *Gauge) Read(ctx context.Context, y *mat.Dense) (r Reading, err error) {
 		row, excess := g.pool[g.probes[q]], 0.0
 		for _, j := range nearest {
 			d := g.input.Distance(g.input.X.RawRowView(row), g.pool[j])
-			// The margin keeps rounding from counting a tie as nearer. The probe itself is among those counted.
+			// The margin keeps rounding from counting a tie as nearer. The probe itself may be among those counted.
 			nearer := simd.CountBelow(g.squares[q*m:(q+1)*m], float32(min(d*d*(1-1e-5), math.MaxFloat32))) - 1
 			excess += max(0, 1+float64(nearer*(n-1))/float64(m-1)-float64(k))
 		}
