@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
@@ -20,7 +21,11 @@ func (e *Embedding) Diagnose(ctx context.Context) ([]Finding, error) {
 	c := diagnose.Case{
 		Solution: e.solution, Layout: e.layout, Converged: e.Converged, Fallback: e.Fallback,
 		Unit: d.unit, InputRow: d.first, DistinctOf: d.distinctOf, Features: d.features, T: e.Options.T,
-		Shuffled: shuffledProblem, Stability: e.stability,
+		Stability: e.stability,
+	}
+	// A matrix of distances has no columns, and principal axes are unrelated by design.
+	if steps := cmp.Or(d.untouched, d).steps; d.input.Metric != Precomputed && (steps == nil || steps.Axes == 0) {
+		c.Shuffled = shuffledProblem
 	}
 	if known := e.trust.Load(); known != nil {
 		c.BeatsChance = new(known.BeatsChance())

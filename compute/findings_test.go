@@ -134,6 +134,13 @@ func TestFaintOrIndirectStructureIsStructure(t *testing.T) {
 	}
 }
 
+func TestPrincipalAxesOfRelatedColumnsHaveStructure(t *testing.T) {
+	e := embedWith(t, correlated(400, 12), compute.Config{Steps: compute.Steps{Axes: 4}}, compute.Options{Method: compute.PCA})
+	if kinds := kindsOf(diagnose(t, e)); slices.Contains(kinds, compute.NoStructure) {
+		t.Errorf("the findings are %v", kinds)
+	}
+}
+
 func TestGroupsKeepTheirShapeOrAreNearlyApart(t *testing.T) {
 	x := rowsOf(150, func(i int, r *rand.Rand) []float64 {
 		if i < 50 {

@@ -35,7 +35,7 @@ type Case struct {
 	Fallback string
 	// T is the number of diffusion steps behind the layout.
 	T float64
-	// Shuffled returns the problem of some rows with each column shuffled by itself.
+	// Shuffled, unless nil, returns the problem of some rows with each column shuffled by itself.
 	Shuffled func(context.Context, backend.Points) (*method.Problem, error)
 	// BeatsChance, unless nil, says whether the picture keeps clearly more neighbours than for shuffled columns.
 	BeatsChance *bool

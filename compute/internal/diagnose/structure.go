@@ -21,9 +21,9 @@ func checkStructure(ctx context.Context, d *diagnosis) error {
 		slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Kind == ShortCircuit && f.Remedy != nil && f.Remedy.After >= good }) {
 		return nil
 	}
-	// A matrix of distances has no columns, so only the score itself can tell.
+	// With no columns to shuffle, only the score itself can tell.
 	byChance := d.BeatsChance != nil
-	if d.Problem.Metric != backend.Precomputed {
+	if d.Shuffled != nil {
 		var err error
 		if byChance, err = d.resemblesShuffled(ctx); err != nil {
 			return ctx.Err() // Shuffled rows that coincide, or have no direction, are no baseline.
