@@ -77,12 +77,14 @@ func (d *diagnosis) try(ctx context.Context, r advice.Remedy) (method.Trial, err
 		return method.Trial{}, err
 	}
 	// The faults of a graph depend on how dense its rows are, so their sample must be large.
-	size := max(2048, n/8)
+	size := max(method.TrialRows, n/8)
 	switch {
 	case r.Param == "dims": // It gains at any k, so a search would be wasted.
 		p, size = d.params.With(r.Param, r.Value), method.GlanceRows
 	case d.Recipe.Links == method.AllPairs && !d.Recipe.Settles, d.kernelSpansData() && d.Problem.IsSpannedBy(p.Sigma2):
 		size = method.GlanceRows
+	case d.Recipe.Geodesic && n > 2*method.GlanceRows && p.Landmarks == 0: // Paths from a few landmarks give much the same picture.
+		p.Landmarks, p.Exact = max(64, 10*p.Dims), false
 	case r.Param == "independent" && d.Recipe.Walks && n > smallRows && !d.kernelSpansData():
 		g, err := d.graph(ctx)
 		if err != nil {

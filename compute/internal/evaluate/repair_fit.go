@@ -125,7 +125,7 @@ func repairLoss(ctx context.Context, t repair.Tuning, cases []trainingCase) (los
 // removedBy returns the edges that repair removes under some tuning.
 func (s graphed) removedBy(ctx context.Context, t repair.Tuning) (edges [][2]int, err error) {
 	p := backend.Points{X: s.X}
-	layers, err := t.FindLayers(ctx, p, s.near, true)
+	layers, err := t.FindLayers(ctx, p, s.near, 0)
 	if layers != nil {
 		edges, err = layers.Crossings(ctx, s.graph)
 	}

@@ -33,8 +33,8 @@ func (c Chooser) solveAhead(ctx context.Context, p Params) (s *Solution, err err
 	failure := parallel.For(ctx, 2, 1, func(task, _ int) {
 		if task == 0 {
 			s, err = c.solve(ctx, p)
-		} else {
-			_, _ = c.Problem.Jumps(aside, c.Backend, p)
+		} else if edges, _ := c.Problem.Jumps(aside, c.Backend, p); len(edges) > 0 && c.Recipe.Geodesic && c.Problem.Len() <= 2*TrialRows {
+			_, _ = c.Problem.Graph(aside, c.Backend, p.With("repair", 1)) // The remedy will be tried on it.
 		}
 	})
 	return s, cmp.Or(failure, err)

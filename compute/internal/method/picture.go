@@ -15,6 +15,9 @@ import (
 // GlanceRows is the size of a sample that shows the broad shape of the data, and is solved in milliseconds.
 const GlanceRows = 500
 
+// TrialRows is the least size of a sample that is dense enough to show the faults of a graph.
+const TrialRows = 2048
+
 // Picture is a layout with the measurements by which defaults and diagnosis judge it. It is for one goroutine.
 type Picture struct {
 	Solution *Solution

@@ -110,12 +110,16 @@ func (p *Problem) layerCrossings(ctx context.Context, b backend.Backend, params 
 	if dims, err := p.LocalDimension(ctx, b, k); err != nil || dims > repair.MostAxes && p.Columns() > longRow && !params.Repair {
 		return nil, err
 	}
-	layers, err := cache.Get(ctx, p.Stages, layersKey(params.Repair), (*repair.Layers).Bytes, func(ctx context.Context) (*repair.Layers, error) {
+	sought := max(2, params.Dims)
+	if params.Repair {
+		sought = 0
+	}
+	layers, err := cache.Get(ctx, p.Stages, layersKey(sought), (*repair.Layers).Bytes, func(ctx context.Context) (*repair.Layers, error) {
 		nb, err := p.Neighbors(ctx, b, k)
 		if err != nil {
 			return nil, err
 		}
-		return repair.Fitted().FindLayers(ctx, p.Points, nb, params.Repair)
+		return repair.Fitted().FindLayers(ctx, p.Points, nb, sought)
 	})
 	if layers == nil {
 		return nil, err
@@ -130,7 +134,7 @@ func (p *Problem) layerCrossings(ctx context.Context, b backend.Backend, params 
 // These are keys among a problem's Stages.
 type (
 	circuitsKey graphKey
-	layersKey   bool // It says whether the search was thorough.
+	layersKey   int // It is the dimension of the sheet that was sought, or 0 for any.
 )
 
 func edgeBytes(edges [][2]int) int64 { return 16 * int64(len(edges)) }

@@ -20,9 +20,11 @@ type Layers struct {
 }
 
 // FindLayers returns the layered sheet that p lies on, or nil if it finds none,
-// or if nb, its rows' nearest neighbours, keep to their own layers. Unless it is to
-// be thorough, it does half the work, and only where neighbourhoods are as round as a solid's.
-func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Neighbors, thorough bool) (*Layers, error) {
+// or if nb, its rows' nearest neighbours, keep to their own layers. If dims is 0 it is thorough.
+// Otherwise it does half the work, only where neighbourhoods are as round as a solid's,
+// and only for a sheet of two dimensions or of that many.
+func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Neighbors, dims int) (*Layers, error) {
+	thorough := dims == 0
 	if p.Len() < reach {
 		return nil, nil
 	}
@@ -37,6 +39,9 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 		s.Flatness = 1
 	}
 	for _, span := range axes.spans() {
+		if !thorough && span-1 > 2 && span-1 != dims {
+			continue
+		}
 		own, even := axes.frames(span)
 		thickness := 0.0
 		for _, f := range []frame{own, even} {
