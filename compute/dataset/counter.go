@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"image"
 	"iter"
 	"maps"
 	"math"
@@ -22,8 +23,9 @@ const (
 
 // dropCounters makes labels of the features that count, as long as two others remain.
 func (t *Table) dropCounters(a *assignment) {
-	if t.Len() < fewestCounted || t.grid.Tallies == nil {
-		return // An array holds only what a program put there.
+	isAlike := t.grid.Tallies == nil && (t.named() || t.grid.Sparse != nil || t.grid.Counts || t.grid.Image != image.Point{})
+	if t.Len() < fewestCounted || isAlike {
+		return // Genes, coordinates and pixels have no counter among them.
 	}
 	features := a.features()
 	if len(features) == 0 {
@@ -182,6 +184,9 @@ func (t *Table) numbersRuns(j int, starts []int) bool {
 // countsOnce reports whether a column gives each row a number of its own, though rows may since have
 // been removed or shuffled. Where many values lie one step apart, a measurement would repeat some.
 func (t *Table) countsOnce(j int, step float64) bool {
+	if _, fraction := math.Modf(t.value(0, j)); step == 0 && math.Abs(fraction) > 0 {
+		return false // This spares most measurements the search for repeats.
+	}
 	if !t.distinct(j) {
 		return t.numbersGroups(j)
 	}

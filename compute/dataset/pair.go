@@ -51,7 +51,7 @@ func pairRows(ours, theirs []Column, byName *bool) (*pairing, error) {
 	if byName != nil && !*byName {
 		return nil, nil
 	}
-	var best, unmatched, reordered *pairing
+	var best, unmatched, reordered, shuffled *pairing
 	for _, their := range theirs {
 		namesRows := their.namesRows()
 		for _, our := range ours {
@@ -59,7 +59,16 @@ func pairRows(ours, theirs []Column, byName *bool) (*pairing, error) {
 			if !namesRows && alike && isReordering(our, their) {
 				reordered = &pairing{ours: our}
 			}
-			if !namesRows || !canPair(our, their, alike, byName != nil) {
+			if !namesRows {
+				continue
+			}
+			isShuffled := our.isIndex() && their.isIndex() && isReordering(our, their)
+			// An index that is out of order was carried over from the data. One in order may have been made afresh.
+			isCarried := isShuffled && our.hasIndexName() && their.hasIndexName() && !their.isFreshIndex()
+			if pairs := canPair(our, their, alike, byName != nil) || isCarried || isShuffled && byName != nil; !pairs {
+				if isShuffled {
+					shuffled = &pairing{ours: our, theirs: their}
+				}
 				continue
 			}
 			p := match(our, their)
@@ -80,6 +89,10 @@ func pairRows(ours, theirs []Column, byName *bool) (*pairing, error) {
 	case best == nil && reordered != nil:
 		return nil, advice.BadData.Errorf("both files have the same values in %s, but in another order, and they repeat too often to pair the rows", grid.Quote(reordered.ours.Name)).
 			Try(advice.Remedy{Label: "Give each row a name of its own in both files"}, pairByPosition)
+	case best == nil && shuffled != nil:
+		return nil, advice.BadData.Errorf("its %s has the same numbers as the data's %s, but in another order, so they may name the rows or only count them",
+			grid.Quote(shuffled.theirs.Name), grid.Quote(shuffled.ours.Name)).
+			Try(advice.Set("Pair the rows by those numbers", "pair-by-name", 1), pairByPosition)
 	case best == nil && byName != nil:
 		return nil, advice.BadData.Errorf("none of its columns holds the names of the data's rows").Try(pairByPosition)
 	}
@@ -132,7 +145,17 @@ func (c Column) isFreshIndex() bool {
 			return false
 		}
 	}
-	return c.Numbers[0] <= 1 && among(strings.Join(words(c.Name), ""), unnamedIndex+" rownames unnamed0 index x 1")
+	return c.Numbers[0] <= 1 && c.hasIndexName()
+}
+
+// hasIndexName reports whether a column is called what pandas or R call an index that has no name of its own.
+func (c Column) hasIndexName() bool {
+	return among(strings.Join(words(c.Name), ""), unnamedIndex+" rownames unnamed0 index x 1")
+}
+
+// isIndex reports whether a column holds numbers under the name of an index or an identifier.
+func (c Column) isIndex() bool {
+	return c.Numbers != nil && (c.hasIndexName() || isIDName(c.Name, c.namesRows))
 }
 
 // beats prefers text to numbers, which can match by chance, and then more matches.

@@ -43,7 +43,9 @@ func TestLabelsPairByAnyKindOfName(t *testing.T) {
 		{numbered, "sample_id,type\n5,Q\n9,R\n7,P\n", "P Q R"},
 		{"code,a\n7,1\n5,2\n9,3\n", "code,type\n5,Q\n9,R\n7,P\n", "P Q R"},
 		{"donor,a\nq,1\np,2\nq,3\n", "donor,type\np,P\nq,Q\n", "Q P Q"},
-		{",a\n2,1\n0,2\n1,3\n", ",type\n0,P\n1,Q\n2,R\n", "P Q R"},
+		{",a\n0,1\n1,2\n2,3\n", ",type\n2,R\n0,P\n1,Q\n", "P Q R"},
+		{",a\n0,1\n1,2\n2,3\n", "index,type\n2,R\n0,P\n1,Q\n", "P Q R"},
+		{",a\n7,1\n5,2\n9,3\n", ",type\n0,P\n1,Q\n2,R\n", "P Q R"},
 	} {
 		d := read(t, c[0], dataset.ReadOptions{LabelFile: file(t, "labels", c[1])})
 		assertEqual(t, c[1], d.Labels[len(d.Labels)-1].Text, strings.Split(c[2], " ")...)
@@ -76,12 +78,15 @@ func TestNamesThatCannotPairAreNotPassedOver(t *testing.T) {
 		{",a\nAC-1,1\nGT-1,2\n", ",type\nGT.1,G\nAC.1,A\n", "no name is in both"},
 		{"barcode,a\nAC-1,1\nGT-1,2\n", ",type\nGT,G\nAC,A\n", "no name is in both"},
 		{"donor,a\np,1\np,2\nq,3\nq,4\n", "donor,type\nq,C\np,A\nq,D\np,B\n", "another order"},
+		{",a\n2,1\n0,2\n1,3\n", ",type\n0,P\n1,Q\n2,R\n", "the same numbers"},
+		{",a\n0,1\n1,2\n2,3\n", "id,type\n2,R\n0,P\n1,Q\n", "the same numbers"},
 	} {
 		_, err := dataset.Read(t.Context(), file(t, "data", c[0]), dataset.ReadOptions{LabelFile: file(t, "labels", c[1])})
 		assertMentions(t, err, c[2])
 	}
 	asked := dataset.ReadOptions{LabelFile: file(t, "labels", ",type\n0,P\n1,Q\n2,R\n"), PairByName: new(true)}
 	assertEqual(t, "by a plain index", read(t, ",a\n2,1\n0,2\n1,3\n", asked).Labels[1].Text, "R", "P", "Q")
+	assertEqual(t, "by an identifier", read(t, "id,a\n2,1\n0,2\n1,3\n", asked).Labels[1].Text, "R", "P", "Q")
 }
 
 func TestOurOwnOutputPairsDespiteItsApostrophes(t *testing.T) {

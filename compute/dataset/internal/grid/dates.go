@@ -152,5 +152,5 @@ func spellDuration(d time.Duration) string {
 	if d < 0 {
 		return "-" + spellDuration(-d)
 	}
-	return fmt.Sprintf("%02d:%s", d/time.Hour, time.Time{}.Add(d).Format("04:05.999"))
+	return fmt.Sprintf("%02d:%s", d/time.Hour, time.Time{}.Add(d).Format("04:05.999999999"))
 }

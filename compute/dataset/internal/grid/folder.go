@@ -2,6 +2,7 @@ package grid
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -104,8 +105,14 @@ func readPictures(ctx context.Context, folder fs.FS, files []string, size image.
 		return nil, err
 	}
 	pictures := make([]*image.RGBA64, len(files))
+	frames := make([]int, len(files))
 	err = eachPicture(ctx, "reading pictures", folder, files, func(i int, r io.Reader) error {
-		picture, err := upright(r)
+		data, err := io.ReadAll(r)
+		if err != nil {
+			return err
+		}
+		frames[i] = countFrames(data)
+		picture, err := upright(bytes.NewReader(data))
 		if err == nil {
 			pictures[i], sizes[i] = onWhite(picture, size), picture.Bounds().Size()
 		}
@@ -121,6 +128,15 @@ func readPictures(ctx context.Context, folder fs.FS, files []string, size image.
 	g.Image, g.Pictures, g.Labels = size, true, pictureLabels(files)
 	if slices.ContainsFunc(sizes, func(s image.Point) bool { return s != size }) {
 		g.Notes = append(g.Notes, advice.Notef("Scaled the pictures to %d × %d.", size.X, size.Y).Or(advice.Choose("Set the size", "image")))
+	}
+	var stacks []string
+	for i, n := range frames {
+		if n > 1 {
+			stacks = append(stacks, fmt.Sprintf("%s (of %d)", files[i], n))
+		}
+	}
+	if stacks != nil {
+		g.Notes = append(g.Notes, advice.Notef("Read only the first page or frame of %s: %s. Save each as a file to make it a row.", advice.Count(len(stacks), "file"), List(stacks, 10)))
 	}
 	return g, nil
 }

@@ -179,7 +179,9 @@ func isOBJ(text string) bool {
 		case word == "v":
 			vertices++
 		case vertices < 3 && word != "" && word[0] != '#' && word[0] != 'v':
-			return false
+			if numbers, _ := countKinds(strings.Fields(line)); numbers >= 3 { // It is too early for a face.
+				return false
+			}
 		}
 	}
 	return true

@@ -22,6 +22,7 @@ type parquetField struct {
 	number       func(parquet.Value) float64 // It is nil for text.
 	text         func(parquet.Value) string  // It is nil for numbers that a float64 holds exactly.
 	first, width int                         // These give its columns in the grid.
+	isLabel      bool                        // It is no feature, whatever its values.
 }
 
 // readParquet reads a table whose columns have types. Lists of numbers, as embeddings are stored, become the features.
@@ -65,7 +66,7 @@ func readParquet(ctx context.Context, in input, o Options) (*Grid, error) {
 	for _, f := range fields {
 		if strings.HasPrefix(f.Name(), "__index_level_") { // This is pandas' index.
 			g.Names[f.first] = "row"
-		} else if !hasList || f.width > 1 {
+		} else if !f.isLabel && (!hasList || f.width > 1) {
 			continue
 		}
 		g.Annotations = append(g.Annotations, f.first)
@@ -81,12 +82,14 @@ func readParquet(ctx context.Context, in input, o Options) (*Grid, error) {
 
 // parquetFields lays out the fields that can be read, and names the others.
 func parquetFields(ctx context.Context, file *parquet.File) (fields []parquetField, names, skipped []string, err error) {
+	types := pandasTypes(file)
 	for _, path := range file.Schema().Columns() {
 		f := parquetField{Column: file.Root(), first: len(names), width: 1}
 		for _, name := range path {
 			f.Column = f.Column.Column(name)
 		}
 		f.number, f.text = parquetDecoders(f.Type())
+		types[path[0]].apply(&f)
 		switch isList := f.MaxRepetitionLevel() > 0; {
 		case f.number == nil && (isList || f.text == nil) || f.MaxRepetitionLevel() > 1:
 			skipped = append(skipped, path[0])

@@ -1,10 +1,25 @@
 package grid
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 )
+
+const plumedFields = "#! FIELDS"
+
+// checkRestarts refuses a PLUMED file in which a restart lists other fields, since its rows would go under the wrong names.
+func checkRestarts(text string) error {
+	first, _, _ := strings.Cut(text, "\n")
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; strings.HasPrefix(line, plumedFields) && !slices.Equal(strings.Fields(line), strings.Fields(first)) {
+			return fmt.Errorf("the run restarts on line %d with other fields than on line 1; split the file there", number)
+		}
+	}
+	return nil
+}
 
 // readDeclarations applies what PLUMED writes above a table: a line such as "#! SET min_phi -pi" for each
 // end of a periodic field. Its energies, and the biases that steered the run, are not the molecule's shape.

@@ -51,12 +51,22 @@ func readText(ctx context.Context, in input, o Options) (*Grid, error) {
 	if !o.Version1 && isOBJ(file.text) {
 		return readOBJ(ctx, file.text)
 	}
-	if !in.tabbed || o.LabelRows == 0 {
+	if file.xvg = !o.Version1 && xvgStart().MatchString(file.text); file.xvg {
+		file.text = strings.TrimRight(file.text, "& \n") // An ampersand may close the series.
+		file.separator = blanks
+		o.Header = cmp.Or(o.Header, new(false))
+	} else if !in.tabbed || o.LabelRows == 0 {
 		file.separator = sniff(file.text, o)
 	}
 	if o.LabelRows > 0 && (file.separator == '\t' || file.separator == noSeparator) {
 		if lines := labelLines(file.text, o.LabelRows); lines != nil {
 			return readLabels(ctx, lines, o)
+		}
+	}
+	isPLUMED := !o.Version1 && strings.HasPrefix(file.text, plumedFields)
+	if isPLUMED {
+		if err := checkRestarts(file.text); err != nil {
+			return nil, err
 		}
 	}
 	lines := strings.Count(file.text, "\n") + 1
@@ -68,8 +78,11 @@ func readText(ctx context.Context, in input, o Options) (*Grid, error) {
 		return nil, err
 	}
 	g, err := readRecords(ctx, &file, o)
-	if err == nil && strings.HasPrefix(file.text, "#! FIELDS") && !o.Version1 {
+	if err == nil && isPLUMED {
 		g.readDeclarations(file.text)
+	}
+	if err == nil && file.xvg && g.Names == nil && !o.Transpose {
+		g.nameByLegends(file.text)
 	}
 	return g, err
 }
@@ -86,6 +99,7 @@ type delimited struct {
 	bare      []int // The lines that hold only separators start here.
 	marked    bool  // Some record starts as a comment would.
 	version1  bool  // Quotes join lines wherever they can.
+	xvg       bool  // Lines that start with @ or # are no records.
 }
 
 func (d *delimited) len() int { return len(d.starts) }
@@ -110,8 +124,19 @@ func (d *delimited) emptyRows() []int { return d.bare }
 
 func (d *delimited) fields(dst []string, i int) []string {
 	start, end := d.span(i)
-	dst, _ = split(dst, d.text[start:end], d.separator)
-	return dst
+	record := d.text[start:end]
+	all, _ := split(dst, record, d.separator)
+	if i > 0 && (d.separator == '\t' || d.separator == blanks) && !d.version1 && strings.Contains(record, `"`) {
+		// Two lone quotes seem to enclose the tabs between them, but the row is whole only with those tabs.
+		line, _, _ := strings.Cut(record, "\n")
+		if width := 1 + strings.Count(line, "\t"); width > len(all)-len(dst) && width == len(d.fields(nil, 0)) {
+			for cell := range strings.SplitSeq(line, "\t") {
+				dst, _ = split(dst, cell, '\t')
+			}
+			return dst
+		}
+	}
+	return all
 }
 
 func (d *delimited) place(i, _ int) string {
@@ -136,6 +161,10 @@ func (d *delimited) index(ctx context.Context, limit int, keepEmpty bool) error 
 			return ctx.Err()
 		}
 		line, after, _ := strings.Cut(rest, "\n")
+		if d.xvg && isXVGComment(line) {
+			rest = after
+			continue
+		}
 		if len(line) > maxColumns && d.width(line) > maxColumns {
 			return errTooManyColumns
 		}
@@ -164,6 +193,8 @@ func (d *delimited) joinsRows(record string, fields int) bool {
 	if d.version1 {
 		return false
 	}
+	// The first row must hold numbers, unless it may be the header; then the second must.
+	needsNumbers := d.len() > 0 || strings.Count(record, "\n") < 2
 	width := 0
 	var row []string
 	for line := range strings.Lines(record) {
@@ -171,10 +202,11 @@ func (d *delimited) joinsRows(record string, fields int) bool {
 			continue
 		}
 		row, _ = split(row[:0], line, d.separator)
-		if numbers, _ := countKinds(row); numbers == 0 && width == 0 || len(row) != cmp.Or(width, len(row)) {
+		numbers, _ := countKinds(row)
+		if numbers == 0 && needsNumbers || len(row) != cmp.Or(width, len(row)) {
 			return false
 		}
-		width = len(row)
+		width, needsNumbers = len(row), numbers == 0 && width == 0
 	}
 	if d.len() > 0 {
 		fields = len(d.fields(nil, d.len()-1))

@@ -45,6 +45,11 @@ func readWorkbook(ctx context.Context, file *io.SectionReader, size int64, o Opt
 	if err := spellDates(ctx, book, name, cells.rows, o.Version1); err != nil {
 		return nil, err
 	}
+	if len(cells.after) == 1 && !o.Version1 { // A run at the end is no samples, as in a text file.
+		if err := cells.keepWrittenRow(book, name, size); err != nil {
+			return nil, err
+		}
+	}
 	g, err := readRecords(ctx, cells, o)
 	if err != nil {
 		return nil, err
@@ -84,6 +89,25 @@ type sheet struct {
 	stored
 	numbers []int // The rows that hold anything have these numbers.
 	empty   []int // The rows between them have these.
+	after   []int // The empty rows that the file lists after them have these.
+}
+
+// keepWrittenRow adds the row after the last if its cells hold empty text, which is how pandas writes missing values.
+// The sheet's dimension cannot tell, since it also covers cells that only have a format.
+func (s *sheet) keepWrittenRow(book *excelize.File, name string, size int64) error {
+	if err := reserve(10 * size); err != nil { // excelize parses the whole sheet to give a cell's type.
+		return err
+	}
+	for j := slices.IndexFunc(s.rows[s.len()-1], isFilled); j < s.width; j++ {
+		cell, _ := excelize.CoordinatesToCellName(j+1, s.after[0]) // GetCellType refuses a bad name.
+		if kind, err := book.GetCellType(name, cell); err != nil {
+			return damaged(err)
+		} else if kind != excelize.CellTypeInlineString && kind != excelize.CellTypeSharedString {
+			return nil
+		}
+	}
+	s.empty = append(s.empty, s.after[0])
+	return nil
 }
 
 func (s *sheet) emptyRows() []int { return s.empty }
@@ -111,7 +135,6 @@ func readSheet(ctx context.Context, book *excelize.File, name string, limit int,
 	defer rows.Close()
 	s := new(sheet)
 	s.where = func(i, _ int) string { return fmt.Sprintf("row %d of the sheet", s.position(i)) }
-	var gap []int
 	for number := 1; len(s.rows) < limit && ctx.Err() == nil && rows.Next(); number++ {
 		row, err := rows.Columns(excelize.Options{RawCellValue: raw})
 		if err != nil {
@@ -123,7 +146,7 @@ func readSheet(ctx context.Context, book *excelize.File, name string, limit int,
 		if row = row[:filled(row)]; len(row) > 0 {
 			s.rows, s.numbers = append(s.rows, row), append(s.numbers, number)
 			s.width = max(s.width, len(row))
-			s.empty, gap = append(s.empty, gap...), nil
+			s.empty, s.after = append(s.empty, s.after...), nil
 			// One far cell in each row makes a small file large.
 			if len(s.rows)%1024 == 0 {
 				if err := reserve(16 * int64(len(s.rows)) * int64(s.width)); err != nil {
@@ -131,7 +154,7 @@ func readSheet(ctx context.Context, book *excelize.File, name string, limit int,
 				}
 			}
 		} else if len(s.rows) > 0 {
-			gap = append(gap, number)
+			s.after = append(s.after, number)
 		}
 	}
 	if err := rows.Error(); err != nil {
