@@ -65,11 +65,15 @@ func TestPreparationIsChangedAndSpeltOut(t *testing.T) {
 	h := withBirds(t)
 	h.choose("Preparation", "The usual steps", "Counts", "Row totals")
 	h.Enter("Replace the columns by", "2")
-	h.choose("Choose the columns that are angles", "beak")
-	line := h.ws.Command(h.ws.Grid.Views[0])
-	if !strings.Contains(line, "--prepare none --log --periodic beak --pca 2") || !h.Shows("took log(1 + x)") {
-		t.Errorf("the command is %s, and the message %q", line, h.ws.Notices.Message.Text)
+	want := func(steps, note string) {
+		t.Helper()
+		if line := h.ws.Command(h.ws.Grid.Views[0]); !strings.Contains(line, steps) || !h.Shows(note) {
+			t.Errorf("the command is %s, and the message %q", line, h.ws.Notices.Message.Text)
+		}
 	}
+	want("--prepare none --log --pca 2", "took log(1 + x)")
+	h.choose("Replace each value x by", "Choose the columns that are angles", "beak")
+	want("--prepare none --periodic beak --pca 2", "treated beak as angles")
 }
 
 func TestRemediesOfErrorsAndNotesAreButtons(t *testing.T) {

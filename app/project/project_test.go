@@ -92,7 +92,7 @@ func (want shown) compare(t *testing.T, w *workspace.Workspace) {
 	}
 }
 
-// If this fails after a change of a method's defaults, pin the old one in withVersion1Defaults.
+// If this fails after a change of a method's defaults, keep the old one under compute.Options.Version1.
 func TestVersion1ShowsWhatItShowedThenAndAfterSaving(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testdata(t), "version1", "*.unroll"))
 	if len(paths) == 0 {

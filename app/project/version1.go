@@ -100,8 +100,8 @@ func decodeVersion1(text []byte) (*Project, error) {
 
 // migrateVersion1 spells out what a version 1 project left to the defaults of its day.
 func (p *Project) migrateVersion1(ctx context.Context) (err error) {
-	for i, o := range p.Setup.Methods {
-		p.Setup.Methods[i] = withVersion1Defaults(o)
+	for i := range p.Setup.Methods {
+		p.Setup.Methods[i].Version1 = true
 	}
 	source := &p.Setup.Source
 	if source.Path == "" {
@@ -115,11 +115,4 @@ func (p *Project) migrateVersion1(ctx context.Context) (err error) {
 		source.Read.PairByName = new(false) // Their rows were paired by position.
 	}
 	return err
-}
-
-// withVersion1Defaults is the one place that pins a method's defaults for version 1 projects. They
-// did not store what was chosen, so whoever changes a default must set here the option that restores it.
-func withVersion1Defaults(o compute.Options) compute.Options {
-	o.Version1 = true
-	return o
 }

@@ -131,7 +131,7 @@ func TestTheVerdictTellsStructureFromNone(t *testing.T) {
 		l.IdleRows = 300
 		w := opened(t, l)
 		ruling := w.Verdict.Ruling(w.Sample)
-		if (ruling.Best != nil) != structured || len(ruling.Pending) > 0 || strings.HasPrefix(ruling.Sentence, "Use ") != structured {
+		if len(ruling.Pending) > 0 || strings.HasPrefix(ruling.Sentence, "Use ") != structured {
 			t.Errorf("with structure = %t, the ruling is %+v", structured, ruling)
 		}
 	}

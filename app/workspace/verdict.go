@@ -90,8 +90,6 @@ func (v *Verdict) wanted(s *Sample) bool {
 type Ruling struct {
 	// Sentence is about the pictures that have been judged, and is empty if there are none.
 	Sentence string
-	// Best is the view to use, or nil.
-	Best *View
 	// Sampled is the number of rows that were judged, if they were a sample, and otherwise 0.
 	Sampled int
 	// Pending lists the views that have yet to be judged, and Judging says whether they will be.
@@ -104,7 +102,6 @@ type Ruling struct {
 // Ruling weighs the methods' pictures of a sample.
 func (v *Verdict) Ruling(s *Sample) (ruling Ruling) {
 	var (
-		judged []*View
 		titles []string
 		trusts []compute.Trust
 	)
@@ -117,19 +114,14 @@ func (v *Verdict) Ruling(s *Sample) (ruling Ruling) {
 		case r.Collapsed():
 			ruling.Sentence = "No picture can be relied on: a few rows take each of them over." // Any other picture overrules this.
 		default:
-			judged = append(judged, view)
 			titles = append(titles, view.Title)
 			if trusts = append(trusts, *r.Trust); r.judgedSample != nil {
 				ruling.Sampled = r.Trust.Rows
 			}
 		}
 	}
-	if ruling.Judging = len(ruling.Pending) > 0 && v.wanted(s); len(judged) == 0 {
-		return ruling
-	}
-	best, sentence := compute.Verdict(titles, trusts)
-	if ruling.Sentence = sentence; best >= 0 {
-		ruling.Best = judged[best]
+	if ruling.Judging = len(ruling.Pending) > 0 && v.wanted(s); len(trusts) > 0 {
+		_, ruling.Sentence = compute.Verdict(titles, trusts)
 	}
 	return ruling
 }

@@ -20,7 +20,7 @@ func checkNearlyApart(ctx context.Context, d *diagnosis) error {
 	if d.Recipe.Isometric || d.Recipe.Links == method.AllPairs || d.Layout.Values == nil || d.reported(Localized, NarrowKernel, ClosedGroups) {
 		return nil
 	}
-	y := pick.Rows(d.main, pick.Sample(len(d.mainRows), method.GlanceRows))
+	y := pick.Rows(d.main, pick.Sample(len(d.mainRows), method.QuickRows))
 	first := mat.Col(nil, 0, y)
 	cut, gap := widestGap(first)
 	for _, side := range []float64{-1, 1} {

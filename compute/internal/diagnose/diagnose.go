@@ -107,7 +107,7 @@ type diagnosis struct {
 	picture  *method.Picture
 	main     *mat.Dense // These are the coordinates of the largest piece.
 	mainRows []int      // These are its rows of the problem.
-	reading  quality.Reading
+	estimate quality.Estimate
 	// The data spreads around a typical row in so many dimensions. That and the sample are left out if the picture is flawless.
 	dimension float64
 	sample    method.Sample
@@ -132,26 +132,26 @@ func (d *diagnosis) inputRows(inMain []int) []int {
 
 // faithful says whether the picture is about as good as this data allows.
 func (d *diagnosis) faithful() bool {
-	return d.reading.Trustworthiness >= unfolded || d.reading.Trustworthiness >= good && !d.couldLieFlat()
+	return d.estimate.Trustworthiness >= unfolded || d.estimate.Trustworthiness >= good && !d.couldLieFlat()
 }
 
 // needsNoMore says whether the picture, or that of a remedy already found, leaves no other remedy a worthwhile gain.
 func (d *diagnosis) needsNoMore() bool {
 	const perfect = 1 - method.Worthwhile
-	return d.reading.Trustworthiness >= perfect ||
+	return d.estimate.Trustworthiness >= perfect ||
 		slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Kind == Harmonic && f.Remedy.After >= perfect })
 }
 
 // explained says whether some fault has been found.
 func (d *diagnosis) explained() bool { return slices.ContainsFunc(d.findings, Finding.IsFault) }
 
-// measure gauges the picture and, unless that is flawless, the data's dimension.
+// measure estimates the trustworthiness of the picture and, unless that is flawless, the data's dimension.
 func (d *diagnosis) measure(ctx context.Context) (err error) {
-	if d.reading, err = d.picture.Reading(ctx); err != nil || d.reading.Trustworthiness >= method.Flawless {
+	if d.estimate, err = d.picture.Estimate(ctx); err != nil || d.estimate.Trustworthiness >= method.Flawless {
 		return err
 	}
 	// Few columns allow a sample that is dense enough for layers to stay apart.
-	if d.sample, err = d.Problem.Sample(ctx, max(method.GlanceRows, 2*smallRows/d.Problem.Columns())); err != nil {
+	if d.sample, err = d.Problem.Sample(ctx, max(method.QuickRows, 2*smallRows/d.Problem.Columns())); err != nil {
 		return err
 	}
 	listed := d.Problem

@@ -14,10 +14,10 @@ import (
 )
 
 // checkFalseClusters looks for islands in the picture that the data does not set apart.
-// The gap around a real cluster cuts far fewer bonds than a plane through its middle would.
+// The gap around a real cluster cuts far fewer mutual pairs than a plane through its middle would.
 func checkFalseClusters(ctx context.Context, d *diagnosis) error {
 	const (
-		asFirm    = 0.7 // An island is false if its shore cuts this share of the bonds that halving it does.
+		asFirm    = 0.7 // An island is false if its boundary cuts this share of the mutual pairs that halving it does.
 		leastPart = 0.4 // False islands must hold this share of the rows.
 	)
 	if !d.Recipe.Settles {
@@ -27,12 +27,12 @@ func checkFalseClusters(ctx context.Context, d *diagnosis) error {
 	if len(islands) < 2 {
 		return nil
 	}
-	shore, middle, err := d.cuts(ctx, islands)
+	boundary, middle, err := d.cuts(ctx, islands)
 	if err != nil {
 		return err
 	}
-	// The largest island is the mainland, from which the others stand apart.
-	invented := pick.Values(islands, pick.Where(len(islands), func(i int) bool { return i > 0 && shore[i] > asFirm*middle[i] }))
+	// The largest island is the one from which the others stand apart.
+	invented := pick.Values(islands, pick.Where(len(islands), func(i int) bool { return i > 0 && boundary[i] > asFirm*middle[i] }))
 	rows := pick.Values(d.InputRow, slices.Concat(invented...))
 	share := float64(len(rows)) / float64(d.Problem.Len())
 	if share < leastPart {
@@ -44,8 +44,8 @@ func checkFalseClusters(ctx context.Context, d *diagnosis) error {
 	return nil
 }
 
-// cuts counts the bonds that tie each island to the others, and those between its two halves.
-func (d *diagnosis) cuts(ctx context.Context, islands [][]int) (shore, middle []float64, err error) {
+// cuts counts the mutual pairs that tie each island to the others, and those between its two halves.
+func (d *diagnosis) cuts(ctx context.Context, islands [][]int) (boundary, middle []float64, err error) {
 	const stray = -1
 	// Island i has the halves 2i and 2i + 1.
 	half := slices.Repeat([]int{stray}, d.Problem.Len())
@@ -61,19 +61,19 @@ func (d *diagnosis) cuts(ctx context.Context, islands [][]int) (shore, middle []
 	if err != nil {
 		return nil, nil, err
 	}
-	bonds, err := d.bonds(ctx)
-	shore, middle = make([]float64, len(islands)), make([]float64, len(islands))
-	for _, bond := range bonds {
-		switch a, b := half[bond[0]], half[bond[1]]; {
+	pairs, err := d.mutualPairs(ctx)
+	boundary, middle = make([]float64, len(islands)), make([]float64, len(islands))
+	for _, pair := range pairs {
+		switch a, b := half[pair[0]], half[pair[1]]; {
 		case a == b || a == stray || b == stray:
 		case a/2 == b/2:
 			middle[a/2]++
 		default:
-			shore[a/2]++
-			shore[b/2]++
+			boundary[a/2]++
+			boundary[b/2]++
 		}
 	}
-	return shore, middle, err
+	return boundary, middle, err
 }
 
 // leaning says how much nearer each of some rows lies, in the data, to one of two far-apart ones than to the other.

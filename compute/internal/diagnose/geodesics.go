@@ -14,7 +14,7 @@ func checkGeodesics(ctx context.Context, d *diagnosis) error {
 		rival      = 0.6  // At this share an eigenvalue rivals the one before.
 	)
 	p := d.params
-	if !d.Recipe.Geodesic || d.reported(ShortCircuit) || d.reading.Trustworthiness >= unfolded ||
+	if !d.Recipe.Geodesic || d.reported(ShortCircuit) || d.estimate.Trustworthiness >= unfolded ||
 		d.faithful() && math.Round(d.dimension) > float64(p.Dims+1) {
 		return nil
 	}

@@ -21,7 +21,8 @@ const smallRows = 2500
 // differs in one, to three digits. It is nil if they are the same.
 func (d *diagnosis) remedy(better method.Params) *advice.Remedy {
 	for _, p := range method.Parameters {
-		now, value := d.params.Scaled(d.Unit).Get(p.Name), better.Scaled(d.Unit).Get(p.Name)
+		now := d.params.Scaled(d.Unit).Get(p.Name)
+		value := better.Scaled(d.Unit).Get(p.Name)
 		if value == now {
 			continue
 		}
@@ -80,10 +81,10 @@ func (d *diagnosis) try(ctx context.Context, r advice.Remedy) (method.Trial, err
 	size := max(method.TrialRows, n/8)
 	switch {
 	case r.Param == "dims": // It gains at any k, so a search would be wasted.
-		p, size = d.params.With(r.Param, r.Value), method.GlanceRows
+		p, size = d.params.With(r.Param, r.Value), method.QuickRows
 	case d.Recipe.Links == method.AllPairs && !d.Recipe.Settles, d.kernelSpansData() && d.Problem.IsSpannedBy(p.Sigma2):
-		size = method.GlanceRows
-	case d.Recipe.Geodesic && n > 2*method.GlanceRows && p.Landmarks == 0: // Paths from a few landmarks give much the same picture.
+		size = method.QuickRows
+	case d.Recipe.Geodesic && n > 2*method.QuickRows && p.Landmarks == 0: // Paths from a few landmarks give much the same picture.
 		p.Landmarks, p.Exact = max(64, 10*p.Dims), false
 	case r.Param == "independent" && d.Recipe.Walks && n > smallRows && !d.kernelSpansData():
 		g, err := d.graph(ctx)

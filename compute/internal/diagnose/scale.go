@@ -36,12 +36,12 @@ func checkScale(ctx context.Context, d *diagnosis) error {
 
 // tryStandardizing embeds a standardised sample, and judges both pictures by its distances.
 func (d *diagnosis) tryStandardizing(ctx context.Context) (*advice.Remedy, error) {
-	sample, err := d.Problem.Sample(ctx, method.GlanceRows)
+	sample, err := d.Problem.Sample(ctx, method.QuickRows)
 	if err != nil {
 		return nil, err
 	}
 	even := &method.Problem{Points: backend.Points{X: quality.Standardized(sample.X), Metric: sample.Metric}, Mass: sample.Mass, Stages: cache.ForRows(sample.Len())}
-	before, err := even.Read(ctx, sample.Of(d.Layout.Coords))
+	before, err := even.Estimate(ctx, sample.Of(d.Layout.Coords))
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +57,6 @@ func (d *diagnosis) tryStandardizing(ctx context.Context) (*advice.Remedy, error
 	if err != nil {
 		return nil, err
 	}
-	after, err := even.Read(ctx, layout.Coords)
+	after, err := even.Estimate(ctx, layout.Coords)
 	return &advice.Remedy{Label: "Standardise the columns", Param: "standardize", Value: 1, Before: before.Trustworthiness, After: after.Trustworthiness}, err
 }

@@ -31,7 +31,8 @@ func checkShortCircuits(ctx context.Context, d *diagnosis) error {
 		f.Rows = append(f.Rows, e[:]...)
 	}
 	const symptom = "Parts of the data that lie side by side are joined by at least %s, such as between %s, so the embedding folds."
-	count, example := advice.Count(len(edges), "short circuit"), rowList(f.Edges[0][:])
+	count := advice.Count(len(edges), "short circuit")
+	example := rowList(f.Edges[0][:])
 	if d.Recipe.Links == method.ByGraph {
 		f.Remedy = &advice.Remedy{Label: "Remove the short circuits", Param: "repair", Value: 1}
 	} else {

@@ -8,7 +8,7 @@ import (
 // checkTie finds a last coordinate that the next eigenvector had as good a claim to.
 func checkTie(ctx context.Context, d *diagnosis) error {
 	const tied = 0.995
-	if d.Solution.Rival() < tied || d.params.Independent || d.faithful() || d.reported(NarrowKernel, ClosedGroups, NoConvergence) {
+	if d.Solution.GapRatio() < tied || d.params.Independent || d.faithful() || d.reported(NarrowKernel, ClosedGroups, NoConvergence) {
 		return nil
 	}
 	remedy, err := d.otherSetting(ctx)
@@ -23,7 +23,7 @@ func checkStability(ctx context.Context, d *diagnosis) error {
 	if d.faithful() || d.explained() {
 		return nil
 	}
-	suspect := d.Recipe.Directed || d.Solution.Rival() > closeBehind
+	suspect := d.Recipe.Directed || d.Solution.GapRatio() > closeBehind
 	agreement, stable, err := d.Stability(ctx, suspect && d.Problem.Len() <= smallRows)
 	if err != nil || stable {
 		return err

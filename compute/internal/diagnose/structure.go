@@ -17,7 +17,7 @@ import (
 // checkStructure asks of data that has too many dimensions to draw whether its columns have
 // anything to do with each other. It never says no where the picture is known to beat chance.
 func checkStructure(ctx context.Context, d *diagnosis) error {
-	if d.reading.Trustworthiness >= unfolded || d.thin() || d.sample.Len() <= method.UsualK || d.BeatsChance != nil && *d.BeatsChance ||
+	if d.estimate.Trustworthiness >= unfolded || d.thin() || d.sample.Len() <= method.UsualK || d.BeatsChance != nil && *d.BeatsChance ||
 		slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Kind == ShortCircuit && f.Remedy != nil && f.Remedy.After >= good }) {
 		return nil
 	}
@@ -40,7 +40,7 @@ func checkStructure(ctx context.Context, d *diagnosis) error {
 // resemblesShuffled says whether shuffling each column of the sample leaves its rows as close together,
 // and its main axis as long. No method's picture is then better than for the shuffled columns.
 func (d *diagnosis) resemblesShuffled(ctx context.Context) (bool, error) {
-	// By chance the rows of a glance are closer by these shares of their distance and of the volume between them.
+	// By chance the rows of a small sample are closer by these shares of their distance and of the volume between them.
 	const distanceShare, volumeShare = 0.02, 0.2
 	// By chance the variance along their main axis is so many times larger.
 	const longer = 1.25
@@ -50,7 +50,7 @@ func (d *diagnosis) resemblesShuffled(ctx context.Context) (bool, error) {
 	}
 	own, errOwn := closeness(ctx, d.sample.Problem, d.Backend)
 	chance, errChance := closeness(ctx, shuffled, d.Backend)
-	margin := (distanceShare + volumeShare/d.dimension) * math.Sqrt(min(1, method.GlanceRows/float64(d.sample.Len())))
+	margin := (distanceShare + volumeShare/d.dimension) * math.Sqrt(min(1, method.QuickRows/float64(d.sample.Len())))
 	if err := cmp.Or(errOwn, errChance); err != nil || chance-own >= margin {
 		return false, err
 	}

@@ -12,15 +12,15 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
-// checkTears looks for bonds that the picture stretches far, where the data is thin
+// checkTears looks for mutual pairs that the picture stretches far, where the data is thin
 // enough to lie flat. Thicker data cannot keep all its neighbours near in any picture.
 func checkTears(ctx context.Context, d *diagnosis) error {
 	const (
 		thick     = 1    // Noise may add so many dimensions to those shown.
-		far       = 0.5  // A torn bond spans this share of the picture's radius,
-		stretched = 8    // and so many typical bonds.
-		leastCut  = 0.25 // A tear takes about this share of the bonds that a cut across the data would,
-		fewBonds  = 10   // and at least so many.
+		far       = 0.5  // A torn mutual pair spans this share of the picture's radius.
+		stretched = 8    // It is also as long as so many typical ones.
+		leastCut  = 0.25 // A tear takes about this share of the mutual pairs that a cut across the data would.
+		fewPairs  = 10   // It takes at least so many.
 		probes    = 1000
 	)
 	n := d.Problem.Len()
@@ -31,20 +31,20 @@ func checkTears(ctx context.Context, d *diagnosis) error {
 	if err != nil || dims > float64(d.params.Dims)+thick {
 		return err
 	}
-	bonds, err := d.bonds(ctx)
-	if err != nil || len(bonds) < fewBonds {
+	pairs, err := d.mutualPairs(ctx)
+	if err != nil || len(pairs) < fewPairs {
 		return err
 	}
 	y := d.Layout.Coords
-	length := func(i int) float64 { return floats.Distance(y.RawRowView(bonds[i][0]), y.RawRowView(bonds[i][1]), 2) }
+	length := func(i int) float64 { return floats.Distance(y.RawRowView(pairs[i][0]), y.RawRowView(pairs[i][1]), 2) }
 	var sample []float64
-	for _, i := range pick.Sample(len(bonds), probes) {
+	for _, i := range pick.Sample(len(pairs), probes) {
 		sample = append(sample, length(i))
 	}
 	limit := max(far*quality.Radius(y), stretched*pick.Median(sample))
-	torn := pick.Values(bonds, pick.Where(len(bonds), func(i int) bool { return length(i) > limit }))
-	across := float64(len(bonds)) * math.Pow(float64(n), -1/dims)
-	if float64(len(torn)) < max(fewBonds, leastCut*across) {
+	torn := pick.Values(pairs, pick.Where(len(pairs), func(i int) bool { return length(i) > limit }))
+	across := float64(len(pairs)) * math.Pow(float64(n), -1/dims)
+	if float64(len(torn)) < max(fewPairs, leastCut*across) {
 		return nil
 	}
 	f := Finding{Kind: Torn, Edges: pick.Edges(d.InputRow, torn), Remedy: d.cohesiveRemedy()}

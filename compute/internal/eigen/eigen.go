@@ -39,9 +39,9 @@ type Result struct {
 	Residuals []float64
 	// Converged is false if the work ran out first. The pairs are then the best found.
 	Converged bool
-	// Rival is the first eigenvalue left out over the last one found, in the operator that Lanczos ran on:
+	// GapRatio is the first eigenvalue left out over the last one found, in the operator that Lanczos ran on:
 	// 1 if they tie, and 0 if there is none. It errs low, since that pair need not have converged.
-	Rival float64
+	GapRatio float64
 	// Products counts the vectors that were multiplied or solved for.
 	Products int
 }

@@ -45,7 +45,7 @@ func (p *problem) byFactor(ctx context.Context, factor *cholesky.Factor) (*Resul
 		}
 		found.Vectors = append(found.Vectors, result.Vectors[:sound]...)
 		found.Converged = found.Converged && result.Converged
-		found.Rival = result.Rival
+		found.GapRatio = result.GapRatio
 		found.Products += result.Products
 		s.Deflate = append(s.Deflate, result.Vectors[:sound]...)
 		s.Count -= sound

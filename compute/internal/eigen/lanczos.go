@@ -196,7 +196,7 @@ func (l *lanczos) result(ctx context.Context, pairs *ritzPairs) *Result {
 	l.basis.combine(ctx, vectors, source, weights.Slice(0, source.len(), 0, l.Count))
 	return &Result{
 		Values: pairs.values[:l.Count], Vectors: slices.Collect(slices.Chunk(vectors.Data, n)),
-		Residuals: pairs.residuals[:l.Count], Converged: pairs.converged, Products: l.products, Rival: pairs.rival(l.Count),
+		Residuals: pairs.residuals[:l.Count], Converged: pairs.converged, Products: l.products, GapRatio: pairs.gapRatio(l.Count),
 	}
 }
 

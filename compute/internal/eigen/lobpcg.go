@@ -62,7 +62,7 @@ func (l *lobpcg) run(ctx context.Context, place []int32) (*Result, error) {
 		stage.Add(1)
 	}
 	stage.Add(lobpcgSteps)
-	result.Rival = l.values[l.Count-1] / l.values[l.Count]
+	result.GapRatio = l.values[l.Count-1] / l.values[l.Count]
 	for j := range l.Count {
 		vector, x := huge.Make[float64](len(place)), l.basis.Column(1+j, len(place))
 		l.basis.eachChunk(ctx, func(lo, hi int) {

@@ -110,8 +110,8 @@ func (p *ritzPairs) judge(count int, tolerance float64) {
 	}
 }
 
-// rival is Result.Rival for so many wanted pairs.
-func (p *ritzPairs) rival(count int) float64 {
+// gapRatio is Result.GapRatio for so many wanted pairs.
+func (p *ritzPairs) gapRatio(count int) float64 {
 	if count == len(p.values) || math.Abs(p.values[count-1]) <= p.floor {
 		return 0
 	}

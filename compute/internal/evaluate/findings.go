@@ -12,9 +12,9 @@ import (
 
 // These say what is asked of pictures and remedies, in trustworthiness, measured on all rows.
 const (
-	farBehind = 0.1  // A picture this far behind the best method's is bad,
-	nearBest  = 0.01 // and one this near it, and near any remedy's, is good,
-	high      = 0.95 // if it reaches this.
+	farBehind = 0.1  // A picture this far behind the best method's is bad.
+	nearBest  = 0.01 // One this near it, and near any remedy's, may be good.
+	high      = 0.95 // A good one also reaches this.
 	harm      = 0.01 // A remedy that loses this much does harm.
 )
 

@@ -38,7 +38,8 @@ func fitRepair(ctx context.Context, s settings) error {
 	printHeader("Constant", "Value", "Loss if lower", "Loss", "Loss if higher")
 	for field := range reflect.TypeOf(best).Fields() {
 		start := best
-		value, losses := reflect.ValueOf(start).FieldByIndex(field.Index).Float(), []float64{0, least, 0}
+		value := reflect.ValueOf(start).FieldByIndex(field.Index).Float()
+		losses := []float64{0, least, 0}
 		for at, factor := range map[int]float64{0: 1 / step, 2: step} {
 			if losses[at], err = repairLoss(ctx, scaled(start, field, factor), cases); err != nil {
 				return err

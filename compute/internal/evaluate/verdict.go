@@ -49,7 +49,8 @@ func scoreVerdict(ctx context.Context, s settings) error {
 
 func shuffleColumns(x *mat.Dense, seed uint64) *mat.Dense {
 	n, columns := x.Dims()
-	shuffled, random := mat.NewDense(n, columns, nil), rand.New(rand.NewPCG(seed, 7))
+	shuffled := mat.NewDense(n, columns, nil)
+	random := rand.New(rand.NewPCG(seed, 7))
 	for j := range columns {
 		shuffled.SetCol(j, pick.Values(mat.Col(nil, j, x), random.Perm(n)))
 	}

@@ -75,9 +75,12 @@ func (r Recipe) on(problem *Problem, p Params) Recipe {
 
 // affinityWalk returns the walk on the job's affinities, with or without its steps in place, and the weights of its edges.
 func (job *Job) affinityWalk(ctx context.Context, loops bool) (*walk, *sparse.CSR, error) {
-	weights, mass, self := job.Problem.Affinities.Links(), ones(job.Len()), uniform(0)
+	weights := job.Problem.Affinities.Links()
+	mass := ones(job.Len())
+	self := uniform(0)
 	if loops {
-		mass, self = job.Problem.Mass, func(i int) float64 { return max(0, job.Problem.Affinities.Self[i]) }
+		mass = job.Problem.Mass
+		self = func(i int) float64 { return max(0, job.Problem.Affinities.Self[i]) }
 	}
 	w, err := newWalk(ctx, sparseOperator{weights}, mass, self, job.Alpha)
 	return w, weights, err

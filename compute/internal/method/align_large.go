@@ -39,7 +39,8 @@ func alignLandmarks(ctx context.Context, job *Job, count int, prepare patcherMak
 	landmarks := job.subset(rows)
 	landmarks.spare = job.spare
 	if job.Radius > 0 { // The landmarks lie farther apart than the radius was meant for.
-		landmarks.K, landmarks.Radius = min(max(job.Graph.Lengths.NNZ()/job.Len(), UsualK), maxPatch), 0
+		landmarks.K = min(max(job.Graph.Lengths.NNZ()/job.Len(), UsualK), maxPatch)
+		landmarks.Radius = 0
 	}
 	var err error
 	if landmarks.Graph, err = landmarks.Problem.Graph(ctx, job.Backend, landmarks.Params); err != nil {

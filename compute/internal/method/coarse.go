@@ -53,11 +53,11 @@ func (pic *Picture) TryIndependent(ctx context.Context, g *Graph) (t Trial, err 
 	if err != nil {
 		return t, err
 	}
-	before, err := pic.Reading(ctx)
+	before, err := pic.Estimate(ctx)
 	if err != nil {
 		return t, err
 	}
-	after, err := pic.Solution.Problem.Read(ctx, coords)
+	after, err := pic.Solution.Problem.Estimate(ctx, coords)
 	return Trial{Before: before.Trustworthiness, After: after.Trustworthiness}, err
 }
 

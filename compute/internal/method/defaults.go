@@ -124,7 +124,7 @@ func (c Chooser) improve(ctx context.Context, first *Solution, given Params) (*S
 
 // promises says whether p is worth solving on all rows: large data tries it on a sample first.
 func (c Chooser) promises(ctx context.Context, pic *Picture, p Params) (bool, error) {
-	if now, err := pic.Reading(ctx); err != nil || now.Trustworthiness >= Flawless {
+	if now, err := pic.Estimate(ctx); err != nil || now.Trustworthiness >= Flawless {
 		return false, err
 	}
 	if now := pic.Solution.Params; p.Kernel == now.Kernel && (p.K > now.K || p.Sigma2 > now.Sigma2) {
@@ -132,10 +132,10 @@ func (c Chooser) promises(ctx context.Context, pic *Picture, p Params) (bool, er
 			return false, err
 		}
 	}
-	if sample, err := c.Problem.Sample(ctx, GlanceRows); err != nil || sample.Whole() {
+	if sample, err := c.Problem.Sample(ctx, QuickRows); err != nil || sample.Whole() {
 		return true, err
 	}
-	trial, err := pic.Try(ctx, p, GlanceRows, c.Backend)
+	trial, err := pic.Try(ctx, p, QuickRows, c.Backend)
 	return trial.After > trial.Before+2*Worthwhile, err // The margin is doubled, since a sample is noisy and the whole is dear.
 }
 
@@ -191,8 +191,8 @@ func (c Chooser) better(ctx context.Context, best, other *Picture) *Picture {
 
 // merit is a picture's trustworthiness, less the cost of each flaw that the score overlooks.
 func (c Chooser) merit(ctx context.Context, pic *Picture) (float64, error) {
-	reading, err := pic.Reading(ctx)
-	merit := reading.Trustworthiness
+	estimate, err := pic.Estimate(ctx)
+	merit := estimate.Trustworthiness
 	if len(pic.Spikes) > 0 {
 		merit -= flawCost
 	}

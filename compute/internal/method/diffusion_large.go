@@ -24,7 +24,8 @@ const (
 // than were asked for if the kernel would not reach from one to the next.
 func landmarkDiffusion(ctx context.Context, job *Job, shape kernelShape) (*Fit, error) {
 	n := float64(job.Len())
-	m, needed := job.landmarkCount(denseLandmarks), int(min(n, n*landmarkSum/shape.sum))
+	m := job.landmarkCount(denseLandmarks)
+	needed := int(min(n, n*landmarkSum/shape.sum))
 	solve := diffusion
 	if needed > m {
 		m, solve = needed, nearestDiffusion

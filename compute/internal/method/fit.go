@@ -24,7 +24,7 @@ func fitOf(pairs *eigen.Result, scale func(i, j int) float64) *Fit {
 			row[j] = v[i] * scale(i, j)
 		}
 	}
-	return &Fit{Coords: coords, Values: pairs.Values, Residual: residual(pairs), Converged: pairs.Converged, Rival: pairs.Rival}
+	return &Fit{Coords: coords, Values: pairs.Values, Residual: residual(pairs), Converged: pairs.Converged, GapRatio: pairs.GapRatio}
 }
 
 // residual is the largest of the pairs', relative to the leading eigenvalue if that is above 1.
@@ -37,7 +37,7 @@ func (f *Fit) leading(dims int) *Fit {
 	cut := func(x *mat.Dense) *mat.Dense { return mat.DenseCopyOf(x.Slice(0, rowCount(x), 0, dims)) }
 	short, place := *f, f.Place
 	short.Coords, short.Values = cut(f.Coords), f.Values[:dims]
-	short.Rival = f.Values[dims] / f.Values[dims-1]
+	short.GapRatio = f.Values[dims] / f.Values[dims-1]
 	short.Place = func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
 		placed, err := place(ctx, b, queries)
 		if err != nil {

@@ -203,8 +203,8 @@ type Fit struct {
 	Values    []float64
 	Residual  float64
 	Converged bool
-	// Rival is how near the first eigenvalue left out comes to the last one kept: 1 if they tie, and 0 if there is none.
-	Rival float64
+	// GapRatio is how near the first eigenvalue left out comes to the last one kept: 1 if they tie, and 0 if there is none.
+	GapRatio float64
 	// Geodesics holds the shortest paths between landmarks, if the fit has any.
 	Geodesics *mat.Dense
 }

@@ -56,7 +56,7 @@ func principalAxes(ctx context.Context, fit *Fit, mass []float64, dims int) (*Fi
 		Values:        append(axes.Values, make([]float64, dims-len(axes.Values))...),
 		Residual:      max(fit.Residual, residual(axes.Result)),
 		Converged:     fit.Converged && axes.Converged,
-		Rival:         axes.Rival,
+		GapRatio:      axes.GapRatio,
 		Approximation: fit.Approximation,
 		Geodesics:     fit.Geodesics,
 		Place: func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {

@@ -12,8 +12,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
-// GlanceRows is the size of a sample that shows the broad shape of the data, and is solved in milliseconds.
-const GlanceRows = 500
+// QuickRows is the size of a sample that shows the broad shape of the data, and is solved in milliseconds.
+const QuickRows = 500
 
 // TrialRows is the least size of a sample that is dense enough to show the faults of a graph.
 const TrialRows = 2048
@@ -29,9 +29,9 @@ type Picture struct {
 	Spikes []quality.Spike
 
 	t float64
-	// These hold, for each sample, its reading and the trustworthiness of its own picture by the same parameters.
-	readings map[*Problem]quality.Reading
-	redrawn  map[*Problem]float64
+	// These hold, for each sample, its estimate and the trustworthiness of its own picture by the same parameters.
+	estimates map[*Problem]quality.Estimate
+	redrawn   map[*Problem]float64
 }
 
 // Picture lays the solution out as Layout does, after t steps if the method takes steps.
@@ -46,45 +46,45 @@ func (s *Solution) Picture(ctx context.Context, t float64) (*Picture, error) {
 
 // Picture measures a layout that was made after t steps.
 func (l *Layout) Picture(t float64) *Picture {
-	pic := &Picture{Solution: l.solution, Layout: l, t: t, readings: map[*Problem]quality.Reading{}, redrawn: map[*Problem]float64{}}
+	pic := &Picture{Solution: l.solution, Layout: l, t: t, estimates: map[*Problem]quality.Estimate{}, redrawn: map[*Problem]float64{}}
 	pic.Main, pic.MainRows = l.MainPiece()
 	pic.Spikes = quality.Spikes(pic.Main, quality.SpikeShare)
 	return pic
 }
 
-// Reading gauges the picture.
-func (pic *Picture) Reading(ctx context.Context) (quality.Reading, error) {
-	return pic.readingOn(ctx, Sample{Problem: pic.Solution.Problem})
+// Estimate gives the trustworthiness of the picture.
+func (pic *Picture) Estimate(ctx context.Context) (quality.Estimate, error) {
+	return pic.estimateOn(ctx, Sample{Problem: pic.Solution.Problem})
 }
 
-// readingOn gauges the picture as if the sample's rows were all that it had.
-func (pic *Picture) readingOn(ctx context.Context, s Sample) (quality.Reading, error) {
-	if r, known := pic.readings[s.Problem]; known {
+// estimateOn estimates the trustworthiness of the picture as if the sample's rows were all that it had.
+func (pic *Picture) estimateOn(ctx context.Context, s Sample) (quality.Estimate, error) {
+	if r, known := pic.estimates[s.Problem]; known {
 		return r, nil
 	}
-	r, err := s.Read(ctx, s.Of(pic.Coords))
+	r, err := s.Estimate(ctx, s.Of(pic.Coords))
 	if err == nil {
-		pic.readings[s.Problem] = r
+		pic.estimates[s.Problem] = r
 	}
 	return r, err
 }
 
-// These stand for a problem's gauge, and its sample of some size, among the Stages.
+// These stand for a problem's estimator, and its sample of some size, among the Stages.
 type (
-	gaugeKey  struct{}
-	sampleKey int
+	estimatorKey struct{}
+	sampleKey    int
 )
 
-// Read gauges coordinates that have a row for each of the problem's.
-func (p *Problem) Read(ctx context.Context, y *mat.Dense) (quality.Reading, error) {
+// Estimate gives the trustworthiness of coordinates that have a row for each of the problem's.
+func (p *Problem) Estimate(ctx context.Context, y *mat.Dense) (quality.Estimate, error) {
 	ctx = progress.With(ctx, nil)
-	gauge, err := cache.Get(ctx, p.Stages, gaugeKey{}, (*quality.Gauge).Bytes, func(ctx context.Context) (*quality.Gauge, error) {
-		return quality.NewGauge(ctx, p.Points, p.Mass)
+	estimator, err := cache.Get(ctx, p.Stages, estimatorKey{}, (*quality.Estimator).Bytes, func(ctx context.Context) (*quality.Estimator, error) {
+		return quality.NewEstimator(ctx, p.Points, p.Mass)
 	})
 	if err != nil {
-		return quality.Reading{}, err
+		return quality.Estimate{}, err
 	}
-	return gauge.Read(ctx, y)
+	return estimator.Estimate(ctx, y)
 }
 
 // Sample is some rows of a problem, as a problem of their own.
@@ -142,7 +142,7 @@ func (pic *Picture) Try(ctx context.Context, p Params, size int, b backend.Backe
 	if t.Picture, t.After, err = pic.redraw(ctx, p, sample, b); err != nil {
 		return t, err
 	}
-	before, err := pic.readingOn(ctx, sample)
+	before, err := pic.estimateOn(ctx, sample)
 	if t.Before = before.Trustworthiness; err != nil || sample.Whole() || t.After < t.Before || p.Dims != pic.Solution.Params.Dims {
 		return t, err
 	}
@@ -182,8 +182,8 @@ func (pic *Picture) redraw(ctx context.Context, p Params, sample Sample, b backe
 	if err != nil {
 		return nil, 0, err
 	}
-	reading, err := other.Reading(ctx)
-	return other, reading.Trustworthiness, err
+	estimate, err := other.Estimate(ctx)
+	return other, estimate.Trustworthiness, err
 }
 
 // Spacing is the median distance from a row to its twelfth neighbour.

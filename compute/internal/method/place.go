@@ -105,7 +105,8 @@ func kernelPlacer(job *Job, fit *Fit, scale []float64, e backend.Entry, base flo
 	placeFar := neighborPlacer(job, keptNeighbors, fit.Coords, shrink, stepWeigher(job.Sigma2, scale))
 
 	return func(ctx context.Context, b backend.Backend, queries *mat.Dense) (*mat.Dense, error) {
-		placed, isFar := mat.NewDense(rowCount(queries), job.Dims, nil), make([]bool, rowCount(queries))
+		placed := mat.NewDense(rowCount(queries), job.Dims, nil)
+		isFar := make([]bool, rowCount(queries))
 		err := eachCross(ctx, b, job.Problem.Points, queries, e, func(q int, entries []float32) {
 			degree := base*total + simd.Dot(entries, scale)
 			step.apply(placed.RawRowView(q), entries)
@@ -145,7 +146,8 @@ func eachCross(ctx context.Context, b backend.Backend, p backend.Points, queries
 	n := p.Len()
 	batch := min(count, max(1, batchEntries/n))
 	entries := make([]float32, batch*n)
-	stage, quiet := progress.Start(ctx, "placing points", count), progress.With(ctx, nil)
+	stage := progress.Start(ctx, "placing points", count)
+	quiet := progress.With(ctx, nil)
 	for first := 0; first < count; first += batch {
 		size := min(batch, count-first)
 		part := queries.Slice(first, first+size, 0, columns).(*mat.Dense)

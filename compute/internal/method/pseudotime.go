@@ -26,7 +26,8 @@ func (s *Solution) Pseudotime(root int) []float64 {
 		floats.Mul(floats.SubTo(offset, p.Coords.RawRowView(at), origin), weights)
 		distances[at] = floats.Norm(offset, 2)
 	}
-	times, farthest := slices.Repeat([]float64{math.NaN()}, s.Problem.Len()), cmp.Or(slices.Max(distances), 1)
+	times := slices.Repeat([]float64{math.NaN()}, s.Problem.Len())
+	farthest := cmp.Or(slices.Max(distances), 1)
 	for at, row := range p.rows {
 		times[row] = distances[at] / farthest
 	}

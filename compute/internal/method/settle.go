@@ -42,7 +42,8 @@ func (job *Job) settle(ctx context.Context, model force.Model, lists *backend.Ne
 // spreadAlong extends the coordinates of some rows to all. Round after round, a row takes
 // those of its nearest neighbour that has any. One that no round reaches stays at the origin.
 func spreadAlong(ctx context.Context, lists *backend.Neighbors, rows []int, coords *mat.Dense) (*mat.Dense, error) {
-	all, placed := mat.NewDense(lists.Len(), coords.RawMatrix().Cols, nil), make([]bool, lists.Len())
+	all := mat.NewDense(lists.Len(), coords.RawMatrix().Cols, nil)
+	placed := make([]bool, lists.Len())
 	for i, row := range rows {
 		all.SetRow(row, coords.RawRowView(i))
 		placed[row] = true

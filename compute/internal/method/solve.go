@@ -129,7 +129,8 @@ func (s *Solution) add(ctx context.Context, whole *Job, rows []int, sketch bool)
 	fit.Place = whole.Problem.subsetPlacer(rows, fit.Place)
 	s.parts = append(s.parts, &part{Fit: fit, fitted: rows, rows: slices.Clip(rows), sketch: sketch})
 	if !sketch && fit.Values != nil {
-		s.Residual, s.Converged = max(s.Residual, fit.Residual), s.Converged && fit.Converged
+		s.Residual = max(s.Residual, fit.Residual)
+		s.Converged = s.Converged && fit.Converged
 	}
 	if s.Approximation == "" {
 		s.Approximation = fit.Approximation
@@ -155,8 +156,8 @@ func (s *Solution) owners() []int {
 	return owner
 }
 
-// Rival is that of the largest piece's fit.
-func (s *Solution) Rival() float64 { return s.parts[0].Rival }
+// GapRatio is that of the largest piece's fit.
+func (s *Solution) GapRatio() float64 { return s.parts[0].GapRatio }
 
 // Bytes is the memory that the fitted coordinates and their placers hold, roughly.
 func (s *Solution) Bytes() int64 {

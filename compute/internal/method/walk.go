@@ -105,7 +105,7 @@ func (w *walk) denseModes(ctx context.Context, count int, noise float64) (*Fit, 
 	}
 	// Near 1 it is the rates of decay, 1 − λ, that tell modes apart.
 	last := pairs.Values[len(pairs.Values)-1]
-	pairs.Rival = min(pairs.Rival, (1-last)/(1-last*pairs.Rival))
+	pairs.GapRatio = min(pairs.GapRatio, (1-last)/(1-last*pairs.GapRatio))
 	return fitOf(pairs, func(i, _ int) float64 { return 1 / constant[i] }), nil
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 )
 
-// bonds lists the pairs of rows that are each among the other's nearest, whatever
+// mutualPairs lists the pairs of rows that are each among the other's nearest, whatever
 // graph the method used. Few outliers and few rows of different clusters are so paired.
-func (d *diagnosis) bonds(ctx context.Context) ([][2]int, error) {
+func (d *diagnosis) mutualPairs(ctx context.Context) ([][2]int, error) {
 	const grain = 4096
 	n := d.Problem.Len()
 	nb, err := d.Problem.Neighbors(ctx, d.Backend, min(method.UsualK, n-1))

@@ -12,15 +12,15 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
-// A gauge looks at the picture's neighbours of gaugedRows rows, among pooledRows.
+// An estimator looks at the picture's neighbours of probedRows rows, among pooledRows.
 // That puts its error in trustworthiness near 0.005, and its cost at a few milliseconds.
-const gaugedRows, pooledRows = 400, 4096
+const probedRows, pooledRows = 400, 4096
 
 // Good is the trustworthiness under which a row counts as lying on distant ones.
 const Good = 0.95
 
-// Gauge estimates how far pictures of one input can be trusted, at a cost that does not grow with its rows.
-type Gauge struct {
+// Estimator estimates how far pictures of one input can be trusted, at a cost that does not grow with its rows.
+type Estimator struct {
 	input  backend.Points
 	pool   []int // These are rows of the input.
 	probes []int // These are places in the pool.
@@ -28,8 +28,8 @@ type Gauge struct {
 	squares []float32
 }
 
-// Reading is what a Gauge finds in one picture.
-type Reading struct {
+// Estimate is what an Estimator finds in one picture.
+type Estimate struct {
 	// Trustworthiness is Preservation's, from a sample.
 	Trustworthiness float64
 	// Overlaid is the share of rows that lie on distant ones, and Rows lists those in the sample.
@@ -37,15 +37,15 @@ type Reading struct {
 	Rows     []int
 }
 
-// NewGauge measures a sample of the input, whose squared distances must fit in float32. A row counts
+// NewEstimator measures a sample of the input, whose squared distances must fit in float32. A row counts
 // once for each of its copies, as in the score, but never so often as to fill its own neighbourhood.
-func NewGauge(ctx context.Context, input backend.Points, copies []float64) (*Gauge, error) {
+func NewEstimator(ctx context.Context, input backend.Points, copies []float64) (*Estimator, error) {
 	const mostCopies = scoredNeighbors / 3
 	counted, total := func(row int) int { return min(int(copies[row]), mostCopies) }, 0
 	for row := range copies {
 		total += counted(row)
 	}
-	g := &Gauge{input: input, pool: pick.Sample(total, pooledRows)}
+	g := &Estimator{input: input, pool: pick.Sample(total, pooledRows)}
 	row, before := 0, 0
 	for at, place := range g.pool {
 		for ; before+counted(row) <= place; row++ {
@@ -53,7 +53,7 @@ func NewGauge(ctx context.Context, input backend.Points, copies []float64) (*Gau
 		}
 		g.pool[at] = row
 	}
-	g.probes = pick.Sample(len(g.pool), gaugedRows)
+	g.probes = pick.Sample(len(g.pool), probedRows)
 	rows := pick.Values(g.pool, g.probes)
 	sample := backend.Points{X: gather(input.X, rows), Metric: input.Metric}
 	if input.Metric == backend.Precomputed {
@@ -72,12 +72,12 @@ func gather(x *mat.Dense, rows []int) *mat.Dense {
 	return gathered
 }
 
-// Read gauges a picture that places every row of the input.
-func (g *Gauge) Read(ctx context.Context, y *mat.Dense) (r Reading, err error) {
+// Estimate gives the trustworthiness of a picture that places every row of the input.
+func (g *Estimator) Estimate(ctx context.Context, y *mat.Dense) (r Estimate, err error) {
 	n, m := len(g.pool), len(g.probes)
 	k := min(scoredNeighbors, (n-1)/2)
 	if k < 1 {
-		return Reading{Trustworthiness: 1}, nil
+		return Estimate{Trustworthiness: 1}, nil
 	}
 	picture, err := newSpace(ctx, backend.Points{X: gather(y, g.pool)}, pick.Sample(n, n), g.probes, k)
 	if err != nil {
@@ -101,5 +101,5 @@ func (g *Gauge) Read(ctx context.Context, y *mat.Dense) (r Reading, err error) {
 	return r, nil
 }
 
-// Bytes is the memory that the gauge holds.
-func (g *Gauge) Bytes() int64 { return 4*int64(len(g.squares)) + 8*int64(len(g.pool)) }
+// Bytes is the memory that the estimator holds.
+func (g *Estimator) Bytes() int64 { return 4*int64(len(g.squares)) + 8*int64(len(g.pool)) }

@@ -11,7 +11,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 )
 
-func TestTheGaugeEstimatesTrustworthiness(t *testing.T) {
+func TestTheEstimatorEstimatesTrustworthiness(t *testing.T) {
 	for n, tolerance := range map[int]float64{20: 0.01, 300: 0.001, 3000: 0.01, 6000: 0.01} {
 		random, x := rand.New(rand.NewPCG(1, 1)), mat.NewDense(n, 5, nil)
 		x.Apply(func(_, j int, _ float64) float64 { return random.NormFloat64() / float64(1+j) }, x)
@@ -21,11 +21,11 @@ func TestTheGaugeEstimatesTrustworthiness(t *testing.T) {
 			copies[row] = float64(1 + row%7/5)
 			rows = append(rows, slices.Repeat([]int{row}, int(copies[row]))...)
 		}
-		gauge, err := NewGauge(t.Context(), input, copies)
+		estimator, err := NewEstimator(t.Context(), input, copies)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := gauge.Read(t.Context(), y)
+		got, err := estimator.Estimate(t.Context(), y)
 		if err != nil {
 			t.Fatal(err)
 		}
