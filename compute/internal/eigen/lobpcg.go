@@ -128,6 +128,9 @@ func (l *lobpcg) advance(ctx context.Context, known span) error {
 	for _, source := range []span{known, l.image(known)} {
 		b.combine(ctx, b.From(0, source.lo), source, weights)
 	}
+	// The null vector has the least Rayleigh quotient, so rounding's trace of it would grow at each step.
+	// Taking it out leaves the products as they are.
+	b.project(ctx, span{0, 1}, l.blocks(0, 2))
 	return b.err
 }
 

@@ -93,3 +93,22 @@ func TestMultigridDeclinesAFaintEdge(t *testing.T) {
 		t.Error("it took the graph")
 	}
 }
+
+// The null vector has the least Rayleigh quotient of all, so any trace of it grows with each step.
+func TestMultigridNeverFindsTheNullVector(t *testing.T) {
+	a := patchwork(1)
+	n, _ := a.Dims()
+	p, err := newProblem(t.Context(), a, Settings{Count: 10, Deflate: constant(n), Tolerance: 1e-15}.resolved(n))
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := p.byMultigrid(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for j, vector := range result.Vectors {
+		if along := floats.Dot(vector, constant(n)[0]); math.Abs(along) > 1e-13 {
+			t.Errorf("vector %d has %g of the null vector", j, along)
+		}
+	}
+}
