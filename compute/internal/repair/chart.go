@@ -79,7 +79,7 @@ func (c *chart) fit(lengths []float64, steps int) (axes [][]float64, strain floa
 			for a := range m {
 				image[a] = floats.Dot(c.inner[a*m:][:m], axis)
 			}
-			shown = shown + floats.Dot(image, image)
+			shown += floats.Dot(image, image)
 			least = min(least, floats.Dot(image, image))
 			for _, earlier := range axes[:k] {
 				floats.AddScaled(image, -floats.Dot(image, earlier), earlier)
