@@ -105,6 +105,14 @@ func TestSparseRowsStreamInSeveralBatches(t *testing.T) {
 	check(t, counts(2100, 70, 3, 1), Steps{Log: true, Axes: 3})
 }
 
+func TestASparseColumnWithALargeMeanKeepsItsDigits(t *testing.T) {
+	x := counts(80, 20, 3, 1)
+	for i := range 80 {
+		x.Set(i, 4, 1e7+x.At(i, 4))
+	}
+	check(t, x, Steps{Axes: 3})
+}
+
 func TestWideSparseRowsAreCentredWithinTheProducts(t *testing.T) {
 	check(t, counts(60, 7000, 200, 1), Steps{Normalize: true, Log: true, Axes: 3})
 }

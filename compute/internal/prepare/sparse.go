@@ -9,21 +9,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
-	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/dense"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// fitAxes finds the principal axes of some rows' features. For a sparse matrix it forms
-// the covariance from a few dense rows at a time where that is cheaper than the hundreds
-// of sparse products that Lanczos would take, and otherwise centres within those products.
+// fitAxes finds the principal axes of some rows' features. For a sparse matrix it forms the covariance,
+// unless that is too large or too inexact, and otherwise centres within Lanczos's hundreds of products.
 func (f *Fitted) fitAxes(ctx context.Context, x mat.Matrix, rows []int) (*Axes, error) {
-	const (
-		widestFormed = 6000
-		denseGain    = 250_000 // The products cost as much as so many terms of the covariance, for each stored value.
-	)
+	const widestFormed = 6000
 	csr, isSparse := x.(*sparse.CSR)
 	if !isSparse || f.Periods != nil {
 		features, err := f.dense(ctx, x)
@@ -32,15 +27,14 @@ func (f *Fitted) fitAxes(ctx context.Context, x mat.Matrix, rows []int) (*Axes, 
 		}
 		return PrincipalAxes(ctx, pick.Rows(features, rows), f.Axes)
 	}
-	var (
-		s   scatter
-		err error
-	)
-	if f.width <= widestFormed && f.width*f.width*len(rows) < denseGain*csr.NNZ() {
-		s, err = cpu.StreamedCovariance(ctx, len(rows), f.width, func(i int, row []float64) { f.fill(row, x, rows[i]) })
-	} else {
-		s, err = f.newSparseScatter(ctx, csr, rows)
+	if f.width <= widestFormed {
+		if formed, err := f.formScatter(ctx, csr, rows); err != nil {
+			return nil, err
+		} else if formed != nil {
+			return axesOf(ctx, formed, f.Axes)
+		}
 	}
+	s, err := f.newSparseScatter(ctx, csr, rows)
 	if err != nil {
 		return nil, err
 	}

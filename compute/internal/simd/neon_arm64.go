@@ -33,6 +33,12 @@ func sweepNEON(paths []float32, stale []bool, order, start []int32, edges []stru
 }, margin float32) int
 
 //go:noescape
+func sumTermsNEON(sum *[64]float32, table [][64]float32, terms []struct {
+	Index  int32
+	Weight float32
+})
+
+//go:noescape
 func countBelowNEON(x []float32, limit float32) int
 
 //go:noescape

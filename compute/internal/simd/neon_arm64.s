@@ -1131,6 +1131,69 @@ L2:
 	MOVD R5, ret+128(FP)
 	RET
 
+// func sumTermsNEON(sum *[64]float32, table [][64]float32, terms []struct{Index int32; Weight float32})
+TEXT ·sumTermsNEON(SB), NOSPLIT, $0-56
+	MOVD table_base+8(FP), R0
+	MOVD terms_base+32(FP), R1
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD terms_len+40(FP), R2
+L1:
+	MOVW 0(R1), R3
+	ADD R3<<8, R0, R4
+	FMOVS 4(R1), F16
+	FLDPQ 0(R4), (F17, F18)
+	FLDPQ 32(R4), (F19, F20)
+	FLDPQ 64(R4), (F21, F22)
+	FLDPQ 96(R4), (F23, F24)
+	WORD $0x4f901220 // fmla.S4 V0, V17, V16[0]
+	WORD $0x4f901241 // fmla.S4 V1, V18, V16[0]
+	WORD $0x4f901262 // fmla.S4 V2, V19, V16[0]
+	WORD $0x4f901283 // fmla.S4 V3, V20, V16[0]
+	WORD $0x4f9012a4 // fmla.S4 V4, V21, V16[0]
+	WORD $0x4f9012c5 // fmla.S4 V5, V22, V16[0]
+	WORD $0x4f9012e6 // fmla.S4 V6, V23, V16[0]
+	WORD $0x4f901307 // fmla.S4 V7, V24, V16[0]
+	FLDPQ 128(R4), (F17, F18)
+	FLDPQ 160(R4), (F19, F20)
+	FLDPQ 192(R4), (F21, F22)
+	FLDPQ 224(R4), (F23, F24)
+	WORD $0x4f901228 // fmla.S4 V8, V17, V16[0]
+	WORD $0x4f901249 // fmla.S4 V9, V18, V16[0]
+	WORD $0x4f90126a // fmla.S4 V10, V19, V16[0]
+	WORD $0x4f90128b // fmla.S4 V11, V20, V16[0]
+	WORD $0x4f9012ac // fmla.S4 V12, V21, V16[0]
+	WORD $0x4f9012cd // fmla.S4 V13, V22, V16[0]
+	WORD $0x4f9012ee // fmla.S4 V14, V23, V16[0]
+	WORD $0x4f90130f // fmla.S4 V15, V24, V16[0]
+	ADD $8, R1
+	SUBS $1, R2
+	BNE L1
+	MOVD sum+0(FP), R3
+	FSTPQ (F0, F1), 0(R3)
+	FSTPQ (F2, F3), 32(R3)
+	FSTPQ (F4, F5), 64(R3)
+	FSTPQ (F6, F7), 96(R3)
+	FSTPQ (F8, F9), 128(R3)
+	FSTPQ (F10, F11), 160(R3)
+	FSTPQ (F12, F13), 192(R3)
+	FSTPQ (F14, F15), 224(R3)
+	RET
+
 // func countBelowNEON(x []float32, limit float32) int
 TEXT ·countBelowNEON(SB), NOSPLIT, $0-40
 	MOVD x_base+0(FP), R0

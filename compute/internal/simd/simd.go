@@ -9,6 +9,7 @@ package simd
 //go:generate go run -C gen . -pkg simd -out ../row_amd64.s -stubs ../row_amd64.go row
 //go:generate go run -C gen . -pkg simd -out ../dense64_amd64.s -stubs ../dense64_amd64.go dense64
 //go:generate go run -C gen . -pkg simd -out ../quads_amd64.s -stubs ../quads_amd64.go quads
+//go:generate go run -C gen . -pkg simd -out ../terms_amd64.s -stubs ../terms_amd64.go terms
 //go:generate go run -C gen ./neon ../neon_arm64.s ../neon_arm64.go
 //go:generate go run -C gen . -pkg simd -out ../forces_amd64.s -stubs ../forces_amd64.go forces
 
@@ -29,6 +30,7 @@ var level = plain
 type kernelSet struct {
 	sumDifferences [norms]tileKernel
 	sumGathered    [norms]gatheredKernel
+	sumTerms       func(sum *Strip, table []Strip, terms []Term)
 	atMost         func(marks *[Side]uint32, t *Tile, rowLimit, columnLimit *[Side]float32) uint32
 	quadratic      func(dst, src *Tile, a, b float32)
 	exponential    func(t *Tile, factor, offset float32)
@@ -58,6 +60,7 @@ type (
 var kernels = [levels]kernelSet{plain: {
 	sumDifferences: [norms]tileKernel{Squares.sumDifferencesGo, Absolutes.sumDifferencesGo},
 	sumGathered:    [norms]gatheredKernel{Squares.sumGatheredGo, Absolutes.sumGatheredGo},
+	sumTerms:       sumTermsGo,
 	atMost:         atMostGo,
 	quadratic:      quadraticGo,
 	exponential:    exponentialGo,

@@ -12,6 +12,7 @@ func init() {
 	kernels[avx2] = kernelSet{
 		sumDifferences: [norms]tileKernel{sumSquaresAVX2, sumAbsolutesAVX2},
 		sumGathered:    [norms]gatheredKernel{gatheredSquaresAVX2, gatheredAbsolutesAVX2},
+		sumTerms:       sumTermsAVX2,
 		atMost:         atMostAVX2,
 		quadratic:      quadraticAVX2,
 		exponential:    exponentialAVX2,
@@ -34,6 +35,7 @@ func init() {
 	kernels[avx512] = kernelSet{
 		sumDifferences: [norms]tileKernel{sumSquaresAVX512, sumAbsolutesAVX512},
 		sumGathered:    [norms]gatheredKernel{gatheredSquaresAVX512, gatheredAbsolutesAVX512},
+		sumTerms:       sumTermsAVX512,
 		atMost:         atMostAVX512,
 		quadratic:      quadraticAVX512,
 		exponential:    exponentialAVX512,

@@ -8,6 +8,7 @@ func init() {
 
 	k.sumDifferences = [norms]tileKernel{sumSquaresNEON, sumAbsolutesNEON}
 	k.sumGathered = [norms]gatheredKernel{gatheredSquaresNEON, gatheredAbsolutesNEON}
+	k.sumTerms = sumTermsNEON
 	k.atMost = atMostNEON
 	k.quadratic = quadraticNEON
 	k.exponential = exponentialNEON

@@ -16,6 +16,7 @@ var files = map[string][]func(vec){
 	"dense64": {subtractProduct, innerTile},
 	"quads":   {narrow(solveForward), narrow(solveBackward), narrow(sparseStep)},
 	"forces":  {attractStudent, attractFuzzy, repelStudent, repelFuzzy},
+	"terms":   {sumTerms},
 	"sweep":   {sweep},
 	"row":     {countBelow, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
 }

@@ -20,7 +20,7 @@ const perRow = rowBytes / vectorBytes
 
 var kernels = []func(){
 	sumSquares, sumAbsolutes, gatheredSquares, gatheredAbsolutes, atMost, quadratic, exponential,
-	multiplyStrip, sweep,
+	multiplyStrip, sweep, sumTerms,
 	countBelow, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf,
 	subtractProduct, innerTile,
 	solveForward, solveBackward, sparseStep,
