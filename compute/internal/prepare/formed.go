@@ -29,8 +29,7 @@ type formedScatter struct {
 func (f *Fitted) formScatter(ctx context.Context, x *sparse.CSR, rows []int) (*formedScatter, error) {
 	const batchRows, mostCancelled = 512, 100
 	strips := parallel.Chunks(f.width, stripWidth)
-	side := strips * stripWidth
-	products := simd.Columns{Data: huge.Make[float64](side * side), Stride: side}
+	products := huge.Make[[stripWidth]float64](strips * f.width) // Each strip's are contiguous, since a task streams through them.
 	sums := make([]float64, f.width)
 	b := batch{rows: make([]entries, batchRows), table: make([]simd.Strip, strips*batchRows), columns: make([][]simd.Term, f.width)}
 	stage := progress.Start(ctx, "covariance", len(rows))
@@ -39,7 +38,10 @@ func (f *Fitted) formScatter(ctx context.Context, x *sparse.CSR, rows []int) (*f
 			return nil, err
 		}
 		// Strip s of the table meets the columns up to its own last, so the later strips are the longer tasks.
-		err := parallel.For(ctx, strips, 1, func(task, _ int) { b.addProducts(products, strips-1-task) })
+		err := parallel.For(ctx, strips, 1, func(task, _ int) {
+			strip := strips - 1 - task
+			b.addProducts(products[strip*f.width:], strip)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -47,18 +49,19 @@ func (f *Fitted) formScatter(ctx context.Context, x *sparse.CSR, rows []int) (*f
 	}
 
 	n := float64(len(rows))
+	matrix := simd.Columns{Data: huge.Make[float64](f.width * f.width), Stride: f.width}
+	product := func(i, j int) float64 { return products[i/stripWidth*f.width+j][i%stripWidth] }
 	for j := range f.width {
-		column := products.Column(j, f.width)
-		squares := column[j]
+		column, squares := matrix.Column(j, f.width), product(j, j)
 		for i := j; i < f.width; i++ {
-			column[i] -= sums[i] * sums[j] / n
-			products.Data[j+i*side] = column[i]
+			column[i] = product(i, j) - sums[i]*sums[j]/n
+			matrix.Data[j+i*f.width] = column[i]
 		}
 		if !(squares <= mostCancelled*column[j]) || math.IsInf(squares, 0) || squares == 0 && sums[j] != 0 {
 			return nil, nil
 		}
 	}
-	return &formedScatter{products, floats.ScaleTo(sums, 1/n, sums)}, nil
+	return &formedScatter{matrix, floats.ScaleTo(sums, 1/n, sums)}, nil
 }
 
 // batch holds a few hundred rows both as a dense table and as sparse columns.
@@ -100,13 +103,13 @@ func (b *batch) load(ctx context.Context, f *Fitted, x *sparse.CSR, rows []int, 
 }
 
 // addProducts adds the batch's inner products between one strip of columns and all that do not lie beyond it.
-func (b *batch) addProducts(products simd.Columns, strip int) {
+func (b *batch) addProducts(products [][stripWidth]float64, strip int) {
 	table := b.table[strip*len(b.rows):][:len(b.rows)]
 	var sum simd.Strip
 	for j, terms := range b.columns[:min((strip+1)*stripWidth, len(b.columns))] {
 		if len(terms) > 0 {
 			simd.SumTerms(&sum, table, terms)
-			total := (*[stripWidth]float64)(products.From(strip*stripWidth, j).Data)
+			total := &products[j]
 			for c, v := range &sum {
 				total[c] += float64(v)
 			}
