@@ -193,6 +193,7 @@ func (in *input) load(ctx context.Context, runner compute.Runner, c *console) (*
 	if err != nil {
 		return nil, err
 	}
+	runner.Cache.MakeRoom(sample.Data.Len())
 	for _, note := range spellNotes(sample.Notes()[len(sample.Data.Notes):]) {
 		c.note("%s", note)
 	}

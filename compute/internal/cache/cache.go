@@ -25,9 +25,8 @@ type Cache struct {
 }
 
 type store struct {
-	budget int64
-
 	mu      sync.Mutex
+	budget  int64
 	entries map[address]*entry
 	order   []*entry // The most recently used comes last.
 	held    map[*Cache][]any
@@ -55,11 +54,19 @@ func New(budget int64) *Cache {
 	return &Cache{store: &store{budget: budget, entries: map[address]*entry{}}}
 }
 
-// ForRows returns a cache for data that shares none. Its budget grows with
-// the rows, so that one embedding and its diagnosis never repeat a stage.
+// ForRows returns a cache for data that shares none.
 func ForRows(n int) *Cache {
+	c := New(DefaultBudget)
+	c.MakeRoom(n)
+	return c
+}
+
+// MakeRoom raises the budget so that one embedding of so many rows and its diagnosis never repeat a stage.
+func (c *Cache) MakeRoom(rows int) {
 	const perRow = 2 << 10
-	return New(max(DefaultBudget, perRow*int64(n)))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.budget = max(c.budget, perRow*int64(rows))
 }
 
 // Scope returns a cache with its own keys and c's budget, for the stages that belong to the value that is being computed under ctx.
@@ -183,7 +190,8 @@ func (s *store) remove(match func(*entry) bool) {
 }
 
 // trim keeps what is held or running, and then the most recent entries that fit the budget.
-// A fresh entry stays whatever its size, so that its caller can go on to the next stage.
+// A fresh entry stays whatever its size, so that its caller can go on to the next stage. The owner
+// of its scope is in use, and costs nothing: large data would otherwise leave no room for its own stages.
 func (s *store) trim(fresh *entry) {
 	kept := make(map[*entry]bool, len(s.order))
 	// keep marks an entry and its inputs, and returns the bytes of those that were not marked yet.
@@ -209,6 +217,9 @@ func (s *store) trim(fresh *entry) {
 			if !e.ready {
 				keep(e)
 			}
+		}
+		if fresh != nil {
+			keep(fresh.scope.owner)
 		}
 		return keep(fresh)
 	}

@@ -118,3 +118,20 @@ func TestTheBudgetBoundsAllThatIsKeptAlive(t *testing.T) {
 		}
 	})
 }
+
+func TestDataBeyondTheBudgetKeepsItsStages(t *testing.T) {
+	c := New(2 * size)
+	var stages *Cache
+	_, _ = c.Get(t.Context(), "data", func(ctx context.Context) (any, int64, error) {
+		stages = c.Scope(ctx)
+		return stages, 100 * size, nil
+	})
+	for key := range 3 {
+		put(t.Context(), stages, key)
+	}
+	wantKept(t, stages, map[int]bool{0: false, 1: true, 2: true})
+
+	c.MakeRoom(1000)
+	put(t.Context(), stages, 3)
+	wantKept(t, stages, map[int]bool{1: true, 2: true, 3: true})
+}
