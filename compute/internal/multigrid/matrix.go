@@ -184,9 +184,13 @@ func sumRows(ctx context.Context, rows, width int, newSummer func() func(sum *sp
 		sum    *sparseSum
 		summer func(*sparseSum, int)
 	}
-	m := &matrix{rows, make([]strip, parallel.Chunks(rows, stripRows))}
+	grain := stripRows
+	if rows < 8*stripRows { // Coarse rows are few but costly, and whole strips would leave cores idle.
+		grain /= 16
+	}
+	parts := make([]strip, parallel.Chunks(rows, grain))
 	newScratch := func() *scratch { return &scratch{sum: newSparseSum(width), summer: newSummer()} }
-	return m, parallel.ForWith(ctx, rows, stripRows, newScratch, func(s *scratch, lo, hi int) {
+	err := parallel.ForWith(ctx, rows, grain, newScratch, func(s *scratch, lo, hi int) {
 		start, columns, values := make([]int, 1, hi-lo+1), s.columns[:0], s.values[:0]
 		for i := lo; i < hi; i++ {
 			s.summer(s.sum, i)
@@ -197,6 +201,26 @@ func sumRows(ctx context.Context, rows, width int, newSummer func() func(sum *sp
 			start = append(start, len(columns))
 		}
 		s.columns, s.values = columns, values
-		m.strips[lo/stripRows] = strip{start, slices.Clone(columns), slices.Clone(values)}
+		parts[lo/grain] = strip{start, slices.Clone(columns), slices.Clone(values)}
 	})
+	if err != nil {
+		return nil, err
+	}
+	m := &matrix{rows: rows}
+	for group := range slices.Chunk(parts, stripRows/grain) {
+		m.strips = append(m.strips, joined(group))
+	}
+	return m, nil
+}
+
+// joined appends the rows of the other strips to the first.
+func joined(parts []strip) strip {
+	s := parts[0]
+	for _, part := range parts[1:] {
+		for _, end := range part.start[1:] {
+			s.start = append(s.start, len(s.columns)+end)
+		}
+		s.columns, s.values = append(s.columns, part.columns...), append(s.values, part.values...)
+	}
+	return s
 }

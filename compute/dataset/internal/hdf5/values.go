@@ -82,7 +82,10 @@ func Numbers[T int | float64](ctx context.Context, n *Node) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	numbers := huge.Make[T](count)
+	numbers, err := huge.Claim[T](ctx, count)
+	if err != nil {
+		return nil, err
+	}
 	return numbers, Read(ctx, n, numbers)
 }
 
