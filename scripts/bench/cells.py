@@ -71,7 +71,9 @@ def compare(wanted: Callable[..., bool], misses: list[str]) -> None:
 
 def table_row(table: Table, title: str, file: Path) -> None:
     out = WORK / "ours.csv"
-    ours = unroll("embed", file, "--method", "diffusion", "--root", 1, "--backend=cpu", "-o", out)
+    command = ["embed", file, "--method", "diffusion", "--root", 1, "--backend=cpu", "-o", out]
+    unroll(*command)  # Like scanpy's first run, this one is not counted.
+    ours = unroll(*command)
     times: list[Array] = []
     scanpy_pseudotime(file, times)  # The first run compiles its kernels.
     peer = best(lambda: scanpy_pseudotime(file, times))
