@@ -73,7 +73,7 @@ func (p Pipeline) Seeded(seed uint64) Pipeline {
 func (p Pipeline) Normal() Pipeline {
 	spec, read := &p.Source.Spec, &p.Source.Read
 	p.Preparation.Standardize = cmp.Or(read.Standardize, p.Preparation.Standardize)
-	read.Standardize = nil
+	read.Standardize, read.KeepSparse = nil, false // The runner scales the features itself.
 	if read.Sample == 0 {
 		read.Seed = 0
 	}
