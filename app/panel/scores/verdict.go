@@ -59,7 +59,7 @@ func caveats(r workspace.Ruling) string {
 	case r.Judging:
 		notes = append(notes, "Judging "+names+"…")
 	case len(r.Pending) > 0:
-		notes = append(notes, "Not judged yet: "+names+".")
+		notes = append(notes, "Press Judge to score "+names+".")
 	case r.Err != nil:
 		notes = append(notes, "Some pictures could not be judged: "+r.Err.Error()+".")
 	}
