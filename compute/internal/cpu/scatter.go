@@ -112,10 +112,12 @@ func (s *Scatter) Apply(ctx context.Context, dst, src []float64) error {
 			return err
 		}
 	}
+	in, out := simd.Columns{Data: src, Stride: size}, simd.Columns{Data: dst, Stride: size}
 	if s.formed.Data != nil {
-		return MultiplySymmetric(ctx, dst, s.formed, src, size)
+		return parallel.For(ctx, size, 256, func(lo, hi int) {
+			simd.InnerProducts(out.From(lo, 0), s.formed.From(0, lo), in, hi-lo, vectors, size)
+		})
 	}
-	in := simd.Columns{Data: src, Stride: size}
 	atMean := make([]float64, vectors)
 	for v := range atMean {
 		atMean[v] = floats.Dot(in.Column(v, size), s.mean)
@@ -129,14 +131,6 @@ func (s *Scatter) Apply(ctx context.Context, dst, src []float64) error {
 	})
 	copy(dst, sums)
 	return err
-}
-
-// MultiplySymmetric multiplies a matrix of that size by each of the vectors that src holds end to end.
-func MultiplySymmetric(ctx context.Context, dst []float64, matrix simd.Columns, src []float64, size int) error {
-	in, out := simd.Columns{Data: src, Stride: size}, simd.Columns{Data: dst, Stride: size}
-	return parallel.For(ctx, size, 256, func(lo, hi int) {
-		simd.InnerProducts(out.From(lo, 0), matrix.From(0, lo), in, hi-lo, len(src)/size, size)
-	})
 }
 
 // sumRows returns several weighted sums of the rows, end to end. weigh sets the

@@ -44,9 +44,9 @@ type Fitted struct {
 	Columns []int
 
 	total float64   // Rows are scaled to this total.
-	place []int     // Each input column goes to this feature, or to none at -1.
-	scale []float64 // Each input column is multiplied by this, unless it is nil.
-	mean  []float64 // It is centred on this too, unless principal axes will do that.
+	place []int32   // Each input column goes to this feature, or to none at -1.
+	scale []float64 // Each feature is multiplied by this, unless it is nil.
+	mean  []float64 // Each input column is then centred on this, unless principal axes will do that.
 	width int       // There are so many features before the principal axes.
 	axes  *Axes
 }
@@ -87,17 +87,20 @@ func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, e
 		slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(variances[b], variances[a]) })
 		kept = slices.Sorted(slices.Values(kept[:f.Variable]))
 	}
+	if f.Axes > 0 && means != nil { // Principal axes hide the order of the columns, and formScatter has a preference.
+		slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(means[b], means[a]) })
+	}
+	f.Periods = steps.Periods
+	f.keep(kept, columns)
 	if f.Standardize {
-		f.scale = make([]float64, columns)
-		for j, variance := range variances {
-			f.scale[j] = 1 / math.Sqrt(cmp.Or(variance, 1))
+		f.scale = make([]float64, f.width)
+		for _, j := range kept {
+			f.scale[f.place[j]] = 1 / math.Sqrt(cmp.Or(variances[j], 1))
 		}
 		if steps.Axes == 0 {
 			f.mean = means
 		}
 	}
-	f.Periods = steps.Periods
-	f.keep(kept, columns)
 
 	if f.Axes = min(f.Axes, f.width, len(complete)-1); f.Axes > 0 {
 		if f.axes, err = f.fitAxes(ctx, x, complete); err != nil {
@@ -110,9 +113,9 @@ func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, e
 
 // keep numbers the features that some of the input's columns give.
 func (f *Fitted) keep(kept []int, columns int) {
-	f.Columns, f.place, f.width = kept, slices.Repeat([]int{-1}, columns), 0
+	f.Columns, f.place, f.width = kept, slices.Repeat([]int32{-1}, columns), 0
 	for _, j := range kept {
-		f.place[j] = f.width
+		f.place[j] = int32(f.width)
 		if f.width++; f.isAngle(j) {
 			f.width++
 		}

@@ -26,44 +26,69 @@ func stored(x mat.Matrix, i int) (columns []int, values []float64) {
 	return nil, x.(*mat.Dense).RawRowView(i)
 }
 
-// entries holds the features of one row that need not be zero.
+// entries holds the features of some rows that need not be zero.
 type entries struct {
-	features []int
+	start    []int // Row r has those from start[r] up to start[r+1].
+	features []int32
 	values   []float64
 }
 
-// load runs the steps on rows and columns over one row of x. They all keep a zero
-// at zero, except that for angles, so it need only visit what is stored.
-func (e *entries) load(f *Fitted, x mat.Matrix, i int) {
-	columns, values := stored(x, i)
-	e.features, e.values = slices.Grow(e.features[:0], len(values))[:len(values)], slices.Grow(e.values[:0], len(values))[:len(values)]
-	count := 0
-	for at, v := range values {
-		if columns != nil {
-			at = columns[at]
-		}
-		// Counting without a branch spares a misprediction at each column that is dropped.
-		e.features[count], e.values[count] = at, v
-		count += 1 + f.place[at]>>63
-	}
-	e.features, e.values = e.features[:count], e.values[:count]
+var scratch = sync.Pool{New: func() any { return new(entries) }}
 
+// borrowEntries returns entries with no rows, which may be put back in scratch.
+func borrowEntries() *entries {
+	e := scratch.Get().(*entries)
+	e.reset()
+	return e
+}
+
+func (e *entries) reset() {
+	e.start, e.features, e.values = append(e.start[:0], 0), e.features[:0], e.values[:0]
+}
+
+func (e *entries) row(r int) (features []int32, values []float64) {
+	return e.features[e.start[r]:e.start[r+1]], e.values[e.start[r]:e.start[r+1]]
+}
+
+// add runs the steps on rows and columns over one row of x. They all keep a zero
+// at zero, except that for angles, so it need only visit what is stored.
+func (e *entries) add(f *Fitted, x mat.Matrix, i int) {
+	columns, given := stored(x, i)
 	factor := 1.0
-	if total := floats.Sum(values); f.Normalize && total != 0 {
+	if total := floats.Sum(given); f.Normalize && total != 0 {
 		factor = f.total / total
 	} else if math.IsNaN(total) {
 		factor = total
 	}
+	first := len(e.values)
+	e.features, e.values = slices.Grow(e.features, len(given)), slices.Grow(e.values, len(given))
+	features, values := e.features[first:][:len(given)], e.values[first:][:len(given)]
+	count := keepPlaced(features, values, f.place, columns, given)
+	features, values = features[:count], values[:count]
 	if f.Log {
-		logOfCounts(e.values, factor)
+		logOfCounts(values, factor)
 	} else {
-		floats.Scale(factor, e.values)
+		floats.Scale(factor, values)
 	}
-	for at, j := range e.features {
-		if e.features[at] = f.place[j]; f.scale != nil {
-			e.values[at] *= f.scale[j]
+	for at := 0; f.scale != nil && at < count; at++ {
+		values[at] *= f.scale[features[at]]
+	}
+	e.features, e.values = e.features[:first+count], e.values[:first+count]
+	e.start = append(e.start, first+count)
+}
+
+// keepPlaced copies those of the given values whose columns have a place, and counts them.
+func keepPlaced(features []int32, values []float64, place []int32, columns []int, given []float64) (count int) {
+	for at, v := range given {
+		if columns != nil {
+			at = columns[at]
 		}
+		// Counting without a branch spares a misprediction at each column that is dropped.
+		feature := place[at]
+		features[count], values[count] = feature, v
+		count += 1 + int(feature>>31)
 	}
+	return count
 }
 
 // logOfCounts replaces each v by log(1 + factor·v). Most counts are small, and share their logarithms.
@@ -82,27 +107,25 @@ func logOfCounts(values []float64, factor float64) {
 	}
 }
 
-var scratch = sync.Pool{New: func() any { return new(entries) }}
-
 // fill writes all of a row's features before the principal axes.
 func (f *Fitted) fill(row []float64, x mat.Matrix, i int) {
-	e := scratch.Get().(*entries)
+	e := borrowEntries()
 	defer scratch.Put(e)
-	e.load(f, x, i)
+	e.add(f, x, i)
 	clear(row)
 	for at, feature := range e.features {
 		row[feature] += e.values[at]
 	}
 	for j, mean := range f.mean {
 		if at := f.place[j]; at >= 0 && !f.isAngle(j) {
-			row[at] -= mean * f.scale[j]
+			row[at] -= mean * f.scale[at]
 		}
 	}
 	for j, period := range f.Periods {
 		if at := f.place[j]; period > 0 && at >= 0 {
 			radius := period / (2 * math.Pi)
 			if f.scale != nil {
-				radius *= f.scale[j]
+				radius *= f.scale[at]
 			}
 			sin, cos := math.Sincos(row[at] / radius)
 			row[at], row[at+1] = radius*cos, radius*sin
@@ -164,11 +187,13 @@ func (f *Fitted) moments(ctx context.Context, x mat.Matrix, rows []int) (means, 
 	err = parallel.For(ctx, len(rows), grain, func(lo, hi int) {
 		sums, e := make([][2]float64, f.width), new(entries)
 		for at := lo; at < hi && ctx.Err() == nil; at++ {
-			e.load(f, x, rows[at])
-			for k, j := range e.features {
-				v := e.values[k] - origin[j]
-				sums[j][0] += v
-				sums[j][1] += v * v
+			e.reset()
+			e.add(f, x, rows[at])
+			features, values := e.row(0)
+			for k, j := range features {
+				v, sum := values[k]-origin[j], &sums[j]
+				sum[0] += v
+				sum[1] += v * v
 			}
 		}
 		moments[lo/grain] = sums

@@ -9,10 +9,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
-	"github.com/unroll-app/unroll/compute/internal/dense"
+	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // fitAxes finds the principal axes of some rows' features. For a sparse matrix it forms the covariance,
@@ -52,20 +53,24 @@ func (f *Fitted) newSparseScatter(ctx context.Context, x *sparse.CSR, rows []int
 		return nil, err
 	}
 	start, mean := make([]int, len(rows)+1), make([]float64, f.width)
-	all := entries{make([]int, 0, x.NNZ()), make([]float64, 0, x.NNZ())}
+	features, values := make([]int, 0, x.NNZ()), make([]float64, 0, x.NNZ())
 	e := new(entries)
 	err := parallel.InOrder(ctx, len(rows), rowGrain, func(lo, hi int) {
 		for at := lo; at < hi; at++ {
-			e.load(f, x, rows[at])
-			all.features, all.values = append(all.features, e.features...), append(all.values, e.values...)
-			start[at+1] = len(all.values)
-			blas.Dusaxpy(1/float64(len(rows)), e.values, e.features, mean, 1)
+			e.reset()
+			e.add(f, x, rows[at])
+			for k, j := range e.features {
+				features = append(features, int(j))
+				mean[j] += e.values[k] / float64(len(rows))
+			}
+			values = append(values, e.values...)
+			start[at+1] = len(values)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &sparseScatter{sparse.NewCSR(len(rows), f.width, start, all.features, all.values), mean}, nil
+	return &sparseScatter{sparse.NewCSR(len(rows), f.width, start, features, values), mean}, nil
 }
 
 func (s *sparseScatter) Size() int       { return len(s.mean) }
@@ -85,23 +90,37 @@ func (s *sparseScatter) Apply(ctx context.Context, dst, src []float64) error {
 	})
 }
 
-// projectSparse is Axes.Project for the features of a sparse matrix.
+// projectSparse is Axes.Project for the features of a sparse matrix. It takes four axes at a time.
 func (f *Fitted) projectSparse(ctx context.Context, x *sparse.CSR) (*mat.Dense, error) {
+	const lanes = len(simd.Quad{})
 	a := f.axes
-	loadings := mat.NewDense(f.width, a.dims, nil)
-	origin := make([]float64, a.dims)
+	loadings := make([]simd.Quad, parallel.Chunks(a.live, lanes)*f.width)
+	atMean := make([]float64, a.live)
 	for axis, vector := range a.Vectors[:a.live] {
-		loadings.SetCol(axis, vector)
-		origin[axis] = -floats.Dot(vector, a.mean)
+		for j, v := range vector {
+			loadings[axis/lanes*f.width+j][axis%lanes] = v
+		}
+		atMean[axis] = floats.Dot(vector, a.mean)
 	}
 	n, _ := x.Dims()
-	return dense.Build(ctx, n, a.dims, func(i int, row []float64) {
-		e := scratch.Get().(*entries)
+	y := mat.NewDense(n, a.dims, huge.Make[float64](n*a.dims))
+	return y, parallel.For(ctx, n, blockRows/2, func(lo, hi int) {
+		e, scores := borrowEntries(), make([]simd.Quad, hi-lo)
 		defer scratch.Put(e)
-		e.load(f, x, i)
-		copy(row, origin)
-		for at, feature := range e.features {
-			floats.AddScaled(row, e.values[at], loadings.RawRowView(feature))
+		for i := lo; i < hi; i++ {
+			e.add(f, x, i)
+			padding := simd.RowMultiple - len(e.values)%simd.RowMultiple
+			e.features, e.values = append(e.features, make([]int32, padding)...), append(e.values, make([]float64, padding)...)
+			e.start[len(e.start)-1] += padding
+		}
+		for first := 0; first < a.live; first += lanes {
+			clear(scores)
+			simd.SparseStep(scores, e.start, e.features, e.values, loadings[first/lanes*f.width:])
+			for r := range scores {
+				for axis := first; axis < min(first+lanes, a.live); axis++ {
+					y.Set(lo+r, axis, scores[r][axis-first]-atMean[axis])
+				}
+			}
 		}
 	})
 }

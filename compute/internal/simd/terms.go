@@ -1,6 +1,6 @@
 package simd
 
-// Strip is a row of a dense table that SumTerms adds up.
+// Strip is a row of a dense table that AddTerms adds up.
 type Strip = [64]float32
 
 // Term is one entry of a sparse vector: a Weight for the table's row at Index.
@@ -9,17 +9,21 @@ type Term = struct {
 	Weight float32
 }
 
-// TermMultiple divides the number of terms that SumTerms is given, which is not 0.
+// TermMultiple divides the number of terms in each vector that AddTerms is given.
 const TermMultiple = 2
 
-// SumTerms sets sum to the product of a sparse vector and a dense table. It trusts the indices.
-func SumTerms(sum *Strip, table []Strip, terms []Term) {
-	_ = terms[TermMultiple-1]
-	kernels[level].sumTerms(sum, table, terms)
+// AddTerms adds to each of sums the product of a sparse vector and a dense table.
+// Vector i has the terms from start[i] up to start[i+1]. It trusts their indices.
+func AddTerms(sums, table []Strip, start []int32, terms []Term) {
+	add := kernels[level].sumTerms
+	for i := range sums {
+		if own := terms[start[i]:start[i+1]]; len(own) >= TermMultiple {
+			add(&sums[i], table, own)
+		}
+	}
 }
 
 func sumTermsGo(sum *Strip, table []Strip, terms []Term) {
-	*sum = Strip{}
 	for _, term := range terms {
 		for c, v := range &table[term.Index] {
 			sum[c] += term.Weight * v

@@ -6,22 +6,23 @@ import (
 	"testing"
 )
 
-func TestSumTerms(t *testing.T) {
+func TestAddTerms(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	table := make([]Strip, 9)
 	for i := range table {
 		copy(table[i][:], uniform[float32](random, len(table[i])))
 	}
 	eachLevel(t, func(t *testing.T) {
-		for _, count := range []int{TermMultiple, 7 * TermMultiple} {
+		for _, count := range []int{0, TermMultiple, 7 * TermMultiple} {
 			terms := make([]Term, count)
 			for i := range terms {
 				terms[i] = Term{Index: random.Int32N(int32(len(table))), Weight: random.Float32() - 0.5}
 			}
-			got := Strip{0: 99}
-			SumTerms(&got, table, terms)
+			sums := []Strip{table[0]}
+			AddTerms(sums, table, []int32{0, int32(count)}, terms)
+			got := sums[0]
 			for c := range got {
-				want := 0.0
+				want := float64(table[0][c])
 				for _, term := range terms {
 					want += float64(term.Weight) * float64(table[term.Index][c])
 				}

@@ -32,6 +32,10 @@ func sumTerms(v vec) {
 	for r := 0; v == avx512 && r < len(sums[0]); r++ {
 		VADDPS(sums[1][r], sums[0][r], sums[0][r])
 	}
-	v.store(sums[0], pointer("sum"))
+	total := pointer("sum")
+	for r, sum := range sums[0] {
+		VADDPS(total.Offset(r*v.bytes), sum, sum)
+	}
+	v.store(sums[0], total)
 	finish()
 }

@@ -4,7 +4,8 @@ func sumTerms() {
 	const stripShift, termBytes = 8, 8
 	text("sumTerms", "func(sum *[64]float32, table [][64]float32, terms []struct{Index int32; Weight float32})")
 	table, terms := base("table"), base("terms")
-	sums := zeros(1 << stripShift / vectorBytes)
+	total := pointer("sum")
+	sums := load(total, 1<<stripShift/vectorBytes)
 	repeat(length("terms"), func() {
 		row, weight := table.at(terms.int32(), stripShift), f32.scalar(terms.plus(4))
 		for half := range 2 {
@@ -14,5 +15,5 @@ func sumTerms() {
 		}
 		terms.advance(termBytes)
 	})
-	store(pointer("sum"), sums...)
+	store(total, sums...)
 }
