@@ -53,8 +53,11 @@ def single_cell() -> None:
     # This is Cell Ranger's layout, with an antibody after the genes.
     counts = sparse.csc_matrix(np.c_[X, Y].T.astype(np.int32))
     with h5py.File("10x.h5", "w") as file:
-        for part in ("data", "indices", "indptr", "shape"):
-            file[f"matrix/{part}"] = getattr(counts, part)
+        packed = {"chunks": (4,), "compression": "gzip", "shuffle": True}
+        file.create_dataset("matrix/data", data=counts.data, **packed)
+        file.create_dataset("matrix/indices", data=counts.indices.astype(np.int64), **packed)
+        file.create_dataset("matrix/indptr", data=counts.indptr, fletcher32=True, **packed)
+        file["matrix/shape"] = counts.shape
         file["matrix/barcodes"] = np.char.encode(CELLS)
         file["matrix/features/name"] = np.char.encode([*GENES, "CD3"])
         file["matrix/features/feature_type"] = np.char.encode(["Gene Expression"] * 4 + ["Tag"])
@@ -75,6 +78,9 @@ def parquet() -> None:
     table.to_parquet("table.parquet", row_group_size=4)
     lists = {"cell": CELLS, "tokens": Y, "vector": [*X[:2], None, *X[3:]], "raw": [b"\xff"] * 6}
     pq.write_table(pa.table(lists), "lists.parquet", compression="zstd")
+    arrow = {"a": X[:3, 0], "b": Y[:3], "took": pa.array([90, 129600, 1], pa.duration("s"))}
+    arrow["lap"] = pa.array([1500, None, 2], pa.duration("ms"))
+    pq.write_table(pa.table(arrow), "arrow.parquet")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ import (
 	"github.com/unroll-app/unroll/app/desktop"
 	"github.com/unroll-app/unroll/app/workspace"
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 // Platform holds the parts of the program that need cgo. A build leaves nil those that it lacks.
@@ -44,6 +45,7 @@ const (
 
 // Main runs the process's command line and returns its exit status.
 func Main(p Platform) int {
+	dataset.GuardAgainstCorruptFiles()
 	limitHeap()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

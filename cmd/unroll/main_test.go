@@ -142,3 +142,16 @@ func TestStandardInputGivesTheSameAsAFile(t *testing.T) {
 		t.Errorf("from standard input:\n%.200s", got)
 	}
 }
+
+func TestAFileThatCrashesLibhdf5IsAnError(t *testing.T) {
+	content, err := os.ReadFile("../../compute/dataset/testdata/formats/cells.h5ad")
+	if err != nil {
+		t.Fatal(err)
+	}
+	content[2634] = 255 // Release 1.10.8 crashes on this.
+	cmd := unroll(t, t.TempDir(), "embed - --method pca")
+	cmd.Stdin = bytes.NewReader(content)
+	if said, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 1 || !bytes.HasPrefix(said, []byte("unroll: cannot read")) {
+		t.Errorf("ended with %v: %.300s", cmd.ProcessState, said)
+	}
+}

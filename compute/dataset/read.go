@@ -11,11 +11,16 @@ import (
 	"slices"
 
 	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/dataset/internal/hdf5"
 	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // MaxRows is the most rows that a data set may have.
 const MaxRows = grid.MaxRows
+
+// GuardAgainstCorruptFiles has each HDF5 file tried first in a copy of the running program, so that one
+// which crashes libhdf5 is merely an error. It must be the first call in main: in that copy, it never returns.
+func GuardAgainstCorruptFiles() { hdf5.UseTrials() }
 
 // ReadOptions overrides what reading would decide. The zero value suits most
 // files. A column is given by its name, or else by its number from 1.

@@ -54,6 +54,13 @@ func TestPandasTypesInParquet(t *testing.T) {
 	assertEqual(t, "categories", d.Labels[2].Numbers, 10, 20, 10)
 }
 
+func TestArrowDurationsInParquet(t *testing.T) {
+	d := readCase(t, "formats/arrow.parquet", dataset.ReadOptions{})
+	assertEqual(t, "features", d.Features, "a", "b")
+	assertEqual(t, "seconds", d.Labels[0].Text, "00:01:30", "36:00:00", "00:00:01")
+	assertEqual(t, "milliseconds", d.Labels[1].Text, "00:00:01.5", "", "00:00:00.002")
+}
+
 func TestXVG(t *testing.T) {
 	const (
 		top  = "# Made by gmx gyrate\n#\n@    title \"Radius of gyration\"\n@    xaxis  label \"Time (ps)\"\n@    yaxis  label \"Rg (nm)\"\n@TYPE xy\n@ view 0.15, 0.15, 0.75, 0.85\n"

@@ -32,7 +32,7 @@ func readAnnData(ctx context.Context, root *hdf5.Node, o Options) (*Grid, error)
 	case "obsm", "obsp":
 		columns = nil
 	}
-	g.Counts = columns != nil && g.holdsCounts()
+	g.Counts = columns != nil && g.holdsCounts(ctx)
 	if o.Transpose {
 		rows, columns = columns, rows
 	} else if err := g.addEmbeddings(matrices); err != nil {

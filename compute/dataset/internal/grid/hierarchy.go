@@ -18,7 +18,7 @@ func readHDF5(ctx context.Context, in input, o Options) (g *Grid, err error) {
 			return nil, err
 		}
 	}
-	err = source.Open(func(root *hdf5.Node) error {
+	err = source.Open(ctx, func(root *hdf5.Node) error {
 		switch matrices := tenXGroups(ctx, root); {
 		case matlabVersion(in.head) == 2:
 			g, err = readVariables(walk(ctx, root, matlabVariable), o)
@@ -36,14 +36,13 @@ func readHDF5(ctx context.Context, in input, o Options) (g *Grid, err error) {
 	return g, err
 }
 
-// walk lists the variables below a group. It visits only so many nodes, since groups can hold each other.
+// walk lists the variables below a group.
 func walk(ctx context.Context, root *hdf5.Node, describe func(context.Context, *hdf5.Node) variable) (variables []variable) {
-	const mostNodes = 10_000
 	nodes := root.Children()
-	for i := 0; i < min(len(nodes), mostNodes) && ctx.Err() == nil; i++ {
+	for i := 0; i < min(len(nodes), hdf5.MostNodes) && ctx.Err() == nil; i++ {
 		if v := describe(ctx, nodes[i]); v.load != nil || v.texts != nil {
 			variables = append(variables, v)
-		} else if len(nodes) < mostNodes && !strings.HasPrefix(nodes[i].Path, "#") { // MATLAB keeps its own things under #.
+		} else if len(nodes) < hdf5.MostNodes && !strings.HasPrefix(nodes[i].Path, "#") { // MATLAB keeps its own things under #.
 			nodes = append(nodes, nodes[i].Children()...)
 		}
 	}
@@ -179,7 +178,7 @@ func readLoom(ctx context.Context, root *hdf5.Node, o Options) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.Counts = g.holdsCounts()
+	g.Counts = g.holdsCounts(ctx)
 	if names, _ := cmp.Or(genes.Get("Gene"), genes.Get("var_names"), genes.Get("CellID")).Texts(ctx); len(names) == g.Columns {
 		g.Names = names
 	}

@@ -2,7 +2,6 @@ package grid
 
 import (
 	"bytes"
-	"compress/zlib"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/klauspost/compress/zlib"
 )
 
 // MATLAB's files of level 5, which its versions 5 to 7 write, as MathWorks' "MAT-File Format" describes them.

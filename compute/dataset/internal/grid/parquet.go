@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -82,14 +83,18 @@ func readParquet(ctx context.Context, in input, o Options) (*Grid, error) {
 
 // parquetFields lays out the fields that can be read, and names the others.
 func parquetFields(ctx context.Context, file *parquet.File) (fields []parquetField, names, skipped []string, err error) {
-	types := pandasTypes(file)
+	types, durations := pandasTypes(file), arrowDurations(file)
 	for _, path := range file.Schema().Columns() {
 		f := parquetField{Column: file.Root(), first: len(names), width: 1}
 		for _, name := range path {
 			f.Column = f.Column.Column(name)
 		}
 		f.number, f.text = parquetDecoders(f.Type())
-		types[path[0]].apply(&f)
+		f.isLabel = types[path[0]].isLabel()
+		if unit := durations[path[0]]; unit != 0 { // It is spelt as a workbook's is.
+			f.number, f.isLabel = nil, true
+			f.text = func(v parquet.Value) string { return spellDuration(time.Duration(integerOf(v)) * unit) }
+		}
 		switch isList := f.MaxRepetitionLevel() > 0; {
 		case f.number == nil && (isList || f.text == nil) || f.MaxRepetitionLevel() > 1:
 			skipped = append(skipped, path[0])

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/james-bowman/sparse"
 
@@ -36,31 +37,60 @@ func (c compressed) grid(ctx context.Context, transpose bool) (*Grid, error) {
 		return nil, errBadIndex
 	}
 	c.indices, c.values = c.indices[:c.starts[c.rows]], c.values[:c.starts[c.rows]]
-	if len(c.indices) > 0 && (slices.Min(c.indices) < 0 || slices.Max(c.indices) >= c.columns) {
-		return nil, errBadIndex
+	err := c.normalize(ctx)
+	if err == nil && transpose {
+		c, err = c.transposed(ctx)
 	}
-	if transpose {
-		rows := make([]int, 0, len(c.indices))
-		for i := range c.rows {
-			for range c.starts[i+1] - c.starts[i] {
-				rows = append(rows, i)
-			}
-		}
-		return fromTriplets(ctx, g.Rows, g.Columns, c.indices, rows, c.values)
-	}
-	if err := c.normalize(ctx); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	g.Sparse = sparse.NewCSR(c.rows, c.columns, c.starts, c.indices, c.values)
 	return g, nil
 }
 
-// normalize sorts each row by column, and sums the values that share a place.
+// transposed turns a matrix that has been normalized. Each task fills one band of the result's rows.
+func (c compressed) transposed(ctx context.Context) (compressed, error) {
+	const bands = 32
+	if err := reserve(16 * int64(len(c.values))); err != nil {
+		return c, err
+	}
+	starts, _ := rowStarts(c.columns, c.indices) // They have been checked.
+	t := compressed{c.columns, c.rows, starts, huge.Make[int](len(c.values)), huge.Make[float64](len(c.values))}
+	next := slices.Clone(starts)
+	return t, parallel.For(ctx, t.rows, parallel.Chunks(t.rows, bands), func(lo, hi int) {
+		for i := range c.rows {
+			skipped, _ := slices.BinarySearch(c.indices[c.starts[i]:c.starts[i+1]], lo)
+			for k := c.starts[i] + skipped; k < c.starts[i+1] && c.indices[k] < hi; k++ {
+				at := &next[c.indices[k]]
+				t.indices[*at], t.values[*at] = i, c.values[k]
+				*at++
+			}
+		}
+	})
+}
+
+// rowStarts returns where each row begins once some entries are sorted by their rows.
+func rowStarts[T int | int32](rows int, rowOf []T) ([]int, error) {
+	starts := make([]int, rows+1)
+	for _, i := range rowOf {
+		if i < 0 || int(i) >= rows {
+			return nil, errBadIndex
+		}
+		starts[i+1]++
+	}
+	for i := range rows {
+		starts[i+1] += starts[i]
+	}
+	return starts, nil
+}
+
+// normalize sorts each row by column, checks the columns, and sums the values that share a place.
 func (c *compressed) normalize(ctx context.Context) error {
 	type entry struct {
 		column int
 		value  float64
 	}
+	var repeats, outside atomic.Bool
 	err := parallel.For(ctx, c.rows, 256, func(lo, hi int) {
 		var entries []entry
 		for i := lo; i < hi; i++ {
@@ -69,19 +99,42 @@ func (c *compressed) normalize(ctx context.Context) error {
 				slices.Reverse(columns)
 				slices.Reverse(values)
 			}
-			if slices.IsSorted(columns) {
-				continue
+			if !ascends(columns) {
+				entries = entries[:0]
+				for k, column := range columns {
+					entries = append(entries, entry{column, values[k]})
+				}
+				slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.column, b.column) })
+				for k, e := range entries {
+					columns[k], values[k] = e.column, e.value
+				}
+				repeats.CompareAndSwap(false, !ascends(columns))
 			}
-			entries = entries[:0]
-			for k, column := range columns {
-				entries = append(entries, entry{column, values[k]})
-			}
-			slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.column, b.column) })
-			for k, e := range entries {
-				columns[k], values[k] = e.column, e.value
+			if len(columns) > 0 && (columns[0] < 0 || columns[len(columns)-1] >= c.columns) {
+				outside.Store(true)
 			}
 		}
 	})
+	switch {
+	case outside.Load():
+		return errBadIndex
+	case err == nil && repeats.Load():
+		c.sumRepeats()
+	}
+	return err
+}
+
+// ascends reports whether each number is above the one before.
+func ascends(numbers []int) bool {
+	for k := 1; k < len(numbers); k++ {
+		if numbers[k] <= numbers[k-1] {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *compressed) sumRepeats() {
 	kept := 0
 	for i := range c.rows {
 		from, to := c.starts[i], c.starts[i+1]
@@ -96,7 +149,6 @@ func (c *compressed) normalize(ctx context.Context) error {
 		}
 	}
 	c.starts[c.rows], c.indices, c.values = kept, c.indices[:kept], c.values[:kept]
-	return err
 }
 
 // fromTriplets takes over the row, column and value of each entry. The sparse package's
@@ -108,16 +160,11 @@ func fromTriplets[T int | int32](ctx context.Context, rows, columns int, rowOf [
 	if len(rowOf) != len(values) || len(columnOf) != len(values) {
 		return nil, errBadIndex
 	}
-	c := compressed{rows, columns, make([]int, rows+1), columnOf, values}
-	for _, i := range rowOf {
-		if i < 0 || int(i) >= rows {
-			return nil, errBadIndex
-		}
-		c.starts[i+1]++
+	starts, err := rowStarts(rows, rowOf)
+	if err != nil {
+		return nil, err
 	}
-	for i := range rows {
-		c.starts[i+1] += c.starts[i]
-	}
+	c := compressed{rows, columns, starts, columnOf, values}
 	if !slices.IsSorted(rowOf) {
 		if err := reserve(16 * int64(len(values))); err != nil {
 			return nil, err
@@ -166,12 +213,18 @@ func SomeColumns(ctx context.Context, m *sparse.CSR, columns []int) (*sparse.CSR
 }
 
 // holdsCounts reports whether all of a grid's numbers are whole, and none negative.
-func (g *Grid) holdsCounts() bool {
+func (g *Grid) holdsCounts(ctx context.Context) bool {
 	values := g.Values
 	if g.Sparse != nil {
 		values = g.Sparse.RawMatrix().Data
 	}
-	return !slices.ContainsFunc(values, func(v float64) bool { return v < 0 || v != math.Trunc(v) })
+	var other atomic.Bool
+	err := parallel.For(ctx, len(values), 1<<18, func(lo, hi int) {
+		if !other.Load() && slices.ContainsFunc(values[lo:hi], func(v float64) bool { return v < 0 || v != math.Trunc(v) }) {
+			other.Store(true)
+		}
+	})
+	return err == nil && !other.Load()
 }
 
 func whole(values []float64) []int {

@@ -99,7 +99,7 @@ func (g *Grid) nameCells(ctx context.Context, barcodes, genes, kinds []string, t
 		return fmt.Errorf("it names %d cells and %d genes, which do not fit its matrix of %d × %d; take all its parts from one run",
 			len(barcodes), len(genes), g.Rows, g.Columns)
 	}
-	g.Labels, g.Names, g.Counts = []Column{rows}, columns.Text, g.holdsCounts()
+	g.Labels, g.Names, g.Counts = []Column{rows}, columns.Text, g.holdsCounts(ctx)
 	expressed := pick.Where(len(kinds), func(j int) bool { return kinds[j] == "Gene Expression" })
 	if others := g.Columns - len(expressed); !transposed && g.Sparse != nil && len(kinds) == g.Columns && expressed != nil && others > 0 {
 		g.Notes = append(g.Notes, advice.Notef("Left out %s of other kinds than gene expression.", advice.Count(others, "feature")))

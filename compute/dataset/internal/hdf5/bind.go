@@ -29,6 +29,7 @@ func (l *library) bind() error {
 	for field, value := range reflect.ValueOf(l).Elem().Fields() {
 		address, err := lookUp(field.Name)
 		switch {
+		case err != nil && field.Tag.Get("hdf5") == "optional":
 		case err != nil:
 			return errors.New("it is an HDF5 file, which takes release 1.10 or later of libhdf5 to read; install a newer one")
 		case field.Type.Kind() == reflect.Func:

@@ -3,6 +3,7 @@
 package hdf5
 
 import (
+	"context"
 	"errors"
 	"math"
 	"strings"
@@ -17,7 +18,10 @@ type Source struct {
 }
 
 // Open calls use with the file's root group. Its nodes are valid until use returns.
-func (s Source) Open(use func(root *Node) error) error {
+func (s Source) Open(ctx context.Context, use func(root *Node) error) error {
+	if err := s.try(ctx); err != nil {
+		return err
+	}
 	leave, err := enter()
 	if err != nil {
 		return err
@@ -130,10 +134,14 @@ func (n *Node) Attribute(name string) *Node {
 	if n == nil {
 		return nil
 	}
-	attribute := &Node{Path: name, id: lib.H5Aopen(n.id, name, 0), limit: n.limit}
-	if attribute.id < 0 {
+	return n.describeAttribute(lib.H5Aopen(n.id, name, 0), name)
+}
+
+func (n *Node) describeAttribute(opened id, name string) *Node {
+	if opened < 0 {
 		return nil
 	}
+	attribute := &Node{Path: name, id: opened, limit: n.limit}
 	attribute.describe(lib.H5Aget_space(attribute.id))
 	return attribute
 }

@@ -92,7 +92,7 @@ func Numbers[T int | float64](ctx context.Context, n *Node) ([]T, error) {
 // Read is Numbers into a slice of the right length.
 func Read[T int | float64](ctx context.Context, n *Node, dst []T) error {
 	count, err := n.count(0)
-	if err != nil || count == 0 {
+	if err != nil || count == 0 || readChunks(ctx, n, dst[:count]) {
 		return err
 	}
 	as := *lib.H5T_NATIVE_DOUBLE_g
