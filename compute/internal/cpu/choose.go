@@ -1,8 +1,10 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -36,13 +38,25 @@ func (t *task) probingCost(pairs float64, k int) float64 {
 	return gathering*pairs*t.pairCost() + t.listsCost(k)
 }
 
-func (t *task) treeBuildingCost() float64 {
-	return float64(t.Len()) * (4*math.Log2(float64(t.Len())) + 12*float64(t.Columns()))
+// treeDepth is the number of coordinates in a tree along some axes.
+func (t *task) treeDepth(along axes) float64 { return float64(cmp.Or(len(along), t.Columns())) }
+
+func (t *task) treeBuildingCost(along axes) float64 {
+	placing := float64(t.Columns()*len(along)) / 8
+	return float64(t.Len()) * (4*math.Log2(float64(t.Len())) + 12*t.treeDepth(along) + placing)
 }
 
-// leavesCost is that of opening so many leaves of a tree for each query.
-func (t *task) leavesCost(leaves float64) float64 {
-	return leaves * float64(60+4*t.Columns()) * float64(t.queryCount())
+// walkingCost is that of such an effort for each query.
+func (t *task) walkingCost(along axes, e effort) float64 {
+	return (e.leaves*(60+4*t.treeDepth(along)) + e.measured*(8+float64(t.Columns())/8)) * float64(t.queryCount())
+}
+
+// treeAxes lists the axes along which a tree may be built, the more promising first.
+func (t *task) treeAxes() []axes {
+	if own := t.ownAxes(); len(own) > 0 {
+		return []axes{own, nil}
+	}
+	return []axes{nil}
 }
 
 // suitsCells reports whether the approximate search promises to be well ahead of
@@ -59,14 +73,13 @@ func (t *task) suitsCells(ctx context.Context, k int) bool {
 	n, queries, cells := float64(t.Len()), float64(t.queryCount()), float64(t.cellCount(k))
 	setup := 4*n*float64(t.Columns()) + (cells*(n+queries+lloydRounds*rowsPerCentre*cells)+witnesses*n)*t.pairCost()
 	cost := lead * (setup + t.probingCost(queries*likelyCells*n/cells, k))
-	switch {
-	case cost > t.tilesCost(k):
-		return false
-	case cost < t.treeBuildingCost():
-		return true
-	}
-	leaves, _ := t.trialLeaves(ctx, k)
-	return cost < t.treeBuildingCost()+t.leavesCost(deeper*leaves)
+	return cost < t.tilesCost(k) && !slices.ContainsFunc(t.treeAxes(), func(along axes) bool {
+		if cost < t.treeBuildingCost(along) {
+			return false
+		}
+		e, _ := t.trialEffort(ctx, along, k)
+		return t.treeBuildingCost(along)+deeper*t.walkingCost(along, e) < cost
+	})
 }
 
 // cheapest picks the exact searcher with the least predicted cost. How well a tree
@@ -76,20 +89,22 @@ func cheapest(ctx context.Context, t task, k int) (searcher, error) {
 	if t.Metric == backend.Precomputed {
 		return lookup{t}, nil
 	}
-	if 3*t.treeBuildingCost() > t.tilesCost(k) {
-		return newTiling(ctx, t)
-	}
-	// A tree of every 16th row opens no more leaves than the whole one, so it can rule that out.
-	for _, trial := range []task{t.thinned(16), t} {
-		tree, err := newTree(ctx, trial)
-		if err != nil {
-			return nil, err
+	for _, along := range t.treeAxes() {
+		if 3*t.treeBuildingCost(along) > t.tilesCost(k) {
+			continue
 		}
-		if t.leavesCost(tree.leavesPerQuery(min(k, trial.Len()))) > t.tilesCost(k) {
-			break
-		}
-		if trial == t {
-			return tree, nil
+		// A tree of every 16th row takes no more effort than the whole one, so it can rule that out.
+		for _, trial := range []task{t.thinned(16), t} {
+			tree, err := newTree(ctx, trial, along)
+			if err != nil {
+				return nil, err
+			}
+			if t.walkingCost(along, tree.tryOut(k)) > t.tilesCost(k) {
+				break
+			}
+			if trial == t {
+				return tree, nil
+			}
 		}
 	}
 	return newTiling(ctx, t)

@@ -36,7 +36,14 @@ func (f forced) Within(ctx context.Context, p backend.Points, radius []float64) 
 }
 
 var searchers = map[string]forced{
-	"tree":  {choose: func(ctx context.Context, t task, _ int) (searcher, error) { return newTree(ctx, t) }},
+	"tree": {choose: func(ctx context.Context, t task, _ int) (searcher, error) { return newTree(ctx, t, nil) }},
+	"tree along axes": {choose: func(ctx context.Context, t task, _ int) (searcher, error) {
+		if own := t.ownAxes(); own != nil || t.Metric == backend.Manhattan {
+			return newTree(ctx, t, own)
+		}
+		// Any axis must do, however much it leaves out.
+		return newTree(ctx, t, axes{slices.Repeat([]float64{1 / math.Sqrt(float64(t.Columns()))}, t.Columns())})
+	}},
 	"tiles": {choose: func(ctx context.Context, t task, _ int) (searcher, error) { return newTiling(ctx, t) }},
 }
 
@@ -126,6 +133,20 @@ func TestLargerInputs(t *testing.T) {
 func TestNearestRefusesTooManyNeighbours(t *testing.T) {
 	if _, err := (Backend{}).Nearest(t.Context(), cloud(5, 1, 1), nil, 5); err == nil {
 		t.Error("five rows have five neighbours each")
+	}
+}
+
+func TestRowsOfLowRankAreSearchedAlongTheirOwnAxes(t *testing.T) {
+	for _, offset := range []float64{0, 1e7} {
+		p := cloud(3000, 3, 40)
+		p.X.Apply(func(_, _ int, v float64) float64 { return v + offset }, p.X)
+		if chosen, ok := must(cheapest(t.Context(), newTask(p, nil), 12)).(*tree); !ok || len(chosen.axes) != 3 {
+			t.Errorf("at an offset of %g, no tree along 3 axes was chosen", offset)
+		}
+		got, want := must(Backend{}.Nearest(t.Context(), p, nil, 12)), must(searchers["tiles"].Nearest(t.Context(), p, nil, 12))
+		if !slices.Equal(got.Index, want.Index) || !slices.Equal(got.Distance, want.Distance) {
+			t.Errorf("at an offset of %g, tree and tiles disagree", offset)
+		}
 	}
 }
 

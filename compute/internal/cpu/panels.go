@@ -160,8 +160,9 @@ func (t *tiling) length(sum float64) float64 {
 
 // workspace is one core's tile, with marks on some of its entries.
 type workspace struct {
-	tile  simd.Tile
-	marks [side]uint32
+	tile    simd.Tile
+	marks   [side]uint32
+	sorting simd.SortSpace
 }
 
 func newWorkspace() *workspace { return new(workspace) }

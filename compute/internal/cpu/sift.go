@@ -18,7 +18,7 @@ type sieve struct {
 	*tiling
 	limits []float32
 	// take may lower the query's limit. Calls for one query never overlap.
-	take func(query, row int, sum float32)
+	take func(w *workspace, query, row int, sum float32)
 }
 
 // noLimits lets nothing through.
@@ -49,61 +49,54 @@ func newCandidate(row int, sum float32) candidate {
 func (c candidate) row() int     { return int(uint32(c)) }
 func (c candidate) sum() float32 { return math.Float32frombits(uint32(c >> 32)) }
 
-// nearest keeps a sorted shortlist for each query, a little longer than k, and
-// measures exactly those on it that are within the final limit. A row that
-// drops off the list while within the limit is measured at once.
+// nearest gathers candidates for each query in no order, and prunes them whenever they fill their
+// room. It measures exactly those that are within the final limit. A candidate that is pruned
+// while within the limit is measured at once.
 func (t *tiling) nearest(ctx context.Context, nb *backend.Neighbors) error {
 	const spare = 4
-	n, k, capacity := nb.Len(), nb.K, nb.K+spare
-	shortlists := huge.Make[candidate](n * capacity)
-	sizes := make([]int32, n)
+	n, k := nb.Len(), nb.K
+	kept := k + spare
+	room := kept + max(8, k/3)
+	candidates, sizes := huge.Make[candidate](n*room), make([]int32, n)
 	exact := make([]nearest.List, n)
 	for i := range exact {
 		exact[i] = nearest.NewList(nb, i)
 	}
 	s := t.newSieve(func(int) float32 { return float32(math.Inf(1)) })
-	measure := func(query int, c candidate) {
-		if c.sum() <= s.limits[query] {
-			exact[query].Offer(c.row(), t.between(query, c.row()))
+	prune := func(w *workspace, query, keep int) {
+		list := candidates[query*room:][:sizes[query]]
+		simd.Sort(list, &w.sorting)
+		limit := t.widen(query, t.length(float64(list[k-1].sum())))
+		size := 0
+		for ; size < len(list) && list[size].sum() <= limit; size++ {
+			if row := list[size].row(); size >= keep {
+				exact[query].Offer(row, t.between(query, row))
+			}
 		}
+		s.limits[query], sizes[query] = limit, int32(min(size, keep))
 	}
-	s.take = func(query, row int, sum float32) {
+	s.take = func(w *workspace, query, row int, sum float32) {
 		if t.rowIn != nil {
 			row = t.rowIn[row]
 		}
-		c := newCandidate(row, sum)
-		list, at := shortlists[query*capacity:][:capacity], int(sizes[query])
-		if at < capacity {
-			sizes[query]++
-		} else if at--; c < list[at] {
-			measure(query, list[at])
-		} else {
-			measure(query, c)
-			return
-		}
-		for ; at > 0 && c < list[at-1]; at-- {
-			list[at] = list[at-1]
-		}
-		list[at] = c
-		if int(sizes[query]) >= k {
-			s.limits[query] = t.widen(query, t.length(float64(list[k-1].sum())))
+		candidates[query*room+int(sizes[query])] = newCandidate(row, sum)
+		if sizes[query]++; int(sizes[query]) == room {
+			prune(w, query, kept)
 		}
 	}
 	if err := s.run(ctx); err != nil {
 		return err
 	}
-	return parallel.For(ctx, n, 32, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			for _, c := range shortlists[i*capacity:][:sizes[i]] {
-				measure(i, c)
-			}
+	return parallel.ForWith(ctx, n, 32, newWorkspace, func(w *workspace, lo, hi int) {
+		for query := lo; query < hi; query++ {
+			prune(w, query, 0)
 		}
 	})
 }
 
 func (t *tiling) within(ctx context.Context, radius []float64, lists [][]nearest.Hit) error {
 	s := t.newSieve(func(i int) float32 { return t.widen(i, t.length(t.Metric.ToSum(radius[i]))*t.frame.Scale) })
-	s.take = func(query, row int, _ float32) {
+	s.take = func(_ *workspace, query, row int, _ float32) {
 		if d := t.between(query, row); d <= radius[query] {
 			lists[query] = append(lists[query], nearest.Hit{Row: int32(row), Distance: d})
 		}
@@ -146,19 +139,19 @@ func (s *sieve) sift(w *workspace, down, across *panel) {
 	s.sum(&w.tile, down, across)
 	down.Lock()
 	defer down.Unlock()
-	rowLimits, columnLimits := (*[side]float32)(s.limits[down.first:]), &noLimits
-	if s.own && down != across {
-		across.Lock()
-		defer across.Unlock()
-		columnLimits = (*[side]float32)(s.limits[across.first:])
+	limits := (*[side]float32)(s.limits[down.first:])
+	for r, c := range w.marked(simd.AtMost(&w.marks, &w.tile, limits, &noLimits), down, across) {
+		if i, j := down.first+r, across.first+c; i != j || !s.own {
+			s.take(w, i, j, w.tile[r*side+c])
+		}
 	}
-	for r, c := range w.marked(simd.AtMost(&w.marks, &w.tile, rowLimits, columnLimits), down, across) {
-		i, j, sum := down.first+r, across.first+c, w.tile[r*side+c]
-		if sum <= rowLimits[r] && (i != j || !s.own) {
-			s.take(i, j, sum)
-		}
-		if sum <= columnLimits[c] {
-			s.take(j, i, sum)
-		}
+	if !s.own || down == across {
+		return
+	}
+	across.Lock()
+	defer across.Unlock()
+	limits = (*[side]float32)(s.limits[across.first:])
+	for r, c := range w.marked(simd.AtMost(&w.marks, &w.tile, &noLimits, limits), down, across) {
+		s.take(w, across.first+c, down.first+r, w.tile[r*side+c])
 	}
 }

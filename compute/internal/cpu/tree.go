@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/memory"
@@ -15,7 +17,10 @@ import (
 // tree is a k-d tree. It never splits equal values, so repeated rows share a leaf.
 type tree struct {
 	task
-	root *node
+	// The tree divides placed, which holds the points along the axes, or as they are if those are nil.
+	axes   axes
+	placed *mat.Dense
+	root   *node
 	// rows lists the points leaf by leaf.
 	rows []int32
 	// coordinates holds column j of rows[i] at j*stride+i.
@@ -36,13 +41,17 @@ type node struct {
 
 type interval struct{ low, high float64 }
 
-func newTree(ctx context.Context, t task) (*tree, error) {
-	n := t.Len()
-	if err := memory.Check("finding neighbours", 10*int64(n)*int64(t.Columns()), advice.FewerRows, advice.FewerColumns); err != nil {
+func newTree(ctx context.Context, t task, along axes) (*tree, error) {
+	placed, err := along.place(ctx, t.X)
+	if err != nil {
 		return nil, err
 	}
-	tr := &tree{task: t, rows: make([]int32, n), stride: n + simd.Side}
-	tr.coordinates = huge.Make[float64](tr.stride * t.Columns())
+	n, columns := placed.Dims()
+	if err := memory.Check("finding neighbours", 10*int64(n)*int64(columns), advice.FewerRows, advice.FewerColumns); err != nil {
+		return nil, err
+	}
+	tr := &tree{task: t, axes: along, placed: placed, rows: make([]int32, n), stride: n + simd.Side}
+	tr.coordinates = huge.Make[float64](tr.stride * columns)
 	for i := range tr.rows {
 		tr.rows[i] = int32(i)
 	}
@@ -50,9 +59,11 @@ func newTree(ctx context.Context, t task) (*tree, error) {
 	return tr, ctx.Err()
 }
 
+func (t *tree) depth() int { return t.placed.RawMatrix().Cols }
+
 func (t *tree) build(ctx context.Context, lo, hi int) *node {
 	const worthAGoroutine = 8192
-	nd := &node{lo: lo, hi: hi, box: make([]interval, t.Columns())}
+	nd := &node{lo: lo, hi: hi, box: make([]interval, t.depth())}
 	if ctx.Err() != nil {
 		return nd
 	}
@@ -94,7 +105,7 @@ func (t *tree) chooseSplit(nd *node) bool {
 		}
 		sum, span := 0.0, nd.box[nd.axis]
 		for i := 0; i < len(rows); i += step {
-			sum += t.X.At(int(rows[i]), nd.axis)
+			sum += t.placed.At(int(rows[i]), nd.axis)
 		}
 		if nd.split = sum / float64(parallel.Chunks(len(rows), step)); nd.split < span.low || nd.split >= span.high {
 			nd.split = span.low
@@ -106,11 +117,11 @@ func (t *tree) chooseSplit(nd *node) bool {
 
 // enclose sets box to the bounds of every step-th of some rows.
 func (t *tree) enclose(box []interval, rows []int32, step int) {
-	for j, v := range t.X.RawRowView(int(rows[0])) {
+	for j, v := range t.placed.RawRowView(int(rows[0])) {
 		box[j] = interval{v, v}
 	}
 	for i := step; i < len(rows); i += step {
-		for j, v := range t.X.RawRowView(int(rows[i]))[:len(box)] {
+		for j, v := range t.placed.RawRowView(int(rows[i]))[:len(box)] {
 			box[j] = interval{min(box[j].low, v), max(box[j].high, v)}
 		}
 	}
@@ -118,7 +129,7 @@ func (t *tree) enclose(box []interval, rows []int32, step int) {
 
 // partition moves the first child's rows to the front, and returns where they end.
 func (t *tree) partition(nd *node) int {
-	x, rows := t.X.RawMatrix(), t.rows[nd.lo:nd.hi]
+	x, rows := t.placed.RawMatrix(), t.rows[nd.lo:nd.hi]
 	column, split, front := x.Data[nd.axis:], nd.split, 0
 	for i, row := range rows {
 		// Swapping every time spares a branch that could not be predicted.
@@ -133,7 +144,7 @@ func (t *tree) partition(nd *node) int {
 }
 
 func (t *tree) fillLeaf(nd *node) {
-	x, rows := t.X.RawMatrix(), t.rows[nd.lo:nd.hi]
+	x, rows := t.placed.RawMatrix(), t.rows[nd.lo:nd.hi]
 	if len(rows) > simd.Side {
 		slices.Sort(rows)
 	}

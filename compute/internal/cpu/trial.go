@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
@@ -12,18 +13,21 @@ import (
 // search skips most pairs, which no faster comparison of all pairs can match.
 func TreeSuits(ctx context.Context, p backend.Points) bool {
 	const k = 8
-	leaves, rows := newTask(p, nil).trialLeaves(ctx, k)
-	return leaves*side < float64(rows)/4
+	t := newTask(p, nil)
+	return slices.ContainsFunc(t.treeAxes(), func(along axes) bool {
+		e, rows := t.trialEffort(ctx, along, k)
+		return e.leaves*side < float64(rows)/4 && e.measured < float64(rows)/side
+	})
 }
 
-// trialLeaves returns how many leaves a search opens in a tree of a few thousand
-// of the points, and how many points those are. A tree that fails opens infinitely many.
-func (t task) trialLeaves(ctx context.Context, k int) (leaves float64, rows int) {
+// trialEffort returns that of a search in a tree of a few thousand of the
+// points, and how many points those are. In a tree that fails it is infinite.
+func (t task) trialEffort(ctx context.Context, along axes, k int) (e effort, rows int) {
 	const sampleRows = 4096
 	sample := t.thinned(parallel.Chunks(t.Len(), sampleRows))
-	tree, err := newTree(ctx, sample)
+	tree, err := newTree(ctx, sample, along)
 	if err != nil {
-		return math.Inf(1), sample.Len()
+		return effort{leaves: math.Inf(1)}, sample.Len()
 	}
-	return tree.leavesPerQuery(min(k, sample.Len())), sample.Len()
+	return tree.tryOut(k), sample.Len()
 }

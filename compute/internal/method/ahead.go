@@ -15,10 +15,10 @@ func ExpectDiagnosis(ctx context.Context) context.Context {
 	return context.WithValue(ctx, diagnosisKey{}, true)
 }
 
-// solveAhead is solve, with the search for short circuits beside it if a diagnosis is to follow. Both
-// have steps that keep only one core busy. The search's result waits among the Stages; diagnosis meets any error of it again.
+// solveAhead is solve, with the search for short circuits beside it if a diagnosis is sure to need it, as that of
+// geodesics does. Both have steps that keep only one core busy. The search's result waits among the Stages; diagnosis meets any error of it again.
 func (c Chooser) solveAhead(ctx context.Context, p Params) (s *Solution, err error) {
-	if ctx.Value(diagnosisKey{}) != true || c.Recipe.Links != ByGraph || c.Recipe.Settles || p.K == 0 || p.Repair {
+	if ctx.Value(diagnosisKey{}) != true || !c.Recipe.Geodesic || p.K == 0 || p.Repair {
 		return c.solve(ctx, p)
 	}
 	// The graph comes first, lest the search start with fewer neighbours than the solve needs.
@@ -33,7 +33,7 @@ func (c Chooser) solveAhead(ctx context.Context, p Params) (s *Solution, err err
 	failure := parallel.For(ctx, 2, 1, func(task, _ int) {
 		if task == 0 {
 			s, err = c.solve(ctx, p)
-		} else if edges, _ := c.Problem.Jumps(aside, c.Backend, p); len(edges) > 0 && c.Recipe.Geodesic && c.Problem.Len() <= 2*TrialRows {
+		} else if edges, _ := c.Problem.Jumps(aside, c.Backend, p); len(edges) > 0 && c.Problem.Len() <= 2*TrialRows {
 			_, _ = c.Problem.Graph(aside, c.Backend, p.With("repair", 1)) // The remedy will be tried on it.
 		}
 	})

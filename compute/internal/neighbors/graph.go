@@ -6,13 +6,13 @@ package neighbors
 import (
 	"context"
 	"slices"
-	"sort"
 
 	"github.com/james-bowman/sparse"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/huge"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/simd"
 )
 
 // Graph joins two rows if either lists the other.
@@ -52,10 +52,10 @@ func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.For(ctx, n, chunkRows(nb), func(lo, hi int) {
+	err = parallel.ForWith(ctx, n, chunkRows(nb), func() *merger { return new(merger) }, func(m *merger, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			index, distance := nb.Row(i)
-			edgeRow{columns[start[i]:start[i+1]], lengths[start[i]:start[i+1]]}.merge(index, distance)
+			m.merge(columns[start[i]:start[i+1]], lengths[start[i]:start[i+1]], index, distance)
 		}
 	})
 	if err != nil {
@@ -67,32 +67,27 @@ func Graph(ctx context.Context, nb *backend.Neighbors) (*sparse.CSR, error) {
 // chunkRows is the number of lists that a core takes at a time.
 func chunkRows(nb *backend.Neighbors) int { return 1 + 8192/max(1, nb.K) }
 
-// edgeRow is one row of a graph. It sorts by column.
-type edgeRow struct {
-	columns []int
+// merger is one goroutine's space for sorting the rows of a graph.
+type merger struct {
+	keys    []uint64 // Each is a column above its place in lengths.
 	lengths []float64
+	sorting simd.SortSpace
 }
 
-func (r edgeRow) Len() int           { return len(r.columns) }
-func (r edgeRow) Less(a, b int) bool { return r.columns[a] < r.columns[b] }
-func (r edgeRow) Swap(a, b int) {
-	r.columns[a], r.columns[b] = r.columns[b], r.columns[a]
-	r.lengths[a], r.lengths[b] = r.lengths[b], r.lengths[a]
-}
-
-// merge adds a list to a row that ascends and has room for it at its end.
-func (r edgeRow) merge(index []int32, distance []float64) {
-	const longList = 128 // Beyond this, insertion is slower than a sort.
-	short := len(index) <= longList
+// merge adds a list to a row that has room for it at its end, and sorts the row by column.
+func (m *merger) merge(columns []int, lengths []float64, index []int32, distance []float64) {
+	others := len(columns) - len(index)
 	for slot, j := range index {
-		at := r.Len() - len(index) + slot
-		for ; short && at > 0 && r.columns[at-1] > int(j); at-- {
-			r.columns[at], r.lengths[at] = r.columns[at-1], r.lengths[at-1]
-		}
-		r.columns[at], r.lengths[at] = int(j), distance[slot]
+		columns[others+slot] = int(j)
 	}
-	if !short {
-		sort.Sort(r)
+	keys := slices.Grow(m.keys[:0], len(columns))[:len(columns)]
+	for at, j := range columns {
+		keys[at] = uint64(j)<<32 | uint64(at)
+	}
+	m.keys, m.lengths = keys, append(append(m.lengths[:0], lengths[:others]...), distance...)
+	simd.Sort(keys, &m.sorting)
+	for at, key := range keys {
+		columns[at], lengths[at] = int(key>>32), m.lengths[uint32(key)]
 	}
 }
 

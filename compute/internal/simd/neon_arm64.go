@@ -42,6 +42,9 @@ func sumTermsNEON(sum *[64]float32, table [][64]float32, terms []struct {
 func countBelowNEON(x []float32, limit float32) int
 
 //go:noescape
+func sortKeysNEON(sorted, padded []uint64)
+
+//go:noescape
 func dotNEON(a []float32, b []float64) float64
 
 //go:noescape

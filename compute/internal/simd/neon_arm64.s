@@ -1229,6 +1229,46 @@ L1:
 	MOVD R0, ret+32(FP)
 	RET
 
+// func sortKeysNEON(sorted, padded []uint64)
+TEXT ·sortKeysNEON(SB), NOSPLIT, $0-48
+	MOVD sorted_base+0(FP), R0
+	MOVD padded_base+24(FP), R1
+	MOVD padded_len+32(FP), R2
+	LSR $3, R2, R3
+	MOVD R1, R2
+	MOVD sorted_len+8(FP), R4
+L1:
+	FMOVD 0(R2), F0
+	VDUP V0.D[0], V1.D2
+	MOVD R1, R5
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	MOVD R3, R6
+L2:
+	FLDPQ 0(R5), (F3, F4)
+	FLDPQ 32(R5), (F5, F6)
+	WORD $0x6ee3e427 // fcmgt.D2 V7, V1, V3
+	VSUB V7.D2, V0.D2, V0.D2
+	WORD $0x6ee4e423 // fcmgt.D2 V3, V1, V4
+	VSUB V3.D2, V2.D2, V2.D2
+	WORD $0x6ee5e423 // fcmgt.D2 V3, V1, V5
+	VSUB V3.D2, V0.D2, V0.D2
+	WORD $0x6ee6e423 // fcmgt.D2 V3, V1, V6
+	VSUB V3.D2, V2.D2, V2.D2
+	ADD $64, R5
+	SUBS $1, R6
+	BNE L2
+	VADD V2.D2, V0.D2, V3.D2
+	VMOV V3.D[0], R5
+	VMOV V3.D[1], R6
+	ADD R5, R6, R7
+	ADD R7<<3, R0, R5
+	FMOVD F1, 0(R5)
+	ADD $8, R2
+	SUBS $1, R4
+	BNE L1
+	RET
+
 // func dotNEON(a []float32, b []float64) float64
 TEXT ·dotNEON(SB), NOSPLIT, $0-56
 	MOVD a_base+0(FP), R0

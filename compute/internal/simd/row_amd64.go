@@ -9,6 +9,12 @@ func countBelowAVX2(x []float32, limit float32) int
 func countBelowAVX512(x []float32, limit float32) int
 
 //go:noescape
+func sortKeysAVX2(sorted []uint64, padded []uint64)
+
+//go:noescape
+func sortKeysAVX512(sorted []uint64, padded []uint64)
+
+//go:noescape
 func dotAVX2(a []float32, b []float64) float64
 
 //go:noescape

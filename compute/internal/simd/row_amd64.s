@@ -66,6 +66,75 @@ row:
 	VZEROUPPER
 	RET
 
+// func sortKeysAVX2(sorted []uint64, padded []uint64)
+// Requires: AVX, POPCNT
+TEXT ·sortKeysAVX2(SB), NOSPLIT, $0-48
+	MOVQ sorted_base+0(FP), AX
+	MOVQ padded_base+24(FP), CX
+	MOVQ padded_len+32(FP), DX
+	SHRQ $0x03, DX
+	LEAQ (CX), BX
+	MOVQ sorted_len+8(FP), SI
+
+key:
+	VBROADCASTSD (BX), Y0
+	LEAQ         (CX), DI
+	XORQ         R8, R8
+	MOVQ         DX, R9
+
+run:
+	VMOVUPS   (DI), Y1
+	VMOVUPS   32(DI), Y2
+	VCMPPD    $0x01, Y0, Y1, Y1
+	VMOVMSKPD Y1, R10
+	POPCNTL   R10, R10
+	ADDQ      R10, R8
+	VCMPPD    $0x01, Y0, Y2, Y1
+	VMOVMSKPD Y1, R10
+	POPCNTL   R10, R10
+	ADDQ      R10, R8
+	ADDQ      $0x00000040, DI
+	DECQ      R9
+	JNZ       run
+	VMOVSD    X0, (AX)(R8*8)
+	ADDQ      $0x00000008, BX
+	DECQ      SI
+	JNZ       key
+	VZEROUPPER
+	RET
+
+// func sortKeysAVX512(sorted []uint64, padded []uint64)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·sortKeysAVX512(SB), NOSPLIT, $0-48
+	MOVQ sorted_base+0(FP), AX
+	MOVQ padded_base+24(FP), CX
+	MOVQ padded_len+32(FP), DX
+	SHRQ $0x03, DX
+	LEAQ (CX), BX
+	MOVQ sorted_len+8(FP), SI
+
+key:
+	VBROADCASTSD (BX), Z0
+	LEAQ         (CX), DI
+	XORQ         R8, R8
+	MOVQ         DX, R9
+
+run:
+	VMOVUPS (DI), Z1
+	VCMPPD  $0x01, Z0, Z1, K1
+	KMOVW   K1, R10
+	POPCNTL R10, R10
+	ADDQ    R10, R8
+	ADDQ    $0x00000040, DI
+	DECQ    R9
+	JNZ     run
+	VMOVSD  X0, (AX)(R8*8)
+	ADDQ    $0x00000008, BX
+	DECQ    SI
+	JNZ     key
+	VZEROUPPER
+	RET
+
 // func dotAVX2(a []float32, b []float64) float64
 // Requires: AVX, FMA3, SSE2
 TEXT ·dotAVX2(SB), NOSPLIT, $0-56

@@ -37,6 +37,7 @@ type kernelSet struct {
 	multiplyStrip  func(strip []Tile, rowX, columnX, columnY, partial []float32)
 	sweep          func(paths []float32, stale []bool, order, start []int32, edges []Edge, margin float32) int
 	countBelow     func(x []float32, limit float32) int
+	sortKeys       func(sorted, padded []uint64)
 	dot            func(a []float32, b []float64) float64
 	distance       [norms]distanceKernel
 	leaf           [norms]leafKernel
@@ -67,6 +68,7 @@ var kernels = [levels]kernelSet{plain: {
 	multiplyStrip:  multiplyStripGo,
 	sweep:          sweepGo,
 	countBelow:     countBelowGo,
+	sortKeys:       sortKeysGo,
 	dot:            dotGo,
 	distance:       [norms]distanceKernel{Squares.distanceGo, Absolutes.distanceGo},
 	leaf:           [norms]leafKernel{Squares.leafGo, Absolutes.leafGo},

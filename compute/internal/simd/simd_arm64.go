@@ -15,6 +15,7 @@ func init() {
 	k.multiplyStrip = multiplyStripNEON
 	k.sweep = sweepNEON
 	k.countBelow = countBelowNEON
+	k.sortKeys = sortKeysNEON
 	k.dot = dotNEON
 	k.distance = [norms]distanceKernel{squaredDistanceNEON, absoluteDistanceNEON}
 	k.leaf = [norms]leafKernel{squaredLeafNEON, absoluteLeafNEON}

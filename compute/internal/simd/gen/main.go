@@ -18,7 +18,7 @@ var files = map[string][]func(vec){
 	"forces":  {attractStudent, attractFuzzy, repelStudent, repelFuzzy},
 	"terms":   {sumTerms},
 	"sweep":   {sweep},
-	"row":     {countBelow, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
+	"row":     {countBelow, sortKeys, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf},
 }
 
 func main() {

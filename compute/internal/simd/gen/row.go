@@ -23,6 +23,30 @@ func countBelow(v vec) {
 	finish()
 }
 
+// sortKeys compares the keys as the float64 values that have their bits.
+func sortKeys(v vec) {
+	const runBytes = 64
+	v.text("sortKeys", "func(sorted, padded []uint64)")
+	sorted, padded, runs := base("sorted"), base("padded"), length("padded")
+	SHRQ(U8(3), runs)
+	own := clone(padded)
+	repeat("key", length("sorted"), func() {
+		key, others, below := v.broadcast64(own), clone(padded), GP64()
+		XORQ(below, below)
+		repeat("run", runs, func() {
+			for _, values := range v.load(others, runBytes/v.bytes) {
+				bits := v.compare(8, values, less, key)
+				POPCNTL(bits, bits)
+				ADDQ(bits.As64(), below)
+			}
+			advance(others, runBytes)
+		})
+		VMOVSD(key.AsX(), sorted.Idx(below, 8))
+		advance(own, 8)
+	})
+	finish()
+}
+
 func dot(v vec) {
 	v.text("dot", "func(a []float32, b []float64) float64")
 	a, b, rows := base("a"), base("b"), length("a")

@@ -21,7 +21,7 @@ const perRow = rowBytes / vectorBytes
 var kernels = []func(){
 	sumSquares, sumAbsolutes, gatheredSquares, gatheredAbsolutes, atMost, quadratic, exponential,
 	multiplyStrip, sweep, sumTerms,
-	countBelow, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf,
+	countBelow, sortKeys, dot, squaredDistance, absoluteDistance, squaredLeaf, absoluteLeaf,
 	subtractProduct, innerTile,
 	solveForward, solveBackward, sparseStep,
 	attractStudent, attractFuzzy, repelStudent, repelFuzzy,

@@ -14,6 +14,27 @@ func countBelow() {
 	emit("MOVD %v, %s", compute("VMOV %v.D[0]", total), result())
 }
 
+// sortKeys compares the keys as the float64 values that have their bits.
+func sortKeys() {
+	const runBytes = 64
+	text("sortKeys", "func(sorted, padded []uint64)")
+	sorted, padded, runs := base("sorted"), base("padded"), shifted(length("padded"), 3)
+	own := padded.clone()
+	repeat(length("sorted"), func() {
+		key, others, counts := f64.broadcast(own), padded.clone(), zeros(2)
+		repeat(copyWord(runs), func() {
+			for i, values := range load(others, runBytes/vectorBytes) {
+				emit("VSUB %v.D2, %[2]v.D2, %[2]v.D2", f64.op(fcmgt, key, values), counts[i%len(counts)]) // True is −1.
+			}
+			others.advance(runBytes)
+		})
+		total := named("VADD", f64, counts[0], counts[1])
+		below := compute("ADD %v, %v", compute("VMOV %v.D[0]", total), compute("VMOV %v.D[1]", total))
+		f64.storeFirst(sorted.at(below, 3), key)
+		own.advance(8)
+	})
+}
+
 func dot() {
 	text("dot", "func(a []float32, b []float64) float64")
 	a, b, sums := base("a"), base("b"), zeros(perRow)
