@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -47,6 +48,7 @@ const (
 func Main(p Platform) int {
 	dataset.GuardAgainstCorruptFiles()
 	limitHeap()
+	deferFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	defer context.AfterFunc(ctx, func() {
@@ -60,6 +62,15 @@ func Main(p Platform) int {
 // A lower GOMEMLIMIT stands.
 func limitHeap() {
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), compute.MemoryLimit()/5*4))
+}
+
+// deferFirstCollection lets the heap reach 64 MB instead of 4 before it is collected, which
+// a short job never does. A GOGC stands.
+func deferFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(1600)
+		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
 }
 
 // program is what all commands share.

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/unroll-app/unroll/app/cli"
+	_ "github.com/unroll-app/unroll/app/heap" // It speeds up short jobs.
 )
 
 // platform is filled in by the files that this build includes.
