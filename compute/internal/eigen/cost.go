@@ -11,8 +11,8 @@ import (
 const (
 	productCostPerEntry  = 0.4
 	productCostPerRow    = 5
-	analysisCostPerEntry = 20
-	analysisCostPerRow   = 1000
+	analysisCostPerEntry = 40
+	analysisCostPerRow   = 700
 	factorCostPerFlop    = 0.012
 	solveCostPerEntry    = 8 // An entry of the factor costs this much over all the solves.
 )
@@ -33,22 +33,24 @@ func (p *problem) likelyProducts() float64 {
 		root = depth * math.Sqrt(p.unevenness)
 	}
 	root = max(root, math.Sqrt(p.diagonal.mean/p.diagonal.min))
-	return (45 + 4*root) * math.Sqrt(max(1, float64(p.Count)/2))
+	return (45 + 4*root) * math.Cbrt(max(1, float64(p.Count)/2))
 }
 
 // likelyInverseCost guesses the time of the whole inverse route without
-// analysing the matrix: the widest level of a search stands for the densest block of the factor.
+// analysing the matrix: the widest level of a search stands for the densest block of the factor, and a share of it for any other column.
 func (p *problem) likelyInverseCost() float64 {
 	width := float64(p.graph.Width)
 	analysis := analysisCostPerEntry*float64(p.matrix.NNZ()) + analysisCostPerRow*float64(p.graph.Len())
-	return analysis + factorCostPerFlop*width*width*width/4 + solveCostPerEntry*width*width/2
+	return analysis + factorCostPerFlop*width*width*width/4 + solveCostPerEntry*width*(width/2+float64(p.graph.Len())/5)
 }
 
-// multigridCost is the time of the whole multigrid route.
+// multigridCost is the time of the whole multigrid route. Its coarse matrices fill in
+// as the graph grows wider than that of a cube, and their sums then take most of it.
 func (p *problem) multigridCost() float64 {
-	const setupProducts, productsPerQuad, rowCostPerQuadPair = 25, 30, 30
-	quads := float64(p.guardedBlock() / lanes)
-	return (setupProducts+productsPerQuad*quads)*p.productCost() + rowCostPerQuadPair*quads*quads*float64(p.graph.Len())
+	const setupProducts, productsPerQuad, rowCostPerQuadPair = 45, 45, 60
+	n, quads := float64(p.graph.Len()), float64(p.guardedBlock()/lanes)
+	fill := max(1, float64(p.graph.Width)/math.Cbrt(n*n))
+	return (setupProducts*fill+productsPerQuad*quads)*p.productCost() + rowCostPerQuadPair*quads*quads*n
 }
 
 // inverseCost is the time that the inverse route has left after the analysis.

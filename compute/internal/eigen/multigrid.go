@@ -15,6 +15,9 @@ import (
 // coarsestRows is the most rows that the multigrid route factors.
 const coarsestRows = 5000
 
+// leastRows is the size below which the dense steps of the multigrid route outweigh a factor.
+const leastRows = 3000
+
 // guardedBlock is the number of vectors that the multigrid route iterates on: two beyond those wanted, in whole quads.
 func (p *problem) guardedBlock() int { return parallel.Chunks(p.Count+2, lanes) * lanes }
 
@@ -22,7 +25,7 @@ func (p *problem) guardedBlock() int { return parallel.Chunks(p.Count+2, lanes) 
 // Coarsening could hide a mode that hangs on such an edge.
 func (p *problem) suitsMultigrid() bool {
 	const faint = 0.01 // It is a share of a typical entry.
-	if !p.laplacian || p.graph.Len() < 2*coarsestRows || len(p.Deflate) != 1 || slices.Min(p.Deflate[0]) <= 0 {
+	if !p.laplacian || p.graph.Len() < leastRows || len(p.Deflate) != 1 || slices.Min(p.Deflate[0]) <= 0 {
 		return false
 	}
 	least := faint * p.diagonal.max / p.rowLength()
@@ -32,7 +35,7 @@ func (p *problem) suitsMultigrid() bool {
 // byMultigrid starts from the eigenvectors of a coarse matrix, and refines them with a
 // cycle for the inverse. It returns nil if the graph does not coarsen well.
 func (p *problem) byMultigrid(ctx context.Context) (*Result, error) {
-	h, err := multigrid.New(ctx, p.matrix, p.graph, p.Deflate[0], coarsestRows)
+	h, err := multigrid.New(ctx, p.matrix, p.graph, p.Deflate[0], min(coarsestRows, p.graph.Len()/2))
 	if errors.Is(err, multigrid.ErrFills) {
 		return nil, nil
 	}
