@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,7 +22,7 @@ type axes [][]float64
 
 // ownAxes returns a few axes that hold nearly all the spread of a sample of the rows, or nil if
 // there are none. Each points at the row that is farthest from the span of those before it.
-func (t *task) ownAxes() (found axes) {
+func ownAxes(p backend.Points) (found axes) {
 	const (
 		sampleSize, mostAxes = 48, 16
 		// These are shares of the sample's squared spread: the most that may be left out, and what rounding leaves.
@@ -29,13 +30,13 @@ func (t *task) ownAxes() (found axes) {
 		// Axes that together cut what is left by less than this factor only follow noise.
 		worthwhile = 4
 	)
-	most := min(mostAxes, t.Columns()/2)
-	if t.Metric == backend.Manhattan || t.Metric == backend.Precomputed || most < 2 {
+	most := min(mostAxes, p.Columns()/2)
+	if p.Metric == backend.Manhattan || p.Metric == backend.Precomputed || most < 2 {
 		return nil
 	}
 	var rest [][]float64
-	for _, row := range pick.Sample(t.Len(), sampleSize) {
-		rest = append(rest, floats.SubTo(make([]float64, t.Columns()), t.X.RawRowView(row), t.X.RawRowView(0)))
+	for _, row := range pick.Sample(p.Len(), sampleSize) {
+		rest = append(rest, floats.SubTo(make([]float64, p.Columns()), p.X.RawRowView(row), p.X.RawRowView(0)))
 	}
 	var left []float64 // It is the spread that each number of axes leaves out.
 	for squares := make([]float64, len(rest)); ; {
@@ -62,6 +63,9 @@ func (t *task) ownAxes() (found axes) {
 	}
 	return found[:slices.IndexFunc(left, func(spread float64) bool { return spread <= worthwhile*least })]
 }
+
+// depth is the number of coordinates that place gives a row of so many columns.
+func (a axes) depth(columns int) int { return cmp.Or(len(a), columns) }
 
 // place returns the coordinates of x's rows, or x itself if there are no axes.
 func (a axes) place(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {

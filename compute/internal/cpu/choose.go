@@ -1,7 +1,6 @@
 package cpu
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -38,22 +37,19 @@ func (t *task) probingCost(pairs float64, k int) float64 {
 	return gathering*pairs*t.pairCost() + t.listsCost(k)
 }
 
-// treeDepth is the number of coordinates in a tree along some axes.
-func (t *task) treeDepth(along axes) float64 { return float64(cmp.Or(len(along), t.Columns())) }
-
 func (t *task) treeBuildingCost(along axes) float64 {
 	placing := float64(t.Columns()*len(along)) / 8
-	return float64(t.Len()) * (4*math.Log2(float64(t.Len())) + 12*t.treeDepth(along) + placing)
+	return float64(t.Len()) * (4*math.Log2(float64(t.Len())) + 12*float64(along.depth(t.Columns())) + placing)
 }
 
 // walkingCost is that of such an effort for each query.
 func (t *task) walkingCost(along axes, e effort) float64 {
-	return (e.leaves*(60+4*t.treeDepth(along)) + e.measured*(8+float64(t.Columns())/8)) * float64(t.queryCount())
+	return (e.leaves*(60+4*float64(along.depth(t.Columns()))) + e.measured*(8+float64(t.Columns())/8)) * float64(t.queryCount())
 }
 
 // treeAxes lists the axes along which a tree may be built, the more promising first.
 func (t *task) treeAxes() []axes {
-	if own := t.ownAxes(); len(own) > 0 {
+	if own := ownAxes(t.Points); len(own) > 0 {
 		return []axes{own, nil}
 	}
 	return []axes{nil}

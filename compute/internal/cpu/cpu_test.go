@@ -38,7 +38,7 @@ func (f forced) Within(ctx context.Context, p backend.Points, radius []float64) 
 var searchers = map[string]forced{
 	"tree": {choose: func(ctx context.Context, t task, _ int) (searcher, error) { return newTree(ctx, t, nil) }},
 	"tree along axes": {choose: func(ctx context.Context, t task, _ int) (searcher, error) {
-		if own := t.ownAxes(); own != nil || t.Metric == backend.Manhattan {
+		if own := ownAxes(t.Points); own != nil || t.Metric == backend.Manhattan {
 			return newTree(ctx, t, own)
 		}
 		// Any axis must do, however much it leaves out.
