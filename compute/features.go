@@ -141,6 +141,9 @@ func (m *moments) addZeros(all, missing moments) {
 		yy: all.yy - missing.yy - missing.n*n/all.n*gap*gap,
 		xy: m.xy + m.n*m.meanX*(m.meanY-meanY),
 	}
+	if m.yy <= 1e-13*all.yy { // Only rounding is left, so y is constant on these rows.
+		m.yy = 0
+	}
 }
 
 // featureMoments pairs each feature with y, over the rows in which both are numbers. It reads each stored value once.
