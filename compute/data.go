@@ -50,6 +50,9 @@ type Data struct {
 	// problem holds the distinct complete rows, divided by unit.
 	problem *method.Problem
 	unit    float64
+	// span, unless nil, has turned those rows, which were few and very long. table then holds the distances between all input rows.
+	span  *prepare.Span
+	table *mat.Dense
 	// first is the input row behind each row of problem, and distinctOf is the reverse, or -1.
 	first, distinctOf []int
 	features          []string
@@ -118,7 +121,28 @@ func Prepare(ctx context.Context, x mat.Matrix, c Config) (*Data, error) {
 	if d.problem.X, err = scaled(ctx, d.problem.X, 1/d.unit); err != nil {
 		return nil, err
 	}
+	if prepare.WorthTurning(d.input) {
+		return d, d.turn(ctx)
+	}
 	return d, nil
+}
+
+// turn replaces the problem's rows by shorter ones with the same distances, if it can.
+func (d *Data) turn(ctx context.Context) (err error) {
+	if d.span, err = prepare.NewSpan(ctx, d.problem.Points); d.span == nil {
+		return err
+	}
+	d.problem.Points = d.span.Points
+	rows, err := spread(ctx, d.span.Distances, d.distinctOf, d.unit)
+	if err == nil {
+		d.table, err = spread(ctx, mat.DenseCopyOf(rows.T()), d.distinctOf, 1)
+	}
+	return err
+}
+
+// measured returns all input rows in the form in which their distances cost least.
+func (d *Data) measured() backend.Points {
+	return backend.Points{X: d.input.X, Metric: d.input.Metric, Distances: d.table}.Tabulated()
 }
 
 // measurable returns the rows that the metric is computed on.
@@ -152,6 +176,12 @@ func (d *Data) bytes(x *mat.Dense) int64 {
 	bytes := 24 * int64(d.input.Len())
 	for _, copied := range slices.Compact([]*mat.Dense{x, d.prepared, d.input.X, d.problem.X})[1:] {
 		bytes += 8 * int64(len(copied.RawMatrix().Data))
+	}
+	if d.span != nil && d.span.Original != d.input.X {
+		bytes += 8 * int64(len(d.span.Original.RawMatrix().Data))
+	}
+	if d.table != nil {
+		bytes += 2 * 8 * int64(len(d.table.RawMatrix().Data))
 	}
 	return bytes
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/diagnose"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
@@ -23,6 +24,12 @@ func (e *Embedding) Diagnose(ctx context.Context) ([]Finding, error) {
 		Unit: d.unit, InputRow: d.first, DistinctOf: d.distinctOf, Features: d.features, T: e.Options.T,
 		Stability: e.stability,
 	}
+	if d.span != nil {
+		var err error
+		if c.Unturned, err = scaled(ctx, pick.Rows(d.input.X, d.first), 1/d.unit); err != nil {
+			return nil, err
+		}
+	}
 	// A matrix of distances has no columns, and principal axes are unrelated by design.
 	if steps := cmp.Or(d.untouched, d).steps; d.input.Metric != Precomputed && (steps == nil || steps.Axes == 0) {
 		c.Shuffled = shuffledProblem
@@ -35,10 +42,7 @@ func (e *Embedding) Diagnose(ctx context.Context) ([]Finding, error) {
 
 // shuffledProblem is Case.Shuffled. The points are a problem's, whose unit of length needs no change.
 func shuffledProblem(ctx context.Context, p backend.Points) (*method.Problem, error) {
-	d, err := Prepare(ctx, p.X, Config{Metric: p.Metric})
-	if err == nil {
-		d, err = d.shuffled(ctx)
-	}
+	d, err := prepareShuffled(ctx, p.X, Config{Metric: p.Metric})
 	if err != nil {
 		return nil, err
 	}

@@ -80,6 +80,11 @@ func (e *Embedding) Project(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	if queries, err = scaled(ctx, d.problem.Queries(queries, first, d.first), 1/d.unit); err != nil {
 		return nil, err
 	}
+	if d.span != nil {
+		if queries, err = d.span.Turn(ctx, queries); err != nil {
+			return nil, err
+		}
+	}
 	if d.input.Metric == Precomputed && mat.Min(queries) < 0 {
 		return nil, advice.BadData.Errorf("the %d new rows hold a negative distance", count)
 	}

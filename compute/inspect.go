@@ -28,13 +28,13 @@ type (
 
 // Neighborhood compares a row's nearest rows in the data with those in coords, which any tool may have made.
 func (d *Data) Neighborhood(ctx context.Context, coords *mat.Dense, row int) (*Neighborhood, error) {
-	return quality.NeighborhoodOf(ctx, cmp.Or(d.untouched, d).input, d.blank(coords, func(row int) bool { return d.distinctOf[row] < 0 }), row)
+	return quality.NeighborhoodOf(ctx, cmp.Or(d.untouched, d).measured(), d.blank(coords, func(row int) bool { return d.distinctOf[row] < 0 }), row)
 }
 
 // Pairs measures distances, direct and through graph, among a sample of the
 // distinct rows that coords has placed. The graph is an Embedding's, or nil.
 func (d *Data) Pairs(ctx context.Context, coords *mat.Dense, graph *sparse.CSR) (*Pairs, error) {
-	return quality.SamplePairs(ctx, d.input, graph, d.blank(coords, func(row int) bool { return d.original(row) != row }))
+	return quality.SamplePairs(ctx, d.measured(), graph, d.blank(coords, func(row int) bool { return d.original(row) != row }))
 }
 
 // IntrinsicDimension estimates the dimension of the manifold from distances

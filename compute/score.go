@@ -94,6 +94,6 @@ func (d *Data) referenceFor(ctx context.Context, coords *mat.Dense) (*quality.Re
 		placed[row] = 1
 	}
 	return cache.Get(ctx, d.problem.Stages, referenceKey(sha256.Sum256(placed)), (*quality.Reference).Bytes, func(ctx context.Context) (*quality.Reference, error) {
-		return quality.NewReference(ctx, d.input, coords)
+		return quality.NewReference(ctx, d.measured(), coords)
 	})
 }

@@ -17,22 +17,31 @@ import (
 // columns in that sense, so its distances are dealt out to other pairs. Columns are
 // shuffled before any steps: principal axes are unrelated already, and would lose nothing.
 func (d *Data) shuffled(ctx context.Context) (*Data, error) {
-	rows, random := d.placedRows(), rand.New(rand.NewPCG(1, 2))
-	if base := cmp.Or(d.untouched, d); base.unprepared != nil {
-		x, err := shuffledColumns(ctx, base.unprepared, rows, random)
-		if err != nil {
-			return nil, err
-		}
-		return Prepare(ctx, x, Config{Metric: d.input.Metric, Processor: d.processor, PaperKernel: d.paperKernel, Steps: base.steps.Steps})
+	rows, c := d.placedRows(), Config{Metric: d.input.Metric, Processor: d.processor, PaperKernel: d.paperKernel}
+	base := cmp.Or(d.untouched, d)
+	if base.unprepared == nil {
+		return prepareShuffled(ctx, d.problem.Queries(d.input.X, rows, rows), c)
 	}
-	x, err := dense.Copy(ctx, d.problem.Queries(d.input.X, rows, rows))
+	x, err := shuffledColumns(ctx, base.unprepared, rows, newShuffler())
 	if err != nil {
 		return nil, err
 	}
-	if err := shuffleInPlace(ctx, x, d.input.Metric == Precomputed, random); err != nil {
+	c.Steps = base.steps.Steps
+	return Prepare(ctx, x, c)
+}
+
+func newShuffler() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// prepareShuffled is Prepare for a shuffled copy of x.
+func prepareShuffled(ctx context.Context, x *mat.Dense, c Config) (*Data, error) {
+	x, err := dense.Copy(ctx, x)
+	if err != nil {
 		return nil, err
 	}
-	return Prepare(ctx, x, Config{Metric: d.input.Metric, Processor: d.processor, PaperKernel: d.paperKernel})
+	if err := shuffleInPlace(ctx, x, c.Metric == Precomputed, newShuffler()); err != nil {
+		return nil, err
+	}
+	return Prepare(ctx, x, c)
 }
 
 // shuffleInPlace shuffles each column of x or, if it is symmetric, its pairs of entries.

@@ -26,6 +26,16 @@ const (
 type Points struct {
 	X      *mat.Dense
 	Metric Metric
+	// Distances, unless nil, holds those between all rows. They are the ones to rank by, since X has been rounded.
+	Distances *mat.Dense
+}
+
+// Tabulated returns the same rows as a matrix of their Distances, if they have one.
+func (p Points) Tabulated() Points {
+	if p.Distances == nil {
+		return p
+	}
+	return Points{X: p.Distances, Metric: Precomputed}
 }
 
 // Len is the number of rows.
@@ -51,6 +61,9 @@ func (p Points) Distance(query []float64, j int) float64 {
 func (p Points) Only(rows []int) Points {
 	if len(rows) < p.Len() {
 		p.X = p.Queries(p.X, rows, rows)
+		if p.Distances != nil {
+			p.Distances = p.Tabulated().Only(rows).X
+		}
 	}
 	return p
 }

@@ -29,6 +29,8 @@ type Case struct {
 	DistinctOf []int
 	// Features names the input's columns. It may be nil.
 	Features []string
+	// Unturned, unless nil, has the problem's rows in those columns, since its own have been turned into fewer.
+	Unturned *mat.Dense
 	// Converged is false if the solver gave up.
 	Converged bool
 	// Fallback says why the CPU finished what the GPU began, if it did.

@@ -1,8 +1,11 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/backend"
@@ -16,7 +19,7 @@ func checkScale(ctx context.Context, d *diagnosis) error {
 	if metric := d.Problem.Metric; metric == backend.Precomputed || metric == backend.Cosine {
 		return nil
 	}
-	column, share := quality.DominantColumn(d.Problem.X)
+	column, share := quality.DominantColumn(cmp.Or(d.Unturned, d.Problem.X))
 	if column < 0 {
 		return nil
 	}
@@ -40,7 +43,7 @@ func (d *diagnosis) tryStandardizing(ctx context.Context) (*advice.Remedy, error
 	if err != nil {
 		return nil, err
 	}
-	even := &method.Problem{Points: backend.Points{X: quality.Standardized(sample.X), Metric: sample.Metric}, Mass: sample.Mass, Stages: cache.ForRows(sample.Len())}
+	even := &method.Problem{Points: backend.Points{X: quality.Standardized(d.columnsOf(sample)), Metric: sample.Metric}, Mass: sample.Mass, Stages: cache.ForRows(sample.Len())}
 	before, err := even.Estimate(ctx, sample.Of(d.Layout.Coords))
 	if err != nil {
 		return nil, err
@@ -59,4 +62,12 @@ func (d *diagnosis) tryStandardizing(ctx context.Context) (*advice.Remedy, error
 	}
 	after, err := even.Estimate(ctx, layout.Coords)
 	return &advice.Remedy{Label: "Standardise the columns", Param: "standardize", Value: 1, Before: before.Trustworthiness, After: after.Trustworthiness}, err
+}
+
+// columnsOf returns a sample's rows in the data's own columns.
+func (d *diagnosis) columnsOf(sample method.Sample) *mat.Dense {
+	if d.Unturned == nil {
+		return sample.X
+	}
+	return sample.Of(d.Unturned)
 }

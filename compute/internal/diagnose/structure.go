@@ -44,7 +44,7 @@ func (d *diagnosis) resemblesShuffled(ctx context.Context) (bool, error) {
 	const distanceShare, volumeShare = 0.02, 0.2
 	// By chance the variance along their main axis is so many times larger.
 	const longer = 1.25
-	shuffled, err := d.Shuffled(ctx, d.sample.Points)
+	shuffled, err := d.Shuffled(ctx, backend.Points{X: d.columnsOf(d.sample), Metric: d.sample.Metric})
 	if err != nil || shuffled.Len() <= method.UsualK {
 		return false, err
 	}

@@ -118,12 +118,8 @@ func (job *Job) eachNeighborhood(ctx context.Context, visit func(nh *neighborhoo
 	if longest > maxPatch {
 		return advice.BadOption.Errorf("a row has %d neighbours, but this method takes at most %d", longest, maxPatch).Try(advice.SmallerRadius)
 	}
-	products, err := job.rowProducts(ctx)
-	if err != nil {
-		return err
-	}
 	stage := progress.Start(ctx, "local geometry", job.Len())
-	newSpace := func() *neighborhood { return &neighborhood{points: job.Problem.Points, products: products} }
+	newSpace := func() *neighborhood { return &neighborhood{points: job.Problem.Points} }
 	return parallel.ForWith(ctx, job.Len(), 1+16384/(longest*longest), newSpace, func(nh *neighborhood, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			visit(nh, i)

@@ -88,7 +88,7 @@ func (p *Problem) exactNeighbors(ctx context.Context, b backend.Backend, k int) 
 		search = widest
 	}
 	nb, err := cache.Get(ctx, p.Stages, searchKey(search), listBytes, func(ctx context.Context) (*backend.Neighbors, error) {
-		return b.Nearest(ctx, p.Points, nil, search)
+		return b.Nearest(ctx, p.Tabulated(), nil, search)
 	})
 	if widest := p.widestSearch.Load(); err == nil && widest < int64(search) {
 		p.widestSearch.CompareAndSwap(widest, int64(search))

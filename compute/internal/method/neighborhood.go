@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/lapack64"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/simd"
@@ -21,8 +20,6 @@ import (
 // Zᵀ·Z, which have the same eigenvalues but for zeros.
 type neighborhood struct {
 	points backend.Points
-	// products, unless nil, holds the inner products of all rows, which are longer than any list.
-	products *mat.SymDense
 	// narrow says that d < k. offsets then holds Z's columns end to end, and otherwise its rows.
 	narrow  bool
 	offsets []float64
@@ -40,11 +37,7 @@ func (nh *neighborhood) resizeGram(size int) {
 
 // measureFrom is measure for an origin that is one of the rows.
 func (nh *neighborhood) measureFrom(row int32, list []int32, centred bool) {
-	if nh.products == nil || !nh.lookUp(int(row), list) {
-		nh.measure(nh.points.X.RawRowView(int(row)), list, centred)
-	} else if centred {
-		nh.centreGram()
-	}
+	nh.measure(nh.points.X.RawRowView(int(row)), list, centred)
 }
 
 // measure sets up the offsets of the listed rows from origin, or if centred from their own mean.
