@@ -69,14 +69,15 @@ func TestApproximateNeighbors(t *testing.T) {
 }
 
 func TestAlignmentTakesLandmarksOnASolidOnly(t *testing.T) {
-	x := solid(21_000, 8, 8, 1)
+	const n = 19_000
+	x := solid(n, 8, 8, 1)
 	e := embed(t, x, compute.Options{Method: compute.LLE, K: 24})
 	if !strings.Contains(e.Approximation, "landmarks") {
 		t.Fatalf("the approximation is %q", e.Approximation)
 	}
 	var covariance mat.Dense
 	covariance.Mul(e.Coords.T(), e.Coords)
-	if !mat.EqualApprox(&covariance, mat.NewDiagDense(2, []float64{21_000, 21_000}), 1e-6) {
+	if !mat.EqualApprox(&covariance, mat.NewDiagDense(2, []float64{n, n}), 1e-6) {
 		t.Errorf("the sums of squares are\n%v", mat.Formatted(&covariance))
 	}
 	// LLE's weights rebuild any linear function of a flat solid, so its coordinates are close to such.

@@ -42,7 +42,7 @@ type Backend interface {
 	Descend(ctx context.Context, f *Forces, points []simd.Body) (Descent, error)
 }
 
-// ExactLimit is the number of rows up to which nothing is approximated unasked.
+// ExactLimit is the number of rows up to which no work on all pairs is approximated unasked.
 const ExactLimit = 20_000
 
 // Approximator is a Backend that can give up a few neighbours for speed.

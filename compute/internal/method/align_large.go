@@ -12,25 +12,25 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// An alignment matrix has eigenvalues too close together for any iteration, so it must be
-// factored. That costs about the cube of the widest level in a breadth-first search of the graph,
-// which on a sheet is a thin line of rows, and on a solid is a large share of them.
-const (
-	// A width is affordable up to a fixed number, or up to what a sheet may have: so many times the root of the rows.
-	affordableWidth, sheetWidth = 2500, 11
-	// landmarkWidth is the most that the landmarks' graph should have.
-	landmarkWidth = 2000
-)
-
-// alignmentLandmarks returns how many rows are to be aligned: all, unless the graph is too wide and an approximation is allowed.
+// alignmentLandmarks returns how many rows are to be aligned: all, unless that is too dear and an approximation is allowed.
+//
+// An alignment matrix has eigenvalues too close together for any iteration, so it must be factored. That costs about
+// the cube of the rows that cut it in two, which on a sheet are a thin line, and on a solid up to half of all.
 func (job *Job) alignmentLandmarks(order *ordering.Graph) int {
-	n, width := float64(job.Len()), float64(order.Width)
-	if !job.approximate(job.Len()) || width <= max(affordableWidth, sheetWidth*math.Sqrt(n)) {
+	const (
+		// A cut is affordable up to a fixed size, or up to what a sheet may have: so many times the root of the rows.
+		affordableCut, sheetCut = 5000, 22
+		fewestLandmarks         = 4000
+	)
+	// A patch spans two levels of a breadth-first search. In a shallow graph the second is much the smaller.
+	n := float64(job.Len())
+	width := min(float64(order.Width), n/2)
+	excess := 2 * width * (1 - width/n) / max(affordableCut, sheetCut*math.Sqrt(n))
+	if excess <= 1 || job.Exact || job.Version1 && job.Len() <= ExactLimit {
 		return job.Len()
 	}
-	// A level holds about half of a sample at most, and shrinks at least with the root of its size.
-	count := max(2*landmarkWidth, n*landmarkWidth*landmarkWidth/(width*width))
-	return job.landmarkCount(min(int(count), ExactLimit))
+	// A sample's cut shrinks at least with the root of its size.
+	return job.landmarkCount(min(max(fewestLandmarks, int(n/(excess*excess))), ExactLimit))
 }
 
 // alignLandmarks aligns a sample on a graph of its own, and puts all rows where their nearest landmarks rebuild them.
@@ -46,6 +46,7 @@ func alignLandmarks(ctx context.Context, job *Job, count int, prepare patcherMak
 	if landmarks.Graph, err = landmarks.Problem.Graph(ctx, job.Backend, landmarks.Params); err != nil {
 		return nil, err
 	}
+	landmarks.Exact = true
 	fit, err := align(ctx, landmarks, prepare)
 	if err != nil {
 		return nil, err
