@@ -21,14 +21,26 @@ func (Backend) Approximate(ctx context.Context, p backend.Points, queries *mat.D
 	if !t.suitsCells(ctx, k) {
 		return nil, ctx.Err()
 	}
-	return approximate(ctx, t, k, t.tilesCost(k))
+	leading, err := leadingAxes(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	if leading != nil {
+		if nb, err := approximate(ctx, t, leading, k, t.tilesCost(k)); nb != nil || err != nil {
+			return nb, err
+		}
+	}
+	return approximate(ctx, t, nil, k, t.tilesCost(k))
 }
 
 // cellSearch is the approximate search. It cuts the rows into cells by k-means, and
 // compares a query with its own cell and those whose walls are within its reach.
 // The reach is set by a sample of queries that are searched exactly.
+//
+// Long rows may be compared along their leading axes alone. The shortlists are then longer than k, and are ranked in all columns.
 type cellSearch struct {
-	tiling   // Its panels hold the rows and the queries by slot.
+	tiling   // Its task is along the axes, if any. Its panels hold the rows and the queries by slot.
+	whole    task
 	cells    *cells
 	spacings [][][side]float32
 	// rows files the points and asked files the queries. They are one if the queries are the points.
@@ -37,26 +49,30 @@ type cellSearch struct {
 }
 
 // approximate returns nil if the search would cost more than budget, or cannot assure its recall.
-func approximate(ctx context.Context, t task, k int, budget float64) (*backend.Neighbors, error) {
-	s, err := newCellSearch(ctx, t, k)
+func approximate(ctx context.Context, t task, along axes, k int, budget float64) (*backend.Neighbors, error) {
+	s, err := newCellSearch(ctx, t, along, k)
 	if err != nil {
 		return nil, err
 	}
 	sample := pick.Values(s.asked.sorted(), pick.Sample(t.queryCount(), witnesses))
-	truth, err := s.exactly(ctx, sample, k)
-	if err != nil {
+	truth, listed, err := s.exactly(ctx, sample, k, true)
+	if truth == nil {
 		return nil, err
 	}
-	s.reach = s.leastReach(sample, truth)
+	aim := aimedRecall
+	if listed > k {
+		aim += unlisted
+	}
+	s.reach = s.leastReach(sample, truth, aim)
 	pairs, err := s.pairs(ctx)
-	if err != nil || t.probingCost(pairs, k) > budget {
+	if err != nil || s.probingCost(pairs, listed) > budget {
 		return nil, err
 	}
-	best, err := s.probe(ctx, k)
+	best, err := s.probe(ctx, listed)
 	if err != nil {
 		return nil, err
 	}
-	nb, err := s.rank(ctx, best)
+	nb, err := s.rank(ctx, best, k)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +90,17 @@ func (t *task) cellCount(k int) int {
 	return max(1, min(int(perRoot*math.Sqrt(float64(t.Len()))), t.Len()/(2*k)))
 }
 
-func newCellSearch(ctx context.Context, t task, k int) (s *cellSearch, err error) {
-	s = &cellSearch{tiling: tiling{task: t}}
+func newCellSearch(ctx context.Context, whole task, along axes, k int) (s *cellSearch, err error) {
+	t := whole
+	if t.X, err = along.place(ctx, whole.X); err != nil {
+		return nil, err
+	}
+	if t.queries = t.X; !t.own {
+		if t.queries, err = along.place(ctx, whole.queries); err != nil {
+			return nil, err
+		}
+	}
+	s = &cellSearch{tiling: tiling{task: t}, whole: whole}
 	if s.frame, err = t.newFrame(ctx); err != nil {
 		return nil, err
 	}
@@ -109,18 +134,20 @@ func (s *cellSearch) shelve(ctx context.Context, x *mat.Dense) (*filing, []panel
 }
 
 // rank measures the shortlists exactly. A query that met too few rows to fill its list is searched again.
-func (s *cellSearch) rank(ctx context.Context, best *shortlists) (*backend.Neighbors, error) {
-	nb, err := backend.NewNeighbors(ctx, s.queryCount(), best.k)
+func (s *cellSearch) rank(ctx context.Context, best *shortlists, k int) (*backend.Neighbors, error) {
+	nb, err := backend.NewNeighbors(ctx, s.queryCount(), k)
 	if err != nil {
 		return nil, err
 	}
-	full := func(slot int) bool { return best.list(slot)[nb.K-1] != nobody }
+	full := func(slot int) bool { return best.list(slot)[k-1] != nobody }
 	err = parallel.For(ctx, len(s.asked.rowIn), 256, func(lo, hi int) {
 		for slot := lo; slot < hi; slot++ {
 			if query := s.asked.rowIn[slot]; full(slot) {
 				exact := nearest.NewList(nb, query)
 				for _, c := range best.list(slot) {
-					exact.Offer(c.row(), s.between(query, c.row()))
+					if c != nobody {
+						exact.Offer(c.row(), s.whole.between(query, c.row()))
+					}
 				}
 			}
 		}
@@ -129,7 +156,7 @@ func (s *cellSearch) rank(ctx context.Context, best *shortlists) (*backend.Neigh
 	if err != nil || len(short) == 0 {
 		return nb, err
 	}
-	redone, err := s.exactly(ctx, short, nb.K)
+	redone, _, err := s.exactly(ctx, short, k, false)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func hardTables(n int) map[string]*mat.Dense {
 
 func mustApproximate(t *testing.T, p backend.Points, queries *mat.Dense, k int) *backend.Neighbors {
 	t.Helper()
-	nb := must(approximate(t.Context(), newTask(p, queries), k, math.Inf(1)))
+	nb := must(approximate(t.Context(), newTask(p, queries), must(leadingAxes(t.Context(), p)), k, math.Inf(1)))
 	if nb == nil {
 		t.Fatal("the search gave up")
 	}
@@ -90,6 +90,32 @@ func TestApproximateRecall(t *testing.T) {
 	}
 }
 
+func TestApproximateAlongLeadingAxes(t *testing.T) {
+	const n, asked, columns = 4000, 1200, 200
+	noisy := func(spread float64) *mat.Dense {
+		x := cloud(n+asked, 8, columns).X
+		x.Add(x, drawn(n+asked, columns, func(r *rand.Rand, _, _ int) float64 { return spread * r.NormFloat64() }))
+		return x
+	}
+	all := noisy(0.05)
+	p := backend.Points{X: all.Slice(0, n, 0, columns).(*mat.Dense)}
+	if must(leadingAxes(t.Context(), p)) == nil {
+		t.Fatal("no axes were found")
+	}
+	checkRecall(t, p, nil, 12)
+	checkRecall(t, p, all.Slice(n, n+asked, 0, columns).(*mat.Dense), 3)
+
+	// Where noise decides who is nearest, axes that hold most of the spread must not serve.
+	p.X = drawn(n, columns, func(r *rand.Rand, i, j int) float64 { return r.NormFloat64() + 20*math.Sin(float64(i%4*j)) })
+	along := must(leadingAxes(t.Context(), p))
+	if nb := must(approximate(t.Context(), newTask(p, nil), along, 12, math.Inf(1))); along == nil || nb != nil {
+		t.Errorf("%d axes were found, and served: %t", len(along), nb != nil)
+	}
+	if must(leadingAxes(t.Context(), backend.Points{X: noisy(2)})) != nil {
+		t.Error("noise has leading axes")
+	}
+}
+
 func TestApproximateIgnoresTheThreadCount(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	p := backend.Points{X: hardTables(12_000)["ties"]}
@@ -125,7 +151,7 @@ func TestApproximateOnlyWhereItIsQuicker(t *testing.T) {
 
 func TestApproximateGivesUpBeyondFloat32(t *testing.T) {
 	x := drawn(3000, 6, func(r *rand.Rand, i, _ int) float64 { return r.NormFloat64() + 1e9*float64(i%4) })
-	if nb := must(approximate(t.Context(), newTask(backend.Points{X: x}, nil), 10, math.Inf(1))); nb != nil {
+	if nb := must(approximate(t.Context(), newTask(backend.Points{X: x}, nil), nil, 10, math.Inf(1))); nb != nil {
 		t.Errorf("a recall of %g was claimed", nb.Recall)
 	}
 }

@@ -20,48 +20,107 @@ import (
 // truly are, so a search may rule rows out by them and still be exact.
 type axes [][]float64
 
-// ownAxes returns a few axes that hold nearly all the spread of a sample of the rows, or nil if
-// there are none. Each points at the row that is farthest from the span of those before it.
-func ownAxes(p backend.Points) (found axes) {
+// ownAxes returns a few axes that hold nearly all the spread of a sample of the rows, or nil if there are none.
+func ownAxes(p backend.Points) axes {
 	const (
 		sampleSize, mostAxes = 48, 16
-		// These are shares of the sample's squared spread: the most that may be left out, and what rounding leaves.
-		tolerable, rounding = 0.02, 1e-12
+		tolerable            = 0.02 // At most this share of the squared spread may be left out.
 		// Axes that together cut what is left by less than this factor only follow noise.
 		worthwhile = 4
 	)
 	most := min(mostAxes, p.Columns()/2)
-	if p.Metric == backend.Manhattan || p.Metric == backend.Precomputed || most < 2 {
+	if !turns(p.Metric) || most < 2 {
 		return nil
 	}
-	var rest [][]float64
-	for _, row := range pick.Sample(p.Len(), sampleSize) {
-		rest = append(rest, floats.SubTo(make([]float64, p.Columns()), p.X.RawRowView(row), p.X.RawRowView(0)))
-	}
-	var left []float64 // It is the spread that each number of axes leaves out.
-	for squares := make([]float64, len(rest)); ; {
-		for i, row := range rest {
-			squares[i] = floats.Dot(row, row)
-		}
-		left = append(left, floats.Sum(squares))
-		if len(found) == most || !(left[len(found)] > rounding*left[0]) {
-			break
-		}
-		axis := slices.Clone(rest[floats.MaxIdx(squares)])
-		for _, earlier := range found { // Rounding has left a trace of them.
-			floats.AddScaled(axis, -floats.Dot(axis, earlier), earlier)
-		}
-		floats.Scale(1/floats.Norm(axis, 2), axis)
-		for _, row := range rest {
-			floats.AddScaled(row, -floats.Dot(row, axis), axis)
-		}
-		found = append(found, axis)
-	}
+	found, left := spanning(rowsOf(offsets(p.X, sampleSize)), most)
 	least := left[len(found)]
 	if !(least < tolerable*left[0]) {
 		return nil
 	}
 	return found[:slices.IndexFunc(left, func(spread float64) bool { return spread <= worthwhile*least })]
+}
+
+// leadingAxes returns, for long rows, far fewer axes than columns that hold most of a sample's spread,
+// or nil if there are none. They are close to the principal ones.
+func leadingAxes(ctx context.Context, p backend.Points) (axes, error) {
+	const (
+		columnsPerAxis, fewestAxes, mostAxes = 6, 32, 256
+		rowsPerAxis, rounds                  = 12, 2
+		held                                 = 0.85 // They must hold this share of the squared spread.
+	)
+	count := min(mostAxes, p.Columns()/columnsPerAxis)
+	if !turns(p.Metric) || count < fewestAxes {
+		return nil, nil
+	}
+	sample := offsets(p.X, rowsPerAxis*count)
+	transposed := mat.DenseCopyOf(sample.T())
+	found := axes(rowsOf(offsets(p.X, count)))
+	for round := 0; ; round++ { // This is subspace iteration.
+		placed, err := found.place(ctx, sample)
+		if err != nil {
+			return nil, err
+		}
+		if round > 0 && !(mat.Norm(placed, 2) > math.Sqrt(held)*mat.Norm(sample, 2)) {
+			return nil, nil
+		}
+		if round == rounds {
+			return found, nil
+		}
+		products, err := axes(rowsOf(mat.DenseCopyOf(placed.T()))).place(ctx, transposed)
+		if err != nil {
+			return nil, err
+		}
+		if found, _ = spanning(rowsOf(mat.DenseCopyOf(products.T())), count); found == nil {
+			return nil, nil
+		}
+	}
+}
+
+// turns says whether a metric stays the same when the rows are turned.
+func turns(m backend.Metric) bool { return m == backend.Euclidean || m == backend.Cosine }
+
+// offsets returns a sample of the rows, less their mean.
+func offsets(x *mat.Dense, count int) *mat.Dense {
+	sample := gather(x, pick.Sample(x.RawMatrix().Rows, count))
+	mean := make([]float64, x.RawMatrix().Cols)
+	for i, row := range rowsOf(sample) {
+		moveTowards(mean, row, 1/float64(i+1))
+	}
+	for _, row := range rowsOf(sample) {
+		floats.Sub(row, mean)
+	}
+	return sample
+}
+
+// rowsOf returns views of the rows of a matrix that has no gaps between them.
+func rowsOf(x *mat.Dense) [][]float64 {
+	return slices.Collect(slices.Chunk(x.RawMatrix().Data, x.RawMatrix().Cols))
+}
+
+// spanning returns up to so many axes, each of which points at the row that is farthest from the span of those
+// before it, and the sum of squares that each number of them leaves out. It uses up the rows.
+func spanning(rows [][]float64, most int) (found axes, left []float64) {
+	const rounding = 1e-12 // No more than this share of the squares is left of rows that are spanned.
+	for squares := make([]float64, len(rows)); ; {
+		for i, row := range rows {
+			squares[i] = floats.Dot(row, row)
+		}
+		left = append(left, floats.Sum(squares))
+		if len(found) == most || !(left[len(found)] > rounding*left[0]) {
+			return found, left
+		}
+		farthest := floats.MaxIdx(squares)
+		axis := rows[farthest]
+		rows, squares = slices.Delete(rows, farthest, farthest+1), squares[1:]
+		for _, earlier := range found { // Rounding has left a trace of them.
+			floats.AddScaled(axis, -floats.Dot(axis, earlier), earlier)
+		}
+		floats.Scale(1/floats.Norm(axis, 2), axis)
+		for _, row := range rows {
+			floats.AddScaled(row, -floats.Dot(row, axis), axis)
+		}
+		found = append(found, axis)
+	}
 }
 
 // depth is the number of coordinates that place gives a row of so many columns.

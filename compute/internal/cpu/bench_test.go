@@ -52,18 +52,22 @@ func BenchmarkNearest(b *testing.B) {
 // BenchmarkApproximate serves scripts/bench, which gives it a table in the file that ROWS
 // names, and judges the lists that it leaves beside that. It searches as widely as the engine does.
 func BenchmarkApproximate(b *testing.B) {
-	const k = 20
 	path := os.Getenv("ROWS")
 	if path == "" {
 		b.Skip("ROWS names no file")
 	}
 	p := backend.Points{X: must(dataset.Read(b.Context(), path, dataset.ReadOptions{})).X}
+	k := 20
+	if p.Columns() > 100 {
+		k = 12
+	}
 	var nb *backend.Neighbors
 	for b.Loop() {
 		if nb = must(Backend{}.Approximate(b.Context(), p, nil, k)); nb == nil {
 			b.Fatal("the search would be exact")
 		}
 	}
+	b.ReportMetric(nb.Recall, "recall")
 	if err := os.WriteFile(path+".lists", must(binary.Append(nil, binary.LittleEndian, nb.Index)), 0o600); err != nil {
 		b.Fatal(err)
 	}

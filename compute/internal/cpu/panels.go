@@ -68,6 +68,13 @@ func newTiling(ctx context.Context, t task) (*tiling, error) {
 	return tl, err
 }
 
+func (t *tiling) rowAt(place int) int {
+	if t.rowIn == nil {
+		return place
+	}
+	return t.rowIn[place]
+}
+
 func (t *tiling) depth() int { return len(t.frame.Columns) }
 
 func (t *tiling) words() int { return parallel.Chunks(t.depth(), depthStep) }

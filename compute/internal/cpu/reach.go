@@ -57,9 +57,9 @@ func (s *cellSearch) reachFor(x *mat.Dense, f *filing, row int, cell int32) floa
 	return (square - fromHome*fromHome) / max(fromHome*spacing, math.SmallestNonzeroFloat32)
 }
 
-// leastReach returns the smallest reach that assures the recall among the sample. That is
+// leastReach returns the smallest reach that assures a recall among the sample. That is
 // known beforehand, since a neighbour is found just if either end of its edge reaches the other's cell.
-func (s *cellSearch) leastReach(sample []int, truth *backend.Neighbors) float32 {
+func (s *cellSearch) leastReach(sample []int, truth *backend.Neighbors, aim float64) float32 {
 	type edge struct {
 		witness int
 		reach   float64
@@ -82,7 +82,7 @@ func (s *cellSearch) leastReach(sample []int, truth *backend.Neighbors) float32 
 	t := tally{count: float64(len(sample))}
 	reach := 0.0
 	for _, e := range edges {
-		if t.assured() >= aimedRecall {
+		if t.assured() >= aim {
 			break
 		}
 		t.raise(recall[e.witness], recall[e.witness]+1/float64(truth.K))

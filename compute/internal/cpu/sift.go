@@ -18,7 +18,7 @@ type sieve struct {
 	*tiling
 	limits []float32
 	// take may lower the query's limit. Calls for one query never overlap.
-	take func(w *workspace, query, row int, sum float32)
+	take func(w *workspace, query, place int, sum float32)
 }
 
 // noLimits lets nothing through.
@@ -75,11 +75,8 @@ func (t *tiling) nearest(ctx context.Context, nb *backend.Neighbors) error {
 		}
 		s.limits[query], sizes[query] = limit, int32(min(size, keep))
 	}
-	s.take = func(w *workspace, query, row int, sum float32) {
-		if t.rowIn != nil {
-			row = t.rowIn[row]
-		}
-		candidates[query*room+int(sizes[query])] = newCandidate(row, sum)
+	s.take = func(w *workspace, query, place int, sum float32) {
+		candidates[query*room+int(sizes[query])] = newCandidate(t.rowAt(place), sum)
 		if sizes[query]++; int(sizes[query]) == room {
 			prune(w, query, kept)
 		}
@@ -96,7 +93,8 @@ func (t *tiling) nearest(ctx context.Context, nb *backend.Neighbors) error {
 
 func (t *tiling) within(ctx context.Context, radius []float64, lists [][]nearest.Hit) error {
 	s := t.newSieve(func(i int) float32 { return t.widen(i, t.length(t.Metric.ToSum(radius[i]))*t.frame.Scale) })
-	s.take = func(_ *workspace, query, row int, _ float32) {
+	s.take = func(_ *workspace, query, place int, _ float32) {
+		row := t.rowAt(place)
 		if d := t.between(query, row); d <= radius[query] {
 			lists[query] = append(lists[query], nearest.Hit{Row: int32(row), Distance: d})
 		}

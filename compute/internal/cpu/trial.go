@@ -23,7 +23,7 @@ func TreeSuits(ctx context.Context, p backend.Points) bool {
 // trialEffort returns that of a search in a tree of a few thousand of the
 // points, and how many points those are. In a tree that fails it is infinite.
 func (t task) trialEffort(ctx context.Context, along axes, k int) (e effort, rows int) {
-	const sampleRows = 4096
+	sampleRows := min(4096, max(1024, 1<<19/along.depth(t.Columns())))
 	sample := t.thinned(parallel.Chunks(t.Len(), sampleRows))
 	tree, err := newTree(ctx, sample, along)
 	if err != nil {

@@ -50,6 +50,14 @@ func (p *Problem) approximator(b backend.Backend) (backend.Approximator, bool) {
 	return a, ok && p.Len() > ExactLimit && !p.exhaustive
 }
 
+// searchedK widens a search so that it serves the next k too. That costs little, unless rows are so long that ranking them dominates.
+func (p *Problem) searchedK(k int) int {
+	if k <= UsualK && p.Columns() > longRow {
+		return UsualK
+	}
+	return max(k, widestK)
+}
+
 func listBytes(nb *backend.Neighbors) int64 {
 	if nb == nil {
 		return 0
@@ -64,7 +72,7 @@ func (p *Problem) estimatedNeighbors(ctx context.Context, b backend.Backend, k i
 	if !ok {
 		return nil, nil
 	}
-	k = max(k, widestK)
+	k = p.searchedK(k)
 	nb, err := cache.Get(ctx, p.Stages, estimateKey(k), listBytes, func(ctx context.Context) (*backend.Neighbors, error) {
 		return a.Approximate(ctx, p.Points, nil, k)
 	})
@@ -74,14 +82,9 @@ func (p *Problem) estimatedNeighbors(ctx context.Context, b backend.Backend, k i
 
 // exactNeighbors returns lists of at least k. Any earlier search for as many or more serves it.
 func (p *Problem) exactNeighbors(ctx context.Context, b backend.Backend, k int) (*backend.Neighbors, error) {
-	// On small data a wider search serves the next k too. It costs little,
-	// unless rows are so long that ranking them dominates.
 	search := max(k, JudgedK)
 	if p.Len() <= ExactLimit {
-		search = max(k, UsualK)
-		if k > UsualK || p.Columns() <= longRow {
-			search = max(k, widestK)
-		}
+		search = p.searchedK(k)
 	}
 	search = min(search, p.Len()-1)
 	if widest := int(p.widestSearch.Load()); widest > search && p.Stages.Find(searchKey(widest)) != nil {
