@@ -69,7 +69,7 @@ func TestApproximateNeighbors(t *testing.T) {
 }
 
 func TestAlignmentTakesLandmarksOnASolidOnly(t *testing.T) {
-	const n = 19_000
+	const n = 12_000
 	x := solid(n, 8, 8, 1)
 	e := embed(t, x, compute.Options{Method: compute.LLE, K: 24})
 	if !strings.Contains(e.Approximation, "landmarks") {

@@ -72,7 +72,7 @@ type Options struct {
 	Width float64
 	// Landmarks, if set, approximates with that many rows.
 	Landmarks int
-	// Exact forbids the landmarks and approximate neighbours that more than 20,000 rows may get by default.
+	// Exact forbids the landmarks and approximate neighbours that large data may get by default.
 	Exact bool
 	// Repair removes short-circuit edges from the graph.
 	Repair bool

@@ -4,7 +4,10 @@
 // large Laplacian in few dimensions goes to LOBPCG, with a multigrid cycle.
 package eigen
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
 // Operator is a symmetric matrix, known only by its products.
 type Operator interface {
@@ -28,6 +31,15 @@ type Settings struct {
 	// Noise is the accuracy of a product relative to the norm of the matrix:
 	// 10⁻⁷ for one stored in float32. Zero stands for that of float64.
 	Noise float64
+	// MostFlops, unless zero, bounds the arithmetic of the factor that Smallest may make.
+	MostFlops float64
+}
+
+// TooManyFlops is the error for a factor beyond Settings.MostFlops. It holds what the factor would take.
+type TooManyFlops float64
+
+func (f TooManyFlops) Error() string {
+	return fmt.Sprintf("the sparse factor would take %.2g operations", float64(f))
 }
 
 // Result holds eigenpairs, the most extreme first.

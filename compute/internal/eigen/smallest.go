@@ -69,6 +69,9 @@ func (p *problem) solve(ctx context.Context) (*Result, error) {
 	if settled, err := tryFilter(inverseCost(analysis)); settled {
 		return filtered, err
 	}
+	if p.MostFlops > 0 && analysis.Flops > p.MostFlops {
+		return nil, TooManyFlops(analysis.Flops)
+	}
 	if err := memory.Check("the sparse factor", 8*int64(analysis.Entries), advice.FewerRows, advice.SmallerK); err != nil {
 		if filtered != nil {
 			return filtered, nil

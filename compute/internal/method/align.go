@@ -2,6 +2,7 @@ package method
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -67,8 +68,12 @@ func align(ctx context.Context, job *Job, prepare patcherMaker) (*Fit, error) {
 		return nil, err
 	}
 	n := job.Len()
-	if count := job.alignmentLandmarks(order); count < n {
-		return alignLandmarks(ctx, job, count, prepare)
+	settings := eigen.Settings{Count: job.Dims, Deflate: [][]float64{unit(ones(n))}}
+	switch likely, affordable := likelyCut(order), job.affordableCut(); {
+	case likely > 2*affordable:
+		return alignLandmarks(ctx, job, likely, prepare)
+	case likely > affordable: // The pattern of the factor will tell.
+		settings.MostFlops = affordable * affordable * affordable
 	}
 	patchOf, err := prepare(ctx, job)
 	if err != nil {
@@ -96,7 +101,10 @@ func align(ctx context.Context, job *Job, prepare patcherMaker) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := eigen.Smallest(ctx, m, eigen.Settings{Count: job.Dims, Deflate: [][]float64{unit(ones(n))}})
+	pairs, err := eigen.Smallest(ctx, m, settings)
+	if dear, ok := errors.AsType[eigen.TooManyFlops](err); ok {
+		return alignLandmarks(ctx, job, math.Cbrt(float64(dear)), prepare)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -12,30 +12,32 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// alignmentLandmarks returns how many rows are to be aligned: all, unless that is too dear and an approximation is allowed.
-//
 // An alignment matrix has eigenvalues too close together for any iteration, so it must be factored. That costs about
-// the cube of the rows that cut it in two, which on a sheet are a thin line, and on a solid up to half of all.
-func (job *Job) alignmentLandmarks(order *ordering.Graph) int {
-	const (
-		// A cut is affordable up to a fixed size, or up to what a sheet may have: so many times the root of the rows.
-		affordableCut, sheetCut = 5000, 22
-		fewestLandmarks         = 4000
-	)
-	// A patch spans two levels of a breadth-first search. In a shallow graph the second is much the smaller.
-	n := float64(job.Len())
-	width := min(float64(order.Width), n/2)
-	excess := 2 * width * (1 - width/n) / max(affordableCut, sheetCut*math.Sqrt(n))
-	if excess <= 1 || job.Exact || job.Version1 && job.Len() <= ExactLimit {
-		return job.Len()
+// the cube of its cut: the rows that part it in two, which on a sheet are a thin line, and on a solid up to half of all.
+
+// affordableCut is the largest that is factored unasked: a fixed size, or what a sheet may have.
+func (job *Job) affordableCut() float64 {
+	const fixed, perRoot = 4000, 22
+	if job.Exact || job.Version1 && job.Len() <= ExactLimit {
+		return math.Inf(1)
 	}
-	// A sample's cut shrinks at least with the root of its size.
-	return job.landmarkCount(min(max(fewestLandmarks, int(n/(excess*excess))), ExactLimit))
+	return max(fixed, perRoot*math.Sqrt(float64(job.Len())))
 }
 
-// alignLandmarks aligns a sample on a graph of its own, and puts all rows where their nearest landmarks rebuild them.
-func alignLandmarks(ctx context.Context, job *Job, count int, prepare patcherMaker) (*Fit, error) {
-	rows := pick.Sample(job.Len(), count)
+// likelyCut guesses it, to within a factor of two. A patch spans two levels of a
+// breadth-first search, of which in a shallow graph the second is much the smaller.
+func likelyCut(order *ordering.Graph) float64 {
+	n := float64(order.Len())
+	width := min(float64(order.Width), n/2)
+	return 2 * width * (1 - width/n)
+}
+
+// alignLandmarks stands in for an alignment whose cut is too large. It aligns a sample on a graph of its own, and puts
+// all rows where their nearest landmarks rebuild them. The sample's share falls gradually, so that quality takes no step.
+func alignLandmarks(ctx context.Context, job *Job, cut float64, prepare patcherMaker) (*Fit, error) {
+	const fewest = 4000
+	share := math.Pow(job.affordableCut()/cut, 2) // A sample's cut shrinks at least with the root of its size.
+	rows := pick.Sample(job.Len(), job.landmarkCount(min(max(fewest, int(share*float64(job.Len()))), ExactLimit)))
 	landmarks := job.subset(rows)
 	landmarks.spare = job.spare
 	if job.Radius > 0 { // The landmarks lie farther apart than the radius was meant for.

@@ -71,7 +71,7 @@ var (
 		Min: leastSigma2, Max: mostSigma2, field: func(p *Params) any { return &p.Sigma2 }}
 	landmarksParameter = Parameter{Name: "landmarks", Title: "Landmarks", Help: "approximate with this many landmark rows",
 		Min: 2, Max: maxCount, Integer: true, field: func(p *Params) any { return &p.Landmarks }}
-	exactParameter = Parameter{Name: "exact", Title: "Exact", Help: "never approximate, even above 20,000 rows",
+	exactParameter = Parameter{Name: "exact", Title: "Exact", Help: "never approximate, however many rows there are",
 		Max: 1, Switch: true, field: func(p *Params) any { return &p.Exact }}
 	repairParameter = Parameter{Name: "repair", Title: "Repair", Help: "remove short-circuit edges from the neighbour graph",
 		Max: 1, Switch: true, field: func(p *Params) any { return &p.Repair }}
