@@ -55,12 +55,17 @@ func approximate(ctx context.Context, t task, along axes, k int, budget float64)
 		return nil, err
 	}
 	sample := pick.Values(s.asked.sorted(), pick.Sample(t.queryCount(), witnesses))
-	truth, listed, err := s.exactly(ctx, sample, k, true)
-	if truth == nil {
+	witnessed, err := newFew(ctx, s, sample, k)
+	if err != nil || witnessed.listed > longestList(k) {
 		return nil, err
 	}
+	truth, err := witnessed.truth(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed := witnessed.listed
 	aim := aimedRecall
-	if listed > k {
+	if along != nil {
 		aim += unlisted
 	}
 	s.reach = s.leastReach(sample, truth, aim)
@@ -156,7 +161,11 @@ func (s *cellSearch) rank(ctx context.Context, best *shortlists, k int) (*backen
 	if err != nil || len(short) == 0 {
 		return nb, err
 	}
-	redone, _, err := s.exactly(ctx, short, k, false)
+	again, err := newFew(ctx, s, short, k)
+	if err != nil {
+		return nil, err
+	}
+	redone, err := again.truth(ctx)
 	if err != nil {
 		return nil, err
 	}
