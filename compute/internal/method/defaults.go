@@ -112,7 +112,7 @@ func (c Chooser) improve(ctx context.Context, first *Solution, given Params) (*S
 		if leaps, err := c.leaps(ctx, first.Params.K, p.K); err != nil || leaps {
 			continue
 		}
-		other := c.draw(ctx, p)
+		other := c.draw(ctx, c.affordable(ctx, first.Params, p))
 		stuck = wider && other != nil && best.sharesSpike(other)
 		best = c.better(ctx, best, other)
 	}

@@ -19,6 +19,24 @@ const (
 	landmarkSum = 5
 )
 
+// affordable returns a fallback p, with landmarks if it turns from the adaptive kernel of
+// the first solve to a fixed one that joins most pairs, as it does on a solid.
+func (c Chooser) affordable(ctx context.Context, first, p Params) Params {
+	n := c.Problem.Len()
+	if first.Kernel == p.Kernel || p.Exact || n <= denseLandmarks || n > ExactLimit {
+		return p
+	}
+	usual, err := c.WithUsualSigma2(ctx, p)
+	if err != nil {
+		return p // Its solve will meet the error again.
+	}
+	shape, err := (&Job{Problem: c.Problem, Params: usual, Backend: c.Backend}).kernelShape(ctx)
+	if err == nil && shape.support > sparseShare*float64(n) && shape.support*float64(n) > denseLandmarks*denseLandmarks {
+		p.Landmarks = denseLandmarks / 2 // Several widths may follow.
+	}
+	return p
+}
+
 // landmarkDiffusion moves each row's mass to its nearest landmark, solves the
 // landmarks, and places all rows by one step of the walk. It takes more landmarks
 // than were asked for if the kernel would not reach from one to the next.
