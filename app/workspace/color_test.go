@@ -91,3 +91,21 @@ func TestASampleOfScoresStandsOutFromTheRest(t *testing.T) {
 		t.Error("other colours grey rows out too")
 	}
 }
+
+// BenchmarkLaterEigenvector times the colours of a million rows, once their picture and its findings are there. Use -benchtime=1x.
+func BenchmarkLaterEigenvector(b *testing.B) {
+	for _, m := range []compute.Method{compute.Isomap, compute.LLE, compute.Laplacian, compute.Diffusion, compute.KernelPCA, compute.PCA} {
+		b.Run(string(m), func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				w := opened(b, roll(1_000_000, m))
+				b.StartTimer()
+				w.Look.Color = "eigenvector3"
+				await(b, w, func() bool {
+					c := w.Colors.Of(w.Grid.Focused())
+					return c != nil && c.Note == "" && !c.HasMissing
+				})
+			}
+		})
+	}
+}
