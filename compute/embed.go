@@ -54,6 +54,11 @@ type solution struct {
 	elapsed time.Duration
 }
 
+type solutionKey struct {
+	Options
+	rough bool
+}
+
 // Embed runs one method. Options that differ only in T share one solve.
 func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 	if err := o.Validate(); err != nil {
@@ -70,9 +75,9 @@ func (d *Data) Embed(ctx context.Context, o Options) (*Embedding, error) {
 	if recipe.Links == method.ByKernel && (d.paperKernel || o.Version1) && o.Kernel == 0 && o.Width == 0 {
 		o.Kernel = FixedKernel
 	}
-	key := o.With("t", 0)
+	key := solutionKey{o.With("t", 0), method.IsRough(ctx)}
 	s, err := cache.Get(ctx, d.problem.Stages, key, (*solution).Bytes, func(ctx context.Context) (*solution, error) {
-		return d.solve(ctx, key, recipe)
+		return d.solve(ctx, key.Options, recipe)
 	})
 	if err != nil {
 		return nil, err

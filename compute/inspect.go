@@ -87,6 +87,7 @@ func (e *Embedding) Path(ctx context.Context, from, to int) (rows []int, length,
 // Extended returns the embedding with up to dims coordinates, of which none is
 // skipped. It returns e where there can be no more, and for the methods that fit
 // tangents of the embedding's dimension, since their operator would change with it.
+// Beyond 200,000 rows, and unless Exact is set, a walk's eigenvalues are right to only three digits.
 func (e *Embedding) Extended(ctx context.Context, dims int) (*Embedding, error) {
 	o := e.Options
 	o.Landmarks = cmp.Or(o.Landmarks, e.solution.PathLandmarks()) // The same landmarks give the same leading coordinates, and at once.
@@ -96,8 +97,11 @@ func (e *Embedding) Extended(ctx context.Context, dims int) (*Embedding, error) 
 	if dims <= o.Dims || e.Eigenvalues == nil || e.solution.Recipe.LeastK != nil {
 		return e, nil
 	}
+	if wide := e.solution.Widened(dims); wide != nil {
+		return e.data.embedding(ctx, &solution{Solution: wide, ran: run{backend: e.Backend, fallback: e.Fallback}, elapsed: e.Elapsed}, o.T)
+	}
 	o.Dims, o.Independent = dims, false
-	return e.data.Embed(ctx, o)
+	return e.data.Embed(e.solution.Roughly(ctx), o)
 }
 
 // Correlation is Pearson's r of the Shepard diagram that Pairs gives: NaN if either distance is constant.

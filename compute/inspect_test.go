@@ -1,6 +1,7 @@
 package compute_test
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"testing"
@@ -68,4 +69,29 @@ func TestExtendedBeginsWithTheSameCoordinates(t *testing.T) {
 		}
 		assertClose(t, more.Coords.Slice(0, 200, 0, 2), e.Coords, bound)
 	})
+}
+
+func TestFurtherCoordinatesOfManyRowsMatchAFullSolve(t *testing.T) {
+	d, err := compute.Prepare(t.Context(), sheet(200_001), compute.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for m, limit := range map[compute.Method]float64{compute.LLE: 1e-6, compute.Laplacian: 0.02} {
+		e, err := d.Embed(t.Context(), compute.Options{Method: m, K: 8})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, errGot := e.Extended(t.Context(), 5)
+		want, errWant := d.Embed(t.Context(), e.Options.With("dims", 5))
+		if err := cmp.Or(errGot, errWant); err != nil {
+			t.Fatal(err)
+		}
+		for j, value := range want.Eigenvalues {
+			assertClose(t, got.Coords.ColView(j), want.Coords.ColView(j), limit)
+			if math.Abs(got.Eigenvalues[j]/value-1) > 2e-3 {
+				t.Errorf("%s: eigenvalue %d is %g, want %g", m, j+1, got.Eigenvalues[j], value)
+			}
+		}
+		assertClose(t, e.Coords, want.Coords.Slice(0, 200_001, 0, 2), 1e-3)
+	}
 }

@@ -94,3 +94,15 @@ func TestLargeDataApproximatesAndSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestAKernelsFactorServesRowsThatItsSampleMissed(t *testing.T) {
+	const n = 16_100
+	x := sheet(n)
+	for i := range 12 {
+		x.SetRow(1000*i, []float64{9 * math.Cos(float64(i)), float64(i), 9 * math.Sin(float64(i))})
+	}
+	padded := mat.NewDense(n, 17, nil) // This is too wide for a factor to be tried.
+	padded.Copy(x)
+	o := compute.Options{Method: compute.KernelPCA, Sigma2: 2}
+	assertClose(t, embed(t, x, o).Coords, embed(t, padded, o).Coords, 1e-4)
+}

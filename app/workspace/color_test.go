@@ -94,11 +94,16 @@ func TestASampleOfScoresStandsOutFromTheRest(t *testing.T) {
 
 // BenchmarkLaterEigenvector times the colours of a million rows, once their picture and its findings are there. Use -benchtime=1x.
 func BenchmarkLaterEigenvector(b *testing.B) {
-	for _, m := range []compute.Method{compute.Isomap, compute.LLE, compute.Laplacian, compute.Diffusion, compute.KernelPCA, compute.PCA} {
-		b.Run(string(m), func(b *testing.B) {
+	for _, name := range []string{"isomap", "lle", "laplacian", "diffusion", "diffusion-adaptive", "kpca", "pca"} {
+		b.Run(name, func(b *testing.B) {
+			method, adaptive := strings.CutSuffix(name, "-adaptive")
+			l := roll(1_000_000, compute.Method(method))
+			if adaptive {
+				l.Pipeline.Options = compute.Options{Method: compute.Diffusion, Kernel: compute.AdaptiveKernel}
+			}
 			for b.Loop() {
 				b.StopTimer()
-				w := opened(b, roll(1_000_000, m))
+				w := opened(b, l)
 				b.StartTimer()
 				w.Look.Color = "eigenvector3"
 				await(b, w, func() bool {

@@ -87,6 +87,15 @@ def cliffs(wanted: Wanted, misses: list[str]) -> None:
             table.row(title, duration(run), duration(limit), memory(run), memory(limit), met=met)
 
 
+def colouring(wanted: Wanted, misses: list[str]) -> None:
+    """Times a later eigenvector of a million rows in the window's focused view."""
+    table, limit = Table("Colouring", ["Method", "Unroll", "Limit"], misses), Run(3)
+    if wanted("Colouring"):
+        runs = go_benchmarks("LaterEigenvector", "./app/workspace", "-benchtime=1x")
+        for name, run in runs.items():
+            table.row(name, duration(run), duration(limit), met=run.seconds <= limit.seconds)
+
+
 def tabulate_growth(section: str, pairs: list[tuple[str, str]], misses: list[str]) -> None:
     table = Table(section, ["Work", f"n = {FEW:,}", f"n = {MANY:,}", "Growth", "Peak"], misses)
     for method, shape in pairs:

@@ -52,8 +52,8 @@ def call(function: Callable[[], object]) -> Run:
     return best(attempt)
 
 
-def go_benchmarks(pattern: str, packages: str) -> dict[str, Run]:
-    output = once("go", "test", "-p=1", "-run=^$", f"-bench={pattern}", packages).output
+def go_benchmarks(pattern: str, packages: str, *flags: str) -> dict[str, Run]:
+    output = once("go", "test", "-p=1", "-run=^$", f"-bench={pattern}", *flags, packages).output
     lines = re.findall(r"^Benchmark(\S+?)(?:-\d+)?\s+\d+\s+([\d.]+) ns/op", output, re.MULTILINE)
     return {name: Run(float(nanoseconds) / 1e9) for name, nanoseconds in lines}
 

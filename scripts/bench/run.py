@@ -190,6 +190,7 @@ def main() -> None:
     scale()
     large.search(wanted, misses)
     large.cliffs(wanted, misses)
+    large.colouring(wanted, misses)
     large.growth(wanted, misses)
     if "every kind" in " ".join(sys.argv[1:]).lower():
         large.every_kind(misses)

@@ -24,6 +24,9 @@ type Settings struct {
 	// Tolerance bounds the angle between each vector and the true span of the
 	// wanted ones. Zero stands for 10⁻⁴.
 	Tolerance float64
+	// Slack, unless 0, lets the multigrid route also stop once each eigenvalue is right to this share.
+	// What error is left then lies mostly in rough modes, and turns a vector far less than Tolerance's bound fears.
+	Slack float64
 	// Deflate holds known orthonormal eigenvectors, which are left out.
 	Deflate [][]float64
 	// Block is the number of vectors in each product, at least 2. Zero stands for 4.

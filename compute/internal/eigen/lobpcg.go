@@ -103,7 +103,7 @@ func (l *lobpcg) settled(excess []float64) bool {
 	const rounding = 1e-16 // Nothing more is to be had where the two tie.
 	rest := l.values[l.Count] - caution*excess[l.Count]
 	for j, value := range l.values[:l.Count] {
-		if !(excess[j] <= max(l.Tolerance*l.Tolerance*(rest-value), rounding*value)) {
+		if !(excess[j] <= max(l.Tolerance*l.Tolerance*(rest-value), max(rounding, l.Slack)*value)) {
 			return false
 		}
 	}

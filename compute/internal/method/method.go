@@ -174,7 +174,7 @@ type Job struct {
 	// Show, unless nil, takes an iterative method's positions so far. It does not keep them.
 	Show func(coords *mat.Dense)
 
-	// spare of the Dims are further eigenvectors, for Independent to choose from.
+	// spare of the Dims are further eigenvectors, for Independent to choose from or for later use.
 	spare int
 }
 

@@ -53,7 +53,7 @@ func solvePieces(ctx context.Context, p *Problem, recipe Recipe, params Params, 
 	if err := recipe.checkK(params, p.Len()); err != nil {
 		return nil, err
 	}
-	job := &Job{Problem: p, Params: params, Backend: b, spare: params.spareDims()}
+	job := &Job{Problem: p, Params: params, Backend: b, spare: recipe.spareDims(params, p.Len())}
 	job.Dims += job.spare
 	if recipe.Links == ByGraph {
 		if job.Graph, err = p.Graph(ctx, b, params); err != nil {
@@ -157,7 +157,13 @@ func (s *Solution) owners() []int {
 }
 
 // GapRatio is that of the largest piece's fit.
-func (s *Solution) GapRatio() float64 { return s.parts[0].GapRatio }
+func (s *Solution) GapRatio() float64 {
+	main, last := s.parts[0], s.Params.Dims-1
+	if len(main.Values) > s.Params.Dims && !s.Params.Independent {
+		return main.Values[last] / main.Values[last+1] // Only LLE has such spare values, and they ascend.
+	}
+	return main.GapRatio
+}
 
 // Bytes is the memory that the fitted coordinates and their placers hold, roughly.
 func (s *Solution) Bytes() int64 {

@@ -86,9 +86,11 @@ func (w *walk) sparseModes(ctx context.Context, weights *sparse.CSR, count int) 
 		return nil, err
 	}
 	constant := w.stationary()
+	s := modeSettings(ctx)
+	s.Count, s.Deflate = count, [][]float64{constant}
 	// Dividing by the constant mode magnifies the error at a row of low degree.
-	tolerance := 1e-4 * min(1, 10*floats.Min(constant)/floats.Max(constant))
-	pairs, err := eigen.Smallest(ctx, l, eigen.Settings{Count: count, Deflate: [][]float64{constant}, Tolerance: max(tolerance, 1e-8)})
+	s.Tolerance = max(s.Tolerance*min(1, 10*floats.Min(constant)/floats.Max(constant)), 1e-8)
+	pairs, err := eigen.Smallest(ctx, l, s)
 	if err != nil {
 		return nil, err
 	}
