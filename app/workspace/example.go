@@ -62,7 +62,7 @@ func Examples() []Example {
 		failure(compute.NonEuclidean, "A shape that cannot lie flat", "No flat picture keeps the distances along a sphere.",
 			dataset.Spec{Name: "punctured-sphere", Level: 0.95}, compute.Options{Method: compute.Isomap}),
 		failure(compute.NearlyApart, "A group nearly apart", "The walk so rarely leaves one cluster that the cluster shrinks to a dot.",
-			dataset.Spec{Name: "linked-clusters", Level: 1}, compute.Options{Method: compute.Diffusion}),
+			dataset.Spec{Name: "linked-clusters", Level: 1}, compute.Options{Method: compute.Diffusion, Sigma2: 0.03}),
 		failure(compute.Tied, "Axes that are arbitrary", "With every point a neighbour of every other, all eigenvalues are equal.",
 			dataset.Spec{Name: "s-curve", N: 200}, compute.Options{Method: compute.Laplacian, K: 199}),
 		failure(compute.Unstable, "A picture that does not repeat", "LTSA draws the digits differently for each subset of them.",

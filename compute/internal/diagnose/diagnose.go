@@ -12,6 +12,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/quality"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // Omitted stands in Case.DistinctOf for a row that was left out on purpose.
@@ -45,15 +46,6 @@ type Case struct {
 	// Unless it may measure, it calls the picture stable if it does not know.
 	Stability func(ctx context.Context, measure bool) (agreement float64, stable bool, err error)
 }
-
-// These are levels of trustworthiness. `evaluate fit-findings` shows how they do beside others.
-const (
-	// A picture below poor always gets a finding.
-	poor = 0.9
-	// One that reaches good gets none without proof, unless the data could lie flat. Then it must reach
-	// unfolded, for the score forgives much: the roll seen end-on has 0.96.
-	good, unfolded = quality.Good, 0.97
-)
 
 // checks run in this order. Each may rely on what those before it found, and the dear ones come late.
 var checks = []func(context.Context, *diagnosis) error{
@@ -89,16 +81,10 @@ func Run(ctx context.Context, c Case, b backend.Backend) (_ []Finding, err error
 	return d.findings, ctx.Err()
 }
 
-// unproven says whether a finding names a possible cause that no remedy bore out, although the
-// picture is faithful or, for short circuits, the data has too many dimensions to have layers.
+// unproven says whether a finding names a possible cause that no remedy bore out, although the picture
+// is faithful or, for short circuits, the data has too many dimensions to have layers.
 func (d *diagnosis) unproven(f Finding) bool {
-	switch f.Kind {
-	case ShortCircuit:
-		return f.Remedy == nil && (d.faithful() || d.solid())
-	case ClosedGroups, NarrowKernel, WideKernel:
-		return f.Remedy == nil && d.faithful()
-	}
-	return false
+	return f.Remedy == nil && f.IsFault() && !f.evident && (d.faithful() || f.Kind == ShortCircuit && d.solid())
 }
 
 // diagnosis collects the findings of one embedding.
@@ -110,7 +96,7 @@ type diagnosis struct {
 	main     *mat.Dense // These are the coordinates of the largest piece.
 	mainRows []int      // These are its rows of the problem.
 	estimate quality.Estimate
-	// The data spreads around a typical row in so many dimensions. That and the sample are left out if the picture is flawless.
+	// The data spreads around a typical row in so many dimensions. That and the sample are left out if the picture is faithful.
 	dimension float64
 	sample    method.Sample
 	findings  []Finding
@@ -132,28 +118,46 @@ func (d *diagnosis) inputRows(inMain []int) []int {
 	return pick.Values(d.InputRow, pick.Values(d.mainRows, inMain))
 }
 
-// faithful says whether the picture is about as good as this data allows.
-func (d *diagnosis) faithful() bool {
-	return d.estimate.Trustworthiness >= unfolded || d.estimate.Trustworthiness >= good && !d.couldLieFlat()
+func (d *diagnosis) faithful() bool { return d.estimate.Trustworthiness >= threshold.Faithful }
+
+// lacking says whether the picture loses more than its data excuses: as much as a faithful one may, and that
+// again for each dimension that it has no room for. One that is as long as the last one shown is no excuse.
+func (d *diagnosis) lacking() bool {
+	excused := d.hiddenDimensions()
+	if d.couldLieFlat() || excused == 1 && d.Recipe.Isometric && d.Solution.GapRatio() > threshold.CloseBehind {
+		excused = 0
+	}
+	return d.estimate.Trustworthiness < max(threshold.Faithful-excused*(1-threshold.Faithful), threshold.Poor)
 }
 
 // needsNoMore says whether the picture, or that of a remedy already found, leaves no other remedy a worthwhile gain.
 func (d *diagnosis) needsNoMore() bool {
-	const perfect = 1 - method.Worthwhile
+	const perfect = 1 - threshold.Worthwhile
 	return d.estimate.Trustworthiness >= perfect ||
 		slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Kind == Harmonic && f.Remedy.After >= perfect })
 }
 
-// explained says whether some fault has been found.
-func (d *diagnosis) explained() bool { return slices.ContainsFunc(d.findings, Finding.IsFault) }
+// explained says whether a finding accounts for what the picture loses. A few outliers in pieces of their own do
+// not, and nor does a lack of structure in data that one more dimension would draw.
+func (d *diagnosis) explained() bool {
+	return slices.ContainsFunc(d.findings, func(f Finding) bool {
+		switch n := d.Problem.Len(); f.Kind {
+		case Disconnected:
+			return n-len(d.mainRows) > method.MostOutliers(n)
+		case NoStructure:
+			return d.hiddenDimensions() > 1
+		}
+		return f.IsFault()
+	})
+}
 
-// measure estimates the trustworthiness of the picture and, unless that is flawless, the data's dimension.
+// measure estimates the trustworthiness of the picture and, unless that is faithful, the data's dimension.
 func (d *diagnosis) measure(ctx context.Context) (err error) {
-	if d.estimate, err = d.picture.Estimate(ctx); err != nil || d.estimate.Trustworthiness >= method.Flawless {
+	if d.estimate, err = d.picture.Estimate(ctx); err != nil || d.faithful() {
 		return err
 	}
 	// Few columns allow a sample that is dense enough for layers to stay apart.
-	if d.sample, err = d.Problem.Sample(ctx, max(method.QuickRows, 2*smallRows/d.Problem.Columns())); err != nil {
+	if d.sample, err = d.Problem.Sample(ctx, max(method.QuickRows, 2*method.TrialRows/d.Problem.Columns())); err != nil {
 		return err
 	}
 	listed := d.Problem
@@ -164,8 +168,13 @@ func (d *diagnosis) measure(ctx context.Context) (err error) {
 	return err
 }
 
+// hiddenDimensions counts those of the data that the picture lacks.
+func (d *diagnosis) hiddenDimensions() float64 {
+	return math.Round(d.dimension) - float64(d.params.Dims)
+}
+
 // thin says whether the data has no more dimensions than the picture.
-func (d *diagnosis) thin() bool { return math.Round(d.dimension) <= float64(d.params.Dims) }
+func (d *diagnosis) thin() bool { return d.hiddenDimensions() <= 0 }
 
 // solid says whether it has more than noise could add.
 func (d *diagnosis) solid() bool { return d.dimension >= float64(d.params.Dims+1) }

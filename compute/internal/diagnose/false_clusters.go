@@ -11,15 +11,12 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/quality"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // checkFalseClusters looks for islands in the picture that the data does not set apart.
 // The gap around a real cluster cuts far fewer mutual pairs than a plane through its middle would.
 func checkFalseClusters(ctx context.Context, d *diagnosis) error {
-	const (
-		asFirm    = 0.7 // An island is false if its boundary cuts this share of the mutual pairs that halving it does.
-		leastPart = 0.4 // False islands must hold this share of the rows.
-	)
 	if !d.Recipe.Settles {
 		return nil
 	}
@@ -32,13 +29,13 @@ func checkFalseClusters(ctx context.Context, d *diagnosis) error {
 		return err
 	}
 	// The largest island is the one from which the others stand apart.
-	invented := pick.Values(islands, pick.Where(len(islands), func(i int) bool { return i > 0 && boundary[i] > asFirm*middle[i] }))
+	invented := pick.Values(islands, pick.Where(len(islands), func(i int) bool { return i > 0 && boundary[i] > threshold.FirmlyTied*middle[i] }))
 	rows := pick.Values(d.InputRow, slices.Concat(invented...))
 	share := float64(len(rows)) / float64(d.Problem.Len())
-	if share < leastPart {
+	if share < threshold.FalseShare {
 		return nil
 	}
-	d.report(Finding{Kind: FalseClusters, Rows: rows, Remedy: d.cohesiveRemedy()},
+	d.report(Finding{Kind: FalseClusters, Rows: rows, Remedy: d.cohesiveRemedy(), evident: true},
 		"The picture sets %.0f%% of the rows apart in %s, but the data has no gaps there: close neighbours lie on both sides of them.",
 		100*share, advice.Count(len(invented), "cluster"))
 	return nil

@@ -64,6 +64,9 @@ type Finding struct {
 	Rows    []int          // The input rows concerned, ascending from 0.
 	Edges   [][2]int       // The graph's edges concerned, as pairs of input rows.
 	Remedy  *advice.Remedy // Nil if no single setting was seen to help.
+
+	// evident means that it is plain to see, whatever the picture scores.
+	evident bool
 }
 
 // Title names the finding in a few words.

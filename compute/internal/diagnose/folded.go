@@ -12,12 +12,12 @@ import (
 // checkOverlay speaks for a picture that lays distant rows on each other, if no other check has found why.
 // Either the data has too many dimensions for any flat picture, or the method has folded data that has not.
 func checkOverlay(ctx context.Context, d *diagnosis) (err error) {
-	if d.faithful() || d.explained() || !d.couldLieFlat() && d.estimate.Trustworthiness >= poor {
+	if !d.lacking() || d.explained() {
 		return nil
 	}
 	f := Finding{Kind: Folded, Rows: pick.Values(d.InputRow, d.estimate.Rows)}
 	symptom := fmt.Sprintf("About %.0f%% of the rows lie on top of distant ones in the picture.", 100*d.estimate.Overlaid)
-	if d.Recipe.Directed && (d.thin() || d.Problem.Len() <= smallRows) {
+	if d.Recipe.Directed && (d.thin() || d.Problem.Len() <= method.TrialRows) {
 		if f.Remedy, err = d.otherSetting(ctx); err != nil {
 			return err
 		}

@@ -4,14 +4,13 @@ import (
 	"context"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
-	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // checkHarmonics blames a coordinate that is a function of those before it only if a later
 // eigenvector does better. If none does, the function draws the data's own curve or branches.
 func checkHarmonics(ctx context.Context, d *diagnosis) error {
-	if d.Recipe.Linear || d.Layout.Values == nil || d.params.Independent || d.estimate.Trustworthiness >= method.Flawless ||
+	if d.Recipe.Linear || d.Layout.Values == nil || d.params.Independent || d.faithful() ||
 		d.reported(Localized, NarrowKernel, WideKernel, ClosedGroups, NearlyApart, Tied) {
 		return nil
 	}

@@ -5,36 +5,38 @@ import (
 	"math"
 
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
+// checkKernel blames a given σ² that is far from the default, if the default does better.
 func checkKernel(ctx context.Context, d *diagnosis) error {
-	const (
-		faint = 0.25 // A row gives all the others less than this weight in a narrow kernel, and itself 1.
-		odd   = 12   // A width must be so many times the usual one before it is blamed.
-	)
-	p := d.params
-	// A method over all pairs works well with any width near the data's variance.
-	if p.Sigma2 == 0 || d.needsNoMore() || d.Recipe.Links == method.AllPairs && math.Abs(math.Log(p.Sigma2/d.Problem.Variance())) < math.Log(odd) {
+	given := d.Solution.Given.Sigma2
+	if given == 0 || d.faithful() {
 		return nil
 	}
-	sum, largest, err := d.Problem.KernelRow(ctx, d.Backend, p.Sigma2)
-	mean := sum / float64(d.Problem.Len()-1)
-	tooWide := d.Recipe.TooWide != nil && d.Recipe.TooWide(mean, largest)
-	if err != nil || sum >= faint && !tooWide {
+	// A sample spares a dense kernel the search of all rows. Its default is the wider, so it errs towards no finding.
+	judge := d.Chooser
+	if d.kernelSpansData() {
+		judge.Problem = d.sample.Problem
+	}
+	usual, err := judge.WithUsualSigma2(ctx, d.params)
+	if err != nil || math.Abs(math.Log(given/usual.Sigma2)) < math.Log(threshold.OddWidth) {
 		return err
 	}
-	usual, err := d.WithUsualSigma2(ctx, d.params)
+	if usual, err = d.WithUsualSigma2(ctx, d.params); err != nil {
+		return err
+	}
+	remedy, err := d.tried(ctx, d.remedy(usual))
 	switch {
-	case err != nil:
-		return err
-	case sum < faint && usual.Sigma2 > 2*p.Sigma2:
-		d.report(Finding{Kind: NarrowKernel, Remedy: d.remedy(usual)},
-			"The kernel is too narrow: a typical row gives all the others together a weight of %.2g, and itself 1, so the coordinates pick out chance clumps.", sum)
-	case tooWide && p.Sigma2 > odd*usual.Sigma2:
-		d.report(Finding{Kind: WideKernel, Remedy: d.remedy(usual)},
-			"The kernel is too wide: a typical row reaches %.0f%% of the data in one step, so the result follows straight lines, as PCA does.", 100*mean)
+	case remedy == nil:
+	case given < usual.Sigma2:
+		d.report(Finding{Kind: NarrowKernel, Remedy: remedy},
+			"The kernel is too narrow: σ² is %.0f times smaller than the default, so each row reaches too few others, and the coordinates pick out clumps.", usual.Sigma2/given)
+	default:
+		d.report(Finding{Kind: WideKernel, Remedy: remedy},
+			"The kernel is too wide: σ² is %.0f times larger than the default, so it reaches across the gaps in the data, and the result follows straight lines, as PCA does.", given/usual.Sigma2)
 	}
-	return nil
+	return err
 }
 
 // kernelSpansData says whether the fit's kernel links most pairs of rows. Such a

@@ -2,9 +2,11 @@ package diagnose
 
 import (
 	"context"
+	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 func checkConvergence(ctx context.Context, d *diagnosis) error {
@@ -12,18 +14,21 @@ func checkConvergence(ctx context.Context, d *diagnosis) error {
 		return nil
 	}
 	remedy, err := d.steadyingRemedy(ctx)
-	d.report(Finding{Kind: NoConvergence, Remedy: remedy},
+	d.report(Finding{Kind: NoConvergence, Remedy: remedy, evident: true},
 		"The eigensolver gave up with a residual of %.2g, so the coordinates are unreliable. The eigenvalues lie too close together.", d.Solution.Residual)
 	return err
 }
 
+// checkSpikes finds coordinates that a few rows take over. A method that keeps lengths
+// draws a long tail as it is, so there the rows must hold most of a coordinate.
 func checkSpikes(ctx context.Context, d *diagnosis) error {
 	spikes := d.picture.Spikes
-	if len(spikes) == 0 {
+	evident := slices.ContainsFunc(spikes, quality.Spike.HoldsMost)
+	if len(spikes) == 0 || d.Recipe.Isometric && !evident {
 		return nil
 	}
 	remedy, err := d.steadyingRemedy(ctx)
-	f := Finding{Kind: Localized, Remedy: remedy}
+	f := Finding{Kind: Localized, Remedy: remedy, evident: evident}
 	for _, s := range spikes {
 		f.Rows = append(f.Rows, d.inputRows(s.Rows)...)
 	}

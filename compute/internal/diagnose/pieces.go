@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"context"
-	"slices"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/method"
@@ -19,7 +18,7 @@ func checkPieces(ctx context.Context, d *diagnosis) error {
 	if d.Recipe.Settles {
 		cause = "The pieces only push each other away"
 	}
-	d.report(Finding{Kind: Disconnected, Rows: rows, Remedy: remedy},
+	d.report(Finding{Kind: Disconnected, Rows: rows, Remedy: remedy, evident: true},
 		"The graph is in %d pieces, with %s outside the largest. %s, so distances between pieces mean nothing.",
 		d.Solution.Pieces, advice.Count(len(rows), "row"), cause)
 	return err
@@ -45,19 +44,17 @@ func (d *diagnosis) joiningRemedy(ctx context.Context, groups int) (*advice.Reme
 	p := d.params
 	if p.Sigma2 > 0 {
 		usual, err := d.WithUsualSigma2(ctx, d.params)
-		if err != nil || usual.Sigma2 > 1.1*p.Sigma2 {
+		if err != nil || usual.Sigma2 > p.Sigma2 {
 			return d.remedy(usual), err
 		}
 	}
 	switch {
 	case p.Radius > 0:
-		const enough, share = 6, 0.99 // This share of the rows should get so many neighbours.
-		nb, err := d.Problem.Neighbors(ctx, d.Backend, min(enough, d.Problem.Len()-1))
+		spacing, err := d.Problem.Spacing(ctx, d.Backend)
 		if err != nil {
 			return nil, err
 		}
-		lengths := slices.Sorted(slices.Values(nb.Distance))
-		p.Radius = max(1.5*p.Radius, lengths[int((1-(1-share)/enough)*float64(len(lengths)-1))])
+		p.Radius = max(2*p.Radius, spacing)
 	case p.K > 0 && (p.K < method.UsualK || d.Problem.Len() <= method.ExactLimit): // Otherwise the search would take as long as the fit.
 		k, err := d.CohesiveK(ctx, min(max(p.K, d.Recipe.SteadyK(p.Dims)), d.Problem.Len()-1))
 		if err != nil {

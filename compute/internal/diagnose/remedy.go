@@ -12,10 +12,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/advice"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/quality"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
-
-// smallRows is the most rows on which diagnosis affords to solve the whole again, several times.
-const smallRows = 2500
 
 // remedy proposes to turn the embedding's parameters into better, which
 // differs in one, to three digits. It is nil if they are the same.
@@ -59,9 +57,9 @@ func (d *diagnosis) tried(ctx context.Context, r *advice.Remedy) (*advice.Remedy
 	if err != nil {
 		return nil, ctx.Err() // A setting that the method refuses, or that needs too much memory, is no remedy.
 	}
-	least := method.Worthwhile
+	least := threshold.Worthwhile
 	if d.isMendedBy(trial) || d.Recipe.Settles && d.holdsTogetherIn(ctx, trial) {
-		least = -method.Worthwhile / 2
+		least = -threshold.Worthwhile / 2
 	}
 	if trial.After-trial.Before < least {
 		return nil, nil
@@ -85,8 +83,8 @@ func (d *diagnosis) try(ctx context.Context, r advice.Remedy) (method.Trial, err
 	case d.Recipe.Links == method.AllPairs && !d.Recipe.Settles, d.kernelSpansData() && d.Problem.IsSpannedBy(p.Sigma2):
 		size = method.QuickRows
 	case d.Recipe.Geodesic && n > 2*method.QuickRows && p.Landmarks == 0: // Paths from a few landmarks give much the same picture.
-		p.Landmarks, p.Exact = max(64, 10*p.Dims), false
-	case r.Param == "independent" && d.Recipe.Walks && n > smallRows && !d.kernelSpansData():
+		p.Landmarks, p.Exact = method.FewLandmarks*p.Dims, false
+	case r.Param == "independent" && d.Recipe.Walks && n > method.TrialRows && !d.kernelSpansData():
 		g, err := d.graph(ctx)
 		if err != nil {
 			return method.Trial{}, err
@@ -110,8 +108,8 @@ func (d *diagnosis) isMendedBy(t method.Trial) bool {
 		return false
 	}
 	now, then := d.Solution, t.Picture.Solution
-	opened := then.Params.Repair && !now.Params.Repair && len(then.Graph.Removed) > 0 && t.After >= max(t.Before, method.Flawless)
-	return opened || then.Pieces < now.Pieces || len(t.Picture.Spikes) == 0 && len(d.picture.Spikes) > 0 || then.Converged && !d.Converged
+	opened := then.Params.Repair && !now.Params.Repair && len(then.Graph.Removed) > 0 && t.After >= max(t.Before, threshold.Faithful)
+	return opened || then.Pieces < now.Pieces || t.Picture.Flaws() < d.picture.Flaws() || then.Converged && !d.Converged
 }
 
 // holdsTogetherIn says whether a trial has the better continuity, which is what tears and false clusters lower.
@@ -124,13 +122,13 @@ func (d *diagnosis) holdsTogetherIn(ctx context.Context, t method.Trial) bool {
 // otherSetting returns the first that helps of the settings that the method would try
 // by itself. It is nil if the user left the choice to the method, which has tried them.
 func (d *diagnosis) otherSetting(ctx context.Context) (*advice.Remedy, error) {
-	if d.Recipe.LeavesChoice(d.Solution.Given) && (d.Recipe.Erratic || len(d.picture.Spikes) > 0) {
+	if d.Recipe.LeavesChoice(d.Solution.Given) && (d.Recipe.Erratic && !d.faithful() || len(d.picture.Spikes) > 0) {
 		return nil, nil
 	}
 	settings := d.Fallbacks(d.params)
 	oddness := func(p method.Params) float64 { return math.Abs(math.Log(float64(p.K+1) / (method.UsualK + 1))) }
 	slices.SortStableFunc(settings, func(a, b method.Params) int { return cmp.Compare(oddness(a), oddness(b)) })
-	if d.Problem.Len() > smallRows {
+	if d.Problem.Len() > method.TrialRows {
 		settings = settings[:min(2, len(settings))]
 	}
 	var proposals []*advice.Remedy
@@ -151,4 +149,4 @@ func (d *diagnosis) firstUseful(ctx context.Context, proposals ...*advice.Remedy
 }
 
 // gains says whether a tried remedy makes the picture more trustworthy.
-func gains(r *advice.Remedy) bool { return r != nil && r.After-r.Before >= method.Worthwhile }
+func gains(r *advice.Remedy) bool { return r != nil && r.After-r.Before >= threshold.Worthwhile }

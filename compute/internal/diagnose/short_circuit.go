@@ -14,7 +14,7 @@ func checkShortCircuits(ctx context.Context, d *diagnosis) error {
 		return nil
 	}
 	// They bend geodesics even where every neighbour is kept. Any other method shows their harm.
-	if !d.Recipe.Geodesic && (d.needsNoMore() || d.faithful() && d.solid()) {
+	if !d.Recipe.Geodesic && d.needsNoMore() {
 		return nil
 	}
 	params := p
@@ -40,7 +40,7 @@ func checkShortCircuits(ctx context.Context, d *diagnosis) error {
 		if err != nil {
 			return err
 		}
-		if usual.Sigma2 < p.Sigma2/method.Sigma2Step {
+		if usual.Sigma2 < p.Sigma2 {
 			f.Remedy = d.remedy(usual)
 		}
 	}

@@ -3,12 +3,14 @@ package diagnose
 import (
 	"cmp"
 	"context"
+
+	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // checkTie finds a last coordinate that the next eigenvector had as good a claim to.
 func checkTie(ctx context.Context, d *diagnosis) error {
-	const tied = 0.995
-	if d.Solution.GapRatio() < tied || d.params.Independent || d.faithful() || d.reported(NarrowKernel, ClosedGroups, NoConvergence) {
+	if d.Solution.GapRatio() < threshold.Tied || d.params.Independent || d.faithful() || d.reported(NarrowKernel, ClosedGroups, NoConvergence) {
 		return nil
 	}
 	remedy, err := d.otherSetting(ctx)
@@ -19,12 +21,11 @@ func checkTie(ctx context.Context, d *diagnosis) error {
 // checkStability embeds subsets of the rows, where the method is erratic or another eigenvector is close behind.
 // That takes as long as a few fits, so large data is judged only if its stability is known already.
 func checkStability(ctx context.Context, d *diagnosis) error {
-	const closeBehind = 0.8
 	if d.faithful() || d.explained() {
 		return nil
 	}
-	suspect := d.Recipe.Directed || d.Solution.GapRatio() > closeBehind
-	agreement, stable, err := d.Stability(ctx, suspect && d.Problem.Len() <= smallRows)
+	suspect := d.Recipe.Directed || d.Solution.GapRatio() > threshold.CloseBehind
+	agreement, stable, err := d.Stability(ctx, suspect && d.lacking() && d.Problem.Len() <= method.TrialRows)
 	if err != nil || stable {
 		return err
 	}

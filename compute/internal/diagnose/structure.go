@@ -7,18 +7,22 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/eigen"
 	"github.com/unroll-app/unroll/compute/internal/method"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // checkStructure asks of data that has too many dimensions to draw whether its columns have
 // anything to do with each other. It never says no where the picture is known to beat chance.
 func checkStructure(ctx context.Context, d *diagnosis) error {
-	if d.estimate.Trustworthiness >= unfolded || d.thin() || d.sample.Len() <= method.UsualK || d.BeatsChance != nil && *d.BeatsChance ||
-		slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Kind == ShortCircuit && f.Remedy != nil && f.Remedy.After >= good }) {
+	if d.faithful() || d.thin() || d.sample.Len() <= method.UsualK || d.BeatsChance != nil && *d.BeatsChance ||
+		slices.ContainsFunc(d.findings, func(f Finding) bool {
+			return f.Kind == ShortCircuit && f.Remedy != nil && f.Remedy.After >= threshold.Faithful
+		}) {
 		return nil
 	}
 	// With no columns to shuffle, only the score itself can tell.
@@ -40,23 +44,19 @@ func checkStructure(ctx context.Context, d *diagnosis) error {
 // resemblesShuffled says whether shuffling each column of the sample leaves its rows as close together,
 // and its main axis as long. No method's picture is then better than for the shuffled columns.
 func (d *diagnosis) resemblesShuffled(ctx context.Context) (bool, error) {
-	// By chance the rows of a small sample are closer by these shares of their distance and of the volume between them.
-	const distanceShare, volumeShare = 0.02, 0.2
-	// By chance the variance along their main axis is so many times larger.
-	const longer = 1.25
 	shuffled, err := d.Shuffled(ctx, backend.Points{X: d.columnsOf(d.sample), Metric: d.sample.Metric})
 	if err != nil || shuffled.Len() <= method.UsualK {
 		return false, err
 	}
-	own, errOwn := closeness(ctx, d.sample.Problem, d.Backend)
-	chance, errChance := closeness(ctx, shuffled, d.Backend)
-	margin := (distanceShare + volumeShare/d.dimension) * math.Sqrt(min(1, method.QuickRows/float64(d.sample.Len())))
-	if err := cmp.Or(errOwn, errChance); err != nil || chance-own >= margin {
+	own, ownError, errOwn := closeness(ctx, d.sample.Problem, d.Backend)
+	chance, chanceError, errChance := closeness(ctx, shuffled, d.Backend)
+	if err := cmp.Or(errOwn, errChance); err != nil || chance-own >= threshold.Significant*math.Hypot(ownError, chanceError) {
 		return false, err
 	}
 	ownAxis, errOwn := mainVariance(ctx, d.sample.X)
 	chanceAxis, errChance := mainVariance(ctx, shuffled.X)
-	return ownAxis < longer*chanceAxis, cmp.Or(errOwn, errChance)
+	ratioError := 2 / math.Sqrt(float64(d.sample.Len())) // It is that of a ratio of two variances.
+	return ownAxis/chanceAxis < 1+threshold.Significant*ratioError, cmp.Or(errOwn, errChance)
 }
 
 // mainVariance is the variance along the first principal axis, to a percent.
@@ -73,15 +73,17 @@ func mainVariance(ctx context.Context, x *mat.Dense) (float64, error) {
 	return pairs.Values[0] / float64(x.RawMatrix().Rows), nil
 }
 
-// closeness is the mean logarithm of the distances to a row's nearest, as in Kozachenko and Leonenko's estimate of entropy.
-func closeness(ctx context.Context, p *method.Problem, b backend.Backend) (float64, error) {
+// closeness is the mean logarithm of the distances to a row's nearest, as in
+// Kozachenko and Leonenko's estimate of entropy, with its standard error.
+func closeness(ctx context.Context, p *method.Problem, b backend.Backend) (mean, standardError float64, err error) {
 	nb, err := p.Neighbors(ctx, b, method.JudgedK/2)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	sum := 0.0
-	for _, distance := range nb.Distance {
-		sum += math.Log(max(distance, math.SmallestNonzeroFloat32))
+	logs := make([]float64, nb.Len())
+	for at, distance := range nb.Distance {
+		logs[at/nb.K] += math.Log(max(distance, math.SmallestNonzeroFloat32)) / float64(nb.K)
 	}
-	return sum / float64(len(nb.Distance)), nil
+	mean, deviation := stat.MeanStdDev(logs, nil)
+	return mean, stat.StdErr(deviation, float64(len(logs))), nil
 }

@@ -10,44 +10,37 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/quality"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // checkTears looks for mutual pairs that the picture stretches far, where the data is thin
 // enough to lie flat. Thicker data cannot keep all its neighbours near in any picture.
 func checkTears(ctx context.Context, d *diagnosis) error {
-	const (
-		thick     = 1    // Noise may add so many dimensions to those shown.
-		far       = 0.5  // A torn mutual pair spans this share of the picture's radius.
-		stretched = 8    // It is also as long as so many typical ones.
-		leastCut  = 0.25 // A tear takes about this share of the mutual pairs that a cut across the data would.
-		fewPairs  = 10   // It takes at least so many.
-		probes    = 1000
-	)
 	n := d.Problem.Len()
 	if !d.Recipe.Settles || n <= method.JudgedK {
 		return nil
 	}
 	dims, err := d.Problem.LocalDimension(ctx, d.Backend, method.JudgedK)
-	if err != nil || dims > float64(d.params.Dims)+thick {
+	if err != nil || dims > float64(d.params.Dims+1) {
 		return err
 	}
 	pairs, err := d.mutualPairs(ctx)
-	if err != nil || len(pairs) < fewPairs {
+	if err != nil || len(pairs) < method.JudgedK {
 		return err
 	}
 	y := d.Layout.Coords
 	length := func(i int) float64 { return floats.Distance(y.RawRowView(pairs[i][0]), y.RawRowView(pairs[i][1]), 2) }
 	var sample []float64
-	for _, i := range pick.Sample(len(pairs), probes) {
+	for _, i := range pick.Sample(len(pairs), quality.Probes) {
 		sample = append(sample, length(i))
 	}
-	limit := max(far*quality.Radius(y), stretched*pick.Median(sample))
+	limit := max(threshold.TornRadii*quality.Radius(y), threshold.TornSteps*pick.Median(sample))
 	torn := pick.Values(pairs, pick.Where(len(pairs), func(i int) bool { return length(i) > limit }))
 	across := float64(len(pairs)) * math.Pow(float64(n), -1/dims)
-	if float64(len(torn)) < max(fewPairs, leastCut*across) {
+	if float64(len(torn)) < max(method.JudgedK, threshold.TornShare*across) {
 		return nil
 	}
-	f := Finding{Kind: Torn, Edges: pick.Edges(d.InputRow, torn), Remedy: d.cohesiveRemedy()}
+	f := Finding{Kind: Torn, Edges: pick.Edges(d.InputRow, torn), Remedy: d.cohesiveRemedy(), evident: true}
 	for _, e := range f.Edges {
 		f.Rows = append(f.Rows, e[:]...)
 	}
@@ -58,11 +51,11 @@ func checkTears(ctx context.Context, d *diagnosis) error {
 
 // cohesiveRemedy ties each row to more neighbours, if there are enough, so that the picture holds together better.
 func (d *diagnosis) cohesiveRemedy() *advice.Remedy {
-	const growth, least = 3, 15
+	const growth = 3
 	name := "k"
 	if d.params.Perplexity > 0 {
 		name = "perplexity"
 	}
 	now := d.params.Get(name)
-	return d.remedy(d.params.With(name, max(now, min(max(growth*now, least), float64(d.Problem.Len()/4)))))
+	return d.remedy(d.params.With(name, max(now, min(max(growth*now, method.UsualK), float64(d.Problem.Len()/4)))))
 }

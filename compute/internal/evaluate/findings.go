@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/internal/quality"
 )
 
 // These say what is asked of pictures and remedies, in trustworthiness, measured on all rows.
@@ -15,6 +17,7 @@ const (
 	farBehind = 0.1  // A picture this far behind the best method's is bad.
 	nearBest  = 0.01 // One this near it, and near any remedy's, may be good.
 	high      = 0.95 // A good one also reaches this.
+	excellent = 0.98 // The best of those reach this.
 	harm      = 0.01 // A remedy that loses this much does harm.
 )
 
@@ -53,7 +56,7 @@ func scoreFindings(ctx context.Context, s settings) error {
 	for i, row := range tallies[0].rows() {
 		cells := []string{row.title}
 		for _, t := range tallies {
-			cells = append(cells, t.rows()[i].share.String())
+			cells = append(cells, fmt.Sprint(t.rows()[i].value))
 		}
 		printRow(cells...)
 	}
@@ -110,9 +113,27 @@ func draw(ctx context.Context, s subject, methods []compute.Method) ([]*picture,
 		// Trustworthiness forgives a fold, so the share of neighbours kept has a say.
 		p.behind = best - p.Trustworthiness
 		p.bad = p.behind > farBehind || p.NeighborsKept < mostKept/2
-		p.good = max(best, bestRemedied)-p.Trustworthiness < nearBest && p.Trustworthiness >= high && p.NeighborsKept > mostKept*3/4
+		isGood := func(s *compute.Scores) bool {
+			return max(best, bestRemedied)-s.Trustworthiness < nearBest && s.Trustworthiness >= high && s.NeighborsKept > mostKept*3/4
+		}
+		if p.good = isGood(p.Scores); p.good {
+			seen, err := data.Score(ctx, onScreen(p.Coords), compute.Truth{})
+			if err != nil {
+				return nil, err
+			}
+			p.good = isGood(seen)
+		}
 	}
 	return pictures, nil
+}
+
+// onScreen moves each row by about a pixel. The scores would otherwise credit a picture with the order of rows inside a dot.
+func onScreen(y *mat.Dense) *mat.Dense {
+	const pixels = 500
+	var seen mat.Dense
+	pixel, random := quality.Extent(y)/pixels, rand.New(rand.NewPCG(1, 1))
+	seen.Apply(func(_, _ int, v float64) float64 { return v + pixel*(random.Float64()-0.5) }, y)
+	return &seen
 }
 
 func scored(ctx context.Context, data *compute.Data, o compute.Options) (*picture, error) {
@@ -128,9 +149,12 @@ func (p *picture) has(kind compute.FindingKind) bool {
 	return slices.ContainsFunc(p.findings, func(f compute.Finding) bool { return f.Kind == kind })
 }
 
-// blamed says whether a finding finds fault with the picture. That a graph is in pieces is a plain fact.
+// blamed says whether a finding finds fault with the picture. That a graph is in pieces
+// is a plain fact, and columns on different scales are a fault of the distances that judge it.
 func (p *picture) blamed() bool {
-	return slices.ContainsFunc(p.findings, func(f compute.Finding) bool { return f.IsFault() && f.Kind != compute.Disconnected })
+	return slices.ContainsFunc(p.findings, func(f compute.Finding) bool {
+		return f.IsFault() && f.Kind != compute.Disconnected && f.Kind != compute.Scale
+	})
 }
 
 func (p *picture) String() string {
@@ -166,10 +190,14 @@ func (s *share) count(holds bool) {
 
 func (s share) String() string { return fmt.Sprintf("%d of %d", s.some, s.all) }
 
-type tally struct{ localBehind, behind, silent, accused, harmful, idle, shuffled, unshuffled share }
+type tally struct {
+	localBehind, behind, silent, accused, wronged, harmful, idle, shuffled, unshuffled share
+	shortfall                                                                          float64 // It sums how far each picture is behind the best.
+}
 
 func (t *tally) add(pictures []*picture, shuffled *picture) {
 	for _, p := range pictures {
+		t.shortfall += p.behind
 		if t.behind.count(p.behind > farBehind); slices.Contains(localMethods, p.Options.Method) {
 			t.localBehind.count(p.behind > farBehind)
 		}
@@ -178,6 +206,9 @@ func (t *tally) add(pictures []*picture, shuffled *picture) {
 		}
 		if p.good {
 			t.accused.count(p.blamed())
+			if p.Trustworthiness >= excellent {
+				t.wronged.count(p.blamed())
+			}
 		}
 		for i, gain := range p.gains {
 			t.harmful.count(gain < -harm)
@@ -192,15 +223,17 @@ func (t *tally) add(pictures []*picture, shuffled *picture) {
 
 type tallyRow struct {
 	title string
-	share share
+	value any
 }
 
 func (t *tally) rows() []tallyRow {
 	return []tallyRow{
 		{"Defaults of the four local methods over 0.1 behind the best", t.localBehind},
 		{"Defaults of all nine over 0.1 behind the best", t.behind},
+		{"Their mean distance behind it", fmt.Sprintf("%.4f", t.shortfall/float64(max(1, t.behind.all)))},
 		{"Bad pictures with no finding", t.silent},
 		{"Good pictures with a finding", t.accused},
+		{"The same, of those that reach 0.98", t.wronged},
 		{"Remedies that lower trustworthiness by over 0.01", t.harmful},
 		{"Remedies that change nothing", t.idle},
 		{"`no-structure` on shuffled columns that cannot be drawn", t.shuffled},

@@ -2,7 +2,7 @@
 // of tables, and fits their constants. Whole families and half of the tables
 // are held out of every fit.
 //
-//	go run ./compute/internal/evaluate [-seeds N] [-tables FOLDER] COMMAND
+//	go run ./compute/internal/evaluate [-seeds N] [-tables FOLDER] [-vary NAME] COMMAND
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strconv"
 )
 
 // settings are what every command is told.
@@ -26,12 +27,11 @@ type settings struct {
 
 // commands print their results as Markdown tables.
 var commands = map[string]func(context.Context, settings) error{
-	"repair":       scoreRepair,
-	"fit-repair":   fitRepair,
-	"findings":     scoreFindings,
-	"fit-findings": fitFindings,
-	"islands":      scoreIslands,
-	"verdict":      scoreVerdict,
+	"repair":     scoreRepair,
+	"fit-repair": fitRepair,
+	"findings":   scoreFindings,
+	"islands":    scoreIslands,
+	"verdict":    scoreVerdict,
 }
 
 func main() {
@@ -41,6 +41,7 @@ func main() {
 	flag.StringVar(&s.only, "only", "", "take only the shapes with this `text` in their names")
 	flag.BoolVar(&s.each, "each", false, "with findings, print a line for every picture")
 	flag.BoolVar(&s.fitted, "fitted", false, "with findings, leave out what is held out, as one must while changing a rule")
+	varied := flag.String("vary", "", "run the command on the fitted data, with the threshold of this `name` a step down and a step up")
 	flag.Parse()
 	command := commands[flag.Arg(0)]
 	if command == nil || flag.NArg() != 1 || s.seeds < 1 {
@@ -49,7 +50,12 @@ func main() {
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := command(ctx, s)
+	var err error
+	if *varied == "" {
+		err = command(ctx, s)
+	} else {
+		err = vary(ctx, *varied, []string{"-fitted", "-seeds", strconv.Itoa(s.seeds), "-tables", s.tables, "-only", s.only, flag.Arg(0)})
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "evaluate:", err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -17,16 +18,12 @@ type subject struct {
 	x    *mat.Dense
 }
 
-// Whole families are held out, since a rule that suits one level of a shape tends to suit the others.
-var (
-	fittedLevels = map[string][]float64{
-		"density": {500, 1000, 3500}, "noise": {0.1, 0.5, 2}, "hole": {0.4}, "classic": {0}, "s-curve": {0, 0.2}, "linked-clusters": {0.8, 0.99},
-	}
-	heldOutLevels = map[string][]float64{
-		"punctured-sphere": {0.5, 0.8, 1}, "torus": {0.1, 0.4}, "toroidal-helix": {8, 32}, "twin-peaks": {0.5, 2},
-		"twisted": {0, 0.5}, "bent": {0}, "mnist-ones": {0},
-	}
-)
+// fittedLevels names the built-in shapes on which rules and thresholds were fitted.
+var fittedLevels = map[string][]float64{
+	"density": {500, 1000, 3500}, "noise": {0.1, 0.5, 2}, "hole": {0.4}, "classic": {0}, "twisted": {0, 0.5}, "bent": {0},
+	"s-curve": {0, 0.2}, "linked-clusters": {0.8, 0.99}, "punctured-sphere": {0.5, 0.8, 1}, "torus": {0.1, 0.4},
+	"toroidal-helix": {8, 32}, "twin-peaks": {0.5, 2}, "mnist-ones": {0},
+}
 
 // group is the shapes or the tables, on one side of the split.
 type group struct {
@@ -40,30 +37,31 @@ func subjectGroups(ctx context.Context, s settings) ([]group, error) {
 	if err != nil {
 		return nil, err
 	}
-	groups := []group{{title: "Fitted shapes"}, {title: "Fitted tables"}, {title: "Held-out shapes"}, {title: "Held-out tables"}}
-	add := func(g int, name string, d *dataset.Dataset) {
-		if strings.Contains(name, s.only) {
-			groups[g].subjects = append(groups[g].subjects, subject{name, d.X})
-		}
-	}
-	for side, levels := range []map[string][]float64{fittedLevels, heldOutLevels} {
-		for _, info := range dataset.Catalog() {
-			for _, level := range levels[info.Name] {
-				d, err := dataset.Generate(ctx, dataset.Spec{Name: info.Name, Level: level, Seed: 1})
-				if err != nil {
-					return nil, err
-				}
-				add(2*side, fmt.Sprint(info.Name, " ", level), d)
+	var shapes []subject
+	for _, info := range dataset.Catalog() {
+		for _, level := range fittedLevels[info.Name] {
+			d, err := dataset.Generate(ctx, dataset.Spec{Name: info.Name, Level: level, Seed: 1})
+			if err != nil {
+				return nil, err
 			}
-		}
-		for _, d := range [][]*dataset.Dataset{fitted, heldOut}[side] {
-			add(2*side+1, d.Name, d)
+			shapes = append(shapes, subject{fmt.Sprint(info.Name, " ", level), d.X})
 		}
 	}
-	if s.fitted {
-		groups = groups[:2]
+	groups := []group{{"Fitted shapes", shapes}, {"Fitted tables", subjectsOf(fitted)}}
+	if !s.fitted {
+		groups = append(groups, group{"Held-out shapes", heldOutSubjects()}, group{"Held-out tables", subjectsOf(heldOut)})
+	}
+	for i, g := range groups {
+		groups[i].subjects = slices.DeleteFunc(g.subjects, func(other subject) bool { return !strings.Contains(other.name, s.only) })
 	}
 	return groups, nil
+}
+
+func subjectsOf(tables []*dataset.Dataset) (subjects []subject) {
+	for _, d := range tables {
+		subjects = append(subjects, subject{d.Name, d.X})
+	}
+	return subjects
 }
 
 // shuffled returns the subject with each column shuffled by itself.

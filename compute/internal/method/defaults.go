@@ -8,16 +8,7 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/quality"
-)
-
-// These are amounts of trustworthiness.
-const (
-	// Worthwhile is the least gain for which to change a setting.
-	Worthwhile = 0.01
-	// Flawless leaves another setting nothing to gain that the eye would see.
-	Flawless = 0.98
-	// flawCost is what it is worth to be rid of closed groups, or of a coordinate that a few rows take over.
-	flawCost = 0.05
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // Chooser picks a method's parameters from the data.
@@ -124,7 +115,7 @@ func (c Chooser) improve(ctx context.Context, first *Solution, given Params) (*S
 
 // promises says whether p is worth solving on all rows: large data tries it on a sample first.
 func (c Chooser) promises(ctx context.Context, pic *Picture, p Params) (bool, error) {
-	if now, err := pic.Estimate(ctx); err != nil || now.Trustworthiness >= Flawless {
+	if now, err := pic.Estimate(ctx); err != nil || now.Trustworthiness >= threshold.Faithful {
 		return false, err
 	}
 	if now := pic.Solution.Params; p.Kernel == now.Kernel && (p.K > now.K || p.Sigma2 > now.Sigma2) {
@@ -136,7 +127,7 @@ func (c Chooser) promises(ctx context.Context, pic *Picture, p Params) (bool, er
 		return true, err
 	}
 	trial, err := pic.Try(ctx, p, QuickRows, c.Backend)
-	return trial.After > trial.Before+2*Worthwhile, err // The margin is doubled, since a sample is noisy and the whole is dear.
+	return trial.After > trial.Before+2*threshold.Worthwhile, err // The margin is doubled, since a sample is noisy and the whole is dear.
 }
 
 // isLayered says whether the data is a sheet with short circuits, or with the harmonic of a long strip. A wider
@@ -183,7 +174,7 @@ func (c Chooser) better(ctx context.Context, best, other *Picture) *Picture {
 	}
 	was, errBest := c.merit(ctx, best)
 	now, errOther := c.merit(ctx, other)
-	if cmp.Or(errBest, errOther) != nil || now <= was+Worthwhile {
+	if cmp.Or(errBest, errOther) != nil || now <= was+threshold.Worthwhile {
 		return best
 	}
 	return other
@@ -192,16 +183,13 @@ func (c Chooser) better(ctx context.Context, best, other *Picture) *Picture {
 // merit is a picture's trustworthiness, less the cost of each flaw that the score overlooks.
 func (c Chooser) merit(ctx context.Context, pic *Picture) (float64, error) {
 	estimate, err := pic.Estimate(ctx)
-	merit := estimate.Trustworthiness
-	if len(pic.Spikes) > 0 {
-		merit -= flawCost
-	}
+	merit := estimate.Trustworthiness - threshold.FlawCost*float64(pic.Flaws())
 	if err != nil || c.Recipe.Loose == "" {
 		return merit, err
 	}
 	groups, err := c.Groups(ctx, pic.Solution.Params.K)
 	if groups > pic.Solution.Pieces {
-		merit -= flawCost
+		merit -= threshold.FlawCost
 	}
 	return merit, err
 }
@@ -212,9 +200,9 @@ func otherKs(c Chooser, p, _ Params) (others []Params) {
 	if c.Recipe.LeastK != nil {
 		least = c.Recipe.LeastK(p.Dims)
 	}
-	ks := []int{UsualK, fewestK, 8, widestK}
+	ks := slices.Compact([]int{UsualK, max(fewestK, least), c.Recipe.SteadyK(p.Dims), widestK})
 	if c.Problem.Columns() <= longRow || c.Problem.Metric == backend.Precomputed {
-		ks = append(ks, 45) // So many help where they rebuild a row exactly, and are dear where they cannot.
+		ks = append(ks, threshold.LargeK) // So many help where they rebuild a row exactly, and are dear where they cannot.
 	}
 	for _, k := range ks {
 		// Fewer neighbours tie a stray row no better, so only an erratic method tries them.

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// Sigma2Step is the ratio between the widths that are tried.
-	Sigma2Step = 1.1
+	// sigma2Step is the ratio between the widths that are tried.
+	sigma2Step = 1.1
 	// Exits is the rank of the neighbour that says how remote a row is, since strays come in twos and threes.
 	Exits = 3
 )
@@ -71,7 +71,7 @@ func localSigma2(ctx context.Context, c Chooser) (float64, error) {
 	usual := max(share*span*span, leastSigma2)
 	sigma2 := usual
 	for c.Problem.Leaks(circuits, sigma2) && sigma2 > narrowest*usual {
-		sigma2 /= Sigma2Step
+		sigma2 /= sigma2Step
 	}
 	remote, err := neighborDistances(ctx, nb, Exits)
 	if err != nil {
@@ -93,7 +93,7 @@ func (p *Problem) UntrappedSigma2(remote []float64, sigma2 float64) float64 {
 		strayRows = 200  // One row in so many may be cut off instead.
 	)
 	variance := p.Variance()
-	for n := len(remote); ; sigma2 *= Sigma2Step {
+	for n := len(remote); ; sigma2 *= sigma2Step {
 		// A row beyond the longest link is a piece of its own, and traps nothing.
 		linked, _ := slices.BinarySearch(remote, LongestLink(sigma2))
 		if linked >= n-max(1, n/strayRows) && linked > 0 &&

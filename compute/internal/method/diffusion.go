@@ -3,6 +3,7 @@ package method
 import (
 	"context"
 	"errors"
+	"math"
 
 	"github.com/james-bowman/sparse"
 
@@ -25,12 +26,10 @@ var diffusionRecipe = Recipe{
 	fitAffinities: affinityDiffusion,
 	Links:         ByKernel,
 	Walks:         true,
-	// A walk ignores the shape of the data once it reaches far and hardly prefers the nearest row.
-	TooWide:   func(mean, largest float64) bool { return mean > 0.02 && largest > 0.97 },
-	bytes:     walkBytes,
-	sigma2:    localSigma2,
-	fallbacks: otherKernels,
-	Erratic:   true,
+	bytes:         walkBytes,
+	sigma2:        localSigma2,
+	fallbacks:     otherKernels,
+	Erratic:       true,
 }
 
 // otherKernels offers the fixed kernel if that was left open, and otherwise wider ones.
@@ -40,10 +39,10 @@ func otherKernels(_ Chooser, p, given Params) (others []Params) {
 			given.Kernel = FixedKernel
 			others = append(others, given)
 		}
-		return append(others, p.With("width", p.Width/2), p.With("width", 4*p.Width))
+		return append(others, p.With("width", p.Width/2), p.With("width", 2*p.Width))
 	}
-	for _, factor := range []float64{1.5, 2.5, 5, 10} {
-		others = append(others, p.With("sigma2", factor*p.Sigma2))
+	for doublings := range 3 {
+		others = append(others, p.With("sigma2", math.Ldexp(p.Sigma2, doublings+1)))
 	}
 	return others
 }

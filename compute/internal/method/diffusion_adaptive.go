@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/unroll-app/unroll/compute/internal/parallel"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // Kernel says how wide a diffusion map's kernel is at each row. The zero value leaves that to be chosen.
@@ -27,9 +28,6 @@ var (
 		Min: 1e-15, Max: 1e15, field: func(p *Params) any { return &p.Width }}
 )
 
-// adaptiveShare is the share of the mean squared distance to its neighbours that is a row's σ², at a Width of 1.
-const adaptiveShare = 0.25
-
 // withKernel returns p with the kernel that its other parameters imply, or else the adaptive one.
 func (p Params) withKernel() Params {
 	if p.Kernel == FixedKernel || p.Sigma2 > 0 || p.Landmarks > 0 {
@@ -45,7 +43,7 @@ func (p Params) withKernel() Params {
 func (r Recipe) under(p Params) Recipe {
 	if p.Kernel == AdaptiveKernel {
 		r.Fit, r.Links = adaptiveDiffusion, ByGraph
-		r.sigma2, r.TooWide = nil, nil
+		r.sigma2 = nil
 		r.steadyK = func(int) int { return fewestK } // More coordinates must come from the same walk.
 	}
 	return r
@@ -84,7 +82,7 @@ type rowKernel struct {
 }
 
 func (job *Job) adaptiveKernel() rowKernel {
-	k := rowKernel{sigma2: make([]float64, job.Len()), share: adaptiveShare * job.Width}
+	k := rowKernel{sigma2: make([]float64, job.Len()), share: threshold.AdaptiveShare * job.Width}
 	var distances []float64
 	for i, list := range job.Graph.Lists {
 		distances = distances[:0]

@@ -162,9 +162,12 @@ func graphEntries(ctx context.Context, b backend.Backend, job *Job, queries *mat
 	return nb, nil
 }
 
+// FewLandmarks for each dimension show the broad shape of a graph.
+const FewLandmarks = 32
+
 // SampleGeodesics returns the shortest paths between some rows of the largest piece.
 func (s *Solution) SampleGeodesics(ctx context.Context) (*mat.Dense, error) {
-	const probes = 64
+	const probes = 2 * FewLandmarks
 	main := s.parts[0]
 	var rows []int
 	var length func(a, b int) float64

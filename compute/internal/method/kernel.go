@@ -27,7 +27,6 @@ func reach(sigma2, weight float64) float64 { return math.Sqrt(-2 * sigma2 * math
 // kernelShape describes a typical row of the Gaussian kernel, without its diagonal.
 type kernelShape struct {
 	sum     float64
-	largest float64
 	support float64 // It counts the entries above looseCut.
 }
 
@@ -40,12 +39,10 @@ func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
 	const probes = 32
 	rows := pick.Sample(job.Len(), probes)
 	sums, supports := make([]float64, len(rows)), make([]float64, len(rows))
-	nearest := make([]float32, len(rows))
 	span := float32(math.Pow(reach(job.Sigma2, looseCut), 2))
 	err := eachCross(ctx, job.Backend, job.Problem.Points, pick.Rows(job.Problem.X, rows), backend.Entry{Form: backend.Squared}, func(q int, squares []float32) {
 		squares[rows[q]] = math.MaxFloat32
-		nearest[q] = slices.Min(squares)
-		limit, sum, support := nearest[q]+span, 0.0, 0.0
+		limit, sum, support := slices.Min(squares)+span, 0.0, 0.0
 		for _, square := range squares {
 			if square <= limit {
 				sum += math.Exp(-float64(square) / (2 * job.Sigma2))
@@ -54,8 +51,7 @@ func (job *Job) probeKernel(ctx context.Context) (kernelShape, error) {
 		}
 		sums[q], supports[q] = sum, support
 	})
-	largest := math.Exp(-float64(pick.Median(nearest)) / (2 * job.Sigma2))
-	return kernelShape{sum: pick.Median(sums), largest: largest, support: floats.Sum(supports) / float64(len(rows))}, err
+	return kernelShape{sum: pick.Median(sums), support: floats.Sum(supports) / float64(len(rows))}, err
 }
 
 // sparseKernel returns the Gaussian kernel without its diagonal, and without
@@ -117,10 +113,4 @@ func (k *denseKernel) Apply(ctx context.Context, dst, src []float64) error {
 		}
 	}
 	return nil
-}
-
-// KernelRow returns the sum and the largest of the weights that a typical row gives the others.
-func (p *Problem) KernelRow(ctx context.Context, b backend.Backend, sigma2 float64) (sum, largest float64, err error) {
-	shape, err := (&Job{Problem: p, Params: Params{Sigma2: sigma2}, Backend: b}).kernelShape(ctx)
-	return shape.sum, shape.largest, err
 }

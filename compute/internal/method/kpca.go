@@ -16,10 +16,8 @@ var kernelPCARecipe = Recipe{
 		fit, _, err := classicalScaling(ctx, job.Problem.Affinities, 1, job.Problem.Mass, job.Dims)
 		return fit, err
 	},
-	// With so flat a kernel the method is just PCA.
-	TooWide: func(mean, _ float64) bool { return mean > 0.9 },
-	bytes:   pairBytes,
-	sigma2:  func(_ context.Context, c Chooser) (float64, error) { return c.Problem.Variance(), nil },
+	bytes:  pairBytes,
+	sigma2: func(_ context.Context, c Chooser) (float64, error) { return c.Problem.Variance(), nil },
 }
 
 // kernelPCA is classical scaling of the Gaussian kernel matrix (Schölkopf,

@@ -86,8 +86,6 @@ type Recipe struct {
 	// Loose, unless empty, says why a directed method may fold even a clean graph. Such
 	// a method can also move a closed group of neighbours at no cost.
 	Loose string
-	// TooWide, unless nil, judges a kernel by the mean and the largest weight that a typical row gives the others.
-	TooWide func(mean, largest float64) bool
 	// LeastK, unless nil, is the fewest neighbours that define a patch of that dimension.
 	// The method's operator then depends on the number of dimensions.
 	LeastK func(dims int) int
@@ -112,7 +110,7 @@ type Recipe struct {
 	// fallbacks, unless nil, lists what else to try if the parameters p, which were chosen
 	// from the given ones, let a few rows take over a coordinate.
 	fallbacks func(c Chooser, p, given Params) []Params
-	// Erratic means that its picture changes much with the parameters, so it tries the fallbacks unless that is flawless.
+	// Erratic means that its picture changes much with the parameters, so it tries the fallbacks unless that is faithful.
 	Erratic bool
 }
 

@@ -27,6 +27,8 @@ type Picture struct {
 	MainRows []int
 	// Spikes are the coordinates of Main that a few rows take over.
 	Spikes []quality.Spike
+	// Dot lists the rows of Main that a spectral method has shrunk to a dot, if there are any.
+	Dot []int
 
 	t float64
 	// These hold, for each sample, its estimate and the trustworthiness of its own picture by the same parameters.
@@ -49,7 +51,20 @@ func (l *Layout) Picture(t float64) *Picture {
 	pic := &Picture{Solution: l.solution, Layout: l, t: t, estimates: map[*Problem]quality.Estimate{}, redrawn: map[*Problem]float64{}}
 	pic.Main, pic.MainRows = l.MainPiece()
 	pic.Spikes = quality.Spikes(pic.Main, quality.SpikeShare)
+	if r := l.solution.Recipe; r.Walks || r.Directed {
+		pic.Dot = quality.Dot(pic.Main)
+	}
 	return pic
+}
+
+// Flaws counts the kinds of fault that trustworthiness overlooks, since it sees only the ranks of distances.
+func (pic *Picture) Flaws() (count int) {
+	for _, flawed := range []bool{pic.Spikes != nil, pic.Dot != nil} {
+		if flawed {
+			count++
+		}
+	}
+	return count
 }
 
 // Estimate gives the trustworthiness of the picture.

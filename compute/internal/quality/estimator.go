@@ -10,14 +10,14 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/cpu"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/simd"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
-// An estimator looks at the picture's neighbours of probedRows rows, among pooledRows.
-// That puts its error in trustworthiness near 0.005, and its cost at a few milliseconds.
-const probedRows, pooledRows = 400, 4096
+// Probes is the size of a sample of rows that gives a mean, such as trustworthiness to about 0.005, in a few milliseconds.
+const Probes = 400
 
-// Good is the trustworthiness under which a row counts as lying on distant ones.
-const Good = 0.95
+// pooledRows is the most rows among which an estimator looks for the probes' neighbours in a picture.
+const pooledRows = 4096
 
 // Estimator estimates how far pictures of one input can be trusted, at a cost that does not grow with its rows.
 type Estimator struct {
@@ -53,7 +53,7 @@ func NewEstimator(ctx context.Context, input backend.Points, copies []float64) (
 		}
 		g.pool[at] = row
 	}
-	g.probes = pick.Sample(len(g.pool), probedRows)
+	g.probes = pick.Sample(len(g.pool), Probes)
 	rows := pick.Values(g.pool, g.probes)
 	sample := backend.Points{X: gather(input.X, rows), Metric: input.Metric}
 	if input.Metric == backend.Precomputed {
@@ -93,7 +93,7 @@ func (g *Estimator) Estimate(ctx context.Context, y *mat.Dense) (r Estimate, err
 			excess += max(0, 1+float64(nearer*(n-1))/float64(m-1)-float64(k))
 		}
 		r.Trustworthiness += (1 - excess/worst) / float64(m)
-		if 1-excess/worst < Good {
+		if 1-excess/worst < threshold.Poor {
 			r.Rows = append(r.Rows, row)
 		}
 	}

@@ -18,8 +18,8 @@ const (
 	// A coordinate is a harmonic if the earlier ones predict it with an error
 	// below this share of its spread.
 	harmonicError = 0.3
-	// The prediction is tested on this many rows, and needs at least that many.
-	harmonicRows, fewestHarmonicRows = 400, 30
+	// The prediction needs so many rows.
+	fewestHarmonicRows = 30
 	// So few rows cannot fill more dimensions than this, so later coordinates pass.
 	deepestHarmonic = 6
 )
@@ -42,7 +42,7 @@ func IndependentColumns(ctx context.Context, y *mat.Dense, dims int) ([]int, err
 // sortColumns goes through y's columns until it has enough fresh ones. Constant and skipped columns are of neither sort.
 func sortColumns(ctx context.Context, y *mat.Dense, enough int, skipped []Spike) (fresh, repeats []int, err error) {
 	n, columns := y.Dims()
-	sample := pick.Rows(y, pick.Sample(n, harmonicRows))
+	sample := pick.Rows(y, pick.Sample(n, Probes))
 	var earlier [][]float64
 	for j := 0; j < columns && len(fresh) < enough; j++ {
 		column := mat.Col(nil, j, sample)

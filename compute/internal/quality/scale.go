@@ -7,16 +7,17 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/pick"
+	"github.com/unroll-app/unroll/compute/internal/threshold"
 )
 
 // DominantColumn returns the column of x whose spread drowns the others, and
-// its share of the total variance, or -1 if there is none. Such a column is over
-// 30 times wider than the median one that varies, and holds over a quarter of
+// its share of the total variance, or -1 if there is none. Such a column is far
+// wider than the median one that varies, and holds over a quarter of
 // the variance, which spares images with their many nearly blank pixels.
 func DominantColumn(x *mat.Dense) (column int, share float64) {
-	const probes, wider, leastShare = 500, 30, 0.25
+	const leastShare = 0.25
 	n, columns := x.Dims()
-	rows := pick.Sample(n, probes)
+	rows := pick.Sample(n, Probes)
 	mean, variance, offset := make([]float64, columns), make([]float64, columns), make([]float64, columns)
 	origin := x.RawRowView(rows[0]) // Subtracting it keeps a constant column exactly constant.
 	for _, i := range rows {
@@ -33,7 +34,7 @@ func DominantColumn(x *mat.Dense) (column int, share float64) {
 	share = widest / floats.Sum(variance)
 	varying := slices.DeleteFunc(variance, func(v float64) bool { return v == 0 })
 	slices.Sort(varying)
-	if share > leastShare && widest > wider*wider*varying[(len(varying)-1)/2] {
+	if share > leastShare && widest > threshold.WideColumn*threshold.WideColumn*varying[(len(varying)-1)/2] {
 		return column, share
 	}
 	return -1, 0
