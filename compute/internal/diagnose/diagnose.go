@@ -96,7 +96,7 @@ type diagnosis struct {
 	main     *mat.Dense // These are the coordinates of the largest piece.
 	mainRows []int      // These are its rows of the problem.
 	estimate quality.Estimate
-	// The data spreads around a typical row in so many dimensions. That and the sample are left out if the picture is faithful.
+	// The data spreads around a typical row in so many dimensions. That and the sample are left out if the picture is flawless.
 	dimension float64
 	sample    method.Sample
 	findings  []Finding
@@ -119,6 +119,11 @@ func (d *diagnosis) inputRows(inMain []int) []int {
 }
 
 func (d *diagnosis) faithful() bool { return d.estimate.Trustworthiness >= threshold.Faithful }
+
+// flawless says whether it is also in one piece, and has no flaw that the score overlooks.
+func (d *diagnosis) flawless() bool {
+	return d.faithful() && d.Solution.Pieces == 1 && d.picture.Flaws() == 0
+}
 
 // lacking says whether the picture loses more than its data excuses: as much as a faithful one may, and that
 // again for each dimension that it has no room for. One that is as long as the last one shown is no excuse.
@@ -151,9 +156,9 @@ func (d *diagnosis) explained() bool {
 	})
 }
 
-// measure estimates the trustworthiness of the picture and, unless that is faithful, the data's dimension.
+// measure estimates the trustworthiness of the picture and, unless that is flawless, the data's dimension.
 func (d *diagnosis) measure(ctx context.Context) (err error) {
-	if d.estimate, err = d.picture.Estimate(ctx); err != nil || d.faithful() {
+	if d.estimate, err = d.picture.Estimate(ctx); err != nil || d.flawless() {
 		return err
 	}
 	// Few columns allow a sample that is dense enough for layers to stay apart.

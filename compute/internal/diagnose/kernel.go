@@ -11,7 +11,7 @@ import (
 // checkKernel blames a given σ² that is far from the default, if the default does better.
 func checkKernel(ctx context.Context, d *diagnosis) error {
 	given := d.Solution.Given.Sigma2
-	if given == 0 || d.faithful() {
+	if given == 0 || d.flawless() {
 		return nil
 	}
 	// A sample spares a dense kernel the search of all rows. Its default is the wider, so it errs towards no finding.
