@@ -65,6 +65,7 @@ func TestPreparationIsChangedAndSpeltOut(t *testing.T) {
 	h := withBirds(t)
 	h.choose("Preparation", "The usual steps", "Counts", "Row totals")
 	h.Enter("Replace the columns by", "2")
+	h.settle()
 	want := func(steps, note string) {
 		t.Helper()
 		if line := h.ws.Command(h.ws.Grid.Views[0]); !strings.Contains(line, steps) || !h.Shows(note) {
