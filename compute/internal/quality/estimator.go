@@ -5,9 +5,11 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 	"github.com/unroll-app/unroll/compute/internal/threshold"
@@ -15,6 +17,9 @@ import (
 
 // Probes is the size of a sample of rows that gives a mean, such as trustworthiness to about 0.005, in a few milliseconds.
 const Probes = 400
+
+// probeGrain is the number of probes in one parallel task.
+const probeGrain = Probes / 8
 
 // pooledRows is the most rows among which an estimator looks for the probes' neighbours in a picture.
 const pooledRows = 4096
@@ -83,22 +88,25 @@ func (g *Estimator) Estimate(ctx context.Context, y *mat.Dense) (r Estimate, err
 	if err != nil {
 		return r, err
 	}
-	worst := float64(k) * float64(2*n-3*k-1) / 2
-	for q, nearest := range picture.nearest {
-		row, excess := g.pool[g.probes[q]], 0.0
-		for _, j := range nearest {
-			d := g.input.Distance(g.input.X.RawRowView(row), g.pool[j])
-			// The margin keeps rounding from counting a tie as nearer. The probe itself may be among those counted.
-			nearer := simd.CountBelow(g.squares[q*m:(q+1)*m], float32(min(d*d*(1-1e-5), math.MaxFloat32))) - 1
-			excess += max(0, 1+float64(nearer*(n-1))/float64(m-1)-float64(k))
+	worst, scores := float64(k)*float64(2*n-3*k-1)/2, make([]float64, m)
+	err = parallel.For(ctx, m, probeGrain, func(lo, hi int) {
+		for q := lo; q < hi; q++ {
+			row, excess := g.input.X.RawRowView(g.pool[g.probes[q]]), 0.0
+			for _, j := range picture.nearest[q] {
+				d := g.input.Distance(row, g.pool[j])
+				// The margin keeps rounding from counting a tie as nearer. The probe itself may be among those counted.
+				nearer := simd.CountBelow(g.squares[q*m:(q+1)*m], float32(min(d*d*(1-1e-5), math.MaxFloat32))) - 1
+				excess += max(0, 1+float64(nearer*(n-1))/float64(m-1)-float64(k))
+			}
+			scores[q] = 1 - excess/worst
 		}
-		r.Trustworthiness += (1 - excess/worst) / float64(m)
-		if 1-excess/worst < threshold.Poor {
-			r.Rows = append(r.Rows, row)
-		}
-	}
-	r.Overlaid = float64(len(r.Rows)) / float64(m)
-	return r, nil
+	})
+	overlaid := pick.Where(m, func(q int) bool { return scores[q] < threshold.Poor })
+	return Estimate{
+		Trustworthiness: stat.Mean(scores, nil),
+		Overlaid:        float64(len(overlaid)) / float64(m),
+		Rows:            pick.Values(g.pool, pick.Values(g.probes, overlaid)),
+	}, err
 }
 
 // Bytes is the memory that the estimator holds.

@@ -5,12 +5,16 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
@@ -83,31 +87,34 @@ func predictionError(ctx context.Context, columns [][]float64, target []float64)
 	if err != nil {
 		return 0, err
 	}
-	var (
-		normal   = mat.NewSymDense(dims+1, nil)
-		moment   = mat.NewVecDense(dims+1, nil)
-		term     = mat.NewVecDense(dims+1, nil) // It holds a neighbour's offset, and then 1.
-		cholesky mat.Cholesky
-		squares  float64
-	)
-	term.SetVec(dims, 1)
-	for i := range n {
-		normal.Zero()
-		moment.Zero()
-		list, distance := nearest.Row(i)
-		for _, j := range list {
-			offset := floats.SubTo(term.RawVector().Data[:dims], x.RawRowView(int(j)), x.RawRowView(i))
-			floats.Scale(1/max(distance[k-1], 1e-9), offset)
-			normal.SymRankOne(normal, 1, term)
-			moment.AddScaledVec(moment, target[j]-target[i], term)
+	misses := make([]float64, n)
+	err = parallel.For(ctx, n, probeGrain, func(lo, hi int) {
+		size := dims + 1
+		// These are the normal equations. A term holds a neighbour's offset, and then 1.
+		normal := blas64.Symmetric{Uplo: blas.Upper, N: size, Stride: size, Data: make([]float64, size*size)}
+		moment, term := make([]float64, size), slices.Repeat([]float64{1}, size)
+		for i := lo; i < hi; i++ {
+			clear(normal.Data)
+			clear(moment)
+			list, distance := nearest.Row(i)
+			for _, j := range list {
+				for a, column := range columns {
+					term[a] = (column[j] - column[i]) / max(distance[k-1], 1e-9)
+				}
+				for a, factor := range term {
+					moment[a] += factor * (target[j] - target[i])
+					for b := a; b < size; b++ {
+						normal.Data[a*size+b] += factor * term[b]
+					}
+				}
+			}
+			for a := range dims {
+				normal.Data[a*size+a] += ridge * float64(k)
+			}
+			factor, _ := lapack64.Potrf(normal) // The ridge makes it positive definite.
+			lapack64.Potrs(factor, blas64.General{Rows: size, Cols: 1, Stride: 1, Data: moment})
+			misses[i] = moment[dims]
 		}
-		for d := range dims {
-			normal.SetSym(d, d, normal.At(d, d)+ridge*float64(k))
-		}
-		if !cholesky.Factorize(normal) || cholesky.SolveVecTo(moment, moment) != nil {
-			return math.Inf(1), nil
-		}
-		squares += moment.AtVec(dims) * moment.AtVec(dims)
-	}
-	return math.Sqrt(squares / float64(n)), nil
+	})
+	return floats.Norm(misses, 2) / math.Sqrt(float64(n)), err
 }
