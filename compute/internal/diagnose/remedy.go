@@ -90,6 +90,8 @@ func (d *diagnosis) try(ctx context.Context, r advice.Remedy) (method.Trial, err
 			return method.Trial{}, err
 		}
 		return d.picture.TryIndependent(ctx, g)
+	case r.Param == "independent" && d.solid(): // It has no layers for a sparse sample to merge.
+		size = method.QuickRows
 	}
 	return d.picture.Try(ctx, p, size, d.Backend)
 }

@@ -122,8 +122,8 @@ func (l *lanczos) iterate(ctx context.Context) (*ritzPairs, error) {
 			reported = done
 		}
 		// On short vectors a look at the projected matrix costs more than a
-		// step, so it waits while the end is far.
-		nextLook = step + 1 + min(4*l.size*l.size/l.basis.rows, int(4*(1-pairs.progress)))
+		// step, so it waits while the end is far, and the longer in a long run.
+		nextLook = step + 1 + min(4*l.size*l.size/l.basis.rows, int(float64(max(4, step/2))*(1-pairs.progress)))
 		if l.size > largeProjection {
 			nextLook += l.size / (2 * l.Block)
 		}

@@ -26,9 +26,10 @@ const (
 // formedScatter is a scatter that holds the inner products of the uncentred columns.
 type formedScatter struct {
 	// strips[s] holds the products of strip s with all columns up to its own last.
-	strips []simd.Columns
-	mean   []float64
-	rows   float64
+	strips  []simd.Columns
+	mean    []float64
+	rows    float64
+	negated []float64 // Apply keeps its partial sums here, since fresh pages would cost it more than the sums.
 }
 
 // formScatter sums the outer products of some sparse rows' features, a batch at a time and in float32.
@@ -148,10 +149,9 @@ func (s *formedScatter) Apply(ctx context.Context, dst, src []float64) error {
 	const parts, few = 4, 16 // So few columns stay in the cache from one use to the next.
 	size, vectors := s.Size(), len(src)/s.Size()
 	in, out := simd.Columns{Data: src, Stride: size}, simd.Columns{Data: dst, Stride: size}
-	negated, release := huge.Borrow[float64](parts * len(src))
-	defer release()
+	s.negated = append(s.negated[:0], make([]float64, parts*len(src))...)
 	err := parallel.For(ctx, parts, 1, func(part, _ int) {
-		mirrored := simd.Columns{Data: negated[part*len(src):], Stride: size}
+		mirrored := simd.Columns{Data: s.negated[part*len(src):], Stride: size}
 		weights := simd.Columns{Data: make([]float64, few*vectors), Stride: vectors}
 		for j := part * few; j < size; j += parts * few {
 			count, above := min(few, size-j), j-j%stripWidth
@@ -163,7 +163,7 @@ func (s *formedScatter) Apply(ctx context.Context, dst, src []float64) error {
 			simd.SubtractProduct(mirrored, columns, weights, above, vectors, count)
 		}
 	})
-	for part := range slices.Chunk(negated, len(src)) {
+	for part := range slices.Chunk(s.negated, len(src)) {
 		floats.Sub(dst, part)
 	}
 	for v := range vectors {
