@@ -93,13 +93,17 @@ type (
 // Estimate gives the trustworthiness of coordinates that have a row for each of the problem's.
 func (p *Problem) Estimate(ctx context.Context, y *mat.Dense) (quality.Estimate, error) {
 	ctx = progress.With(ctx, nil)
-	estimator, err := cache.Get(ctx, p.Stages, estimatorKey{}, (*quality.Estimator).Bytes, func(ctx context.Context) (*quality.Estimator, error) {
-		return quality.NewEstimator(ctx, p.Points, p.Mass)
-	})
+	estimator, err := p.estimator(ctx)
 	if err != nil {
 		return quality.Estimate{}, err
 	}
 	return estimator.Estimate(ctx, y)
+}
+
+func (p *Problem) estimator(ctx context.Context) (*quality.Estimator, error) {
+	return cache.Get(ctx, p.Stages, estimatorKey{}, (*quality.Estimator).Bytes, func(ctx context.Context) (*quality.Estimator, error) {
+		return quality.NewEstimator(ctx, p.Points, p.Mass)
+	})
 }
 
 // Sample is some rows of a problem, as a problem of their own.
