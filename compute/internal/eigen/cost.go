@@ -50,7 +50,17 @@ func (p *problem) multigridCost() float64 {
 	const setupProducts, productsPerQuad, rowCostPerQuadPair = 45, 45, 60
 	n, quads := float64(p.graph.Len()), float64(p.guardedBlock()/lanes)
 	fill := max(1, float64(p.graph.Width)/math.Cbrt(n*n))
-	return (setupProducts*fill+productsPerQuad*quads)*p.productCost() + rowCostPerQuadPair*quads*quads*n
+	steps := productsPerQuad*quads*p.productCost() + rowCostPerQuadPair*quads*quads*n
+	return setupProducts*fill*p.productCost() + steps*p.likelySteps()/usualSteps
+}
+
+// likelySteps guesses how many the multigrid route takes: more for uneven weights, and half as many with slack.
+func (p *problem) likelySteps() float64 {
+	steps := usualSteps * p.unevenness * math.Sqrt(p.unevenness)
+	if p.Slack > 0 {
+		return steps / 2
+	}
+	return steps
 }
 
 // inverseCost is the time that the inverse route has left after the analysis.

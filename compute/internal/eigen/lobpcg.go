@@ -11,8 +11,8 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/progress"
 )
 
-// lobpcgSteps bounds the iteration, where half a dozen steps are usual.
-const lobpcgSteps = 30
+// The iteration takes usualSteps on a graph with even weights, and gives up after lobpcgSteps.
+const usualSteps, lobpcgSteps = 6, 30
 
 // lobpcg is Knyazev's locally optimal block preconditioned conjugate gradient method
 // (2001). Each step takes the best vectors in the span of the last ones X, their

@@ -8,6 +8,7 @@ import (
 
 	"github.com/unroll-app/unroll/compute/internal/cholesky"
 	"github.com/unroll-app/unroll/compute/internal/multigrid"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/simd"
 )
@@ -21,15 +22,19 @@ const leastRows = 3000
 // guardedBlock is the number of vectors that the multigrid route iterates on: two beyond those wanted, in whole quads.
 func (p *problem) guardedBlock() int { return parallel.Chunks(p.Count+2, lanes) * lanes }
 
-// suitsMultigrid says whether the matrix is the Laplacian of a large graph with no faint edge.
-// Coarsening could hide a mode that hangs on such an edge.
-func (p *problem) suitsMultigrid() bool {
+// suitsMultigrid says whether the matrix is the Laplacian of a large graph that holds together
+// without its faint edges. Coarsening could hide a mode that hangs on those.
+func (p *problem) suitsMultigrid(ctx context.Context) bool {
 	const faint = 0.01 // It is a share of a typical entry.
-	if !p.laplacian || p.graph.Len() < leastRows || len(p.Deflate) != 1 || slices.Min(p.Deflate[0]) <= 0 {
+	if !p.laplacian || p.graph.Len() < leastRows || len(p.Deflate) != 1 || slices.Min(p.Deflate[0]) <= 0 || p.likelySteps() > lobpcgSteps {
 		return false
 	}
 	least := faint * p.diagonal.max / p.rowLength()
-	return !slices.ContainsFunc(p.matrix.RawMatrix().Data, func(value float64) bool { return math.Abs(value) < least })
+	if !slices.ContainsFunc(p.matrix.RawMatrix().Data, func(value float64) bool { return math.Abs(value) < least }) {
+		return true
+	}
+	_, pieces, _ := neighbors.PiecesWithin(ctx, p.matrix, func(int) float64 { return -least }) // Columns out of order could only add to them.
+	return pieces == 1
 }
 
 // byMultigrid starts from the eigenvectors of a coarse matrix, and refines them with a

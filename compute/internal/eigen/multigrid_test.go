@@ -20,7 +20,7 @@ func byMultigridAlone(t *testing.T, a *sparse.CSR, count int) *Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !p.suitsMultigrid() {
+	if !p.suitsMultigrid(t.Context()) {
 		return nil
 	}
 	result, err := p.byMultigrid(t.Context())
@@ -53,10 +53,10 @@ func TestMultigridOnTori(t *testing.T) {
 }
 
 // patchwork is a grid with random diagonals, from which a smaller one hangs by one edge of the given weight.
-func patchwork(weight float64) *sparse.CSR {
+func patchwork(weight float64, further ...edge) *sparse.CSR {
 	const side, rows, cut = 100, 120, 112
 	random := rand.New(rand.NewPCG(1, 2))
-	edges := []edge{{cut*side - 1, (cut+1)*side - 1, weight}}
+	edges := append(further, edge{cut*side - 1, (cut+1)*side - 1, weight})
 	for i := range rows * side {
 		right, down := (i+1)%side > 0, i/side+1 != cut && i/side+1 != rows
 		for j, joined := range map[int]bool{i + 1: right, i + side: down, i + side + 1: random.IntN(2) == 0 && right && down} {
@@ -85,6 +85,21 @@ func TestMultigridAgreesWithTheFactorAtAnyThreadCount(t *testing.T) {
 	runtime.GOMAXPROCS(5)
 	if !reflect.DeepEqual(byMultigridAlone(t, a, 2), got) {
 		t.Error("five threads give another answer than one")
+	}
+}
+
+func TestMultigridTakesFaintEdgesOnWhichNothingHangs(t *testing.T) {
+	a := patchwork(1, edge{0, 2, 1e-6}, edge{5000, 5200, 1e-4})
+	n, _ := a.Dims()
+	want, err := routes()["inverse"](t.Context(), a, Settings{Count: 2, Deflate: constant(n), Tolerance: 1e-8})
+	got := byMultigridAlone(t, a, 2)
+	if err != nil || got == nil {
+		t.Fatal("there is no answer:", err)
+	}
+	for j, vector := range got.Vectors {
+		if cosine := floats.Dot(vector, want.Vectors[j]); math.Sqrt(1-cosine*cosine) > 2e-4 {
+			t.Errorf("vector %d has a cosine of %.10f", j, cosine)
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ func Smallest(ctx context.Context, a *sparse.CSR, s Settings) (*Result, error) {
 
 // solve takes the routes in the order of their promise.
 func (p *problem) solve(ctx context.Context) (*Result, error) {
-	if cost := p.multigridCost(); cost < min(p.likelyInverseCost(), p.likelyProducts()*p.productCost()) && p.suitsMultigrid() {
+	if cost := p.multigridCost(); cost < min(p.likelyInverseCost(), p.likelyProducts()*p.productCost()) && p.suitsMultigrid(ctx) {
 		if result, err := p.byMultigrid(ctx); err != nil || result != nil && result.Converged {
 			return result, err
 		}

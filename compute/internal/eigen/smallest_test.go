@@ -31,7 +31,16 @@ func laplacian(n int, edges []edge) *sparse.CSR {
 			m.Set(end[0], end[1], m.At(end[0], end[1])-e.weight)
 		}
 	}
-	return m.ToCSR()
+	// The map's order would make a failure hard to repeat.
+	a := m.ToCSR()
+	raw := a.RawMatrix()
+	for i := range n {
+		slices.Sort(raw.Ind[raw.Indptr[i]:raw.Indptr[i+1]])
+		for at := raw.Indptr[i]; at < raw.Indptr[i+1]; at++ {
+			raw.Data[at] = m.At(i, raw.Ind[at])
+		}
+	}
+	return a
 }
 
 // torus returns the Laplacian of a product of cycles, and its eigenvalues in ascending order.
