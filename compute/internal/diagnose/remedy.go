@@ -110,8 +110,10 @@ func (d *diagnosis) isMendedBy(t method.Trial) bool {
 		return false
 	}
 	now, then := d.Solution, t.Picture.Solution
-	opened := then.Params.Repair && !now.Params.Repair && len(then.Graph.Removed) > 0 && t.After >= max(t.Before, threshold.Faithful)
-	return opened || then.Pieces < now.Pieces || t.Picture.Flaws() < d.picture.Flaws() || then.Converged && !d.Converged
+	if then.Params.Repair && !now.Params.Repair { // It joins no pieces, so a sample with fewer proves nothing.
+		return len(then.Graph.Removed) > 0 && t.After >= max(t.Before, threshold.Faithful)
+	}
+	return then.Pieces < now.Pieces || t.Picture.Flaws() < d.picture.Flaws() || then.Converged && !d.Converged
 }
 
 // holdsTogetherIn says whether a trial has the better continuity, which is what tears and false clusters lower.

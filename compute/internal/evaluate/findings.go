@@ -36,11 +36,11 @@ func scoreFindings(ctx context.Context, s settings) error {
 	for g, group := range groups {
 		titles = append(titles, group.title)
 		for _, subject := range group.subjects {
-			pictures, err := draw(ctx, subject, spectralMethods)
+			pictures, err := draw(ctx, subject.x, spectralMethods)
 			if err != nil {
 				return fmt.Errorf("%s: %w", subject.name, err)
 			}
-			shuffled, err := draw(ctx, subject.shuffled(), localMethods[:1])
+			shuffled, err := draw(ctx, shuffleColumns(subject.x, 7), localMethods[:1])
 			if err != nil {
 				return fmt.Errorf("%s, shuffled: %w", subject.name, err)
 			}
@@ -75,9 +75,9 @@ type picture struct {
 	behind    float64
 }
 
-// draw embeds a subject by some methods, applies every remedy, and judges each picture beside the best.
-func draw(ctx context.Context, s subject, methods []compute.Method) ([]*picture, error) {
-	data, err := compute.Prepare(ctx, s.x, compute.Config{})
+// draw embeds some rows by some methods, applies every remedy, and judges each picture beside the best.
+func draw(ctx context.Context, x *mat.Dense, methods []compute.Method) ([]*picture, error) {
+	data, err := compute.Prepare(ctx, x, compute.Config{})
 	if err != nil {
 		return nil, err
 	}

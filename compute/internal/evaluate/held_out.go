@@ -8,12 +8,22 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// heldOutShapes are families on which no rule of the findings or defaults was fitted.
-// Each maps two uniform numbers, and any others that it draws, to a row.
-var heldOutShapes = []struct {
+// figure maps two uniform numbers, and any others that it draws, to a row.
+type figure struct {
 	name string
 	at   func(u, v float64, r *rand.Rand) []float64
-}{
+}
+
+func (f figure) sample(n int, r *rand.Rand) *mat.Dense {
+	var values []float64
+	for range n {
+		values = append(values, f.at(r.Float64(), r.Float64(), r)...)
+	}
+	return mat.NewDense(n, len(values)/n, values)
+}
+
+// heldOutShapes are families on which no rule of the findings or defaults was fitted.
+var heldOutShapes = []figure{
 	{"tilted square", func(u, v float64, _ *rand.Rand) []float64 { return []float64{u + v, u - v, u / 2, v / 2} }},
 	{"uneven square", func(u, v float64, _ *rand.Rand) []float64 { return []float64{u * u * u, v * v, u * v / 4} }},
 	{"saddle", func(u, v float64, _ *rand.Rand) []float64 { return []float64{u, v, 2 * (u - 0.5) * (v - 0.5)} }},
@@ -65,12 +75,7 @@ func jittered(row []float64, deviation float64, r *rand.Rand) []float64 {
 func heldOutSubjects() (subjects []subject) {
 	for _, shape := range heldOutShapes {
 		for _, n := range []int{600, 3000} {
-			random := rand.New(rand.NewPCG(uint64(n), 11))
-			var values []float64
-			for range n {
-				values = append(values, shape.at(random.Float64(), random.Float64(), random)...)
-			}
-			subjects = append(subjects, subject{fmt.Sprint(shape.name, " ", n), mat.NewDense(n, len(values)/n, values)})
+			subjects = append(subjects, subject{fmt.Sprint(shape.name, " ", n), shape.sample(n, rand.New(rand.NewPCG(uint64(n), 11)))})
 		}
 	}
 	return subjects

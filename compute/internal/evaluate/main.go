@@ -31,6 +31,7 @@ var commands = map[string]func(context.Context, settings) error{
 	"fit-repair": fitRepair,
 	"findings":   scoreFindings,
 	"islands":    scoreIslands,
+	"sizes":      scoreSizes,
 	"verdict":    scoreVerdict,
 }
 

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/dataset"
+	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
 // subject is a matrix on which findings, remedies and defaults are scored.
@@ -64,13 +65,13 @@ func subjectsOf(tables []*dataset.Dataset) (subjects []subject) {
 	return subjects
 }
 
-// shuffled returns the subject with each column shuffled by itself.
-func (s subject) shuffled() subject {
-	x, random := mat.DenseCopyOf(s.x), rand.New(rand.NewPCG(7, 7))
-	for j := range x.RawMatrix().Cols {
-		column := mat.Col(nil, j, x)
-		random.Shuffle(len(column), func(a, b int) { column[a], column[b] = column[b], column[a] })
-		x.SetCol(j, column)
+// shuffleColumns returns x with each column shuffled by itself.
+func shuffleColumns(x *mat.Dense, seed uint64) *mat.Dense {
+	n, columns := x.Dims()
+	shuffled := mat.NewDense(n, columns, nil)
+	random := rand.New(rand.NewPCG(seed, 7))
+	for j := range columns {
+		shuffled.SetCol(j, pick.Values(mat.Col(nil, j, x), random.Perm(n)))
 	}
-	return subject{s.name + ", shuffled", x}
+	return shuffled
 }

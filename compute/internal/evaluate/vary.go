@@ -15,7 +15,7 @@ import (
 // thresholdFile is relative to the root of the repository.
 const thresholdFile = "compute/internal/threshold/threshold.go"
 
-// vary runs the program with some arguments three times: with one threshold a step lower, as it is, and a step higher.
+// vary runs the program with some arguments twice: with one threshold a step lower, and a step higher.
 // The thresholds are constants, so each run is a build in which an overlay replaces their file.
 func vary(ctx context.Context, name string, arguments []string) error {
 	const step = 1.5
@@ -37,7 +37,7 @@ func vary(ctx context.Context, name string, arguments []string) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	for _, factor := range []float64{1 / step, 1, step} {
+	for _, factor := range []float64{1 / step, step} {
 		stepped := fmt.Appendf(nil, "%.2g", factor*value)
 		fmt.Printf("\n%s%s\n", source[at[2]:at[3]], stepped)
 		if err := runWith(ctx, folder, slices.Concat(before, stepped, after), arguments); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -45,16 +44,6 @@ func scoreVerdict(ctx context.Context, s settings) error {
 	}
 	fmt.Printf("| A picture is named, of %d | | %d | %d |\n", len(tables), named[0], named[1])
 	return nil
-}
-
-func shuffleColumns(x *mat.Dense, seed uint64) *mat.Dense {
-	n, columns := x.Dims()
-	shuffled := mat.NewDense(n, columns, nil)
-	random := rand.New(rand.NewPCG(seed, 7))
-	for j := range columns {
-		shuffled.SetCol(j, pick.Values(mat.Col(nil, j, x), random.Perm(n)))
-	}
-	return shuffled
 }
 
 // soundPicture returns a method that the window's verdict would accept, if there is one. It tries UMAP, which is slow, last.
