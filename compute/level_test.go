@@ -1,6 +1,7 @@
 package compute_test
 
 import (
+	"cmp"
 	"bytes"
 	"fmt"
 	"io"
@@ -173,5 +174,21 @@ func TestPseudotimeIsTheDiffusionDistanceOverAllTimes(t *testing.T) {
 	got, err := embed(t, x, compute.Options{Method: compute.Diffusion, Sigma2: sigma2}).Pseudotime(t.Context(), root)
 	if err != nil || !floats.EqualApprox(got, want, 1e-4) {
 		t.Errorf("got %.4f, want %.4f (%v)", got, want, err)
+	}
+}
+
+func TestPseudotimeOfANoisyPathDoesNotDependOnHowSharpItsPictureIs(t *testing.T) {
+	const n = 600
+	x, order := gaussian(n, 40, 5), floats.Span(make([]float64, n), 0, 20)
+	for i, along := range order {
+		x.Set(i, 0, x.At(i, 0)+along)
+	}
+	sharp, errSharp := embed(t, x, compute.Options{Method: compute.Diffusion, Width: 0.5}).Pseudotime(t.Context(), 0)
+	wide, errWide := embed(t, x, compute.Options{Method: compute.Diffusion, Width: 4}).Pseudotime(t.Context(), 0)
+	if err := cmp.Or(errSharp, errWide); err != nil {
+		t.Fatal(err)
+	}
+	if r := stat.Correlation(sharp, order, nil); r < 0.95 || !floats.EqualApprox(sharp, wide, 1e-3) {
+		t.Errorf("it correlates with the true order by %.3f, and is %g from that of a wide kernel", r, floats.Distance(sharp, wide, math.Inf(1)))
 	}
 }

@@ -13,12 +13,12 @@ import (
 
 // Pseudotime orders the input rows by their diffusion distance from a root, summed over all
 // times. It runs from 0 at the root to 1, and is NaN for a row that no walk from the root reaches.
+// An adaptive kernel is first widened to a width of 4, if it is narrower.
 func (e *Embedding) Pseudotime(ctx context.Context, root int) ([]float64, error) {
-	const modes = 10 // Later ones decay too fast to count.
 	if err := e.checkWalk(root); err != nil {
 		return nil, err
 	}
-	extended, err := e.Extended(ctx, modes)
+	extended, err := e.pseudotimeModes(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -28,6 +28,19 @@ func (e *Embedding) Pseudotime(ctx context.Context, root int) ([]float64, error)
 		return nil, err
 	}
 	return column.RawMatrix().Data, nil
+}
+
+func (e *Embedding) pseudotimeModes(ctx context.Context) (*Embedding, error) {
+	const (
+		modes     = 10 // Later ones decay too fast to count.
+		evenWidth = 4  // A narrower kernel may sharpen a picture, but lets the noise in each distance into the order.
+	)
+	o := e.Options
+	if o.Kernel != AdaptiveKernel || o.Width >= evenWidth {
+		return e.Extended(ctx, modes)
+	}
+	o.Width, o.Dims, o.Independent = evenWidth, min(modes, e.data.MaxDims(o.Method)), false
+	return e.data.Embed(e.solution.Roughly(ctx), o)
 }
 
 // checkWalk refuses a random walk that cannot start from a row.

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/app/workspace"
@@ -127,6 +129,9 @@ func (j *embedJob) run(ctx context.Context) error {
 			return err
 		}
 		extra = append(extra, dataset.Column{Name: "pseudotime", Numbers: times})
+		if floats.HasNaN(times) {
+			j.console.note("There is no pseudotime for %d of the rows, since no walk from the root reaches them.", floats.Count(math.IsNaN, times))
+		}
 	}
 	var trust []compute.Trust
 	if j.stability {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,13 +59,24 @@ func dataColors(d *dataset.Dataset) (sources []ColorSource, ids map[columnName]s
 		})
 		add("target", target, func(title string) *colormap.Coloring { return colormap.Continuous(title, d.Target) })
 	}
-	if len(sources) == 0 && d.Image.X > 0 {
-		add("brightness", "Mean brightness", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowMeans(d.X)) })
+	addLabel := func(label dataset.Column) {
+		ids[columnName{label.Name, true}] = label.Name
+		add(label.Name, label.Name, func(title string) *colormap.Coloring { return labelColors(title, label) })
+	}
+	if len(sources) == 0 { // Almost anything says more than the row number.
+		if at := slices.IndexFunc(d.Labels, isMeasurement); at >= 0 {
+			addLabel(d.Labels[at])
+		}
+		if d.Image.X > 0 {
+			add("brightness", "Mean brightness", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowMeans(d.X)) })
+		}
+		if d.Counts {
+			add("mean-count", "Mean count", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowMeans(d.Original())) })
+		}
 	}
 	add("row", "Row number", func(title string) *colormap.Coloring { return colormap.Continuous(title, rowNumbers(d.Len())) })
 	for _, label := range d.Labels {
-		ids[columnName{label.Name, true}] = label.Name
-		add(label.Name, label.Name, func(title string) *colormap.Coloring { return labelColors(title, label) })
+		addLabel(label)
 	}
 	for _, source := range resultColors(d) {
 		if !taken[source.ID] && !slices.Contains(d.Features, source.ID) {
@@ -97,10 +109,21 @@ func roleTitle(d *dataset.Dataset, role string, holds func(label dataset.Column,
 	return role
 }
 
-func rowMeans(x *mat.Dense) []float64 {
-	means := make([]float64, x.RawMatrix().Rows)
+// isMeasurement says whether a label has fractions, which no identifier does.
+func isMeasurement(label dataset.Column) bool {
+	return slices.ContainsFunc(label.Numbers, func(v float64) bool { return math.Abs(v-math.Round(v)) > 0 })
+}
+
+func rowMeans(x mat.Matrix) []float64 {
+	rows, columns := x.Dims()
+	means := make([]float64, rows)
+	if sparse, ok := x.(mat.NonZeroDoer); ok {
+		sparse.DoNonZero(func(i, _ int, v float64) { means[i] += v / float64(columns) })
+		return means
+	}
+	row := make([]float64, columns)
 	for i := range means {
-		means[i] = stat.Mean(x.RawRowView(i), nil)
+		means[i] = stat.Mean(mat.Row(row, i, x), nil)
 	}
 	return means
 }

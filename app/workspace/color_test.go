@@ -1,12 +1,16 @@
 package workspace
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/james-bowman/sparse"
+
 	"github.com/unroll-app/unroll/compute"
+	"github.com/unroll-app/unroll/compute/dataset"
 )
 
 func TestAnUnknownColourIsReportedAndTheWorkGoesOn(t *testing.T) {
@@ -25,6 +29,25 @@ func TestTheClassIsNamedAfterItsColumn(t *testing.T) {
 	}
 	if got := opened(t, l).Sample.Palette.Source("").Title; got != "kind (class)" {
 		t.Errorf("the legend's title is %q", got)
+	}
+}
+
+func TestTheFirstColoursSayMoreThanTheRowNumber(t *testing.T) {
+	ids, poses := dataset.Column{Name: "id", Numbers: []float64{7, math.NaN()}}, dataset.Column{Name: "pose", Numbers: []float64{1, 2.5}}
+	counts := sparse.NewCSR(2, 2, []int{0, 1, 3}, []int{0, 0, 1}, []float64{2, 4, 8})
+	for title, c := range map[string]struct {
+		data    dataset.Dataset
+		largest float64
+	}{
+		"pose":       {dataset.Dataset{Labels: []dataset.Column{ids, poses}}, 2.5},
+		"Mean count": {dataset.Dataset{Labels: []dataset.Column{ids}, Counts: true}, 6},
+		"Row number": {dataset.Dataset{Labels: []dataset.Column{ids}}, 2},
+	} {
+		c.data.Sparse = counts
+		sources, _ := dataColors(&c.data)
+		if got := sources[0].OfData(&c.data); got.Title != title || got.Max != c.largest {
+			t.Errorf("the colours are %q up to %g, want %q up to %g", got.Title, got.Max, title, c.largest)
+		}
 	}
 }
 

@@ -59,7 +59,7 @@ func (p *planner) point(level float64, r recipe) task {
 }
 
 // judgements lists the work that the verdict lacks of the quick or the slow methods.
-// The quick ones are judged together, so that they share their neighbour searches.
+// The quick ones are judged together, so that they share their neighbour searches. Any whose picture took long is slow here.
 func (p *planner) judgements(s *Sample, slow bool) []task {
 	if !p.verdict.wanted(s) {
 		return nil
@@ -70,7 +70,8 @@ func (p *planner) judgements(s *Sample, slow bool) []task {
 		embeddings []*compute.Embedding
 	)
 	for _, v := range p.grid.Views {
-		if r := s.result(v.recipe); r.awaitsJudgement() && v.recipe.slow() == slow && (!slow || len(results) == 0) {
+		r := s.result(v.recipe)
+		if r.awaitsJudgement() && slow == (v.recipe.slow() || r.Embedding.Elapsed > patience) && (!slow || len(results) == 0) {
 			recipes = append(recipes, v.recipe)
 			results = append(results, r)
 			embeddings = append(embeddings, r.Embedding)

@@ -185,7 +185,8 @@ func TestAQuickMethodsScoresDoNotWaitForASlowPicture(t *testing.T) {
 		w.planner.spareBytes = 8 << 20
 		w.History.Change(func(s *Setup) { s.Methods = []compute.Options{slow.options, {Method: compute.PCA, Dims: 1}} })
 		quick := w.Grid.Views[1]
-		if await(t, w, func() bool { return !quick.Stale && quick.Result.Detailed }); !w.Grid.Views[0].Stale {
+		w.Verdict.Judge(true)
+		if await(t, w, func() bool { return !quick.Stale && quick.Result.Detailed && quick.Result.Trust != nil }); !w.Grid.Views[0].Stale {
 			t.Error("the slow method was not held up")
 		}
 	}

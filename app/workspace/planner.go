@@ -197,10 +197,13 @@ func (p *planner) wanted(current *Sample, ahead []float64) (tasks []task) {
 		return len(tasks) > 0
 	}
 	lacks(p.pictures(current, p.levels.Current()))
-	if current == nil || !current.large() && slices.ContainsFunc(tasks, func(t task) bool { return !p.running[t.key].overdue }) {
+	if current == nil || !current.large() && !p.allOverdue(tasks) {
 		return tasks
 	}
 	if lacks(slices.Concat(p.placements(current), p.details(current))) {
+		if p.allOverdue(tasks) {
+			lacks(p.judgements(current, false))
+		}
 		return tasks
 	}
 	for _, slow := range []bool{false, true} {
@@ -219,6 +222,11 @@ func (p *planner) wanted(current *Sample, ahead []float64) (tasks []task) {
 	}
 	p.levels.sweeping = false
 	return nil
+}
+
+// allOverdue says whether some tasks have held up less urgent ones for long enough.
+func (p *planner) allOverdue(tasks []task) bool {
+	return !slices.ContainsFunc(tasks, func(t task) bool { return !p.running[t.key].overdue })
 }
 
 // recipes lists what is computed for a sample, the quickest first.

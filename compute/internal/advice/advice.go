@@ -32,7 +32,7 @@ func (r Remedy) Tried() bool { return r.After != 0 }
 func (r Remedy) Gain() string {
 	before, after := fmt.Sprintf("%.2f", r.Before), fmt.Sprintf("%.2f", r.After)
 	if before == after || r.After < r.Before {
-		return "In a trial it kept trustworthiness at about " + after + "."
+		return "In a trial it helped, and kept trustworthiness at about " + after + "."
 	}
 	return "In a trial it took trustworthiness from " + before + " to " + after + "."
 }

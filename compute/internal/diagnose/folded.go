@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/method"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
@@ -27,7 +28,7 @@ func checkOverlay(ctx context.Context, d *diagnosis) (err error) {
 		return nil
 	}
 	f.Kind, f.Remedy = HiddenDimension, cmp.Or(f.Remedy, d.oneMoreDimension())
-	d.report(f, "%s Around a typical row the data spreads in about %.0f dimensions, and the picture has %d. %s",
+	d.report(f, "%s Around a typical row the data spreads in about %.0f dimensions, noise included, and the picture has %d. %s",
 		symptom, min(d.dimension, float64(d.Problem.Columns())), d.params.Dims, d.whyFlattened())
 	return nil
 }
@@ -35,6 +36,8 @@ func checkOverlay(ctx context.Context, d *diagnosis) (err error) {
 // whyFolded says how the method can fold data that would lie flat.
 func (d *diagnosis) whyFolded() string {
 	switch r := d.Recipe; {
+	case d.Problem.Metric != backend.Precomputed && d.Problem.Columns() <= d.params.Dims:
+		return "The data has no more columns than the picture has axes, so PCA shows it as it is."
 	case r.Linear:
 		return "The data is curved, and a straight projection cannot unroll it. Isomap and the other methods that follow neighbours can."
 	case r.Links == method.AllPairs && r.Takes("sigma2") || d.kernelSpansData():
