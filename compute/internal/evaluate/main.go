@@ -41,7 +41,7 @@ func main() {
 	flag.StringVar(&s.tables, "tables", "", "a `folder` of tables; the first half by name is held out")
 	flag.StringVar(&s.only, "only", "", "take only the shapes with this `text` in their names")
 	flag.BoolVar(&s.each, "each", false, "with findings, print a line for every picture")
-	flag.BoolVar(&s.fitted, "fitted", false, "with findings, leave out what is held out, as one must while changing a rule")
+	flag.BoolVar(&s.fitted, "fitted", false, "leave out what is held out, as one must while changing a rule")
 	varied := flag.String("vary", "", "run the command on the fitted data, with the threshold of this `name` a step down and a step up")
 	flag.Parse()
 	command := commands[flag.Arg(0)]

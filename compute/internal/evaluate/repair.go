@@ -35,6 +35,9 @@ func scoreRepair(ctx context.Context, s settings) error {
 	for _, f := range families(s.only) {
 		row, total := []string{f.name}, outcome{}
 		if f.heldOut {
+			if s.fitted {
+				continue
+			}
 			row[0] += ", held out"
 		}
 		for _, h := range conditions() {

@@ -43,33 +43,68 @@ func families(text string) []family {
 			x, z = pleats(u, 3)
 			return x, width * v, z
 		})},
-
-		{"wavy", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+		{"wavy", false, math.Pi, surface(func(u, v float64) (x, y, z float64) {
 			x, z = spiral(u, 1.5)
 			return x + 4*math.Sin(4*math.Pi*v), width * v, z
 		})},
-		{"elliptical", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+		{"elliptical", false, math.Pi, surface(func(u, v float64) (x, y, z float64) {
 			x, z = spiral(u, 1.5)
 			return 1.8 * x, 0.75 * width * v, 0.9 * z
 		})},
-		{"barrel", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+		{"barrel", false, math.Pi, surface(func(u, v float64) (x, y, z float64) {
 			x, z = spiral(u, 1.5)
 			bulge := 0.85 + 0.5*math.Sin(math.Pi*v)
 			return bulge * x, 0.85 * width * v, bulge * z
 		})},
-		{"three turns", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+		{"three turns", false, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
 			x, z = spiral(u, 3)
 			return x, 0.35 * width * v, z
 		})},
-		{"twisted S", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+		{"twisted S", false, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
 			x, z = pleats(u, 3)
 			sin, cos := math.Sincos(math.Pi / 2 * v)
 			return x*cos - z*sin, width * v, x*sin + z*cos
 		})},
-		{"domed stack", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+		{"domed stack", false, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
 			x, z = pleats(u, 4)
 			y = width * (v - 0.5)
 			return x, y, z - (x*x+y*y)/200
+		})},
+
+		{"perforated", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+			if math.Hypot(u-0.35, v-0.3) < 0.15 || math.Hypot(u-0.7, v-0.7) < 0.12 {
+				return math.NaN(), 0, 0
+			}
+			x, z = spiral(u, 1.5)
+			return x, width * v, z
+		})},
+		{"unevenly sampled", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 1.5)
+			return x, width * (math.Pow(5, v) - 1) / 4, z // One side is five times as dense as the other.
+		})},
+		{"varying gap", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 1.5)
+			swell := 1.2 + 0.25*math.Sin(2*math.Pi*(2*u+v))
+			return swell * x, 0.8 * width * v, swell * z
+		})},
+		{"square roll", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 1.5)
+			corner := math.Hypot(x, z) / math.Pow(math.Pow(x, 6)+math.Pow(z, 6), 1.0/6)
+			return corner * x, 0.9 * width * v, corner * z
+		})},
+		{"spiral ramp", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			sin, cos := math.Sincos(6 * math.Pi * u)
+			radius := math.Sqrt(100 + 950*v)
+			return radius * cos, radius * sin, 3 * gap * u
+		})},
+		{"unequal Z", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(0.12+0.88*u, 3)
+			return x + z/2, width * v, 1.25*z + z*z/30
+		})},
+		{"saddle stack", true, math.Pi / 2, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(u, 3)
+			x, y = 1.4*x, 0.7*width*(v-0.5)
+			return x, y, z + x*y/80
 		})},
 	}
 	return slices.DeleteFunc(all, func(f family) bool { return !strings.Contains(f.name, text) })
@@ -81,16 +116,18 @@ func builtIn(name string) func(context.Context, int, uint64) (*dataset.Dataset, 
 	}
 }
 
-// surface samples a map of the unit square, whose first side is the sheet's length.
+// surface samples a map of the unit square, whose first side is the sheet's length. It has a hole where x is NaN.
 func surface(at func(u, v float64) (x, y, z float64)) func(context.Context, int, uint64) (*dataset.Dataset, error) {
 	return func(_ context.Context, n int, seed uint64) (*dataset.Dataset, error) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		d := &dataset.Dataset{X: mat.NewDense(n, 3, nil), Target: make([]float64, n)}
-		for i := range n {
+		for i := 0; i < n; {
 			u := random.Float64()
-			x, y, z := at(u, random.Float64())
-			d.X.SetRow(i, []float64{x, y, z})
-			d.Target[i] = 3 * math.Pi * u
+			if x, y, z := at(u, random.Float64()); !math.IsNaN(x) {
+				d.X.SetRow(i, []float64{x, y, z})
+				d.Target[i] = 3 * math.Pi * u
+				i++
+			}
 		}
 		return d, nil
 	}
