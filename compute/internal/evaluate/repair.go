@@ -125,6 +125,9 @@ func scoreFalsePositives(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
+	if s.fitted {
+		heldOut = nil
+	}
 	printHeader("With no known layers", "Samples", "Flagged", "Lose an edge to repair", "Which")
 	for _, group := range []struct {
 		name string

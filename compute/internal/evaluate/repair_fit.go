@@ -38,7 +38,7 @@ func fitRepair(ctx context.Context, s settings) error {
 	printHeader("Constant", "Value", "Loss if lower", "Loss", "Loss if higher")
 	for field := range reflect.TypeOf(best).Fields() {
 		start := best
-		value := reflect.ValueOf(start).FieldByIndex(field.Index).Float()
+		value := reflect.ValueOf(start).FieldByIndex(field.Index).Convert(reflect.TypeFor[float64]()).Float()
 		losses := []float64{0, least, 0}
 		for at, factor := range map[int]float64{0: 1 / step, 2: step} {
 			if losses[at], err = repairLoss(ctx, scaled(start, field, factor), cases); err != nil {
@@ -56,7 +56,11 @@ func fitRepair(ctx context.Context, s settings) error {
 
 func scaled(t repair.Tuning, field reflect.StructField, factor float64) repair.Tuning {
 	value := reflect.ValueOf(&t).Elem().FieldByIndex(field.Index)
-	value.SetFloat(factor * value.Float())
+	if value.CanInt() {
+		value.SetInt(int64(math.Round(factor * float64(value.Int()))))
+	} else {
+		value.SetFloat(factor * value.Float())
+	}
 	return t
 }
 
@@ -126,15 +130,16 @@ func repairLoss(ctx context.Context, t repair.Tuning, cases []trainingCase) (los
 // removedBy returns the edges that repair removes under some tuning.
 func (s graphed) removedBy(ctx context.Context, t repair.Tuning) (edges [][2]int, err error) {
 	p := backend.Points{X: s.X}
-	layers, err := t.FindLayers(ctx, p, s.near, 0)
+	known, err := t.ShortCircuits(ctx, p, s.graph, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	layers, err := t.FindLayers(ctx, p, s.near, repair.Search{Known: len(known)})
 	if layers != nil {
 		edges, err = layers.Crossings(ctx, s.graph)
 	}
 	if err != nil || len(edges) > 0 {
 		return edges, err
 	}
-	if edges, err = t.ShortCircuits(ctx, p, s.graph, math.MaxInt32); err != nil {
-		return nil, err
-	}
-	return t.Credible(ctx, s.graph, edges)
+	return t.Credible(ctx, s.graph, known)
 }

@@ -16,8 +16,14 @@ import (
 // have inlets that pass for folds, and denser ones hops too long to show a fold.
 const JudgedK = repair.Degree
 
-// In more local dimensions than these, the graph of a layered sheet is like that of a solid.
-const layeredDims = 6
+// These bound the work of a search that no repair asked for.
+const (
+	// In more local dimensions than these, the graph of a layered sheet is like that of a solid.
+	layeredDims = 6
+	// It examines so many edges, or one for each examinedShare rows. Those of a denser graph get that share of the number.
+	examinedEdges = 1 << 14
+	examinedShare = 8
+)
 
 func (p *Problem) repairedGraph(ctx context.Context, b backend.Backend, params Params) (*Graph, error) {
 	g, err := p.Graph(ctx, b, Params{K: params.K, Radius: params.Radius})
@@ -72,13 +78,9 @@ func (p *Problem) credibleCircuits(ctx context.Context, b backend.Backend, param
 // graph that params ask for. Unless they also ask for repair, it examines only
 // the longest edges, and none in many dimensions, so it may return only some.
 func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
-	const (
-		nearlyK      = 14 // A graph up to this k saves large data from building another.
-		furtherShare = 8  // Edges beyond the judged graph get one part in so many of the budget.
-	)
 	k := min(JudgedK, p.Len()-1)
-	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= nearlyK {
-		k = params.K
+	if !params.Repair && p.Len() > ExactLimit && k < params.K && params.K <= UsualK {
+		k = params.K // That saves large data from building another graph.
 	}
 	if dims, err := p.LocalDimension(ctx, b, k); err != nil || dims > layeredDims && !params.Repair {
 		return nil, err
@@ -96,18 +98,18 @@ func (p *Problem) ShortCircuits(ctx context.Context, b backend.Backend, params P
 		if err != nil {
 			return nil, err
 		}
-		return repair.Fitted().FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, p.budget(params, base)/furtherShare)
+		return repair.Fitted().FurtherShortCircuits(ctx, p.Points, base.Lengths, edges, dense.Lengths, p.budget(params)/examinedShare)
 	})
 	return append(own, further...), err
 }
 
 // layerCrossings returns the edges of the unrepaired graph that jump between the
 // layers of a sheet. They may be so many that none stands out for ShortCircuits.
-// Unless params ask for repair, it looks at fewer rows, and passes over long
+// Unless params ask for repair, it takes a glance, and passes over long
 // rows that spread in many dimensions.
 func (p *Problem) layerCrossings(ctx context.Context, b backend.Backend, params Params) ([][2]int, error) {
 	k := min(JudgedK, p.Len()-1)
-	if dims, err := p.LocalDimension(ctx, b, k); err != nil || dims > repair.MostAxes && p.Columns() > longRow && !params.Repair {
+	if dims, err := p.LocalDimension(ctx, b, k); err != nil || dims > layeredDims && p.Columns() > longRow && !params.Repair {
 		return nil, err
 	}
 	sought := max(2, params.Dims)
@@ -119,7 +121,15 @@ func (p *Problem) layerCrossings(ctx context.Context, b backend.Backend, params 
 		if err != nil {
 			return nil, err
 		}
-		return repair.Fitted().FindLayers(ctx, p.Points, nb, sought)
+		search := repair.Search{Dims: sought}
+		if params.Repair {
+			known, err := p.ShortCircuits(ctx, b, Params{K: k})
+			if err != nil {
+				return nil, err
+			}
+			search.Known = len(known)
+		}
+		return repair.Fitted().FindLayers(ctx, p.Points, nb, search)
 	})
 	if layers == nil {
 		return nil, err
@@ -150,21 +160,17 @@ func (p *Problem) judge(ctx context.Context, b backend.Backend, k int, params Pa
 		if err != nil {
 			return nil, err
 		}
-		return repair.Fitted().ShortCircuits(ctx, p.Points, near, p.budget(params, g))
+		return repair.Fitted().ShortCircuits(ctx, p.Points, near, p.budget(params))
 	})
 	return g, edges, err
 }
 
-// budget is the number of edges to examine in g. Only repair affords a second look.
-func (p *Problem) budget(params Params, g *Graph) int {
+// budget is the number of edges to examine. Only repair affords them all.
+func (p *Problem) budget(params Params) int {
 	if params.Repair {
 		return math.MaxInt32
 	}
-	edges := 1 << 14
-	if p.Metric != backend.Precomputed && p.Columns() > longRow {
-		edges = max(edges/8, edges*longRow/p.Columns())
-	}
-	return min(max(edges, len(g.Lists)/8), g.Lengths.NNZ()/2)
+	return max(examinedEdges, p.Len()/examinedShare)
 }
 
 // shared returns those edges of a k-nearest graph that p's graph has too.

@@ -16,9 +16,6 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// negligible is the share of the largest variance that is lost in rounding.
-const negligible = 1e-12
-
 // axes are the leading principal axes of some rows.
 type axes struct {
 	x         *mat.Dense
@@ -33,18 +30,19 @@ type axes struct {
 func principalAxes(ctx context.Context, p backend.Points) (*axes, error) {
 	a := &axes{x: p.X}
 	if p.Metric == backend.Precomputed {
-		a.x = triangulate(p.X)
+		landmarks := pick.Sample(p.Len(), landmarkCount)
+		a.x, _ = triangulate(p.Len(), mostAxes+1, landmarks, func(i, landmark int) float64 { return p.X.At(i, landmarks[landmark]) })
 	}
 	n, columns := a.x.Dims()
-	sample := mat.DenseCopyOf(pick.Rows(a.x, pick.Sample(n, 2*probes)))
+	sample := mat.DenseCopyOf(pick.Rows(a.x, pick.Sample(n, probes)))
 	n = sample.RawMatrix().Rows
 	a.mean = dense.Mean(sample, pick.All(n))
 	a.steps = sync.OnceValue(func() []float64 { return resolutions(sample) })
 	for i := range n {
 		floats.Sub(sample.RawRowView(i), a.mean)
 	}
-	basis := mat.DenseCopyOf(pick.Rows(sample, pick.Sample(n, min(columns, 2*MostAxes))).T())
-	for range 2 { // An axis counts only if a gap follows it, and then it converges at once.
+	basis := mat.DenseCopyOf(pick.Rows(sample, pick.Sample(n, min(columns, mostAxes+1))).T())
+	for range rounds { // An axis counts only if a gap follows it, and then it converges at once.
 		var along, image mat.Dense
 		var svd mat.SVD
 		along.Mul(sample, basis)
@@ -72,44 +70,11 @@ func resolutions(x *mat.Dense) []float64 {
 	return steps
 }
 
-// triangulate returns coordinates for a matrix of distances, by landmark scaling (de Silva and Tenenbaum 2004).
-func triangulate(distances *mat.Dense) *mat.Dense {
-	n := distances.RawMatrix().Rows
-	landmarks := pick.Sample(n, landmarkCount)
-	m := len(landmarks)
-	inner := mat.NewDense(n, m, nil)
-	for i := range n {
-		row := inner.RawRowView(i)
-		for j, landmark := range landmarks {
-			row[j] = -distances.At(i, landmark) * distances.At(i, landmark) / 2
-		}
-		floats.AddConst(-floats.Sum(row)/float64(m), row)
-	}
-	mean := dense.Mean(inner, landmarks)
-	inner.Apply(func(_, j int, v float64) float64 { return v - mean[j] }, inner)
-
-	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(m, pick.Rows(inner, landmarks).RawMatrix().Data), true) {
-		return mat.NewDense(n, 1, nil)
-	}
-	var weights, x mat.Dense
-	values := eigen.Values(nil)
-	eigen.VectorsTo(&weights)
-	weights.Apply(func(_, j int, v float64) float64 {
-		if values[j] <= negligible*values[m-1] {
-			return 0
-		}
-		return v / math.Sqrt(values[j])
-	}, &weights)
-	x.Mul(inner, &weights)
-	return &x
-}
-
 // spans returns the numbers of axes that a sheet may span, ascending: those
 // after which the spread falls by half. Only the last two such falls count,
 // since the axes beyond the last but one may hold nothing but noise.
 func (a *axes) spans() (counts []int) {
-	for count := min(MostAxes, len(a.variances)); count >= 2 && len(counts) < 2; count-- {
+	for count := min(mostAxes, len(a.variances)); count >= 2 && len(counts) < 2; count-- {
 		last, next, floor := a.variances[count-1], 0.0, negligible*a.variances[0]
 		if count < len(a.variances) {
 			next = a.variances[count]
@@ -128,24 +93,27 @@ type frame struct {
 	stretch []float64
 }
 
-// frames returns two frames of so many axes. The first keeps the data's own
-// lengths, and so noise that is the same in all directions. The second gives all
-// axes one spread, which undoes a scaling, and draws in a long sheet so that each layer is denser.
-func (a *axes) frames(count int) (own, even frame) {
-	own, even = frame{a, make([]float64, count)}, frame{a, make([]float64, count)}
+// frames returns three frames of so many axes, the likeliest first. The last keeps the data's own lengths, and so noise
+// that is the same in all directions. The second gives all axes one spread, which undoes a
+// scaling, and draws in a long sheet so that each layer is denser. The first is halfway between them.
+func (a *axes) frames(count int) []frame {
+	halfway, even, own := make([]float64, count), make([]float64, count), make([]float64, count)
 	for j := range count {
-		own.stretch[j] = 1
-		even.stretch[j] = math.Sqrt(a.variances[count-1] / a.variances[j])
+		own[j] = 1
+		even[j] = math.Sqrt(a.variances[count-1] / a.variances[j])
+		halfway[j] = math.Sqrt(even[j])
 	}
-	return own, even
+	return []frame{{a, halfway}, {a, even}, {a, own}}
 }
+
+func (a *axes) rows() int { return a.x.RawMatrix().Rows }
 
 // locate returns the coordinates of some rows. It spreads each rounded or counted
 // value over its step, since the levels of such a column would pass for layers.
 func (f frame) locate(ctx context.Context, rows []int) (*mat.Dense, error) {
 	y := mat.NewDense(len(rows), len(f.stretch), nil)
 	newOffset := func() []float64 { return make([]float64, len(f.mean)) }
-	return y, parallel.ForWith(ctx, len(rows), chunk, newOffset, func(offset []float64, lo, hi int) {
+	return y, parallel.ForWith(ctx, len(rows), probes, newOffset, func(offset []float64, lo, hi int) {
 		var source rand.PCG
 		random := rand.New(&source)
 		for i := lo; i < hi; i++ {
@@ -163,8 +131,8 @@ func (f frame) locate(ctx context.Context, rows []int) (*mat.Dense, error) {
 	})
 }
 
-// thickness says how round the graph's thicker neighbourhoods are: 0 if they
-// are flat, and 1 or more if they are like random samples of a solid. It gives up if ctx is cancelled.
+// thickness says how round the graph's neighbourhoods are: 0 if they are flat,
+// and about 1 if they are like random samples of a solid. It gives up if ctx is cancelled.
 func (f frame) thickness(ctx context.Context, nb *backend.Neighbors) float64 {
 	var rows []int
 	sample := pick.Sample(nb.Len(), probes)
@@ -178,21 +146,18 @@ func (f frame) thickness(ctx context.Context, nb *backend.Neighbors) float64 {
 	if err != nil {
 		return 0
 	}
-	dims, size := len(f.stretch), nb.K+1
-	p := newPatch(dims, size)
-	normal := make([]float64, dims)
-	shares := make([]float64, len(sample))
-	floats.AddConst(1, p.weight)
-	for at := range sample {
-		for a := range dims {
-			column := mat.Col(p.column(a, size), a, y.Slice(at*size, (at+1)*size, 0, dims))
-			floats.AddConst(-floats.Sum(column)/float64(size), column)
+	d, size := len(f.stretch), nb.K+1
+	scatter, normal := make([]float64, d*d), make([]float64, d)
+	var roundness float64
+	for members := range slices.Chunk(pick.All(len(rows)), size) {
+		clear(scatter)
+		mean := dense.Mean(y, members)
+		for _, i := range members {
+			floats.Sub(y.RawRowView(i), mean)
+			addOuter(scatter, 1, y.RawRowView(i))
 		}
-		p.scatter(p.sum, size)
-		shares[at] = p.leastAxis(normal, p.sum)
+		roundness += leastAxis(normal, scatter) / float64(len(sample))
 	}
-	slices.Sort(shares)
 	// The least singular value of a random k × d matrix is about √k − √(d − 1).
-	solid := math.Pow(1-math.Sqrt(float64(dims-1)/float64(nb.K)), 2) / float64(dims)
-	return shares[len(shares)*9/10] / solid
+	return roundness / math.Pow(1-math.Sqrt(float64(d-1)/float64(nb.K)), 2)
 }

@@ -1,92 +1,94 @@
 package repair
 
 import (
+	"context"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unroll-app/unroll/compute/internal/backend"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// chart is the classical scaling of the routes between the landmarks of one piece.
+// chart is a sheet laid flat, by Isomap of its guide. Where the guide is torn, as along a fold
+// too tight for the normals to follow, the routes go round the tear but the chart draws it nearly shut.
 type chart struct {
-	piece          int
-	landmarks      []int // These are places among the atlas's.
-	lengths, trial []float64
-	inner          []float64
-	axes           [][]float64
-	strain         float64
+	// Each row has a place in space and one in the chart of its piece.
+	places, flat *mat.Dense
+	piece        []int
+	slack        float64
+	strain       float64 // A tear raises it, and so does a bridge between layers.
 }
 
-// chart scales the piece that holds the middle landmark, which is most often the largest.
-func (a *atlas) chart() *chart {
-	piece := a.piece[a.landmarks[len(a.landmarks)/2]]
-	c := &chart{piece: piece, landmarks: pick.Where(len(a.landmarks), func(landmark int) bool { return a.piece[a.landmarks[landmark]] == piece })}
-	for _, from := range c.landmarks {
-		for _, to := range c.landmarks {
-			c.lengths = append(c.lengths, float64(a.routes[a.landmarks[to]][from]))
+// newChart lays each piece of a sheet's guide flat.
+func newChart(ctx context.Context, s *sheet) (*chart, error) {
+	guide, jumps, err := s.guide(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &chart{places: s.points().X, flat: mat.NewDense(s.n, s.dims-1, nil)}
+	raw := guide.RawMatrix()
+	for i := range s.n {
+		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
+			raw.Data[e] = between(c.places, i, raw.Ind[e])
 		}
 	}
-	m := len(c.landmarks)
-	c.trial, c.inner = make([]float64, m*m), make([]float64, m*m)
-	for axis := range min(m, a.places.Columns()-1) {
-		c.axes = append(c.axes, slices.Clone(c.lengths[axis*m:][:m]))
+	c.slack = s.Slack * stat.Mean(raw.Data, nil)
+	if c.piece, _, err = neighbors.Pieces(ctx, guide); err != nil {
+		return nil, err
 	}
-	c.axes, c.strain = c.fit(c.lengths, landmarkCount)
-	return c
-}
-
-// admit adds an edge, and says so, if that takes a share gain off the strain. The routes to its ends are given.
-func (c *chart) admit(one, other *[landmarkCount]float32, length, gain float64) bool {
-	m := len(c.landmarks)
-	for a, from := range c.landmarks {
-		for b, to := range c.landmarks {
-			through := length + float64(min(one[from]+other[to], other[from]+one[to]))
-			c.trial[a*m+b] = min(c.lengths[a*m+b], through)
+	r, err := newRoutes(ctx, guide, jumps)
+	if err != nil {
+		return nil, err
+	}
+	if rest := r.mend(guide, jumps, s.dims-1, s.Gain); len(rest) < len(jumps) {
+		if r, err = newRoutes(ctx, guide, rest); err != nil {
+			return nil, err
 		}
 	}
-	axes, strain := c.fit(c.trial, rounds)
-	if !(strain < c.strain*(1-gain)) {
-		return false
+	for _, piece := range slices.Compact(slices.Sorted(slices.Values(pick.Values(c.piece, r.landmarks)))) {
+		rows := pick.Where(s.n, func(i int) bool { return c.piece[i] == piece })
+		flat, strain := r.flatten(rows, s.dims-1)
+		for at, row := range rows {
+			c.flat.SetRow(row, flat.RawRowView(at))
+		}
+		c.strain += strain
 	}
-	c.axes, c.strain = axes, strain
-	c.lengths, c.trial = c.trial, c.lengths
-	return true
+	return c, nil
 }
 
-// fit improves the axes for some lengths by steps of subspace iteration. The strain
-// is what the axes leave out of the inner products, against what the weakest one shows.
-func (c *chart) fit(lengths []float64, steps int) (axes [][]float64, strain float64) {
-	m := len(c.landmarks)
-	floats.MulTo(c.inner, lengths, lengths)
-	means := make([]float64, m)
-	for a := range m {
-		means[a] = stat.Mean(c.inner[a*m:][:m], nil)
-	}
-	mean := stat.Mean(means, nil)
-	for a := range m {
-		floats.Sub(c.inner[a*m:][:m], means)
-		floats.AddConst(mean-means[a], c.inner[a*m:][:m])
-	}
-	axes = slices.Clone(c.axes)
-	var shown, least float64
-	for range steps {
-		shown, least = 0, math.Inf(1)
-		for k, axis := range axes {
-			image := make([]float64, m)
-			for a := range m {
-				image[a] = floats.Dot(c.inner[a*m:][:m], axis)
+// apart says whether two rows are in different pieces, or farther from each other in the chart than half a circle would take them.
+func (c *chart) apart(i, j int) bool {
+	return c.piece[i] != c.piece[j] || between(c.flat, i, j) > math.Pi/2*between(c.places, i, j)+c.slack
+}
+
+// agreement is Dice's coefficient between two opinions of whether the probes of s and their neighbours lie in
+// different layers: that one row is over 30° above the other, and that their piece's chart sets them apart.
+// A solid, a bridge or a stack of separate sheets gives the first alone, and a tear the second.
+func (c *chart) agreement(s *sheet, near *backend.Neighbors) float64 {
+	shared, opinions := 0, near.K // One row's pairs are no evidence.
+	for at, i := range pick.Sample(s.n, probes) {
+		for _, j := range near.Index[at*near.K:][:near.K] {
+			square, height := s.measure(i, int(j))
+			switch above, apart := 2*math.Abs(height) > math.Sqrt(square), c.piece[i] == c.piece[j] && c.apart(i, int(j)); {
+			case above && apart:
+				shared += 2
+				opinions += 2
+			case above || apart:
+				opinions++
 			}
-			shown += floats.Dot(image, image)
-			least = min(least, floats.Dot(image, image))
-			for _, earlier := range axes[:k] {
-				floats.AddScaled(image, -floats.Dot(image, earlier), earlier)
-			}
-			normalize(image)
-			axes[k] = image
 		}
 	}
-	return axes, (floats.Dot(c.inner, c.inner) - shown) / least
+	return float64(shared) / float64(opinions)
+}
+
+func between(x *mat.Dense, i, j int) float64 {
+	from, square := x.RawRowView(i), 0.0
+	for a, to := range x.RawRowView(j) {
+		square += (to - from[a]) * (to - from[a])
+	}
+	return math.Sqrt(square)
 }

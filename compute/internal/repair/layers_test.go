@@ -43,7 +43,7 @@ func crossings(t rapid.TB, p backend.Points) (*sparse.CSR, [][2]int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	layers, err := Fitted().FindLayers(ctx, p, nb, 0)
+	layers, err := Fitted().FindLayers(ctx, p, nb, Search{})
 	var edges [][2]int
 	if layers != nil {
 		edges, err = layers.Crossings(ctx, g)
@@ -217,7 +217,7 @@ func TestCancelStopsTracing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Fitted().FindLayers(ctx, p, nb, 0); !errors.Is(err, context.Canceled) {
+	if _, err := Fitted().FindLayers(ctx, p, nb, Search{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
 	}
 }

@@ -11,15 +11,13 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/neighbors"
 )
 
-// nearHops is the longest detour that makes an edge harmless.
-const nearHops = 4
-
 // regrowth is a graph with some edges shut, and a search that spreads over the
 // open ones from both ends of an edge.
 type regrowth struct {
 	*blas.SparseMatrix
-	shut   []bool // Each entry of the matrix has one.
-	pieces neighbors.Forest
+	shut     []bool // Each entry of the matrix has one.
+	pieces   neighbors.Forest
+	harmless int // A detour of so many hops makes an edge harmless.
 
 	sides [2]ball
 	mark  []int32 // The rows of side 0 hold stamp, and those of side 1 hold stamp+1.
@@ -32,20 +30,20 @@ type ball struct {
 	within []int // The first within[h] rows are at most h hops away.
 }
 
-// patch returns a copy of the rows that are at most so many hops away.
-func (b *ball) patch(hops int) []int { return slices.Clone(b.rows[:b.within[hops]]) }
+// patch returns the rows that are at most so many hops away.
+func (b *ball) patch(hops int) []int { return b.rows[:b.within[hops]] }
 
-// newRegrowth shuts the edges of g whose doubt is over limit, and returns them. It gives up if ctx is cancelled.
-func newRegrowth(ctx context.Context, g *sparse.CSR, doubt []float64, limit float64) (r *regrowth, shut []link) {
+// newRegrowth shuts the edges of g that are longer than limit, and returns them. It gives up if ctx is cancelled.
+func newRegrowth(ctx context.Context, g *sparse.CSR, harmless int, limit float64) (r *regrowth, shut []link) {
 	raw := g.RawMatrix()
-	r = &regrowth{SparseMatrix: raw, shut: make([]bool, len(raw.Ind)), pieces: neighbors.NewForest(raw.I), mark: make([]int32, raw.I)}
+	r = &regrowth{SparseMatrix: raw, shut: make([]bool, len(raw.Ind)), harmless: harmless, pieces: neighbors.NewForest(raw.I), mark: make([]int32, raw.I)}
 	for i := 0; i < raw.I && ctx.Err() == nil; i++ {
 		for e := raw.Indptr[i]; e < raw.Indptr[i+1]; e++ {
-			r.shut[e] = doubt[e] > limit
+			r.shut[e] = raw.Data[e] > limit
 			switch j := raw.Ind[e]; {
 			case j > i:
 			case r.shut[e]:
-				shut = append(shut, link{[2]int{j, i}, raw.Data[e], doubt[e]})
+				shut = append(shut, link{[2]int{j, i}, raw.Data[e]})
 			default:
 				r.pieces.Join(i, j)
 			}
@@ -56,7 +54,7 @@ func newRegrowth(ctx context.Context, g *sparse.CSR, doubt []float64, limit floa
 
 // admit opens l, and says so, if it closes no long loop.
 func (r *regrowth) admit(l link) bool {
-	harmless := r.pieces.Join(l.ends[0], l.ends[1]) || r.detour(l, nearHops) <= nearHops
+	harmless := r.pieces.Join(l.ends[0], l.ends[1]) || r.detour(l, r.harmless) <= r.harmless
 	if harmless {
 		r.set(l, false)
 	}
@@ -73,16 +71,12 @@ func (r *regrowth) set(l link, shut bool) {
 // closesLoop says whether l is new to the graph, and would close a loop that is
 // long even for an edge of its length.
 func (r *regrowth) closesLoop(l link) bool {
-	const detourRatio = 3
 	i, j := l.ends[0], l.ends[1]
 	if r.pieces.Root(int32(i)) != r.pieces.Root(int32(j)) || slices.Contains(r.Ind[r.Indptr[i]:r.Indptr[i+1]], j) {
 		return false
 	}
 	hop := max(slices.Max(r.Data[r.Indptr[i]:r.Indptr[i+1]]), slices.Max(r.Data[r.Indptr[j]:r.Indptr[j+1]]))
-	hops := nearHops
-	for float64(hops)*hop < detourRatio*l.length && hops < longestLoop {
-		hops++
-	}
+	hops := r.harmless + int(min(float64(r.harmless), 2*max(0, l.length/hop-1)))
 	return r.detour(l, hops) > hops
 }
 
@@ -90,7 +84,6 @@ func (r *regrowth) closesLoop(l link) bool {
 // there are more; it stops short if it meets a crowd. It leaves the rows
 // that it passed in r.sides.
 func (r *regrowth) detour(l link, limit int) int {
-	const crowd = 4096 // A ball of more rows is a crowd.
 	r.stamp += 2
 	for side, row := range l.ends {
 		b := &r.sides[side]
@@ -98,7 +91,7 @@ func (r *regrowth) detour(l link, limit int) int {
 		r.mark[row] = r.stamp + int32(side)
 	}
 	for hops := 1; hops <= limit; hops++ {
-		if side := hops % 2; !r.spread(side) || len(r.sides[side].rows) > crowd && hops > nearHops {
+		if side := hops % 2; !r.spread(side) || len(r.sides[side].rows) > mostRows && hops > r.harmless {
 			return hops
 		}
 	}
@@ -127,7 +120,7 @@ func (r *regrowth) spread(side int) bool {
 	return true
 }
 
-// bundles yields the links in groups that run side by side, the least doubted of each first.
+// bundles yields the links in groups that run side by side, the shortest of each first.
 func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 	at := make(map[int][]int) // It lists the links that end at each row.
 	for number, l := range links {
@@ -137,7 +130,7 @@ func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 	gather := func(first int) (bundle []link) {
 		taken[first], bundle = true, append(bundle, links[first])
 		for next := 0; next < len(bundle) && ctx.Err() == nil; next++ {
-			r.detour(bundle[next], nearHops)
+			r.detour(bundle[next], r.harmless)
 			for _, row := range r.sides[0].rows {
 				for _, number := range at[row] {
 					if l := links[number]; !taken[number] && r.mark[l.ends[0]+l.ends[1]-row] == r.stamp+1 {
@@ -146,7 +139,7 @@ func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 				}
 			}
 		}
-		slices.SortFunc(bundle, byDoubt)
+		slices.SortFunc(bundle, byLength)
 		return bundle
 	}
 	return func(yield func([]link) bool) {
@@ -158,16 +151,14 @@ func (r *regrowth) bundles(ctx context.Context, links []link) iter.Seq[[]link] {
 	}
 }
 
-// usualLength is the mean length of the open edges near the ends of l.
-func (r *regrowth) usualLength(l link) float64 {
-	r.detour(l, nearHops)
+// usualLength is the mean length of the open edges of some rows.
+func (r *regrowth) usualLength(rows []int) float64 {
 	sum, count := 0.0, 0.0
-	for _, b := range r.sides {
-		for _, row := range b.rows {
-			for e := r.Indptr[row]; e < r.Indptr[row+1]; e++ {
-				if !r.shut[e] {
-					sum, count = sum+r.Data[e], count+1
-				}
+	for _, row := range rows {
+		for e := r.Indptr[row]; e < r.Indptr[row+1]; e++ {
+			if !r.shut[e] {
+				sum += r.Data[e]
+				count++
 			}
 		}
 	}

@@ -1,192 +1,194 @@
 package repair
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
+	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/backend"
 	"github.com/unroll-app/unroll/compute/internal/cpu"
+	"github.com/unroll-app/unroll/compute/internal/neighbors"
 	"github.com/unroll-app/unroll/compute/internal/parallel"
 	"github.com/unroll-app/unroll/compute/internal/pick"
 )
 
-// sheet is a sample of the rows in one frame, on its way to becoming thin.
-// Its steps do nothing once the context is cancelled or one has failed.
+// sheet is a sample of the rows, each with a metric that learns the lie of its layer.
+// Steps along the layer keep their length, and steps out of it grow.
 type sheet struct {
 	Tuning
 	n, dims int
 	near    *backend.Neighbors
-	// These say where each row was seen and where it has moved, and give its unit normal.
-	seen, moved, normals []float64
-	// support is the weight of the neighbours that share each row's layer.
-	support []float64
-	// grain is the number of nearest rows that show the sheet's direction best:
-	// few if the sample is sparse, and many if it is noisy.
-	grain int
-	// sharpness is the excess of the first normals' slab.
-	sharpness float64
-	// width is the height within which rows are in one layer. It covers the noise and the error of the normals.
-	width float64
-	err   error
+	// Each row has a place, a unit normal, and a factor by which its metric stretches that.
+	places, normals, stretch []float64
 }
 
-// newSheets returns the rows of y with the first normals of each grain, the sharpest first.
-func (t Tuning) newSheets(ctx context.Context, y *mat.Dense) (sheets []*sheet, err error) {
-	n, dims := y.Dims()
-	near, err := cpu.Backend{}.Nearest(ctx, backend.Points{X: y}, nil, min(reach, n/4))
+// newSheet traces a sheet through the rows of y. It alternates between weighing each row's neighbours in its metric and
+// fitting the metric to them, as in affine shape adaptation. Noisy rows also move to the mean height of their layer.
+func (t Tuning) newSheet(ctx context.Context, y *mat.Dense) (s *sheet, err error) {
+	n, d := y.Dims()
+	s = &sheet{Tuning: t, n: n, dims: d, places: y.RawMatrix().Data, normals: make([]float64, n*d), stretch: make([]float64, n)}
+	if s.near, err = (cpu.Backend{}).Nearest(ctx, s.points(), nil, reach); err != nil {
+		return nil, err
+	}
+	noise := s.roughness()
+	count := t.Pool + int(noise*float64(reach-t.Pool))
+	scatters := make([]float64, n*d*d)
+	for round := 0; ; round++ {
+		moved := slices.Clone(s.places)
+		clear(scatters)
+		err := s.eachRow(ctx, func(i int) {
+			height := s.survey(scatters[i*d*d:][:d*d], i, count)
+			floats.AddScaled(moved[i*d:][:d], noise*height, s.normal(i))
+		})
+		if s.places = moved; err != nil || round == rounds {
+			return s, err
+		}
+		if err := s.eachRow(ctx, func(i int) { s.fit(scatters, i, count) }); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (s *sheet) points() backend.Points {
+	return backend.Points{X: mat.NewDense(s.n, s.dims, s.places)}
+}
+func (s *sheet) place(i int) []float64  { return s.places[i*s.dims:][:s.dims] }
+func (s *sheet) normal(i int) []float64 { return s.normals[i*s.dims:][:s.dims] }
+
+func (s *sheet) eachRow(ctx context.Context, visit func(i int)) error {
+	return parallel.For(ctx, s.n, probes, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			visit(i)
+		}
+	})
+}
+
+// roughness is 0 if the very nearest rows spread in the sheet's dimensions only, and 1 if noise makes them fill the space.
+func (s *sheet) roughness() float64 {
+	excess := localDimension(s.near, s.dims) - float64(s.dims-1)
+	if !(excess > 0) {
+		return 0
+	}
+	return min(1, excess*excess)
+}
+
+// localDimension estimates the dimension in which the count nearest of some rows spread.
+func localDimension(nb *backend.Neighbors, count int) float64 {
+	var lists [][]float64
+	for _, i := range pick.Sample(nb.Len(), mostRows) {
+		lists = append(lists, nb.Distance[i*nb.K:][:count])
+	}
+	return neighbors.Dimension(backend.Euclidean, lists)
+}
+
+// measure returns the squared length of the step from row i to row j, and its height along the mean of their normals.
+//
+// A chord of a circle is at right angles to the mean of the normals at its
+// ends. So the height is zero within a layer, however that curves.
+func (s *sheet) measure(i, j int) (square, height float64) {
+	var alongOwn, alongOther, cosine float64
+	from, to, own, other := s.place(i), s.place(j), s.normal(i), s.normal(j)
+	for a := range from {
+		step := to[a] - from[a]
+		square += step * step
+		alongOwn += step * own[a]
+		alongOther += step * other[a]
+		cosine += own[a] * other[a]
+	}
+	return square, (alongOwn + math.Copysign(1, cosine)*alongOther) / 2 // A normal may point either way.
+}
+
+// cost is the squared length of a measured step in the metric of rows i and j.
+func (s *sheet) cost(i, j int, square, height float64) float64 {
+	return square + (s.stretch[i]*s.stretch[j]-1)*height*height
+}
+
+// survey weighs the count nearest of row i by a triweight kernel in its metric. It returns their
+// mean height, and adds their steps to a scatter matrix. As in Tyler's estimator, only direction counts.
+func (s *sheet) survey(scatter []float64, i, count int) (meanHeight float64) {
+	list, distances := s.near.Row(i)
+	window, total := distances[count-1]*distances[count-1], 1.0
+	var step vector
+	for _, j := range list[:count] {
+		square, height := s.measure(i, int(j))
+		cost := s.cost(i, int(j), square, height)
+		if !(0 < cost && cost < window) {
+			continue
+		}
+		weight := 1 - cost/window
+		weight *= weight * weight
+		total += weight
+		meanHeight += weight * height
+		addOuter(scatter, weight/cost, floats.SubTo(step[:s.dims], s.place(int(j)), s.place(i)))
+	}
+	return meanHeight / total
+}
+
+// fit gives row i the metric in which the steps around it are as long across the sheet as along it.
+// Layers are parallel, so it pools the scatters of its count nearest, in whichever layer they are.
+func (s *sheet) fit(scatters []float64, i, count int) {
+	size := s.dims * s.dims
+	var space [mostAxes * mostAxes]float64
+	pooled := floats.ScaleTo(space[:size], float64(count), scatters[i*size:][:size])
+	for rank, j := range s.near.Index[i*reach:][:count] {
+		floats.AddScaled(pooled, float64(count-rank), scatters[int(j)*size:][:size])
+	}
+	s.stretch[i] = min(s.Steepness, 1/math.Sqrt(leastAxis(s.normal(i), pooled)))
+}
+
+// guide returns the graph that joins each row to the neighbours that cost least,
+// and those few of its edges that the graph search takes for jumps.
+func (s *sheet) guide(ctx context.Context) (g *sparse.CSR, jumps [][2]int, err error) {
+	k := s.GuideDegree
+	cheapest := &backend.Neighbors{K: k, Index: make([]int32, s.n*k), Distance: slices.Repeat([]float64{math.Inf(1)}, s.n*k)}
+	if err := s.eachRow(ctx, func(i int) {
+		rows, lengths := cheapest.Row(i)
+		for _, j := range s.near.Index[i*reach:][:reach] {
+			square, height := s.measure(i, int(j))
+			length, at := math.Sqrt(s.cost(i, int(j), square, height)), k-1
+			if length >= lengths[at] {
+				continue
+			}
+			for ; at > 0 && lengths[at-1] > length; at-- {
+				rows[at], lengths[at] = rows[at-1], lengths[at-1]
+			}
+			rows[at], lengths[at] = j, length
+		}
+	}); err != nil {
+		return nil, nil, err
+	}
+	if g, err = neighbors.Graph(ctx, cheapest); err != nil {
+		return nil, nil, err
+	}
+	strict := s.Tuning
+	strict.Loop = s.GuideLoop
+	jumps, err = strict.ShortCircuits(ctx, s.points(), g, math.MaxInt32)
+	return g, jumps, err
+}
+
+// nearest returns, for each row of y, the nearby row of the sheet from which it costs least to step to it.
+func (s *sheet) nearest(ctx context.Context, y *mat.Dense) ([]int, error) {
+	near, err := cpu.Backend{}.Nearest(ctx, s.points(), y, Degree)
 	if err != nil {
 		return nil, err
 	}
-	seen := y.RawMatrix().Data
-	for grain := 2; grain < near.K; grain *= 2 {
-		s := &sheet{Tuning: t, n: n, dims: dims, near: near, seen: seen, moved: seen, grain: grain}
-		s.normals, s.support = make([]float64, n*dims), make([]float64, n)
-		s.orient(ctx, grain, func(p *patch, _ int, list []int32) {
-			for at := range list {
-				p.weight[at] = 1 / (p.square[at] + math.SmallestNonzeroFloat32)
-			}
-		})
-		if s.err != nil {
-			return nil, s.err
-		}
-		_, s.sharpness = s.slab(near.K)
-		sheets = append(sheets, s)
-	}
-	slices.SortStableFunc(sheets, func(a, b *sheet) int { return cmp.Compare(b.sharpness, a.sharpness) })
-	return sheets, nil
-}
-
-// thin alternates between better normals and moves along them.
-func (s *sheet) thin(ctx context.Context, rounds int) error {
-	span := s.scaled(s.Span)
-	for round := range rounds + 1 {
-		if round > 0 {
-			s.orient(ctx, span, func(p *patch, i int, list []int32) {
-				p.weigh(span, s.width)
-				for at, j := range list {
-					p.weight[at] *= s.support[i] * s.support[j] / (p.square[at] + s.width*s.width)
-				}
-			})
-		}
-		s.width, _ = s.slab(span)
-		s.tilt(ctx, span)
-		s.width, _ = s.slab(span)
-		s.shift(ctx, span)
-	}
-	return s.err
-}
-
-// scaled returns a number of neighbours that grows with the grain.
-func (s *sheet) scaled(factor float64) int {
-	return min(s.near.K, int(factor*math.Sqrt(float64(s.grain))))
-}
-
-// eachRow calls visit with every row and its count nearest, on all cores.
-func (s *sheet) eachRow(ctx context.Context, count int, visit func(p *patch, i int, list []int32)) {
-	if s.err != nil {
-		return
-	}
-	s.err = parallel.ForWith(ctx, s.n, chunk, func() *patch { return newPatch(s.dims, count) }, func(p *patch, lo, hi int) {
+	rows := make([]int, near.Len())
+	return rows, parallel.For(ctx, len(rows), mostRows, func(lo, hi int) {
+		step := make([]float64, s.dims)
 		for i := lo; i < hi; i++ {
-			visit(p, i, s.near.Index[i*s.near.K:][:count])
-		}
-	})
-}
-
-// orient makes each normal the direction that the offsets to count neighbours
-// avoid, given a way to weigh those. Layers are parallel, so a row pools the
-// offsets of the rows around it, in whichever layer they are.
-func (s *sheet) orient(ctx context.Context, count int, weigh func(p *patch, i int, list []int32)) {
-	size := s.dims * s.dims
-	scatters := make([]float64, s.n*size)
-	s.eachRow(ctx, count, func(p *patch, i int, list []int32) {
-		p.measure(s.moved, s.normals, i, list)
-		weigh(p, i, list)
-		p.scatter(scatters[i*size:], count)
-	})
-	pool := s.scaled(s.Pool)
-	s.normals = make([]float64, len(s.normals))
-	s.eachRow(ctx, pool, func(p *patch, i int, list []int32) {
-		floats.ScaleTo(p.sum, float64(pool), scatters[i*size:][:size])
-		for rank, j := range list {
-			floats.AddScaled(p.sum, float64(pool-rank), scatters[int(j)*size:][:size])
-		}
-		p.leastAxis(s.normals[i*s.dims:][:s.dims], p.sum)
-	})
-}
-
-// tilt turns each normal until the row's own layer has the least height over it.
-// That undoes the blur of pooling where the rows are exact enough to allow it.
-func (s *sheet) tilt(ctx context.Context, count int) {
-	pooled, hold := s.normals, s.Stiffness*float64(s.grain)*s.width*s.width
-	for range reach / rounds / s.grain { // The coarser the grain, the less there is to gain.
-		next := make([]float64, len(pooled))
-		s.eachRow(ctx, count, func(p *patch, i int, list []int32) {
-			p.measure(s.moved, s.normals, i, list)
-			p.weigh(count, s.width)
-			leverage := hold + floats.Dot(p.weight, p.square)/float64(s.dims-1)
-			floats.Mul(p.weight, p.height)
-			normal, step := s.normals[i*s.dims:][:s.dims], next[i*s.dims:][:s.dims]
-			for a := range step {
-				step[a] = (hold*(pooled[i*s.dims+a]-normal[a]) - floats.Dot(p.weight, p.column(a, count))) / leverage
+			least := math.Inf(1)
+			list, distances := near.Row(i)
+			for at, j := range list {
+				j := int(j)
+				height := floats.Dot(floats.SubTo(step, y.RawRowView(i), s.place(j)), s.normal(j))
+				if cost := s.cost(j, j, distances[at]*distances[at], height); cost < least {
+					rows[i], least = j, cost
+				}
 			}
-			floats.AddScaled(step, 1-floats.Dot(step, normal), normal)
-			normalize(step)
-		})
-		s.normals = next
-	}
-}
-
-// shift moves each row along its normal to the mean height of its layer (Fukunaga and Hostetler 1975).
-func (s *sheet) shift(ctx context.Context, count int) {
-	next := slices.Clone(s.moved)
-	s.eachRow(ctx, count, func(p *patch, i int, list []int32) {
-		p.measure(s.moved, s.normals, i, list)
-		p.weigh(count, s.width)
-		s.support[i] = 1 + floats.Sum(p.weight)
-		floats.AddScaled(next[i*s.dims:][:s.dims], floats.Dot(p.weight, p.height)/s.support[i], s.normals[i*s.dims:][:s.dims])
+		}
 	})
-	s.moved = next
-}
-
-// slab compares the heights of count neighbours with those that random normals
-// would give. It returns the height below which their excess is greatest, and
-// that excess as a share of them all: Kolmogorov and Smirnov's statistic.
-func (s *sheet) slab(count int) (width, excess float64) {
-	const fine = 21 // Less so many bits, a float32 is a bin: four to an octave.
-	var surplus [1 << (31 - fine)]int
-	bin := func(square float64) uint32 { return math.Float32bits(float32(square)) << 1 >> (fine + 1) }
-
-	p := newPatch(s.dims, count)
-	random := rand.New(rand.NewPCG(1, 1))
-	chance := make([]float64, s.dims)
-	sample := pick.Sample(s.n, probes)
-	for _, i := range sample {
-		p.measure(s.seen, s.normals, i, s.near.Index[i*s.near.K:][:count])
-		for a := range chance {
-			chance[a] = random.NormFloat64()
-		}
-		normalize(chance)
-		clear(p.weight)
-		for a, v := range chance {
-			floats.AddScaled(p.weight, v, p.column(a, count))
-		}
-		for at, height := range p.height {
-			surplus[bin(height*height)]++
-			surplus[bin(p.weight[at]*p.weight[at])]--
-		}
-	}
-	sum, most, last := 0, math.MinInt, 0
-	for at, count := range surplus {
-		if sum += count; sum > most {
-			most, last = sum, at
-		}
-	}
-	return math.Sqrt(float64(math.Float32frombits(uint32(last+1) << fine))), float64(most) / float64(len(sample)*count)
 }
