@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unroll-app/unroll/compute/internal/advice"
@@ -21,7 +22,7 @@ import (
 
 // Steps run in the order of their fields. The zero value changes nothing.
 type Steps struct {
-	// Normalize scales each row to the median total.
+	// Normalize scales each row to the median total. A row whose total is zero cannot be, and counts as missing.
 	Normalize bool
 	// Log replaces each value x by log(1 + x).
 	Log bool
@@ -42,6 +43,8 @@ type Fitted struct {
 	Steps
 	// Columns lists the input columns that were kept. Each gives one feature, and an angle two.
 	Columns []int
+	// Empty counts the rows that could not be normalised.
+	Empty int
 
 	total float64   // Rows are scaled to this total.
 	place []int32   // Each input column goes to this feature, or to none at -1.
@@ -107,7 +110,7 @@ func Fit(ctx context.Context, x mat.Matrix, steps Steps) (*Fitted, *mat.Dense, e
 			return nil, nil, err
 		}
 	}
-	features, err := f.features(ctx, x)
+	features, err := f.features(ctx, x, complete)
 	return f, features, err
 }
 
@@ -129,10 +132,11 @@ func (f *Fitted) Apply(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 	if _, columns := x.Dims(); columns != len(f.place) {
 		return nil, advice.BadData.Errorf("the new rows have %d columns, but the embedded rows have %d", columns, len(f.place))
 	}
-	if _, _, err := f.totals(ctx, x); err != nil {
+	_, complete, err := f.totals(ctx, x)
+	if err != nil {
 		return nil, err
 	}
-	return f.features(ctx, x)
+	return f.features(ctx, x, complete)
 }
 
 // Names calls the features after the input's columns.
@@ -153,15 +157,24 @@ func (f *Fitted) Names(columns []string) (names []string) {
 	return names
 }
 
-func (f *Fitted) features(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
+// features runs all steps, and gives NaN to the rows that are not among the complete ones.
+func (f *Fitted) features(ctx context.Context, x mat.Matrix, complete []int) (rows *mat.Dense, err error) {
 	if csr, isSparse := x.(*sparse.CSR); isSparse && f.axes != nil && f.Periods == nil {
-		return f.projectSparse(ctx, csr)
+		rows, err = f.projectSparse(ctx, csr)
+	} else if rows, err = f.dense(ctx, x); err == nil && f.axes != nil {
+		rows, err = f.axes.Project(ctx, rows)
 	}
-	rows, err := f.dense(ctx, x)
-	if err != nil || f.axes == nil {
+	if err != nil || rows == x {
 		return rows, err
 	}
-	return f.axes.Project(ctx, rows)
+	for i := range rows.RawMatrix().Rows {
+		if len(complete) > 0 && complete[0] == i {
+			complete = complete[1:]
+		} else {
+			floats.AddConst(math.NaN(), rows.RawRowView(i))
+		}
+	}
+	return rows, nil
 }
 
 // dense returns the features before the principal axes.

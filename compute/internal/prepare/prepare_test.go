@@ -159,3 +159,20 @@ func TestAMissingValueSpoilsOnlyItsRow(t *testing.T) {
 		t.Error("took the logarithm of a negative count")
 	}
 }
+
+func TestARowWithNoCountsIsMissing(t *testing.T) {
+	x := counts(40, 20, 2, 1)
+	x.SetRow(0, make([]float64, 20))
+	for _, steps := range []Steps{{Normalize: true}, {Normalize: true, Log: true, Variable: 8, Axes: 2}} {
+		want := textbook(mat.DenseCopyOf(x.Slice(1, 40, 0, 20)), steps)
+		for _, form := range []mat.Matrix{x, sparseOf(x)} {
+			f, got, err := Fit(t.Context(), form, steps)
+			if err != nil || f.Empty != 1 || !math.IsNaN(got.At(0, 0)) || backendtest.Gap(got.Slice(1, 40, 0, want.RawMatrix().Cols), want) > 1e-3 {
+				t.Fatalf("%T: the first row is %v (%v)", form, got.RawRowView(0), err)
+			}
+			if again, err := f.Apply(t.Context(), form); err != nil || !math.IsNaN(again.At(0, 0)) {
+				t.Errorf("%T: as a new row it is %v (%v)", form, again.RawRowView(0), err)
+			}
+		}
+	}
+}

@@ -55,10 +55,8 @@ func (e *entries) row(r int) (features []int32, values []float64) {
 func (e *entries) add(f *Fitted, x mat.Matrix, i int) {
 	columns, given := stored(x, i)
 	factor := 1.0
-	if total := floats.Sum(given); f.Normalize && total != 0 {
-		factor = f.total / total
-	} else if math.IsNaN(total) {
-		factor = total
+	if f.Normalize {
+		factor = f.total / floats.Sum(given)
 	}
 	first := len(e.values)
 	e.features, e.values = slices.Grow(e.features, len(given)), slices.Grow(e.values, len(given))
@@ -133,7 +131,7 @@ func (f *Fitted) fill(row []float64, x mat.Matrix, i int) {
 	}
 }
 
-// totals returns each row's sum, and the rows with no missing value. It refuses what the steps cannot take.
+// totals returns each row's sum, and the rows that do not count as missing. It refuses what the steps cannot take.
 func (f *Fitted) totals(ctx context.Context, x mat.Matrix) (totals []float64, complete []int, err error) {
 	n, _ := x.Dims()
 	totals = make([]float64, n)
@@ -155,19 +153,21 @@ func (f *Fitted) totals(ctx context.Context, x mat.Matrix) (totals []float64, co
 	if i := slices.IndexFunc(totals, func(total float64) bool { return math.IsInf(total, 0) }); i >= 0 {
 		return nil, nil, advice.BadData.Errorf("row %d has an infinite or vast value; correct it or mark it as missing", i+1)
 	}
-	return totals, pick.Where(n, func(i int) bool { return !math.IsNaN(totals[i]) }), nil
+	return totals, pick.Where(n, func(i int) bool { return !math.IsNaN(totals[i]) && !(f.Normalize && totals[i] == 0) }), nil
 }
 
 // rowGrain is the number of rows in a chunk of work.
 const rowGrain = 256
 
-// fitTotals learns the median total of the rows that have any, and returns the complete rows.
+// fitTotals learns the median total of the complete rows, and returns those.
 func (f *Fitted) fitTotals(ctx context.Context, x mat.Matrix) ([]int, error) {
 	totals, complete, err := f.totals(ctx, x)
 	if err != nil {
 		return nil, err
 	}
-	if totals = slices.DeleteFunc(totals, func(total float64) bool { return !(total > 0) }); f.Normalize && len(totals) > 0 {
+	if f.Normalize && len(complete) > 0 {
+		f.Empty = floats.Count(func(total float64) bool { return total == 0 }, totals)
+		totals = pick.Values(totals, complete)
 		slices.Sort(totals)
 		f.total = (totals[(len(totals)-1)/2] + totals[len(totals)/2]) / 2
 	}
