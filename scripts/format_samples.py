@@ -68,6 +68,21 @@ def single_cell() -> None:
         file["elsewhere"] = h5py.ExternalLink("cells.loom", "matrix")
 
 
+def awkward() -> None:
+    """Writes files that lack their matrix, or hold more than Unroll takes."""
+    objects = np.array(KINDS, object)
+    np.savez_compressed("objects.npz", data=X, kinds=objects)
+    np.savez_compressed("vectors.npz", y=Y, z=Y)
+    scipy.io.savemat("complex.mat", {"A": X, "Z": X * 1j}, do_compression=True)
+
+    cells = pd.DataFrame({"ok": Y == 1}, index=CELLS)
+    frame = pd.DataFrame({"u": X[:, 2], "kind": KINDS, "v": X[:, 3]}, index=CELLS)
+    anndata.AnnData(obs=cells, obsm={"frame": frame}).write_h5ad("annotations.h5ad")
+    anndata.AnnData(obs=cells).write_h5ad("unfinished.h5ad")
+    with h5py.File("unfinished.h5ad", "a") as file:
+        del file["var"]
+
+
 def parquet() -> None:
     table = pd.DataFrame(X, CELLS, GENES).astype({"Aa": "uint8", "Bé": "float16", "Cc": "float32"})
     table["Dd"] = [decimal.Decimal(f"{v:.2f}") for v in X[:, 3]]
@@ -88,4 +103,5 @@ if __name__ == "__main__":
     numpy_and_scipy()
     matlab()
     single_cell()
+    awkward()
     parquet()

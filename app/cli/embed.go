@@ -104,6 +104,9 @@ func (j *embedJob) run(ctx context.Context) error {
 		if more, err = d.ReadMore(ctx, j.project); err != nil {
 			return err
 		}
+		for _, note := range more.Notes { // Their remedies are left out, since the flags apply to the first file.
+			j.console.note("%s: %s", more.Name, note.Text)
+		}
 	}
 
 	started := time.Now()

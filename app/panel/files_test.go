@@ -188,7 +188,7 @@ func TestPlacedTrainingRowsLieOnThemselves(t *testing.T) {
 		t.Error("the rows are still there")
 	}
 	h.choose("File", "Place new rows…")
-	if h.answer("wrong.csv", "wing,beak\n1,2\n"); !h.Shows(`no column "tail"`) || h.ws.History.Setup().Placed != "" {
+	if h.answer("wrong.csv", "wing,beak\n1,2\n"); !h.Shows("lacks 2 of the 4 features") || h.ws.History.Setup().Placed != "" {
 		t.Errorf("a file that lacks a feature gives %q", h.ws.Notices.Message.Text)
 	}
 }

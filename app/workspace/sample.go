@@ -160,6 +160,9 @@ func (l *loader) load(ctx context.Context, key sampleKey, p compute.Pipeline, co
 			key: key.data, cache: l.Cache.Scope(ctx),
 			saved: key.saved, digest: sync.OnceValue(func() string { return project.Digest(d) }),
 		}
+		if s.Images != nil {
+			s.Images.ByColumn = d.ImageByColumn
+		}
 		if at := loaded.AtLevel; s.Images != nil && at != d && at.Image == d.Image {
 			s.Images = s.Images.Altered(at.X)
 		}

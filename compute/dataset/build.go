@@ -52,6 +52,8 @@ func (t *Table) dataset(ctx context.Context, o ReadOptions) (*Dataset, error) {
 		if err := d.setImage(o.Image, t.grid.Image); err != nil {
 			return nil, err
 		}
+		d.ImageByColumn = t.grid.ByColumn && d.runsDownColumns()
+		d.hintAtKind()
 		if d.Image != (image.Point{}) || len(d.Features) <= 3 { // These are drawn as they are.
 			if d, err = d.Dense(); err != nil {
 				return nil, err
@@ -76,7 +78,13 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 	if err := t.checkNumbers(features, roles.target); err != nil {
 		return nil, err
 	}
-	others := roles.columns(false)
+	if err := t.checkFinite(features, roles.anyDiagonal); err != nil {
+		return nil, err
+	}
+	others := slices.DeleteFunc(roles.columns(false), func(j int) bool {
+		_, isLeftOut := slices.BinarySearch(roles.leftOut, j)
+		return isLeftOut
+	})
 	labels, err := t.labels(ctx, others)
 	if err != nil {
 		return nil, err
@@ -115,7 +123,7 @@ func (t *Table) build(ctx context.Context, roles *assignment, features []int) (*
 	return d, nil
 }
 
-// checkNumbers refuses text and infinities among the features, and text in the target.
+// checkNumbers refuses text among the features and in the target.
 func (t *Table) checkNumbers(features []int, target int) error {
 	if len(features) == 0 {
 		return advice.BadData.Errorf("none of its columns (%s) is left as a numeric feature", grid.List(t.Names, 12)).
@@ -153,7 +161,26 @@ func (t *Table) notANumber(column int, isTarget bool) error {
 	return advice.BadData.Errorf("%s, which is not a number", t.cell(row, column)).Try(remedies...)
 }
 
-// matrix gathers columns, and refuses an infinity in a text file, where it can name the line.
+// checkFinite refuses an infinity in a table, where it can name the line.
+func (t *Table) checkFinite(features []int, anyDiagonal bool) error {
+	for c, j := range features {
+		for row := 0; t.tally(j).Infinite && row < t.Len(); row++ {
+			if !math.IsInf(t.value(row, j), 0) || anyDiagonal && row == c {
+				continue
+			}
+			remedies := []advice.Remedy{{Label: "Correct it"}}
+			if row == c && len(features) == t.Len() {
+				remedies = append(remedies, asSimilarities)
+			} else if !anyDiagonal {
+				remedies = append(remedies, advice.Remedy{Label: "Empty the cell to leave the row unplaced"})
+			}
+			return advice.BadData.Errorf("%s, which is infinite", t.cell(row, j)).Try(remedies...)
+		}
+	}
+	return nil
+}
+
+// matrix gathers columns.
 func (t *Table) matrix(ctx context.Context, columns []int) (*mat.Dense, error) {
 	g, own := t.grid, some(t.columns, columns)
 	values := g.Values
@@ -172,15 +199,6 @@ func (t *Table) matrix(ctx context.Context, columns []int) (*mat.Dense, error) {
 		})
 		if err != nil {
 			return nil, err
-		}
-	}
-	for _, j := range columns {
-		if t.tally(j).Infinite {
-			row := 0
-			for !math.IsInf(t.value(row, j), 0) {
-				row++
-			}
-			return nil, fmt.Errorf("%s, which is infinite; correct it, or empty the cell to leave the row unplaced", t.cell(row, j))
 		}
 	}
 	return mat.NewDense(g.Rows, len(own), values), nil

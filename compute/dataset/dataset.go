@@ -36,12 +36,13 @@ type Dataset struct {
 	Periods    []float64   // Each feature that the file calls an angle has its period, and the others 0. It is nil if there are none.
 	Counts     bool        // The Original features are raw counts from a single-cell format.
 
-	Dims, K      int         // They suggest the output dimensions and the neighbours, unless they are 0.
-	Image        image.Point // If it is set, each row is an image of that size: of greys, or of red, green and blue for each pixel.
-	Distances    bool        // X is a square matrix of distances, or of similarities.
-	Affinities   bool        // X holds similarities.
-	Standardized bool        // X's columns were scaled to unit variance, or Sparse's are still to be.
-	Notes        []Note      // They tell the user what reading decided.
+	Dims, K       int         // They suggest the output dimensions and the neighbours, unless they are 0.
+	Image         image.Point // If it is set, each row is an image of that size: of greys, or of red, green and blue for each pixel.
+	ImageByColumn bool        // The image runs down its columns, one colour after another, as MATLAB flattens it.
+	Distances     bool        // X is a square matrix of distances, or of similarities.
+	Affinities    bool        // X holds similarities.
+	Standardized  bool        // X's columns were scaled to unit variance, or Sparse's are still to be.
+	Notes         []Note      // They tell the user what reading decided.
 
 	origin origin
 }

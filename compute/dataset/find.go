@@ -12,21 +12,29 @@ import (
 	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
-// finder returns a function that looks up a column: by its name, by its name
-// in any letter case, and last, if numbers are allowed, by its number.
-func (t *Table) finder(numbers bool) func(name string) (int, error) {
+// index returns a function that looks up a column by its name, or else by its name in any letter case.
+func (t *Table) index() func(name string) (int, bool) {
 	var exact, loose map[string]int
-	return func(name string) (int, error) {
+	return func(name string) (int, bool) {
 		if exact == nil {
 			exact, loose = map[string]int{}, map[string]int{}
 			for j, own := range slices.Backward(t.Names) {
 				exact[own], loose[loosely(own)] = j, j
 			}
 		}
-		if j, ok := exact[name]; ok {
-			return j, nil
+		j, found := exact[name]
+		if !found {
+			j, found = loose[loosely(name)]
 		}
-		if j, ok := loose[loosely(name)]; ok {
+		return j, found
+	}
+}
+
+// finder returns a function that looks up a column by its name, and last, if numbers are allowed, by its number.
+func (t *Table) finder(numbers bool) func(name string) (int, error) {
+	find := t.index()
+	return func(name string) (int, error) {
+		if j, found := find(name); found {
 			return j, nil
 		}
 		if n, err := strconv.Atoi(name); numbers && err == nil && n >= 1 && n <= len(t.Names) {
@@ -38,7 +46,18 @@ func (t *Table) finder(numbers bool) func(name string) (int, error) {
 
 func loosely(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
-func (t *Table) findNamed(names []string) ([]int, error) { return findAll(names, t.finder(false)) }
+// findNamed returns the columns of some names, and the names that have none.
+func (t *Table) findNamed(names []string) (columns []int, missing []string) {
+	find := t.index()
+	for _, name := range names {
+		if j, found := find(name); found {
+			columns = append(columns, j)
+		} else {
+			missing = append(missing, name)
+		}
+	}
+	return columns, missing
+}
 
 // findListed looks up a list of columns, in which a range such as 3-40 stands for all that it spans.
 func (t *Table) findListed(list []string, find func(string) (int, error)) ([]int, error) {
@@ -79,15 +98,4 @@ func (t *Table) spellList(columns []int) []string {
 		columns = columns[n:]
 	}
 	return list
-}
-
-func findAll(names []string, find func(string) (int, error)) ([]int, error) {
-	columns := make([]int, len(names))
-	for i, name := range names {
-		var err error
-		if columns[i], err = find(name); err != nil {
-			return nil, err
-		}
-	}
-	return columns, nil
 }

@@ -132,7 +132,7 @@ func TestSparseDataGoesThroughEveryStep(t *testing.T) {
 
 func TestChoosingAnArray(t *testing.T) {
 	content := sample(t, "dense.npz")
-	assertMentions(t, read(t, content, dataset.ReadOptions{}).Notes, "Of big, X, read X")
+	assertMentions(t, read(t, content, dataset.ReadOptions{}).Notes, "Took the data from X; there is also big.")
 	assertMatrix(t, read(t, content, dataset.ReadOptions{Array: "big"}), mat.NewDense(9, 9, nil))
 	for content, want := range map[string]string{content: "it has big, X", clean: "only one table"} {
 		_, err := dataset.Read(t.Context(), file(t, "data", content), dataset.ReadOptions{Array: "Z"})
@@ -261,4 +261,68 @@ func TestPlumedDeclaresItsAngles(t *testing.T) {
 	d := read(t, colvar, dataset.ReadOptions{})
 	assertEqual(t, "features", d.Features, "d", "phi")
 	assertEqual(t, "periods", d.Periods, 0, 2*math.Pi)
+}
+
+func TestALabelIsNoAngle(t *testing.T) {
+	_, err := read(t, "#! FIELDS d phi ene\n 0.5 1.5 2.5\n 0.25 1 2\n", dataset.ReadOptions{}).Feature("ene")
+	assertMentions(t, err, `"ene" is a label`, "d, phi")
+}
+
+// tenX is an archive of two cells, which have a count of 1 and 2 for each gene.
+func tenX(genes ...string) string {
+	matrix := fmt.Sprintf("%%%%MatrixMarket matrix coordinate integer general\n%d 2 %d\n", len(genes), 2*len(genes))
+	for j := range genes {
+		matrix += fmt.Sprintf("%d 1 1\n%[1]d 2 2\n", j+1)
+	}
+	return zipped("matrix.mtx", matrix, "genes.tsv", strings.Join(genes, "\n"), "barcodes.tsv", "AC\nGT\n")
+}
+
+func TestASecondFileWithOtherGenes(t *testing.T) {
+	d := read(t, tenX("a", "b", "c", "d", "reporter"), dataset.ReadOptions{Ignore: []string{"reporter"}})
+	more, err := d.ReadMore(t.Context(), file(t, "more", tenX("p", "d", "c", "reporter", "b", "a", "q")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := asCSV(t, more); got != "a,b,c,d,reporter,barcode\n1,1,1,1,1,AC\n2,2,2,2,2,GT\n" {
+		t.Errorf("got %q", got)
+	}
+	assertMentions(t, more.Notes, "Left out 2 features that data lacks: p, q.")
+	_, err = d.ReadMore(t.Context(), file(t, "less", tenX("a", "c", "q")))
+	assertMentions(t, err, "lacks 2 of the 4 features of data: b, d; give both files the same features")
+}
+
+func TestAnAnnotationIsReadOnlyByName(t *testing.T) {
+	for name, want := range map[string]string{
+		"unfinished.h5ad":  "AnnData file with no X",
+		"annotations.h5ad": "only annotations or single columns: obsm/frame",
+		"vectors.npz":      "only annotations or single columns: y, z",
+	} {
+		_, err := dataset.Read(t.Context(), file(t, name, sample(t, name)), dataset.ReadOptions{})
+		assertMentions(t, err, want)
+	}
+	labelled := read(t, sample(t, "csr.npz"), dataset.ReadOptions{LabelFile: "testdata/formats/vectors.npz"})
+	assertEqual(t, "class", labelled.Class, 0, 1, 0, 1, 1, 0)
+	d := read(t, sample(t, "annotations.h5ad"), dataset.ReadOptions{Array: "frame"})
+	assertMatrix(t, d, written.Slice(0, 6, 2, 4))
+	assertEqual(t, "features", d.Features, "u", "v")
+	if stored := d.Stored("frame"); stored == nil || !mat.Equal(stored, d.X) {
+		t.Errorf("the data frame is offered as %v", stored)
+	}
+}
+
+func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	for name, unread := range map[string]string{"objects.npz": "kinds", "complex.mat": "Z"} {
+		d := read(t, sample(t, name), dataset.ReadOptions{})
+		assertMatrix(t, d, written)
+		assertMentions(t, d.Notes, "no plain array of real numbers or of text: "+unread+".")
+		_, err := dataset.Read(t.Context(), file(t, name, sample(t, name)), dataset.ReadOptions{Array: unread})
+		assertMentions(t, err, "no plain array of real numbers under the name "+unread)
+	}
+}
+
+func TestFoldersOfOtherFormatsAreNamed(t *testing.T) {
+	for name, want := range map[string]string{"zarr.json": "Zarr store", ".zgroup": "Zarr store", "part-0.parquet": "Parquet parts"} {
+		_, err := dataset.Read(t.Context(), filepath.Dir(file(t, name, "{}")), dataset.ReadOptions{})
+		assertMentions(t, err, want)
+	}
 }

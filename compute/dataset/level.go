@@ -6,6 +6,9 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unroll-app/unroll/compute/dataset/internal/grid"
+	"github.com/unroll-app/unroll/compute/internal/advice"
 )
 
 // Excerpt is Subset with a label that says which rows of the input were kept, unless there is one.
@@ -52,6 +55,9 @@ func (d *Dataset) Feature(name string) (int, error) {
 	j, err := (&Table{Names: d.Features}).finder(d.origin.columns == nil)(name)
 	if number, notNumber := strconv.Atoi(name); err != nil && notNumber == nil && slices.Contains(d.origin.columns, number-1) {
 		return slices.Index(d.origin.columns, number-1), nil
+	}
+	if err != nil && slices.ContainsFunc(d.Labels, func(c Column) bool { return loosely(c.Name) == loosely(name) }) {
+		return 0, advice.BadOption.Errorf("%s is a label, and not among the features %s", grid.Quote(name), grid.List(d.Features, 30)).Try(nameFeatures)
 	}
 	return j, err
 }

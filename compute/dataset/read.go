@@ -96,12 +96,8 @@ func ReadEmbedding(ctx context.Context, path string) (*Dataset, error) {
 // same order, under d's standardisation. For a distance matrix, each row holds
 // the distances to d's rows.
 func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
-	o := grid.Options{Transpose: d.origin.transposed, Image: d.Image, Version1: d.origin.choices.Version1}
-	t, err := readTable(ctx, path, o)
-	if array := d.origin.choices.Array; err == nil && t.Array != array && slices.Contains(t.Arrays, array) {
-		o.Array = array
-		t, err = readTable(ctx, path, o)
-	}
+	choices := d.origin.choices
+	t, err := readTable(ctx, path, grid.Options{Transpose: d.origin.transposed, Image: d.Image, LikelyArray: choices.Array, Version1: choices.Version1})
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +109,9 @@ func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
 	if err != nil {
 		return nil, t.failure(err)
 	}
+	extra := d.extraIn(t, roles, features)
 	roles.setFeatures(features)
+	roles.leftOut = extra
 	more, err := t.build(ctx, roles, features)
 	if err == nil && d.Sparse == nil {
 		more, err = more.Dense()
@@ -122,6 +120,9 @@ func (d *Dataset) ReadMore(ctx context.Context, path string) (*Dataset, error) {
 		return nil, t.failure(err)
 	}
 	more.Features, more.Image, more.Distances, more.Notes = d.Features, d.Image, d.Distances, t.grid.Notes
+	if len(extra) > 0 {
+		more.Notes = append(more.Notes, advice.Notef("Left out %s that %s lacks: %s.", advice.Count(len(extra), "feature"), d.Name, grid.List(some(t.Names, extra), 6)))
+	}
 	if d.Standardized && d.Sparse == nil {
 		more.standardize(d.origin.scales)
 	}
@@ -142,11 +143,12 @@ type origin struct {
 func (d *Dataset) featuresIn(t *Table, guess *assignment) ([]int, error) {
 	byName := t.named() && (d.origin.named || d.origin.width == 0)
 	if byName {
-		columns, err := t.findNamed(d.Features)
-		if err == nil {
+		columns, missing := t.findNamed(d.Features)
+		if missing == nil {
 			return columns, nil
 		} else if d.origin.named {
-			return nil, fmt.Errorf("it lacks a feature of %s: %w", d.Name, err)
+			return nil, advice.BadData.Errorf("it lacks %d of the %s of %s: %s", len(missing), advice.Count(len(d.Features), "feature"), d.Name, grid.List(missing, 12)).
+				Try(advice.Remedy{Label: "Give both files the same features"}, advice.Choose("Leave those out of the first", "ignore"))
 		}
 	}
 	if columns := guess.features(); len(columns) == len(d.Features) && (t.named() || len(t.columns) != d.origin.width) {
@@ -157,6 +159,21 @@ func (d *Dataset) featuresIn(t *Table, guess *assignment) ([]int, error) {
 	}
 	return nil, fmt.Errorf("it has %s, but %s has %d; give both files the same columns",
 		advice.Count(len(guess.features()), "feature"), d.Name, len(d.Features))
+}
+
+// extraIn lists the features of another array that d does not have, even as labels. A table has none, since its other columns may be annotations.
+func (d *Dataset) extraIn(t *Table, guess *assignment, shared []int) []int {
+	if t.grid.Tallies != nil {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, j := range shared {
+		known[t.Names[j]] = true
+	}
+	for _, c := range d.Labels {
+		known[c.Name] = true
+	}
+	return slices.DeleteFunc(guess.features(), func(j int) bool { return known[t.Names[j]] })
 }
 
 // displayName is how messages and titles call a path.

@@ -19,6 +19,8 @@ type assignment struct {
 	isFeature     []bool
 	class, target int      // Each is -1 if there is none.
 	empty         []string // These columns have no values.
+	leftOut       []int    // These columns, which ascend, are not even labels.
+	anyDiagonal   bool     // The features are similarities, whose diagonal may be infinite.
 	notes         []Note
 }
 
@@ -41,7 +43,7 @@ func (a *assignment) note(format string, args ...any) {
 
 // assign takes the roles that the options give, and guesses the rest.
 func (t *Table) assign(o ReadOptions) (*assignment, error) {
-	a := &assignment{isFeature: make([]bool, len(t.Names)), class: -1, target: -1}
+	a := &assignment{isFeature: make([]bool, len(t.Names)), class: -1, target: -1, anyDiagonal: o.Affinities}
 	find := t.finder(true)
 	chosen, err := t.findListed(o.Columns, find)
 	if err != nil {

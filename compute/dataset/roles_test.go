@@ -133,7 +133,7 @@ func TestReadMoreKeepsColumnsAndScales(t *testing.T) {
 		}
 		assertRows(t, more.X, []float64{0, 2})
 	}
-	for content, want := range map[string]string{"age,wage\n1,2\n": `no column "pay"`, "1,2,3,4\n": "4 features"} {
+	for content, want := range map[string]string{"age,wage\n1,2\n": "1 of the 2 features of data: pay", "1,2,3,4\n": "4 features"} {
 		_, err := d.ReadMore(t.Context(), file(t, "more", content))
 		assertMentions(t, err, want)
 	}

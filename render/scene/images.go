@@ -10,6 +10,9 @@ import (
 
 // Images reads the rows of a matrix as pictures.
 type Images struct {
+	// ByColumn says that a row runs down the picture's columns instead, one colour after another.
+	ByColumn bool
+
 	x      *mat.Dense
 	size   image.Point
 	lo, hi float64
@@ -79,7 +82,11 @@ func (m *Images) fill(picture *image.RGBA, row int) *image.RGBA {
 	channels := len(values) / pixels
 	for i := range pixels {
 		for c := range 3 {
-			if level := (values[i*channels+c%channels] - m.lo) / (m.hi - m.lo); level > 0 {
+			at := i*channels + c%channels
+			if m.ByColumn {
+				at = c%channels*pixels + i%m.size.X*m.size.Y + i/m.size.X
+			}
+			if level := (values[at] - m.lo) / (m.hi - m.lo); level > 0 {
 				picture.Pix[4*i+c] = uint8(255*min(level, 1) + 0.5)
 			}
 		}

@@ -293,3 +293,16 @@ func BenchmarkPointer(b *testing.B) {
 		})
 	}
 }
+
+func TestImagesByColumnStandUpright(t *testing.T) {
+	for _, c := range [][2][]float64{
+		{{1, 2, 3, 4, 5, 6}, {1, 4, 2, 5, 3, 6}},
+		{{1, 7, 0, 2, 8, 0, 3, 9, 0, 4, 7, 1, 5, 8, 1, 6, 9, 1}, {1, 4, 2, 5, 3, 6, 7, 7, 8, 8, 9, 9, 0, 1, 0, 1, 0, 1}},
+	} {
+		want := NewImages(mat.NewDense(1, len(c[0]), c[0]), image.Pt(3, 2))
+		got := NewImages(mat.NewDense(1, len(c[1]), c[1]), image.Pt(3, 2))
+		if got.ByColumn = true; !slices.Equal(got.At(0).Pix, want.At(0).Pix) {
+			t.Errorf("got %v, want %v", got.At(0).Pix, want.At(0).Pix)
+		}
+	}
+}

@@ -103,6 +103,9 @@ func (c *Panel) placedControls() layout.Widget {
 	status := "Placing its rows…"
 	if p := ws.Grid.Input.Placement; p != nil {
 		status = widget.Count(p.Data.Len()) + " new rows, drawn as diamonds."
+		for _, note := range p.Data.Notes {
+			status += " " + note.Text
+		}
 	}
 	rows := []layout.Widget{
 		widget.Spread(u.Tip(path, u.Label(filepath.Base(path))),

@@ -3,6 +3,7 @@ package grid
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -17,13 +18,23 @@ import (
 // readAnnData reads an .h5ad file, as anndata's "On-disk format" describes it. The table obs labels the cells, and var the genes.
 func readAnnData(ctx context.Context, root *hdf5.Node, o Options) (*Grid, error) {
 	var matrices []variable
-	for _, n := range slices.Concat([]*hdf5.Node{root.Get("X"), root.Get("raw/X")},
-		root.Get("layers").Children(), root.Get("obsm").Children(), root.Get("obsp").Children()) {
+	for _, n := range append([]*hdf5.Node{root.Get("X"), root.Get("raw/X")}, root.Get("layers").Children()...) {
 		matrices = append(matrices, nodeVariable(ctx, n))
+	}
+	for _, n := range append(root.Get("obsm").Children(), root.Get("obsp").Children()...) {
+		v := nodeVariable(ctx, n)
+		v.isAnnotation = true
+		matrices = append(matrices, v)
+	}
+	if !slices.ContainsFunc(matrices, func(v variable) bool { return v.name != "" }) {
+		return nil, errors.New("it is an AnnData file with no X and no other matrix, so its writing may have failed; save it again")
 	}
 	g, err := loadChosen(matrices, o)
 	if err != nil {
 		return nil, err
+	}
+	if root.Get("X") == nil && o.Array == "" && len(g.Arrays) == 1 {
+		g.Notes = append(g.Notes, advice.Notef("Took the data from %s, since there is no X.", g.Array))
 	}
 	rows, columns := root.Get("obs"), root.Get("var")
 	switch path.Dir(g.Array) {
@@ -80,6 +91,40 @@ func (g *Grid) addEmbeddings(matrices []variable) error {
 		g.Embeddings = append(g.Embeddings, Embedding{name, coords})
 	}
 	return nil
+}
+
+// frameVariable describes a data frame as the matrix of its numeric columns.
+func frameVariable(ctx context.Context, frame *hdf5.Node) variable {
+	v := variable{name: frame.Path}
+	order, _ := frame.Attribute("column-order").Texts(ctx) // An empty list is stored as numbers.
+	var names []string
+	for _, name := range order {
+		if values := cmp.Or(frame.Get(name+"/values"), frame.Get(name)); values.IsNumeric() && len(values.Shape) == 1 {
+			names = append(names, name)
+			v.shape = []int{values.Shape[0], len(names)}
+		}
+	}
+	if names == nil {
+		return v
+	}
+	fill := func(dst []float64) error {
+		for j, name := range names {
+			c, err := maskedColumn(ctx, frame.Get(name))
+			if err != nil || len(c.Numbers) != v.shape[0] {
+				return cmp.Or(err, damaged(errors.New("the columns of a data frame differ in length")))
+			}
+			copy(dst[j*v.shape[0]:], c.Numbers)
+		}
+		return nil
+	}
+	v.load = func(transpose bool) (*Grid, error) {
+		g, err := array{shape: v.shape, fortran: true}.arrange(ctx, transpose, fill)
+		if err == nil && !transpose {
+			g.Names = names
+		}
+		return g, err
+	}
+	return v
 }
 
 // labelWithNode adds a column of a data frame as a label, if it has one value for each row.

@@ -54,6 +54,9 @@ func readZip(ctx context.Context, in input, o Options) (*Grid, error) {
 	case have(".npy"):
 		return readNPZ(ctx, archive, names, o)
 	}
+	if err := refuseZarr(archive); err != nil {
+		return nil, err
+	}
 	if g, err := readTenXAmong(ctx, archive, names, o); g != nil || err != nil {
 		return g, err
 	}

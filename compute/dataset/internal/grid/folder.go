@@ -37,6 +37,9 @@ func isPicture(name string) bool {
 
 // readFolder reads the 10x matrix in a folder, or else its pictures.
 func readFolder(ctx context.Context, folder fs.FS, o Options) (*Grid, error) {
+	if err := refuseZarr(folder); err != nil {
+		return nil, err
+	}
 	extensions := pictureExtensions
 	if o.Version1 {
 		extensions = extensions[:3]
@@ -51,6 +54,8 @@ func readFolder(ctx context.Context, folder fs.FS, o Options) (*Grid, error) {
 		}
 	}
 	switch {
+	case files == nil && slices.ContainsFunc(others, func(name string) bool { return strings.EqualFold(path.Ext(name), ".parquet") }):
+		return nil, errors.New("it is a folder of Parquet parts, which Unroll does not join; give one of them, or save the table as one file")
 	case files == nil:
 		return nil, errors.New("it is a folder with no 10x matrix, and no PNG, JPEG, TIFF, BMP, WebP or GIF pictures; give a data file, or a folder of pictures")
 	case o.Transpose:

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"encoding/binary"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,6 +86,16 @@ func refuseForeign(in input) error {
 		return advice.BadData.Errorf("it is in no format that Unroll reads").Try(saveAsTable)
 	}
 	return advice.BadData.Errorf("it is in the %s format, which Unroll does not read", formatName(format)).Try(saveAsTable)
+}
+
+// refuseZarr names a folder or an archive that is a Zarr store, whose chunks could pass for files of data.
+func refuseZarr(folder fs.FS) error {
+	for _, marker := range []string{"zarr.json", ".zgroup", ".zarray"} {
+		if _, err := fs.Stat(folder, marker); err == nil {
+			return advice.BadData.Errorf("it is a Zarr store, which Unroll does not read").Try(advice.Remedy{Label: "Save the data as .h5ad or .npy"})
+		}
+	}
+	return nil
 }
 
 // isBinarySTL tells a format with no signature by its length: a title, a count, and so many triangles.

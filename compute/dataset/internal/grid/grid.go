@@ -41,6 +41,7 @@ type Options struct {
 	Decimal      string      // It is "." or ",", for numbers that could be read both ways. Empty decides by the others.
 	Sheet        string      // It names one of a workbook's.
 	Array        string      // It names one in a file that holds several.
+	LikelyArray  string      // Without an Array, this one is read if the file has it.
 	Image        image.Point // A folder's pictures are scaled to this size.
 	LabelRows    int         // If it is not 0, the file labels this many rows, which settles a doubtful header.
 	Square       bool        // There should be as many rows as numeric columns, which settles it too.
@@ -65,6 +66,7 @@ type Grid struct {
 	Embeddings  []Embedding
 	Counts      bool // The values are raw counts from a single-cell format.
 	Image       image.Point
+	ByColumn    bool // The format flattens a picture column after column, as MATLAB does.
 	Pictures    bool // The rows are the pictures of a folder.
 
 	// These are what was chosen for the options of the same names, and among what. They are empty where they do not apply.

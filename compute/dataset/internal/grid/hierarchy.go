@@ -21,12 +21,12 @@ func readHDF5(ctx context.Context, in input, o Options) (g *Grid, err error) {
 	err = source.Open(ctx, func(root *hdf5.Node) error {
 		switch matrices := tenXGroups(ctx, root); {
 		case matlabVersion(in.head) == 2:
-			g, err = readVariables(walk(ctx, root, matlabVariable), o)
-		case root.Get("obs") != nil && root.Get("var") != nil:
+			g, err = readMatlabVariables(walk(ctx, root, matlabVariable), o)
+		case root.Attribute("encoding-type").Text() == "anndata" || root.Get("obs") != nil && root.Get("var") != nil:
 			g, err = readAnnData(ctx, root, o)
 		case matrices != nil:
 			g, err = loadChosen(matrices, o)
-		case root.Get("col_attrs") != nil && root.Get("matrix") != nil:
+		case root.Get("col_attrs") != nil:
 			g, err = readLoom(ctx, root, o)
 		default:
 			g, err = readVariables(walk(ctx, root, nodeVariable), o)
@@ -40,7 +40,7 @@ func readHDF5(ctx context.Context, in input, o Options) (g *Grid, err error) {
 func walk(ctx context.Context, root *hdf5.Node, describe func(context.Context, *hdf5.Node) variable) (variables []variable) {
 	nodes := root.Children()
 	for i := 0; i < min(len(nodes), hdf5.MostNodes) && ctx.Err() == nil; i++ {
-		if v := describe(ctx, nodes[i]); v.load != nil || v.texts != nil {
+		if v := describe(ctx, nodes[i]); v.load != nil || v.texts != nil || !nodes[i].IsGroup() && v.shape != nil {
 			variables = append(variables, v)
 		} else if len(nodes) < hdf5.MostNodes && !strings.HasPrefix(nodes[i].Path, "#") { // MATLAB keeps its own things under #.
 			nodes = append(nodes, nodes[i].Children()...)
@@ -49,13 +49,15 @@ func walk(ctx context.Context, root *hdf5.Node, describe func(context.Context, *
 	return variables
 }
 
-// nodeVariable describes a dataset, or a group that holds a sparse matrix as AnnData's do.
+// nodeVariable describes a dataset, or a group that holds a sparse matrix or a data frame as AnnData's do.
 func nodeVariable(ctx context.Context, n *hdf5.Node) variable {
 	if n == nil {
 		return variable{}
 	}
 	v := variable{name: n.Path, shape: n.Shape}
 	switch {
+	case n.IsGroup() && n.Attribute("encoding-type").Text() == "dataframe":
+		return frameVariable(ctx, n)
 	case n.IsGroup():
 		format := cmp.Or(n.Attribute("encoding-type").Text(), n.Attribute("h5sparse_format").Text()+"_matrix")
 		v.shape, _ = hdf5.Numbers[int](ctx, cmp.Or(n.Attribute("shape"), n.Attribute("h5sparse_shape"))) // Other groups have none.
@@ -106,7 +108,9 @@ func matlabVariable(ctx context.Context, n *hdf5.Node) variable {
 	case len(rows) == 1 && starts != nil && len(starts.Shape) == 1:
 		v.shape = []int{rows[0], starts.Shape[0] - 1}
 		v.load = func(transpose bool) (*Grid, error) { return sparseGroup(ctx, n, "jc", "ir", v.shape, true, transpose) }
-	case n.Shape == nil || n.Attribute("MATLAB_empty") != nil || n.Attribute("MATLAB_object_decode") != nil:
+	case n.Attribute("MATLAB_empty") != nil:
+		v.shape = nil
+	case n.Shape == nil || n.Attribute("MATLAB_object_decode") != nil:
 	case class == "char":
 		v.shape = v.shape[:1]
 		v.texts = func() ([]string, error) { return matlabText(ctx, n, v.shape[0]) }
@@ -172,7 +176,7 @@ func readLoom(ctx context.Context, root *hdf5.Node, o Options) (*Grid, error) {
 	if o.Transpose {
 		cells, genes = genes, cells
 	}
-	o.Transpose = !o.Transpose
+	o.Transpose, o.LikelyArray = !o.Transpose, cmp.Or(o.LikelyArray, "matrix")
 	matrices := append([]variable{nodeVariable(ctx, root.Get("matrix"))}, walk(ctx, root.Get("layers"), nodeVariable)...)
 	g, err := loadChosen(matrices, o)
 	if err != nil {

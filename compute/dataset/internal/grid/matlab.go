@@ -18,7 +18,7 @@ import (
 // These are the format's types of element, classes of array, and the flag of a complex one.
 const (
 	matMatrix, matCompressed, matUTF8                 = 14, 15, 16
-	matCell, matStruct, matChar, matSparse            = 1, 2, 4, 5
+	matCell, matStruct, matChar, matSparse, matOpaque = 1, 2, 4, 5, 17
 	matFirstNumeric, matLastNumeric, matComplexFlag   = 6, 15, 0x800
 	matHeaderSize, deepestNesting, longestMatlabShape = 128, 8, 32
 )
@@ -74,7 +74,16 @@ func readMatlab(ctx context.Context, in input, o Options) (*Grid, error) {
 		}
 		variables = append(variables, more...)
 	}
-	return readVariables(variables, o)
+	return readMatlabVariables(variables, o)
+}
+
+// readMatlabVariables is readVariables for any version. A stack of pictures has been put in the order of their lines already.
+func readMatlabVariables(variables []variable, o Options) (*Grid, error) {
+	g, err := readVariables(variables, o)
+	if err == nil {
+		g.ByColumn = g.Image.X == 0
+	}
+	return g, err
 }
 
 // parts splits an element into those within it.
@@ -132,8 +141,8 @@ func (e matElement) numbers(ctx context.Context) ([]float64, error) {
 	return e.array().numbers(ctx, e.data)
 }
 
-// variables returns what a matrix element holds: itself, the fields of a structure, or nothing
-// that Unroll can use. A field goes by the given name, since it has none of its own.
+// variables returns what a matrix element holds: itself, or the fields of a structure. What Unroll
+// cannot read has only a name. A field goes by the given name, since it has none of its own.
 func (e matElement) variables(ctx context.Context, name string, depth int) ([]variable, error) {
 	if e.code != matMatrix || depth > deepestNesting {
 		return nil, nil
@@ -144,8 +153,10 @@ func (e matElement) variables(ctx context.Context, name string, depth int) ([]va
 	}
 	flags := e.order.Uint32(parts[0].data)
 	class, content := flags&0xff, parts[3:]
-	if class > matLastNumeric || flags&matComplexFlag != 0 {
-		return nil, nil
+	if class == matOpaque { // A table or a string has its name in place of a shape.
+		return []variable{{name: name + string(parts[1].data)}}, nil
+	} else if class > matLastNumeric || flags&matComplexFlag != 0 {
+		return []variable{{name: name + string(parts[2].data)}}, nil
 	}
 	lengths, err := parts[1].numbers(ctx)
 	if err != nil || len(lengths) < 2 || len(lengths) > longestMatlabShape || slices.Min(lengths) < 0 {
@@ -162,11 +173,9 @@ func (e matElement) variables(ctx context.Context, name string, depth int) ([]va
 		v.shape = v.shape[:1]
 		v.texts = func() ([]string, error) { return content[0].textRows(ctx, rows) }
 	case class == matCell && float64(len(content)) == product(v.shape):
-		texts := matTexts(ctx, content)
-		if texts == nil {
-			return nil, nil
+		if texts := matTexts(ctx, content); texts != nil {
+			v.texts = func() ([]string, error) { return texts, nil }
 		}
-		v.texts = func() ([]string, error) { return texts, nil }
 	case class == matSparse && len(content) >= 3:
 		v.load = func(transpose bool) (*Grid, error) { return matSparseGrid(ctx, v.shape, content, transpose) }
 	case class >= matFirstNumeric:
@@ -175,8 +184,6 @@ func (e matElement) variables(ctx context.Context, name string, depth int) ([]va
 			return nil, errMatlab
 		}
 		v.load = func(transpose bool) (*Grid, error) { return a.read(ctx, inMemory(content[0].data), transpose) }
-	default:
-		return nil, nil
 	}
 	return []variable{v}, nil
 }

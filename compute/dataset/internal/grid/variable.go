@@ -21,41 +21,72 @@ type variable struct {
 	shape []int
 	load  func(transpose bool) (*Grid, error) // It is nil unless the variable holds numbers.
 	texts func() ([]string, error)            // It is nil unless the variable holds text.
+
+	isAnnotation bool // The format says that it describes the data, so it is read only by name.
 }
 
-// loadChosen loads the variable that the options name, or else X, or else the largest matrix.
+// loadChosen loads the variable that the options name, or else the likeliest. Its notes name the other matrices, and what cannot be read.
 func loadChosen(variables []variable, o Options) (*Grid, error) {
+	variables = slices.DeleteFunc(slices.Clone(variables), func(v variable) bool { return v.name == "" })
 	numeric := slices.DeleteFunc(slices.Clone(variables), func(v variable) bool { return v.load == nil })
-	if len(numeric) == 0 {
-		return nil, errors.New("it holds no array of real numbers; save the data as a plain matrix")
-	}
-	matrices := slices.DeleteFunc(slices.Clone(numeric), variable.isVector)
-	if len(matrices) == 0 {
-		matrices = numeric
-	}
-	var names []string
-	for _, v := range matrices {
-		names = append(names, v.name)
-	}
-	chosen := slices.MaxFunc(matrices, func(a, b variable) int { return cmp.Compare(product(a.shape), product(b.shape)) })
+	unread := namesOf(variables, func(v variable) bool { return v.load == nil && v.texts == nil })
+	all := namesOf(variables, func(v variable) bool { return v.load != nil })
+	at := findVariable(numeric, o.Array)
 	if o.Array == "" {
-		if i := slices.Index(names, "X"); i >= 0 {
-			chosen = matrices[i]
-		}
-	} else if i := findVariable(numeric, o.Array); i >= 0 {
-		chosen = numeric[i]
-	} else {
-		return nil, advice.BadOption.Errorf("it has no array %s, but it has %s", Quote(o.Array), List(names, 30)).Try(advice.Choose("Pick one of those", "array"))
+		at = likeliest(numeric, o.LikelyArray, len(variables) == 1 || o.LabelRows > 0) // Otherwise a vector labels something else.
 	}
-	g, err := chosen.load(o.Transpose)
+	switch {
+	case at >= 0:
+	case unread != nil && (o.Array == "" || slices.Contains(unread, o.Array)):
+		return nil, fmt.Errorf("it holds no plain array of real numbers under the name %s; save the data as one", cmp.Or(o.Array, List(unread, 12)))
+	case all == nil:
+		return nil, errors.New("it holds no array of real numbers; save the data as a plain matrix")
+	case o.Array == "":
+		return nil, advice.BadData.Errorf("it holds no matrix of data, but only annotations or single columns: %s", List(all, 12)).
+			Try(advice.Remedy{Label: "Save the data as one matrix"}, pickArray)
+	default:
+		return nil, advice.BadOption.Errorf("it has no array %s, but it has %s", Quote(o.Array), List(all, 30)).Try(pickArray)
+	}
+	g, err := numeric[at].load(o.Transpose)
 	if err != nil {
 		return nil, err
 	}
-	g.Array, g.Arrays = chosen.name, names
-	if len(names) > 1 && o.Array == "" {
-		g.Notes = append(g.Notes, advice.Notef("Of %s, read %s.", List(names, 12), List([]string{chosen.name}, 1)).Or(advice.Choose("Pick another", "array")))
+	g.Array = all[at]
+	g.Arrays = namesOf(numeric, func(v variable) bool { return !v.isVector() || v.name == g.Array })
+	if others := slices.DeleteFunc(slices.Clone(g.Arrays), func(name string) bool { return name == g.Array }); len(others) > 0 && o.Array == "" {
+		g.Notes = append(g.Notes, advice.Notef("Took the data from %s; there is also %s.", List(all[at:at+1], 1), List(others, 12)).Or(advice.Choose("Pick another", "array")))
+	}
+	if unread != nil {
+		g.Notes = append(g.Notes, advice.Notef("Left out what is no plain array of real numbers or of text: %s.", List(unread, 12)))
 	}
 	return g, nil
+}
+
+var pickArray = advice.Choose("Pick one of those", "array")
+
+// likeliest finds the variable of a likely name, or else X, or else the largest that is no annotation. It is -1 if there is none.
+func likeliest(variables []variable, likely string, vectorsCount bool) int {
+	for _, name := range []string{likely, "X"} {
+		if i := slices.IndexFunc(variables, func(v variable) bool { return v.name == name }); i >= 0 {
+			return i
+		}
+	}
+	best := -1
+	for i, v := range variables {
+		if !v.isAnnotation && (vectorsCount || !v.isVector()) && (best < 0 || product(v.shape) > product(variables[best].shape)) {
+			best = i
+		}
+	}
+	return best
+}
+
+func namesOf(variables []variable, wanted func(variable) bool) (names []string) {
+	for _, v := range variables {
+		if wanted(v) {
+			names = append(names, v.name)
+		}
+	}
+	return names
 }
 
 // findVariable takes a whole name, or else its last part, such as counts for layers/counts.
@@ -108,7 +139,7 @@ func readVariables(variables []variable, o Options) (*Grid, error) {
 	}
 	if g.Labels == nil && g.Names == nil && !o.Transpose && g.Columns > few && slices.ContainsFunc(variables, sharesColumns) {
 		g.Notes = append(g.Notes, advice.Notef("Another array has %d columns too, so those may be the samples.", g.Columns).
-			Or(advice.Set("Take the columns as the samples", "transpose", 1)))
+			Or(advice.Set("Swap rows and columns", "transpose", 1)))
 	}
 	g.suggestClass()
 	return g, nil
