@@ -34,7 +34,7 @@ func prepareAffinities(ctx context.Context, x mat.Matrix, c Config) (*Data, erro
 	if !reflect.ValueOf(c.Steps).IsZero() || c.Metric != Euclidean {
 		return nil, advice.BadOption.Errorf("a matrix of similarities has no features to prepare or to measure")
 	}
-	a, err := symmetricAffinities(ctx, x)
+	a, notes, err := symmetricAffinities(ctx, x)
 	if err != nil {
 		return nil, err
 	}
@@ -64,52 +64,91 @@ func prepareAffinities(ctx context.Context, x mat.Matrix, c Config) (*Data, erro
 	}
 	d, err := Prepare(ctx, points, c)
 	if err == nil {
-		d.problem.Affinities = a.Subset(d.first)
+		d.problem.Affinities, d.notes = a.Subset(d.first), notes
 	}
 	return d, err
 }
 
-// symmetricAffinities averages a matrix with its transpose, as a graph of directed neighbours needs.
-func symmetricAffinities(ctx context.Context, x mat.Matrix) (*method.Affinities, error) {
+// symmetricAffinities averages a matrix with its transpose, as a graph of directed neighbours needs, or mirrors it
+// if it is triangular. A diagonal that is no number is absent, as a graph's is. The notes tell what was changed.
+func symmetricAffinities(ctx context.Context, x mat.Matrix) (a *method.Affinities, notes []advice.Note, err error) {
 	n, columns := x.Dims()
 	if n != columns || n < 2 {
-		return nil, advice.BadData.Errorf("a matrix of similarities must be square, but this one has %d rows and %d columns", n, columns)
+		return nil, nil, advice.BadData.Errorf("a matrix of similarities must be square, but this one has %d rows and %d columns", n, columns)
 	}
 	given := new(sparse.CSR)
 	if s, ok := x.(sparse.TypeConverter); ok {
 		given = s.ToCSR()
 	} else if err := memory.Check("the similarities", 56*int64(n)*int64(n), advice.FewerRows); err != nil {
-		return nil, err
+		return nil, nil, err
 	} else {
 		given.Clone(x)
 	}
+	var above, below float64 // Each is the largest magnitude on its side of the diagonal.
+	given.DoNonZero(func(i, j int, v float64) {
+		if v = math.Abs(v); j > i && v > above {
+			above = v
+		} else if j < i && v > below {
+			below = v
+		}
+	})
+	isTriangular := min(above, below) == 0
+
 	transposed := given.ToCSC().RawMatrix() // The columns of a matrix are the rows of its transpose.
-	a := &method.Affinities{Self: make([]float64, n)}
-	start, sums := make([]int, 1, n+1), make([]float64, n)
+	a = &method.Affinities{Self: make([]float64, n)}
+	start, halves := make([]int, 1, n+1), make([][2]float64, n)
 	var linked []int
 	var values []float64
+	absent, negative, asymmetry := 0, 0, 0.0
 	for i := range n {
-		for _, half := range []*blas.SparseMatrix{given.RawMatrix(), transposed} {
-			lo, hi := half.Indptr[i], half.Indptr[i+1]
-			blas.Dusaxpy(0.5, half.Data[lo:hi], half.Ind[lo:hi], sums, 1)
-			linked = append(linked, half.Ind[lo:hi]...)
+		for h, half := range []*blas.SparseMatrix{given.RawMatrix(), transposed} {
+			for at := half.Indptr[i]; at < half.Indptr[i+1]; at++ {
+				halves[half.Ind[at]][h] += half.Data[at]
+				linked = append(linked, half.Ind[at])
+			}
 		}
-		a.Self[i], sums[i] = sums[i], 0
+		if a.Self[i], halves[i] = halves[i][0], [2]float64{}; !isNumber(a.Self[i]) {
+			a.Self[i] = 0
+			absent++
+		}
 		own := slices.DeleteFunc(linked[start[i]:], func(j int) bool { return j == i })
 		slices.Sort(own)
 		linked = linked[:start[i]+len(slices.Compact(own))]
 		for _, j := range linked[start[i]:] {
-			values, sums[j] = append(values, sums[j]), 0
+			ours, theirs := halves[j][0], halves[j][1]
+			if isTriangular && (j > i) == (above > 0) {
+				theirs = ours
+			} else if isTriangular {
+				ours = theirs
+			}
+			if ours+theirs < 0 && j > i {
+				negative++
+			}
+			asymmetry = max(asymmetry, ours-theirs)
+			values, halves[j] = append(values, ours/2+theirs/2), [2]float64{}
 		}
 		if total := a.Self[i] + floats.Norm(values[start[i]:], 1); !(math.Abs(total) < method.MaxMagnitude) {
-			return nil, advice.BadData.Errorf("a similarity of row %d is missing or infinite; give 0 where there is none", i+1)
+			return nil, nil, advice.BadData.Errorf("a similarity of row %d to another is missing or infinite; give a number, or 0 where there is no link", i+1)
 		}
 		if start = append(start, len(linked)); ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
 	}
 	a.Pairs = sparse.NewCSR(n, n, start, linked, values)
-	return a, nil
+
+	const rounding = 1e-6
+	if absent > 0 {
+		notes = append(notes, advice.Notef("Took the diagonal as absent where it is missing or infinite: in %s.", advice.Count(absent, "row")))
+	}
+	if isTriangular {
+		notes = append(notes, advice.Notef("The similarities fill only one triangle, so it was mirrored."))
+	} else if asymmetry > rounding*max(above, below) {
+		notes = append(notes, advice.Notef("The similarities differ from their transpose by up to %.3g, so the two were averaged.", asymmetry))
+	}
+	if negative > 0 {
+		notes = append(notes, advice.Notef("The similarity is negative for %s. Where a method needs a graph, that is no link.", advice.Count(negative, "pair")))
+	}
+	return a, notes, nil
 }
 
 // kernelDistance returns the distance between two rows in the space whose inner products are the

@@ -2,6 +2,7 @@ package compute_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/james-bowman/sparse"
@@ -85,4 +86,26 @@ func TestEveryMethodTakesSimilarities(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSimilaritiesAsPeopleSaveThem(t *testing.T) {
+	p := compute.FromFile("links.csv")
+	p.Source.Read.Affinities, p.Options.Method = true, compute.Diffusion
+	notes, want := runText(t, p, "0,4,1,0\n4,0,3,2\n1,3,0,6\n0,2,6,0\n")
+	if notes != "[Read the similarities between 4 rows.]" {
+		t.Errorf("the plain matrix has the notes %s", notes)
+	}
+	for content, note := range map[string]string{
+		"inf,4,1,0\n4,inf,3,2\n1,3,inf,6\n0,2,6,inf\n": "diagonal as absent",
+		"nan,4,1,0\n4,nan,3,2\n1,3,nan,6\n0,2,6,nan\n": "diagonal as absent",
+		",4,1,0\n4,,3,2\n1,3,,6\n0,2,6,\n":             "diagonal as absent",
+		"0,4,1,0\n0,0,3,2\n0,0,0,6\n0,0,0,0\n":         "mirrored",
+		"0,NA,NA,NA\n4,0,NA,NA\n1,3,0,NA\n0,2,6,0\n":   "mirrored",
+		"0,8,1,0\n0,0,3,1\n1,3,0,6\n0,3,6,0\n":         "by up to 8, so the two were averaged",
+		"0,4,1,-2\n4,0,3,2\n1,3,0,6\n-2,2,6,0\n":       "negative for 1 pair.",
+	} {
+		if notes, got := runText(t, p, content); !strings.Contains(notes, note) || !mat.EqualApprox(got.Coords, want.Coords, 1e-9) {
+			t.Errorf("%q gives %v, want %v, with the notes %s", content, got.Coords, want.Coords, notes)
+		}
+	}
 }

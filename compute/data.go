@@ -58,6 +58,8 @@ type Data struct {
 	features          []string
 	processor         *Processor
 	paperKernel       bool
+	// notes tell how a matrix of similarities was changed.
+	notes []advice.Note
 }
 
 // Prepare checks x, whose rows are samples. A row that holds a NaN is missing:

@@ -88,10 +88,14 @@ func (p Preparation) For(d *dataset.Dataset) Preparation {
 		p.PCA = cmp.Or(p.PCA, usualAxes)
 	case p.Preset == "" && isLargeAndSparse(d.Matrix()):
 		p.PCA = cmp.Or(p.PCA, usualAxes)
-	case p.Preset == "" && p.Periodic == nil:
+	case p.Preset == "":
 		for j, period := range d.Periods {
-			if period > 0 {
-				p.Periodic = append(p.Periodic, fmt.Sprintf("%s=%g", d.Features[j], period))
+			isNamed := func(angle string) bool {
+				named, err := d.Feature(AngleName(angle))
+				return err == nil && named == j
+			}
+			if period > 0 && !slices.ContainsFunc(p.Periodic, isNamed) {
+				p.Periodic = append(slices.Clip(p.Periodic), fmt.Sprintf("%s=%g", d.Features[j], period))
 			}
 		}
 	}
@@ -198,14 +202,22 @@ func (s *Sample) Notes() []dataset.Note {
 	add(p.Normalize, "scaled each row to the median total")
 	add(p.Log, "took log(1 + x)")
 	add(p.Variable > 0, "kept the %d most variable %s", p.Variable, plural(p.Variable, "column", "columns"))
-	add(len(p.Periodic) > 0, "treated %s as angles", strings.Join(angles, ", "))
+	add(len(p.Periodic) > 0, "treated %s as %s", strings.Join(angles, ", "), plural(len(angles), "an angle", "angles"))
 	add(p.PCA > 0, "kept %d principal %s", p.PCA, plural(p.PCA, "axis", "axes"))
+	notes := slices.Concat(s.Data.Notes, s.Engine.notes)
 	if len(done) == 0 {
-		return s.Data.Notes
+		return notes
 	}
 	note := advice.Notef("Prepared the features: %s.", strings.Join(done, ", "))
+	if s.Preparation.Preset == "" && s.Data.Counts {
+		note.Text = "Took the values for raw counts, since all are whole and none is negative. " + note.Text
+	}
 	if asked := s.Preparation; asked.Preset == "" && !asked.HasSteps() {
 		note = note.Or(advice.Remedy{Label: "Use the values as they are", Param: "prepare", Text: string(NoPreset)})
 	}
-	return append(slices.Clip(s.Data.Notes), note)
+	notes = append(notes, note)
+	if fitted := s.Engine.steps; fitted != nil && fitted.Empty > 0 {
+		notes = append(notes, advice.Notef("Took %s as missing, since a total of zero cannot be scaled.", advice.Count(fitted.Empty, "row")))
+	}
+	return notes
 }

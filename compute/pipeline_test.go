@@ -2,6 +2,7 @@ package compute_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -67,5 +68,27 @@ func TestAMetricDoesNotApplyToDistances(t *testing.T) {
 	p.Source.Read.Distances, p.Metric = true, compute.Cosine
 	if _, err := (compute.Runner{}).Load(t.Context(), p); err == nil || !strings.Contains(err.Error(), "does not apply") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// runText runs a pipeline on a file's content.
+func runText(t *testing.T, p compute.Pipeline, content string) (notes string, e *compute.Embedding) {
+	t.Helper()
+	s, e, err := compute.Runner{Content: func(string) (io.Reader, error) { return strings.NewReader(content), nil }}.Run(t.Context(), p)
+	if err != nil {
+		t.Fatalf("%q: %v", content, err)
+	}
+	return fmt.Sprint(s.Notes()), e
+}
+
+func TestNamedAnglesAddToThoseThatTheFileDeclares(t *testing.T) {
+	const colvar = "#! FIELDS phi psi d\n#! SET min_phi -pi\n#! SET max_phi pi\n#! SET min_psi -pi\n#! SET max_psi pi\n0.5 1.5 2.5\n0.25 1 2\n3 2 0.5\n"
+	p := compute.FromFile("COLVAR")
+	p.Options.Method, p.Preparation.Periodic = compute.PCA, []string{"PHI"}
+	for preset, want := range map[compute.Preset]string{"": "treated PHI, psi as angles", compute.NoPreset: "treated PHI as an angle"} {
+		p.Preparation.Preset = preset
+		if notes, _ := runText(t, p, colvar); !strings.Contains(notes, want) {
+			t.Errorf("%s lacks %q", notes, want)
+		}
 	}
 }

@@ -74,7 +74,7 @@ func TestPreparationIsChangedAndSpeltOut(t *testing.T) {
 	}
 	want("--prepare none --log --pca 2", "took log(1 + x)")
 	h.choose("Replace each value x by", "Choose the columns that are angles", "beak")
-	want("--prepare none --periodic beak --pca 2", "treated beak as angles")
+	want("--prepare none --periodic beak --pca 2", "treated beak as an angle")
 }
 
 func TestRemediesOfErrorsAndNotesAreButtons(t *testing.T) {
