@@ -1,8 +1,8 @@
 package compute_test
 
 import (
-	"cmp"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"math"

@@ -139,5 +139,5 @@ func (b *chunkBuffers) inflate() bool {
 	}
 	_, err = io.ReadFull(b.inflater, b.spare)
 	beyond, end := b.inflater.Read(make([]byte, 1))
-	return err == nil && beyond == 0 && end == io.EOF //nolint:errorlint // A reader returns it bare.
+	return err == nil && beyond == 0 && end == io.EOF
 }

@@ -59,7 +59,7 @@ func (s Source) try(ctx context.Context) error {
 func exercise(root *Node) error {
 	const long = 1 << 18
 	ctx, nodes := context.Background(), []*Node{root}
-	for i := 0; i < min(len(nodes), MostNodes); i++ {
+	for i := 0; i < len(nodes) && i < MostNodes; i++ { // The list grows on the way.
 		n := nodes[i]
 		if n == nil || strings.HasPrefix(n.Path, "#") { // MATLAB keeps there what its references point to.
 			continue
