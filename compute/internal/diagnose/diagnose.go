@@ -56,7 +56,7 @@ var checks = []func(context.Context, *diagnosis) error{
 // Run returns the findings of an embedding. It measures the picture, looks for causes, and tries each remedy that a check proposes.
 func Run(ctx context.Context, c Case, b backend.Backend) (_ []Finding, err error) {
 	s := c.Solution
-	d := &diagnosis{Case: c, Chooser: method.Chooser{Problem: s.Problem, Recipe: s.Recipe, Backend: b}, params: s.Params, picture: c.Layout.Picture(c.T)}
+	d := &diagnosis{Case: c, Problem: s.Problem, Recipe: s.Recipe, Backend: b, params: s.Params, picture: c.Layout.Picture(c.T)}
 	d.main, d.mainRows = d.picture.Main, d.picture.MainRows
 	if err := d.measure(ctx); err != nil {
 		return nil, err
@@ -90,7 +90,9 @@ func (d *diagnosis) unproven(f Finding) bool {
 // diagnosis collects the findings of one embedding.
 type diagnosis struct {
 	Case
-	method.Chooser
+	Problem  *method.Problem
+	Recipe   method.Recipe
+	Backend  backend.Backend
 	params   method.Params
 	picture  *method.Picture
 	main     *mat.Dense // These are the coordinates of the largest piece.
@@ -100,6 +102,10 @@ type diagnosis struct {
 	dimension float64
 	sample    method.Sample
 	findings  []Finding
+}
+
+func (d *diagnosis) chooser() method.Chooser {
+	return method.Chooser{Problem: d.Problem, Recipe: d.Recipe, Backend: d.Backend}
 }
 
 func (d *diagnosis) report(f Finding, format string, args ...any) {

@@ -15,7 +15,7 @@ func checkKernel(ctx context.Context, d *diagnosis) error {
 		return nil
 	}
 	// A sample spares a dense kernel the search of all rows. Its default is the wider, so it errs towards no finding.
-	judge := d.Chooser
+	judge := d.chooser()
 	if d.kernelSpansData() {
 		judge.Problem = d.sample.Problem
 	}
@@ -23,7 +23,7 @@ func checkKernel(ctx context.Context, d *diagnosis) error {
 	if err != nil || math.Abs(math.Log(given/usual.Sigma2)) < math.Log(threshold.OddWidth) {
 		return err
 	}
-	if usual, err = d.WithUsualSigma2(ctx, d.params); err != nil {
+	if usual, err = d.chooser().WithUsualSigma2(ctx, d.params); err != nil {
 		return err
 	}
 	remedy, err := d.tried(ctx, d.remedy(usual))

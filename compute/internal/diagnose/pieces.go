@@ -29,7 +29,7 @@ func checkClosedGroups(ctx context.Context, d *diagnosis) error {
 	if d.Recipe.Loose == "" || p.K == 0 {
 		return nil
 	}
-	groups, err := d.Groups(ctx, p.K)
+	groups, err := d.chooser().Groups(ctx, p.K)
 	if err != nil || groups <= d.Solution.Pieces {
 		return err
 	}
@@ -43,7 +43,7 @@ func checkClosedGroups(ctx context.Context, d *diagnosis) error {
 func (d *diagnosis) joiningRemedy(ctx context.Context, groups int) (*advice.Remedy, error) {
 	p := d.params
 	if p.Sigma2 > 0 {
-		usual, err := d.WithUsualSigma2(ctx, d.params)
+		usual, err := d.chooser().WithUsualSigma2(ctx, d.params)
 		if err != nil || usual.Sigma2 > p.Sigma2 {
 			return d.remedy(usual), err
 		}
@@ -56,11 +56,11 @@ func (d *diagnosis) joiningRemedy(ctx context.Context, groups int) (*advice.Reme
 		}
 		p.Radius = max(2*p.Radius, spacing)
 	case p.K > 0 && (p.K < method.UsualK || d.Problem.Len() <= method.ExactLimit): // Otherwise the search would take as long as the fit.
-		k, err := d.CohesiveK(ctx, min(max(p.K, d.Recipe.SteadyK(p.Dims)), d.Problem.Len()-1))
+		k, err := d.chooser().CohesiveK(ctx, min(max(p.K, d.Recipe.SteadyK(p.Dims)), d.Problem.Len()-1))
 		if err != nil {
 			return nil, err
 		}
-		if fewer, err := d.Groups(ctx, k); err != nil || fewer >= groups {
+		if fewer, err := d.chooser().Groups(ctx, k); err != nil || fewer >= groups {
 			return nil, err
 		}
 		p.K = k

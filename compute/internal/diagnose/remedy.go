@@ -129,7 +129,7 @@ func (d *diagnosis) otherSetting(ctx context.Context) (*advice.Remedy, error) {
 	if d.Recipe.LeavesChoice(d.Solution.Given) && (d.Recipe.Erratic && !d.faithful() || len(d.picture.Spikes) > 0) {
 		return nil, nil
 	}
-	settings := d.Fallbacks(d.params)
+	settings := d.chooser().Fallbacks(d.params)
 	oddness := func(p method.Params) float64 { return math.Abs(math.Log(float64(p.K+1) / (method.UsualK + 1))) }
 	slices.SortStableFunc(settings, func(a, b method.Params) int { return cmp.Compare(oddness(a), oddness(b)) })
 	if d.Problem.Len() > method.TrialRows {

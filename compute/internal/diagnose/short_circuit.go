@@ -36,7 +36,7 @@ func checkShortCircuits(ctx context.Context, d *diagnosis) error {
 	if d.Recipe.Links == method.ByGraph {
 		f.Remedy = &advice.Remedy{Label: "Remove the short circuits", Param: "repair", Value: 1}
 	} else {
-		usual, err := d.WithUsualSigma2(ctx, d.params)
+		usual, err := d.chooser().WithUsualSigma2(ctx, d.params)
 		if err != nil {
 			return err
 		}

@@ -36,7 +36,7 @@ func vary(ctx context.Context, name string, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer os.RemoveAll(folder) //nolint:errcheck // The system clears its temporary files in time.
 	for _, factor := range []float64{1 / step, step} {
 		stepped := fmt.Appendf(nil, "%.2g", factor*value)
 		fmt.Printf("\n%s%s\n", source[at[2]:at[3]], stepped)
