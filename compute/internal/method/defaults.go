@@ -95,6 +95,8 @@ func (c Chooser) improve(ctx context.Context, first *Solution, given Params) (*S
 			if promising, err := c.promises(ctx, best, p); err != nil || !promising {
 				continue
 			}
+		} else if p.Kernel == AdaptiveKernel && p.Width < first.Params.Width { // It would only loosen those rows further.
+			continue
 		}
 		wider := p.K > first.Params.K
 		if wider && stuck {
