@@ -123,8 +123,7 @@ func homes(ctx context.Context, f frame, s *sheet, sample []int) ([]int, error) 
 }
 
 // Crossings returns the edges of g, a graph of the rows, that jump between
-// layers. Removing them splits no piece of the graph. It returns none if they
-// are no more than one row has, since the graph search judges so few better.
+// layers. Removing them splits no piece of the graph.
 func (l *Layers) Crossings(ctx context.Context, g *sparse.CSR) ([][2]int, error) {
 	raw := g.RawMatrix()
 	parts := make([][][2]int, parallel.Chunks(raw.I, probes))
@@ -138,7 +137,7 @@ func (l *Layers) Crossings(ctx context.Context, g *sparse.CSR) ([][2]int, error)
 		}
 	})
 	edges := slices.Concat(parts...)
-	if err != nil || len(edges) <= Degree {
+	if err != nil {
 		return nil, err
 	}
 	return dispensable(ctx, g, edges, func(i, j int) float64 { return between(l.flat, l.home[i], l.home[j]) })

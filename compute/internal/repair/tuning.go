@@ -46,7 +46,7 @@ type Tuning struct {
 func Fitted() Tuning {
 	return Tuning{
 		Thick: 0.1, Pool: 20, Steepness: 5, GuideDegree: 12, Slack: 0.75, Gain: 0.05, Agreement: 0.55,
-		Loop: 6, GuideLoop: 4, Advance: 0.024, Leap: 1.25, Doubtful: 0.1,
+		Loop: 6, GuideLoop: 4, Advance: 0.02, Leap: 1.25, Doubtful: 0.1,
 	}
 }
 
