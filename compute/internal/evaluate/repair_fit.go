@@ -85,7 +85,7 @@ func trainingCases(ctx context.Context, s settings) (cases []trainingCase, err e
 	// Small samples vary more and cost less, so there are more of them. The last two are for the graph search.
 	sparse, noisy := condition{n: 500}, condition{n: 3500, variance: 1.5}
 	for _, f := range slices.DeleteFunc(families(s.only), func(f family) bool { return f.heldOut }) {
-		for at, h := range []condition{sparse, sparse, sparse, {n: 1000}, noisy, {n: 1500}, {n: 2000, variance: 0.1}} {
+		for at, h := range []condition{{n: 250}, sparse, sparse, {n: 1000}, noisy, {n: 1500}, {n: 2000, variance: 0.1}} {
 			for seed := range s.seeds {
 				d, err := f.sample(ctx, h, uint64(1+seed+at*s.seeds))
 				if err != nil {

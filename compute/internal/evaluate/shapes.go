@@ -70,6 +70,14 @@ func families(text string) []family {
 			y = width * (v - 0.5)
 			return x, y, z - (x*x+y*y)/200
 		})},
+		{"tall stack", false, math.Pi / 6, surface(func(u, v float64) (x, y, z float64) {
+			x, z = pleats(3.2*u, 3) // The pleats go on, to nine layers.
+			return x, width * v / 3.2, z
+		})},
+		{"five turns", false, math.Pi / 3, surface(func(u, v float64) (x, y, z float64) {
+			x, z = spiral(u, 5)
+			return x, 0.18 * width * v, z
+		})},
 
 		{"perforated", true, math.Pi, surface(func(u, v float64) (x, y, z float64) {
 			if math.Hypot(u-0.35, v-0.3) < 0.15 || math.Hypot(u-0.7, v-0.7) < 0.12 {
@@ -181,14 +189,16 @@ func (f family) sample(ctx context.Context, h condition, seed uint64) (*dataset.
 
 // unlayered lists built-in shapes that have no short circuit, and whose loops are their own.
 func unlayered() (specs []dataset.Spec) {
-	for _, n := range []int{500, 2000} {
+	for _, n := range []int{250, 500, 2000} {
 		for _, tube := range []float64{0, 0.05, 0.1, 0.2, 0.4, 0.8} {
 			specs = append(specs, dataset.Spec{Name: "torus", Level: tube, N: n})
 		}
-		specs = append(specs,
-			dataset.Spec{Name: "punctured-sphere", Level: 1, N: n}, dataset.Spec{Name: "toroidal-helix", Level: 8, N: n},
-			dataset.Spec{Name: "s-curve", Level: 0.1, N: n}, dataset.Spec{Name: "twin-peaks", Level: 1, N: n},
-			dataset.Spec{Name: "linked-clusters", Level: 0.8, N: n})
+		specs = append(specs, dataset.Spec{Name: "punctured-sphere", Level: 1, N: n})
+		if n > 250 { // With fewer rows, these have true short circuits.
+			specs = append(specs,
+				dataset.Spec{Name: "toroidal-helix", Level: 8, N: n}, dataset.Spec{Name: "s-curve", Level: 0.1, N: n},
+				dataset.Spec{Name: "twin-peaks", Level: 1, N: n}, dataset.Spec{Name: "linked-clusters", Level: 0.8, N: n})
+		}
 	}
 	return specs
 }

@@ -41,8 +41,8 @@ func principalAxes(ctx context.Context, p backend.Points) (*axes, error) {
 	for i := range n {
 		floats.Sub(sample.RawRowView(i), a.mean)
 	}
-	basis := mat.DenseCopyOf(pick.Rows(sample, pick.Sample(n, min(columns, mostAxes+1))).T())
-	for range rounds { // An axis counts only if a gap follows it, and then it converges at once.
+	basis := mat.DenseCopyOf(pick.Rows(sample, pick.Sample(n, min(columns, 2*mostAxes))).T())
+	for range 2 { // An axis counts only if a gap follows it, and then it converges at once.
 		var along, image mat.Dense
 		var svd mat.SVD
 		along.Mul(sample, basis)

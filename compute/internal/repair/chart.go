@@ -19,7 +19,7 @@ type chart struct {
 	// Each row has a place in space and one in the chart of its piece.
 	places, flat *mat.Dense
 	piece        []int
-	slack        float64
+	step         float64 // It is the mean length of the guide's edges.
 	strain       float64 // A tear raises it, and so does a bridge between layers.
 }
 
@@ -36,7 +36,7 @@ func newChart(ctx context.Context, s *sheet) (*chart, error) {
 			raw.Data[e] = between(c.places, i, raw.Ind[e])
 		}
 	}
-	c.slack = s.Slack * stat.Mean(raw.Data, nil)
+	c.step = stat.Mean(raw.Data, nil)
 	if c.piece, _, err = neighbors.Pieces(ctx, guide); err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func newChart(ctx context.Context, s *sheet) (*chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	if rest := r.mend(guide, jumps, s.dims-1, s.Gain); len(rest) < len(jumps) {
+	if rest := r.mend(guide, jumps, s.dims-1); len(rest) < len(jumps) {
 		if r, err = newRoutes(ctx, guide, rest); err != nil {
 			return nil, err
 		}
@@ -60,9 +60,10 @@ func newChart(ctx context.Context, s *sheet) (*chart, error) {
 	return c, nil
 }
 
-// apart says whether two rows are in different pieces, or farther from each other in the chart than half a circle would take them.
+// apart says whether two rows are in different pieces, or farther from each
+// other in the chart than half a circle and one more step would take them.
 func (c *chart) apart(i, j int) bool {
-	return c.piece[i] != c.piece[j] || between(c.flat, i, j) > math.Pi/2*between(c.places, i, j)+c.slack
+	return c.piece[i] != c.piece[j] || between(c.flat, i, j) > math.Pi/2*between(c.places, i, j)+c.step
 }
 
 // agreement is Dice's coefficient between two opinions of whether the probes of s and their neighbours lie in

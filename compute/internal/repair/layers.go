@@ -36,8 +36,8 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 	if err != nil {
 		return nil, err
 	}
-	spread := localDimension(nb, nb.K)
 	glance := search.Dims > 0
+	spread := localDimension(nb, nb.K)
 	for _, span := range axes.spans() {
 		// Rows that spread in under half the dimensions of a sheet lie on strands.
 		if glance && span-1 > 2 && span-1 != search.Dims || 2*spread < float64(span-1) {
@@ -54,8 +54,7 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 }
 
 // flattest traces a sheet in one frame after another, and returns the flattest that can be believed.
-// It stops when it has one and has spent mostRows, so small samples, which are less certain, get more tries.
-// A glance stops at either.
+// It stops at one that is flat enough. A glance stops at any, or once it has traced mostRows in all.
 func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Layers, error) {
 	own, size := frames[len(frames)-1], mostRows
 	if glance {
@@ -75,8 +74,7 @@ func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Lay
 	var traced *sheet
 	var seen frame
 	for tried, f := range frames {
-		found, spent := best != nil, (tried+1)*len(sample) > mostRows
-		if found && spent || glance && (found || spent) {
+		if best != nil && (glance || best.strain < t.Flat) || glance && (tried+1)*len(sample) > mostRows {
 			break
 		}
 		if y, err = f.locate(ctx, sample); err != nil {
@@ -90,7 +88,7 @@ func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Lay
 		if err != nil {
 			return nil, err
 		}
-		if (!found || c.strain < best.strain) && c.agreement(s, near) > t.Agreement {
+		if (best == nil || c.strain < best.strain) && c.agreement(s, near) > t.Agreement {
 			best, traced, seen = c, s, f
 		}
 	}

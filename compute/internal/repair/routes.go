@@ -38,10 +38,10 @@ func (r routes) flatten(rows []int, dims int) (x *mat.Dense, strain float64) {
 	return triangulate(len(rows), dims, among, func(at, landmark int) float64 { return float64(lengths[landmark][rows[at]]) })
 }
 
-// mend returns the edges cut from g, less those that take a share gain off the landmarks' strain.
+// mend returns the edges cut from g, less those that lower the landmarks' strain.
 // Such an edge closes a tear, as along a fold too tight for the normals to follow. One between
 // layers adds strain. A few stitches draw a tear shut in the chart, so it tries only a sample.
-func (r routes) mend(g *sparse.CSR, cut [][2]int, dims int, gain float64) [][2]int {
+func (r routes) mend(g *sparse.CSR, cut [][2]int, dims int) [][2]int {
 	m := len(r.landmarks)
 	lengths, trial := mat.NewDense(m, m, nil), mat.NewDense(m, m, nil)
 	lengths.Apply(func(a, b int, _ float64) float64 { return float64(r.lengths[a][r.landmarks[b]]) }, lengths)
@@ -55,7 +55,7 @@ func (r routes) mend(g *sparse.CSR, cut [][2]int, dims int, gain float64) [][2]i
 		trial.Apply(func(a, b int, old float64) float64 {
 			return min(old, length+float64(min(r.lengths[a][i]+r.lengths[b][j], r.lengths[a][j]+r.lengths[b][i])))
 		}, lengths)
-		if _, strain := triangulate(m, dims, pick.All(m), trial.At); strain < (1-gain)*least {
+		if _, strain := triangulate(m, dims, pick.All(m), trial.At); strain < least {
 			lengths, trial, least, stitches = trial, lengths, strain, append(stitches, e)
 		}
 	}

@@ -44,7 +44,7 @@ func (t Tuning) newSheet(ctx context.Context, y *mat.Dense) (s *sheet, err error
 			height := s.survey(scatters[i*d*d:][:d*d], i, count)
 			floats.AddScaled(moved[i*d:][:d], noise*height, s.normal(i))
 		})
-		if s.places = moved; err != nil || round == rounds {
+		if s.places = moved; err != nil || round == t.Rounds {
 			return s, err
 		}
 		if err := s.eachRow(ctx, func(i int) { s.fit(scatters, i, count) }); err != nil {
@@ -137,7 +137,8 @@ func (s *sheet) fit(scatters []float64, i, count int) {
 	for rank, j := range s.near.Index[i*reach:][:count] {
 		floats.AddScaled(pooled, float64(count-rank), scatters[int(j)*size:][:size])
 	}
-	s.stretch[i] = min(s.Steepness, 1/math.Sqrt(leastAxis(s.normal(i), pooled)))
+	// So many rows cannot vouch for a sheet flatter than one stray among them would leave it.
+	s.stretch[i] = 1 / math.Sqrt(max(leastAxis(s.normal(i), pooled), 1/float64(count)))
 }
 
 // guide returns the graph that joins each row to the neighbours that cost least,

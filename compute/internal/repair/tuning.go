@@ -21,16 +21,14 @@ type Tuning struct {
 	Thick float64
 	// Pool is the number of rows that share in a normal, if there is no noise.
 	Pool int
-	// Steepness is the most by which a step across the sheet is stretched.
-	Steepness float64
+	// Rounds is the number of times that the metrics are fitted. Heavy noise needs many, and tight folds shrink with each.
+	Rounds int
 	// GuideDegree is the number of neighbours in the guide.
 	GuideDegree int
-	// Slack is the number of the guide's steps by which two rows of a layer may be farther apart in the chart than in space.
-	Slack float64
-	// Gain is the share of the strain that an edge must remove in order to mend a tear.
-	Gain float64
 	// Agreement is how well the normals and the chart must agree on which rows lie in different layers.
 	Agreement float64
+	// Flat is the strain below which a chart is taken without trying another frame.
+	Flat float64
 
 	// A loop of up to Loop hops is harmless in the data's graph, and one of up to GuideLoop in the guide.
 	Loop, GuideLoop int
@@ -45,7 +43,7 @@ type Tuning struct {
 // Fitted returns the tuning that the program uses.
 func Fitted() Tuning {
 	return Tuning{
-		Thick: 0.1, Pool: 20, Steepness: 5, GuideDegree: 12, Slack: 0.75, Gain: 0.05, Agreement: 0.55,
+		Thick: 0.1, Pool: 20, Rounds: 6, GuideDegree: 12, Agreement: 0.55, Flat: 0.1,
 		Loop: 6, GuideLoop: 4, Advance: 0.02, Leap: 1.25, Doubtful: 0.1,
 	}
 }
@@ -56,7 +54,6 @@ const (
 	mostRows      = 4096 // At most so many rows trace it.
 	reach         = 64   // Each of them has so many neighbours.
 	probes        = 256  // An average is taken over so many rows, and a core takes so many at a time.
-	rounds        = 4    // Each iteration has so many rounds.
 	landmarkCount = 32   // Routes are measured from so many rows.
 	longestLoop   = 16   // A loop is followed for so many hops.
 
