@@ -103,6 +103,22 @@ func TestADenseGraphLosesItsEdgesBetweenLayers(t *testing.T) {
 	})
 }
 
+func TestSparseToriLoseNoEdge(t *testing.T) {
+	for _, tube := range []float64{0, 0.2, 0.4, 0.8} {
+		torus := shape(func(along float64, r *rand.Rand) []float64 {
+			sin, cos := math.Sincos(2 * math.Pi * r.Float64())
+			return []float64{(1 + tube*cos) * math.Sin(2*math.Pi*along), (1 + tube*cos) * math.Cos(2*math.Pi*along), tube * sin}
+		})
+		for seed := range uint64(25) {
+			p, _ := torus.sample(250, seed)
+			g := nearestGraph(t, p, Degree)
+			if edges, err := Fitted().Credible(t.Context(), g, shortCircuits(t, p, g)); err != nil || len(edges) > 0 {
+				t.Errorf("tube %g, seed %d: %d short circuits, error %v", tube, seed, len(edges), err)
+			}
+		}
+	}
+}
+
 func TestRepairSplitsNoPiece(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, turns := rapid.IntRange(12, 300).Draw(t, "n"), rapid.Float64Range(0.5, 4).Draw(t, "turns")

@@ -37,7 +37,7 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 		return nil, err
 	}
 	glance := search.Dims > 0
-	spread := localDimension(nb, nb.K)
+	spread := localDimension(p.Metric, nb, nb.K)
 	for _, span := range axes.spans() {
 		// Rows that spread in under half the dimensions of a sheet lie on strands.
 		if glance && span-1 > 2 && span-1 != search.Dims || 2*spread < float64(span-1) {
@@ -134,11 +134,10 @@ func (l *Layers) Crossings(ctx context.Context, g *sparse.CSR) ([][2]int, error)
 			}
 		}
 	})
-	edges := slices.Concat(parts...)
 	if err != nil {
 		return nil, err
 	}
-	return dispensable(ctx, g, edges, func(i, j int) float64 { return between(l.flat, l.home[i], l.home[j]) })
+	return dispensable(ctx, g, slices.Concat(parts...), func(i, j int) float64 { return between(l.flat, l.home[i], l.home[j]) })
 }
 
 // Bytes is the memory that l holds.

@@ -74,6 +74,15 @@ func bent(along float64, r *rand.Rand) []float64 {
 	return []float64{(16 + x[0]) * cos, (16 + x[0]) * sin, x[2]}
 }
 
+// stack is a narrow strip folded into eight layers. They lie along its longest axis, which whitening squeezes.
+func stack(along float64, r *rand.Rand) []float64 {
+	const layers, straight = 8, 8.0
+	layer, run := math.Modf(layers * along)
+	run *= straight + math.Pi
+	sin, cos := math.Sincos(max(0, run-straight))
+	return []float64{(min(run, straight) + sin - straight/2) * math.Cos(math.Pi*layer), 2*layer + 1 - cos, 10 * r.Float64()}
+}
+
 // tilted sets a shape of three columns askew in forty, far from the origin.
 func tilted(s shape) shape {
 	return func(along float64, r *rand.Rand) []float64 {
@@ -100,6 +109,28 @@ func TestFusedLayersAreToldApart(t *testing.T) {
 	}
 }
 
+func TestANoisyStackIsUnfolded(t *testing.T) {
+	const length = 8 * (8 + math.Pi)
+	for seed := range uint64(2) {
+		p, along := shape(stack).sample(3000, seed)
+		random := rand.New(rand.NewPCG(seed, 1))
+		p.X.Apply(func(_, _ int, v float64) float64 { return v + random.NormFloat64()/4 }, p.X)
+		g, edges := crossings(t, p)
+		if before, after := endToEnd(t, g, along), endToEnd(t, without(t, g, edges), along); before > length/2 || math.Abs(after/length-1) > 0.2 {
+			t.Errorf("seed %d: the strip is %.0f long, and repair takes its ends from %.0f to %.0f apart", seed, length, before, after)
+		}
+	}
+}
+
+func endToEnd(t *testing.T, g *sparse.CSR, along []float64) float64 {
+	t.Helper()
+	paths, err := neighbors.Distances(t.Context(), g, []int{floats.MinIdx(along)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return float64(paths[0][floats.MaxIdx(along)])
+}
+
 func TestOtherMetricsShowTheSameLayers(t *testing.T) {
 	p, along := shape(scroll).sample(1200, 3)
 	distances := mat.NewDense(p.Len(), p.Len(), nil)
@@ -120,13 +151,8 @@ func TestEveryRowOfLargeDataGetsALayer(t *testing.T) {
 	}).sample(3*mostRows, 1)
 	g, edges := crossings(t, p)
 	// Noise carries a few rows nearer to the next layer than to their own, so count the paths instead.
-	ends := []int{floats.MinIdx(along), floats.MaxIdx(along)}
 	for want, g := range map[bool]*sparse.CSR{false: g, true: without(t, g, edges)} {
-		paths, err := neighbors.Distances(t.Context(), g, ends[:1])
-		if err != nil {
-			t.Fatal(err)
-		}
-		if length := paths[0][ends[1]]; length > 0.85*8*math.Pi != want {
+		if length := endToEnd(t, g, along); length > 0.85*8*math.Pi != want {
 			t.Errorf("repaired %v: the scroll is 8π long, and its ends are %g apart", want, length)
 		}
 	}

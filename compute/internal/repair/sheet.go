@@ -69,7 +69,7 @@ func (s *sheet) eachRow(ctx context.Context, visit func(i int)) error {
 
 // roughness is 0 if the very nearest rows spread in the sheet's dimensions only, and 1 if noise makes them fill the space.
 func (s *sheet) roughness() float64 {
-	excess := localDimension(s.near, s.dims) - float64(s.dims-1)
+	excess := localDimension(backend.Euclidean, s.near, s.dims) - float64(s.dims-1)
 	if !(excess > 0) {
 		return 0
 	}
@@ -77,12 +77,12 @@ func (s *sheet) roughness() float64 {
 }
 
 // localDimension estimates the dimension in which the count nearest of some rows spread.
-func localDimension(nb *backend.Neighbors, count int) float64 {
+func localDimension(metric backend.Metric, nb *backend.Neighbors, count int) float64 {
 	var lists [][]float64
 	for _, i := range pick.Sample(nb.Len(), mostRows) {
 		lists = append(lists, nb.Distance[i*nb.K:][:count])
 	}
-	return neighbors.Dimension(backend.Euclidean, lists)
+	return neighbors.Dimension(metric, lists)
 }
 
 // measure returns the squared length of the step from row i to row j, and its height along the mean of their normals.

@@ -56,5 +56,4 @@ const (
 	probes        = 256  // An average is taken over so many rows, and a core takes so many at a time.
 	landmarkCount = 32   // Routes are measured from so many rows.
 	longestLoop   = 16   // A loop is followed for so many hops.
-
 )
