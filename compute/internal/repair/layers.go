@@ -54,7 +54,8 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 }
 
 // flattest traces a sheet in one frame after another, and returns the flattest that can be believed.
-// It stops at one that is flat enough. A glance stops at any, or once it has traced mostRows in all.
+// It stops at one that is flat enough. A glance stops at any, and
+// unless the sample is small, it goes on only from a frame in which layers were half seen.
 func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Layers, error) {
 	own, size := frames[len(frames)-1], mostRows
 	if glance {
@@ -73,8 +74,10 @@ func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Lay
 	var best *chart
 	var traced *sheet
 	var seen frame
+	var agreement float64
 	for tried, f := range frames {
-		if best != nil && (glance || best.strain < t.Flat) || glance && (tried+1)*len(sample) > mostRows {
+		hopeless := tried > 0 && agreement < t.Agreement/2 && (tried+1)*len(sample) > size
+		if best != nil && best.strain < t.Flat || glance && (best != nil || hopeless) {
 			break
 		}
 		if y, err = f.locate(ctx, sample); err != nil {
@@ -88,7 +91,7 @@ func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Lay
 		if err != nil {
 			return nil, err
 		}
-		if (best == nil || c.strain < best.strain) && c.agreement(s, near) > t.Agreement {
+		if agreement = c.agreement(s, near); agreement > t.Agreement && (best == nil || c.strain < best.strain) {
 			best, traced, seen = c, s, f
 		}
 	}
