@@ -50,7 +50,7 @@ func fitRepair(ctx context.Context, s settings) error {
 			best, least = scaled(start, field, math.Pow(step, float64(at-1))), losses[at]
 		}
 	}
-	fmt.Printf("\nOn %d samples: %+.3v\n", len(cases), best)
+	fmt.Printf("\nOn %d samples: %+v\n", len(cases), best)
 	return nil
 }
 

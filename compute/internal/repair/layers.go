@@ -54,8 +54,8 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 }
 
 // flattest traces a sheet in one frame after another, and returns the flattest that can be believed.
-// It stops at one that is flat enough. A glance stops at any, and
-// unless the sample is small, it goes on only from a frame in which layers were half seen.
+// It stops at one that is flat enough. A glance stops at any. With many rows
+// in few dimensions every frame is dense enough to half show layers, so there it also stops at one that does not.
 func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Layers, error) {
 	own, size := frames[len(frames)-1], mostRows
 	if glance {
@@ -76,7 +76,7 @@ func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Lay
 	var seen frame
 	var agreement float64
 	for tried, f := range frames {
-		hopeless := tried > 0 && agreement < t.Agreement/2 && (tried+1)*len(sample) > size
+		hopeless := tried > 0 && agreement < t.Agreement/2 && (tried+1)*len(sample) > size && len(f.stretch)-1 <= 2
 		if best != nil && best.strain < t.Flat || glance && (best != nil || hopeless) {
 			break
 		}

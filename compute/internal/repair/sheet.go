@@ -35,7 +35,8 @@ func (t Tuning) newSheet(ctx context.Context, y *mat.Dense) (s *sheet, err error
 		return nil, err
 	}
 	noise := s.roughness()
-	count := t.Pool + int(noise*float64(reach-t.Pool))
+	count := min(t.Pool*(d-1), reach)
+	count += int(noise * float64(reach-count))
 	scatters := make([]float64, n*d*d)
 	for round := 0; ; round++ {
 		moved := slices.Clone(s.places)

@@ -19,7 +19,7 @@ const Degree = 10
 type Tuning struct {
 	// Thick is the thickness of neighbourhoods above which layers are sought.
 	Thick float64
-	// Pool is the number of rows that share in a normal, if there is no noise.
+	// Pool is the number of rows that share in a normal, for each dimension of a sheet with no noise.
 	Pool int
 	// Rounds is the number of times that the metrics are fitted. Heavy noise needs many, and tight folds shrink with each.
 	Rounds int
@@ -43,7 +43,7 @@ type Tuning struct {
 // Fitted returns the tuning that the program uses.
 func Fitted() Tuning {
 	return Tuning{
-		Thick: 0.1, Pool: 20, Rounds: 6, GuideDegree: 12, Agreement: 0.55, Flat: 0.1,
+		Thick: 0.1, Pool: 10, Rounds: 6, GuideDegree: 12, Agreement: 0.55, Flat: 0.1,
 		Loop: 6, GuideLoop: 4, Advance: 0.02, Leap: 1.25, Doubtful: 0.1,
 	}
 }
