@@ -54,8 +54,8 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 }
 
 // flattest traces a sheet in one frame after another, and returns the flattest that can be believed.
-// It stops at one that is flat enough. A glance stops at any. With many rows
-// in few dimensions every frame is dense enough to half show layers, so there it also stops at one that does not.
+// A small sample is less certain and costs less, so it gets every frame. A large one stops at a flat chart.
+// A glance stops at any chart, and for a large sample of a surface also at a frame that does not half show layers.
 func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Layers, error) {
 	own, size := frames[len(frames)-1], mostRows
 	if glance {
@@ -76,8 +76,10 @@ func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Lay
 	var seen frame
 	var agreement float64
 	for tried, f := range frames {
-		hopeless := tried > 0 && agreement < t.Agreement/2 && (tried+1)*len(sample) > size && len(f.stretch)-1 <= 2
-		if best != nil && best.strain < t.Flat || glance && (best != nil || hopeless) {
+		costly := (tried+1)*len(sample) > size
+		flat := best != nil && best.strain < t.Flat
+		hopeless := tried > 0 && agreement < t.Agreement/2 && len(f.stretch)-1 <= 2
+		if costly && flat || glance && (best != nil || costly && hopeless) {
 			break
 		}
 		if y, err = f.locate(ctx, sample); err != nil {

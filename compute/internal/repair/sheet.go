@@ -167,7 +167,7 @@ func (s *sheet) guide(ctx context.Context) (g *sparse.CSR, jumps [][2]int, err e
 		return nil, nil, err
 	}
 	strict := s.Tuning
-	strict.Loop = s.GuideLoop
+	strict.Loop, strict.Advance = s.GuideLoop, s.GuideAdvance
 	jumps, err = strict.ShortCircuits(ctx, s.points(), g, math.MaxInt32)
 	return g, jumps, err
 }

@@ -33,7 +33,8 @@ type Tuning struct {
 	// A loop of up to Loop hops is harmless in the data's graph, and one of up to GuideLoop in the guide.
 	Loop, GuideLoop int
 	// Advance is what it takes to keep an edge of the usual length, for each hop of its loop.
-	Advance float64
+	// The guide can ask more, since its tears are mended.
+	Advance, GuideAdvance float64
 	// Leap is how much longer a short circuit is than every step of the long way round.
 	Leap float64
 	// Doubtful is the share of credible short circuits that may have no such way.
@@ -44,7 +45,7 @@ type Tuning struct {
 func Fitted() Tuning {
 	return Tuning{
 		Thick: 0.1, Pool: 10, Rounds: 6, GuideDegree: 12, Agreement: 0.55, Flat: 0.1,
-		Loop: 6, GuideLoop: 4, Advance: 0.02, Leap: 1.25, Doubtful: 0.1,
+		Loop: 6, GuideLoop: 4, Advance: 0.02, GuideAdvance: 0.04, Leap: 1.25, Doubtful: 0.1,
 	}
 }
 
