@@ -70,7 +70,7 @@ func (c *chart) apart(i, j int) bool {
 // different layers: that one row is over 30° above the other, and that their piece's chart sets them apart.
 // A solid, a bridge or a stack of separate sheets gives the first alone, and a tear the second.
 func (c *chart) agreement(s *sheet, near *backend.Neighbors) float64 {
-	shared, opinions := 0, near.K // One row's pairs are no evidence.
+	shared, opinions := 0, probes // One pair for each probe is no evidence.
 	for at, i := range pick.Sample(s.n, probes) {
 		for _, j := range near.Index[at*near.K:][:near.K] {
 			square, height := s.measure(i, int(j))

@@ -44,7 +44,7 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 			continue
 		}
 		frames := axes.frames(span)
-		if search.Known > Degree || frames[0].thickness(ctx, nb) > t.Thick {
+		if search.Known > Degree || frames[len(frames)-1].thickness(ctx, nb) > t.Thick {
 			if layers, err := t.flattest(ctx, frames, glance); layers != nil || err != nil {
 				return layers, err
 			}
