@@ -45,7 +45,7 @@ type Tuning struct {
 func Fitted() Tuning {
 	return Tuning{
 		Thick: 0.05, Pool: 10, Rounds: 6, GuideDegree: 12, Agreement: 0.55, Flat: 0.1,
-		Loop: 6, GuideLoop: 4, Advance: 0.02, GuideAdvance: 0.04, Leap: 1.25, Doubtful: 0.1,
+		Loop: 6, GuideLoop: 4, Advance: 0.02, GuideAdvance: 0.03, Leap: 1.25, Doubtful: 0.1,
 	}
 }
 
