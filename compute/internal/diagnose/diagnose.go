@@ -141,9 +141,11 @@ func (d *diagnosis) lacking() bool {
 	return d.estimate.Trustworthiness < max(threshold.Faithful-excused*(1-threshold.Faithful), threshold.Poor)
 }
 
+// perfect is the trustworthiness that leaves no room for a worthwhile gain.
+const perfect = 1 - threshold.Worthwhile
+
 // needsNoMore says whether the picture, or that of a remedy already found, leaves no other remedy a worthwhile gain.
 func (d *diagnosis) needsNoMore() bool {
-	const perfect = 1 - threshold.Worthwhile
 	return d.estimate.Trustworthiness >= perfect ||
 		slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Kind == Harmonic && f.Remedy.After >= perfect })
 }

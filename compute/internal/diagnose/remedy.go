@@ -110,8 +110,8 @@ func (d *diagnosis) isMendedBy(t method.Trial) bool {
 		return false
 	}
 	now, then := d.Solution, t.Picture.Solution
-	if then.Params.Repair && !now.Params.Repair { // A few short circuits bend a sheet at little cost, but they are most of what it loses.
-		return len(then.Graph.Removed) > 0 && 1-t.After <= (1-t.Before)/2
+	if then.Params.Repair && !now.Params.Repair { // A few short circuits bend a sheet and keep nearly every neighbour.
+		return len(then.Graph.Removed) > 0 && t.After >= max(t.Before, perfect)
 	}
 	return then.Pieces < now.Pieces || t.Picture.Flaws() < d.picture.Flaws() || then.Converged && !d.Converged
 }
