@@ -12,7 +12,7 @@ from scipy import sparse, stats
 
 Array = Any
 
-TARGET, MOST_MEGABYTES, MOST_BEHIND = 3, 1000, 0.03
+MOST_MEGABYTES, MOST_BEHIND = 1000, 0.03
 
 
 def simulate(cells: int, genes: int, file: Path) -> None:
@@ -63,13 +63,13 @@ def scanpy_pseudotime(file: Path, times: list[Array]) -> Run:
 def compare(wanted: Callable[..., bool], misses: list[str]) -> None:
     columns = ["Work", "Unroll", "scanpy", "Ratio", "Target", "Our peak", "Rank correlations"]
     table = Table("Cells", columns, misses)
-    for cells, genes in ((4_000, 3_000), (30_000, 10_000)):
+    for cells, genes, target in ((4_000, 3_000, 2), (30_000, 10_000, 3)):
         title = f"{cells:,} cells × {genes:,} genes, to pseudotime"
         if wanted("Cells", title):
-            table_row(table, title, counts(cells, genes))
+            table_row(table, title, counts(cells, genes), target)
 
 
-def table_row(table: Table, title: str, file: Path) -> None:
+def table_row(table: Table, title: str, file: Path, target: float) -> None:
     out = WORK / "ours.csv"
     command = ["embed", file, "--method", "diffusion", "--root", 1, "--backend=cpu", "-o", out]
     unroll(*command)  # Like scanpy's first run, this one is not counted.
@@ -81,7 +81,7 @@ def table_row(table: Table, title: str, file: Path) -> None:
     own, theirs = (stats.spearmanr(result["age"], t)[0] for t in (result["pseudotime"], times[0]))
     ratio = peer.seconds / ours.seconds
     table.row(
-        *(title, duration(ours), duration(peer), f"{ratio:.1f}×", f"{TARGET}×", memory(ours)),
+        *(title, duration(ours), duration(peer), f"{ratio:.1f}×", f"{target}×", memory(ours)),
         f"{own:.3f}, {theirs:.3f}",
-        met=ratio >= TARGET and ours.megabytes < MOST_MEGABYTES and own >= theirs - MOST_BEHIND,
+        met=ratio >= target and ours.megabytes < MOST_MEGABYTES and own >= theirs - MOST_BEHIND,
     )

@@ -32,9 +32,9 @@ def once(*command: object) -> Run:
 
 
 def best(attempt: Callable[[], Run]) -> Run:
-    """The fastest of three attempts, or of as many as start within two seconds."""
+    """The fastest of ten attempts, or of as many as start within two seconds."""
     runs: list[Run] = []
-    while len(runs) < 3 and sum(run.seconds for run in runs) < 2:
+    while len(runs) < 10 and sum(run.seconds for run in runs) < 2:
         runs.append(attempt())
     return min(runs, key=lambda run: run.seconds)
 

@@ -77,7 +77,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     case, x = json.loads(sys.argv[1]), np.load(sys.argv[2])
     times: list[float] = []
-    while len(times) < 3 and sum(times) < 1:
+    while len(times) < 10 and sum(times) < 2:
         start = time.perf_counter()
         coords = fit(x, case)
         times.append(time.perf_counter() - start)

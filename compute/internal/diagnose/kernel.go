@@ -14,7 +14,8 @@ func checkKernel(ctx context.Context, d *diagnosis) error {
 	if given == 0 || d.flawless() {
 		return nil
 	}
-	// A sample spares a dense kernel the search of all rows. Its default is the wider, so it errs towards no finding.
+	// A sample spares a dense kernel the search of all rows. Its default is the wider, so a kernel that
+	// seems too wide gets the whole's. One that spans the data and is too narrow has many dimensions, where the two differ little.
 	judge := d.chooser()
 	if d.kernelSpansData() {
 		judge.Problem = d.sample.Problem
@@ -23,15 +24,17 @@ func checkKernel(ctx context.Context, d *diagnosis) error {
 	if err != nil || math.Abs(math.Log(given/usual.Sigma2)) < math.Log(threshold.OddWidth) {
 		return err
 	}
-	if usual, err = d.chooser().WithUsualSigma2(ctx, d.params); err != nil {
-		return err
+	if given > usual.Sigma2 {
+		if usual, err = d.chooser().WithUsualSigma2(ctx, d.params); err != nil {
+			return err
+		}
 	}
 	remedy, err := d.tried(ctx, d.remedy(usual))
 	switch {
 	case remedy == nil:
 	case given < usual.Sigma2:
 		d.report(Finding{Kind: NarrowKernel, Remedy: remedy},
-			"The kernel is too narrow: σ² is %.0f times smaller than the default, so each row reaches too few others, and the coordinates pick out clumps.", usual.Sigma2/given)
+			"The kernel is too narrow: σ² is about %.0f times smaller than the default, so each row reaches too few others, and the coordinates pick out clumps.", usual.Sigma2/given)
 	default:
 		d.report(Finding{Kind: WideKernel, Remedy: remedy},
 			"The kernel is too wide: σ² is %.0f times larger than the default, so it reaches across the gaps in the data, and the result follows straight lines, as PCA does.", given/usual.Sigma2)
