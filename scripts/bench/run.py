@@ -1,8 +1,9 @@
 """Times Unroll beside its Python peers, and checks that their answers agree.
 
 Usage: run.py [PATTERN]   runs the rows whose section or title matches, or all
-The sections are Headline, Untuned, Scale, Search, Cliffs, Growth, Cells, Neighbour embeddings,
-Other work and Drawing. "Every kind" is Growth in full, and runs only if it is named.
+The sections are Headline, Untuned, Scale, Search, Cliffs, Colouring, Growth, Cells,
+Neighbour embeddings, Other work and Drawing.
+"Every kind" is Growth in full, and runs only if it is named.
 Set MNIST to the path of train-images-idx3-ubyte.gz to include all 60,000 digits.
 Prints Markdown tables, and fails if a target is missed.
 """
