@@ -184,7 +184,7 @@ func TestClaimRepairSparesClosedShapes(t *testing.T) {
 }
 
 func TestClaimShortCircuitsAreFlagged(t *testing.T) {
-	levels, ks := map[string][]float64{"density": {250, 1000}, "noise": {0.25, 1.5}, "hole": {0.4}, "dimension": {4}}, []int{6, 12}
+	levels, ks := map[string][]float64{"density": {250, 1000}, "noise": {0.25, 1.5}, "hole": {0.4}, "scaling": {0.125}, "dimension": {3, 5}}, []int{6, 12}
 	if *full {
 		ks = []int{5, 6, 8, 12, 20}
 		levels = map[string][]float64{

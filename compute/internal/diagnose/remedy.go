@@ -58,7 +58,13 @@ func (d *diagnosis) tried(ctx context.Context, r *advice.Remedy) (*advice.Remedy
 		return nil, ctx.Err() // A setting that the method refuses, or that needs too much memory, is no remedy.
 	}
 	least := threshold.Worthwhile
-	if d.isMendedBy(trial) || d.Recipe.Settles && d.holdsTogetherIn(ctx, trial) {
+	switch {
+	case r.Param == "repair":
+		// A sheet that short circuits have bent, or whose layers lie close, keeps nearly every neighbour. So does the unrolled one.
+		if trial.After >= perfect && len(trial.Picture.Solution.Graph.Removed) > 0 {
+			least = -threshold.Worthwhile
+		}
+	case d.isMendedBy(trial), d.Recipe.Settles && d.holdsTogetherIn(ctx, trial):
 		least = -threshold.Worthwhile / 2
 	}
 	if trial.After-trial.Before < least {
@@ -110,9 +116,6 @@ func (d *diagnosis) isMendedBy(t method.Trial) bool {
 		return false
 	}
 	now, then := d.Solution, t.Picture.Solution
-	if then.Params.Repair && !now.Params.Repair { // A few short circuits bend a sheet and keep nearly every neighbour.
-		return len(then.Graph.Removed) > 0 && t.After >= max(t.Before, perfect)
-	}
 	return then.Pieces < now.Pieces || t.Picture.Flaws() < d.picture.Flaws() || then.Converged && !d.Converged
 }
 

@@ -20,7 +20,7 @@ type Layers struct {
 
 // Search says how hard to look for layers.
 type Search struct {
-	// Dims, unless it is 0, asks for a glance: at half as many rows, and only for a sheet of two dimensions or of that many.
+	// Dims, unless it is 0, asks for a glance: only for a sheet of that many dimensions, or for a surface among half as many rows.
 	Dims int
 	// Known is the number of short circuits that the graph search found.
 	Known int
@@ -58,7 +58,8 @@ func (t Tuning) FindLayers(ctx context.Context, p backend.Points, nb *backend.Ne
 // A glance stops at any chart, and for a large sample of a surface also at a frame that does not half show layers.
 func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Layers, error) {
 	own, size := frames[len(frames)-1], mostRows
-	if glance {
+	surface := len(own.stretch)-1 <= 2
+	if glance && surface { // A sheet of more dimensions needs all the rows to show its layers.
 		size /= 2
 	}
 	sample := pick.Sample(own.rows(), size)
@@ -78,7 +79,7 @@ func (t Tuning) flattest(ctx context.Context, frames []frame, glance bool) (*Lay
 	for tried, f := range frames {
 		costly := (tried+1)*len(sample) > size
 		flat := best != nil && best.strain < t.Flat
-		hopeless := tried > 0 && agreement < t.Agreement/2 && len(f.stretch)-1 <= 2
+		hopeless := tried > 0 && agreement < t.Agreement/2 && surface
 		if costly && flat || glance && (best != nil || costly && hopeless) {
 			break
 		}
