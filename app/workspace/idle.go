@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/unroll-app/unroll/compute"
 )
@@ -59,7 +61,8 @@ func (p *planner) point(level float64, r recipe) task {
 }
 
 // judgements lists the work that the verdict lacks of the quick or the slow methods.
-// The quick ones are judged together, so that they share their neighbour searches. Any whose picture took long is slow here.
+// The quick ones are judged together, so that they share their neighbour searches. Any whose
+// picture took long is slow here. Those are judged one at a time, the least slow first.
 func (p *planner) judgements(s *Sample, slow bool) []task {
 	if !p.verdict.wanted(s) {
 		return nil
@@ -71,7 +74,7 @@ func (p *planner) judgements(s *Sample, slow bool) []task {
 	)
 	for _, v := range p.grid.Views {
 		r := s.result(v.recipe)
-		if r.awaitsJudgement() && slow == (v.recipe.slow() || r.Embedding.Elapsed > patience) && (!slow || len(results) == 0) {
+		if r.awaitsJudgement() && slow == (v.recipe.slow() || r.Embedding.Elapsed > patience) {
 			recipes = append(recipes, v.recipe)
 			results = append(results, r)
 			embeddings = append(embeddings, r.Embedding)
@@ -79,6 +82,10 @@ func (p *planner) judgements(s *Sample, slow bool) []task {
 	}
 	if len(results) == 0 {
 		return nil
+	}
+	if slow {
+		at := slices.Index(embeddings, slices.MinFunc(embeddings, func(a, b *compute.Embedding) int { return cmp.Compare(a.Elapsed, b.Elapsed) }))
+		recipes, results, embeddings = recipes[at:at+1], results[at:at+1], embeddings[at:at+1]
 	}
 	return []task{{s.taskKey(judging, recipes[0]), func(ctx context.Context) (func(), error) {
 		trusts, err := Guard(func() ([]compute.Trust, error) { return s.Engine.SampledTrust(ctx, judgedRows, embeddings...) })
